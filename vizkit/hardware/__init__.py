@@ -1,0 +1,1 @@
+"""Chips, dtypes and tensors: the facts that everything else builds on."""

@@ -1,0 +1,80 @@
+"""What a GM tensor holds at launch: the caller's array, or seeded data made only where it is touched."""
+
+import zlib
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from vizkit.hardware import dtypes
+from vizkit.hardware.errors import InputError
+from vizkit.hardware.tensors import TensorSpec
+
+PAGE_BYTES = 1 << 16
+
+# draw(generator, first, count) gives the flat elements from `first` on.
+Draw = Callable[[np.random.Generator, int, int], np.ndarray]
+
+
+@dataclass(frozen=True)
+class Sample:
+    """Seeded data. Each page has its own generator, so its values do not depend on which pages were made before."""
+
+    spec: TensorSpec
+    seed: int = 0
+    draw: Draw | None = None
+    name: str = ""  # tensors of one launch share the seed and differ by name
+
+    def page(self, number: int) -> np.ndarray:
+        dtype = self.spec.dtype
+        count = min(PAGE_BYTES, self.spec.nbytes - number * PAGE_BYTES) // dtype.itemsize
+        generator = np.random.default_rng([self.seed, zlib.crc32(self.name.encode()), number])
+        if self.draw is not None:
+            values = self.draw(generator, number * PAGE_BYTES // dtype.itemsize, count)
+        elif dtype.floating:
+            values = generator.random(count, np.float32) * 4 - 2
+        else:
+            values = generator.integers(0, 2 if dtype is dtypes.bool_ else 100, count)
+        return np.ascontiguousarray(values, dtype.numpy).view(np.uint8)
+
+    def array(self) -> np.ndarray:
+        data = np.empty(self.spec.nbytes, np.uint8)
+        for start in range(0, data.size, PAGE_BYTES):
+            data[start : start + PAGE_BYTES] = self.page(start // PAGE_BYTES)
+        return data.view(self.spec.dtype.numpy).reshape(self.spec.stored_shape)
+
+
+@dataclass(frozen=True, eq=False)
+class Given:
+    """Data that came from the caller. `values` is C-ordered and nobody else holds it."""
+
+    spec: TensorSpec
+    values: np.ndarray
+
+    def page(self, number: int) -> np.ndarray:
+        return self.values.reshape(-1).view(np.uint8)[number * PAGE_BYTES : (number + 1) * PAGE_BYTES]
+
+    def array(self) -> np.ndarray:
+        return self.values
+
+
+Contents = Sample | Given
+
+
+def as_array(value: Any, name: str = "the tensor") -> np.ndarray:
+    """A private, read-only, C-ordered copy of an array of any layout."""
+    if not hasattr(value, "dtype") or not hasattr(value, "shape"):
+        raise InputError(f"{name} is a {type(value).__name__}. Pass a NumPy array, or a TensorSpec for sample data.")
+    try:
+        dtype = dtypes.dtype(value.dtype)
+    except InputError as error:
+        raise InputError(f"{name}: {error}") from None
+    array = np.array(value, dtype.numpy, order="C")
+    array.flags.writeable = False
+    return array
+
+
+def given(value: Any, name: str = "the tensor") -> Given:
+    array = as_array(value, name)
+    return Given(TensorSpec(array.shape, array.dtype), array)

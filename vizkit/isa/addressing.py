@@ -1,0 +1,90 @@
+"""How a vector instruction's count, or its mask, repeats and strides, pick lanes."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from vizkit.hardware.dtypes import DType
+from vizkit.isa.form import Operand, Rules
+from vizkit.isa.layout import DATA_BLOCK, REPEAT, Bursts, Layout, Listed
+
+# Far more lanes than any UB holds: a wild count is cut here, since the rest would fall outside UB anyway.
+MAX_LANES = 1 << 19
+
+Mask = int | tuple[int, int]
+Strides = tuple[int, int]
+# A count; or (counter mode, mask, repeat_times, each operand's block and repeat stride).
+Extent = int | tuple[bool, Mask, int, tuple[Strides, ...]]
+
+
+class Lanes(NamedTuple):
+    """`repeats` repeats of the `enabled` lanes, `total` lanes in all: in counter mode the last repeat is short."""
+
+    repeats: int
+    enabled: np.ndarray
+    total: int
+    strides: tuple[Strides, ...] | None  # None in the count form
+    params: dict[str, Any]
+
+    def operand(self, position: int, role: str, access: Any, dtype: DType) -> Operand:
+        """The operand whose strides are at that position of the instruction's repeat parameters."""
+        if self.strides is None:
+            return Operand(role, access, dtype, Bursts(self.total * dtype.itemsize))
+        strides = self.strides[position]
+        return Operand(role, access, dtype, self.layout(dtype.itemsize, strides), strides=strides)
+
+    def layout(self, itemsize: int, strides: Strides) -> Layout:
+        block_stride, repeat_stride = strides
+        width, pitch = self.enabled.size, repeat_stride * DATA_BLOCK
+        per_block = DATA_BLOCK // itemsize
+        within = self.enabled // per_block * block_stride * DATA_BLOCK + self.enabled % per_block * itemsize
+        if not self.total:
+            return Bursts(0)
+        if np.all(np.diff(within) == itemsize):
+            if self.total == width * self.repeats:
+                return Bursts(width * itemsize, self.repeats, pitch, int(within[0]))
+            if pitch == width * itemsize:
+                return Bursts(self.total * itemsize)
+        starts = (pitch * np.arange(self.repeats)[:, None] + within).ravel()[: self.total]
+        return Listed(starts, itemsize)
+
+
+_FIRST_LANES = {count: np.arange(count) for count in (32, 64, 128, 256)}
+
+
+def select_lanes(rules: Rules, extent: Extent, itemsize: int, roles: Sequence[str], block_bits: int = 8) -> Lanes:
+    """`itemsize` is that of the widest operand, `roles` names the strided operands, `block_bits` sizes their field."""
+    width = REPEAT // itemsize
+    if isinstance(extent, int):
+        total = element_count(rules, "count", extent)
+        return Lanes(-(-total // width), _FIRST_LANES[width], total, None, {"count": extent})
+
+    counter_mode, mask, repeat_times, asked = extent
+    strides = tuple(
+        (rules.fit(f"{role}_blk_stride", block, block_bits), rules.fit(f"{role}_rep_stride", repeat, 8))
+        for role, (block, repeat) in zip(roles, asked, strict=True)
+    )
+    params: dict[str, Any] = {"mask": mask, "repeat_times": repeat_times}
+    for role, (block, repeat) in zip(roles, asked, strict=True):
+        params |= {f"{role}_blk_stride": block, f"{role}_rep_stride": repeat}
+    if counter_mode:
+        total = element_count(rules, "mask", mask if isinstance(mask, int) else mask[0])
+        return Lanes(-(-total // width), _FIRST_LANES[width], total, strides, params | {"mask_mode": "counter"})
+    repeats, enabled = rules.fit("repeat_times", repeat_times, 8), _enabled(rules, mask, width)
+    return Lanes(repeats, enabled, repeats * enabled.size, strides, params)
+
+
+def element_count(rules: Rules, parameter: str, count: int) -> int:
+    return min(rules.fit(parameter, count, 32), MAX_LANES)
+
+
+def _enabled(rules: Rules, mask: Mask, width: int) -> np.ndarray:
+    if isinstance(mask, int):
+        if not 0 <= mask <= width:
+            rules.report(f"mask = {mask:,} is outside 0 to {width}, the lanes of one repeat, so it acts as {width}")
+        return np.arange(mask if 0 <= mask <= width else width)
+    bits = mask[0] % (1 << 64) | mask[1] % (1 << 64) << 64
+    if bits >> width and bits != (1 << 128) - 1:  # all ones is the register's resting state
+        rules.report(f"mask = [{mask[0]:#x}, {mask[1]:#x}] sets bits beyond the {width} lanes of one repeat")
+    return np.array([lane for lane in range(width) if bits >> lane % 128 & 1], np.int64)

@@ -1,0 +1,55 @@
+"""Cast, and which conversions each chip family has."""
+
+from vizkit.hardware.dtypes import DTYPES, DType
+from vizkit.isa.addressing import Extent, select_lanes
+from vizkit.isa.form import Form, Rules, defines
+from vizkit.isa.rounding import convert
+from vizkit.isa.vector import VectorForm
+
+_NONE = ("CAST_NONE",)
+_FIVE = ("CAST_RINT", "CAST_FLOOR", "CAST_CEIL", "CAST_ROUND", "CAST_TRUNC")
+_ANY = (*_FIVE, *_NONE, "CAST_ODD")
+_A2: dict[str, dict[str, tuple[str, ...]]] = {
+    "float32": {"float16": _ANY} | dict.fromkeys(("bfloat16", "int16", "int32", "int64", "float32"), _FIVE),
+    "float16": {"float32": _NONE, "int16": _FIVE, "int32": _FIVE, "int8": _FIVE + _NONE, "uint8": _FIVE + _NONE},
+    "bfloat16": {"float32": _NONE, "int32": _FIVE},
+    "int8": {"float16": _NONE},
+    "uint8": {"float16": _NONE},
+    "int16": {"float16": _FIVE + _NONE, "float32": _NONE},
+    "int32": {"float32": _FIVE + _NONE, "int16": _NONE, "int64": _NONE, "float16": _ANY},
+    "int64": {"int32": _NONE, "float32": _FIVE},
+}
+
+
+def _modes(family: str, source: DType, target: DType) -> tuple[str, ...]:
+    modes = _A2.get(source.name, {}).get(target.name, ())
+    pair = {source.name, target.name}
+    if family == "310P":
+        if "bfloat16" in pair:
+            return ()
+        return ("CAST_NONE", "CAST_ODD") if (source.name, target.name) == ("float32", "float16") else modes
+    if family == "950":
+        if pair == {"float16", "bfloat16"} or modes == _FIVE + _NONE:
+            return _FIVE
+        if not source.floating and not target.floating:
+            return _NONE
+    return modes
+
+
+@defines("Cast")
+def _cast(rules: Rules, target_name: str, source_name: str, mode: str, extent: Extent) -> Form:
+    target, source = DTYPES[target_name], DTYPES[source_name]
+    modes = _modes(rules.family, source, target)
+    if not modes:
+        rules.report(f"{rules.family} chips have no Cast from {source} to {target}; go through float32 or float16")
+    elif mode not in modes:
+        rules.report(f"Cast from {source} to {target} does not take {mode}; it takes {', '.join(modes)}")
+    lanes = select_lanes(rules, extent, max(target.itemsize, source.itemsize), ("dst", "src"), block_bits=16)
+    return VectorForm(
+        "Cast",
+        params={"dtype": target_name, "src_dtype": source_name, "round_mode": mode, **lanes.params},
+        operands=(lanes.operand(0, "dst", "write", target), lanes.operand(1, "src", "read", source)),
+        compute=lambda values: convert(values, source, target, mode),
+        repeats=lanes.repeats,
+        repeat_lanes=lanes.enabled.size,
+    )

@@ -1,0 +1,154 @@
+"""DataCopy and DataCopyPad. A stride here is a gap, from the end of one burst to the start of the next."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from vizkit.hardware.dtypes import DTYPES, DType, uint8
+from vizkit.isa.form import Feed, Form, Operand, Place, Rules, defines
+from vizkit.isa.layout import DATA_BLOCK, Bursts, up32
+from vizkit.isa.memory import POISON, Mark
+
+ROUTES = {"in": ("copy_in", "MTE2"), "out": ("copy_out", "MTE3"), "within": ("vector", "V")}
+ATOMICS = {"add": np.add, "max": np.maximum, "min": np.minimum}
+_BURST_FIELDS = ("block_count", "block_len", "src_stride", "dst_stride")
+_LARGER_THAN_ANY_UB = 1 << 22
+
+BurstParams = tuple[int, int, int, int]
+Atomic = tuple[str, str] | None  # the operation and its dtype
+Padding = tuple[bool, int, int, int | None]  # is_pad, left and right in elements, and the bits to fill with if known
+
+
+@dataclass(eq=False, kw_only=True)
+class CopyForm(Form):
+    atomic: Atomic = None
+    fill: int | None = None  # the bits that padding holds, where the kernel chose them
+    repeat_first: bool = False  # otherwise, whether filler repeats each burst's first element
+
+    def run(self, places: Sequence[Place], scalar: int) -> int:
+        (dst, src), (target, origin) = self.operands, places
+        if not src.layout.nbytes:
+            return 0
+        if dst.layout.nbytes > _LARGER_THAN_ANY_UB and self._bursts(0).count > 1:
+            return self._run_burst_by_burst(places)
+        data, marks = origin.memory.read(src.layout, origin.address)
+        if dst.payload is not None:
+            data, marks = self._padded(data, marks)
+        elif self.atomic is not None:
+            held, held_marks = target.memory.read(dst.layout, target.address)
+            data = ATOMICS[self.atomic[0]](held.view(dst.dtype.numpy), data.view(dst.dtype.numpy)).view(np.uint8)
+            if held_marks is not None:
+                marks = held_marks if marks is None else np.maximum(marks, held_marks)
+        target.memory.write(dst.layout, target.address, data, marks)
+        return int(marks.max()) if marks is not None and self.kind == "copy_out" else 0
+
+    def feeds(self) -> list[Feed]:
+        dst, src = self.operands
+        lanes = landing = np.arange(src.lanes)
+        if dst.payload is not None:
+            size, burst = dst.dtype.itemsize, self._bursts(1).length // dst.dtype.itemsize
+            landing = lanes // burst * (self._bursts(0).length // size) + dst.payload.low // size + lanes % burst
+        return [Feed(1, landing, lanes)] + ([Feed(0, lanes, lanes)] if self.atomic else [])
+
+    def _bursts(self, operand: int) -> Bursts:
+        layout = self.operands[operand].layout
+        assert isinstance(layout, Bursts)
+        return layout
+
+    def _padded(self, data: np.ndarray, marks: np.ndarray | None) -> tuple[np.ndarray, np.ndarray]:
+        dst, rows = self.operands[0], self._bursts(0)
+        assert dst.payload is not None
+        payload = data.reshape(rows.count, -1)
+        inner = slice(dst.payload.low, dst.payload.low + payload.shape[1])
+        padded = np.full((rows.count, rows.length), POISON, np.uint8)
+        if self.fill is not None:
+            padded.view(dst.dtype.numpy)[:] = dst.dtype.lane(self.fill)
+        elif self.repeat_first:
+            padded.view(dst.dtype.numpy)[:] = payload.view(dst.dtype.numpy)[:, :1]
+        padded_marks = np.full(padded.shape, Mark.PADDING if self.fill is None else Mark.DEFINED, np.uint8)
+        padded[:, inner] = payload
+        padded_marks[:, inner] = Mark.DEFINED if marks is None else marks.reshape(payload.shape)
+        return padded.ravel(), padded_marks.ravel()
+
+    def _run_burst_by_burst(self, places: Sequence[Place]) -> int:
+        """A wild length must not cost gigabytes: skip the bursts that land nowhere."""
+        worst, rows = 0, self._bursts(0)
+        for burst in range(rows.count):
+            if -rows.length < places[0].address + burst * rows.pitch < places[0].memory.size:
+                dst, src = (
+                    operand._replace(layout=Bursts(self._bursts(at).length, low=burst * self._bursts(at).pitch))
+                    for at, operand in enumerate(self.operands)
+                )
+                worst = max(worst, replace(self, operands=(dst, src)).run(places, 0))
+        return worst
+
+
+def _copy(
+    rules: Rules, route: str, dtype: DType, dst: Bursts, src: Bursts, params: dict[str, Any], atomic: Atomic
+) -> CopyForm:
+    params = {"dtype": dtype.name, **params}
+    gm_alignment = 1 if rules.name == "DataCopyPad" else dtype.itemsize
+    if atomic is not None:
+        dtype = DTYPES[atomic[1]]
+        params["atomic"] = atomic[0]
+    if src.length % dtype.itemsize:
+        rules.report(f"block_len = {src.length:,} bytes is not a whole number of {dtype} elements")
+        dtype = uint8
+    operands = (
+        Operand("dst", "update" if atomic else "write", dtype, dst, gm_alignment if route == "out" else DATA_BLOCK),
+        Operand("src", "read", dtype, src, gm_alignment if route == "in" else DATA_BLOCK),
+    )
+    return CopyForm(rules.name, *ROUTES[route], params, operands, atomic=atomic)
+
+
+@defines("DataCopy")
+def _data_copy(rules: Rules, route: str, dtype_name: str, extent: int | BurstParams, atomic: Atomic = None) -> Form:
+    dtype = DTYPES[dtype_name]
+    if isinstance(extent, int):
+        blocks, dropped = divmod(rules.fit("count", extent, 32) * dtype.itemsize, DATA_BLOCK)
+        run = Bursts(rules.fit("count, in 32-byte data blocks,", blocks, 16) * DATA_BLOCK)
+        params = {"count": extent} | ({"dropped_bytes": dropped} if dropped else {})
+        return _copy(rules, route, dtype, run, run, params, atomic)
+    count, *blocks_each = map(rules.fit, _BURST_FIELDS, extent, (12, 16, 16, 16))
+    length, src_gap, dst_gap = (blocks * DATA_BLOCK for blocks in blocks_each)
+    dst, src = Bursts(length, count, length + dst_gap), Bursts(length, count, length + src_gap)
+    return _copy(rules, route, dtype, dst, src, dict(zip(_BURST_FIELDS, extent, strict=True)), atomic)
+
+
+@defines("DataCopyPad")
+def _data_copy_pad(
+    rules: Rules, route: str, dtype_name: str, extent: BurstParams, bits: int, padding: Padding | None, atomic: Atomic
+) -> Form:
+    """`bits` is the width of the parameter struct's fields: 32 for DataCopyExtParams, 16 for DataCopyParams."""
+    dtype = DTYPES[dtype_name]
+    if rules.family == "310P":
+        rules.report("310P chips have no DataCopyPad; use DataCopy with whole 32-byte data blocks")
+    count, length, src_gap, dst_gap = map(rules.fit, _BURST_FIELDS, extent, (12, min(bits, 21), bits, bits))
+    params: dict[str, Any] = dict(zip(_BURST_FIELDS, extent, strict=True))
+    if route == "out":
+        dst, src = Bursts(length, count, length + dst_gap), Bursts(length, count, up32(length) + src_gap * DATA_BLOCK)
+        return _copy(rules, route, dtype, dst, src, params, atomic)
+
+    is_pad, left, right, fill = padding or (False, 0, 0, None)
+    params |= {"is_pad": is_pad, "left_padding": left, "right_padding": right}
+    left, right = (_padding_bytes(rules, side, params[side], dtype) for side in ("left_padding", "right_padding"))
+    width = up32(left + length + right) if length else 0
+    dst = Bursts(width, count, width + dst_gap * DATA_BLOCK)
+    form = _copy(rules, route, dtype, dst, Bursts(length, count, length + src_gap), params, None)
+    if width != length:
+        form.operands = (form.operands[0]._replace(payload=Bursts(length, count, dst.pitch, left)), form.operands[1])
+        form.repeat_first = not left and not right
+        if fill is not None and not form.repeat_first:
+            form.fill, form.params["padding_value"] = fill, dtype.from_bits(fill)
+            if fill and dtype.itemsize == 8:
+                rules.report("padding_value must be 0 for 8-byte types")
+    return form
+
+
+def _padding_bytes(rules: Rules, side: str, elements: int, dtype: DType) -> int:
+    nbytes = rules.fit(side, elements, 8) * dtype.itemsize
+    if nbytes > DATA_BLOCK:
+        rules.report(f"{side} = {elements} elements is {nbytes} bytes of padding, and the limit is {DATA_BLOCK}")
+    return nbytes

@@ -1,0 +1,74 @@
+"""GatherMask: keep some lanes of the source and pack them with no gaps."""
+
+import numpy as np
+
+from vizkit.hardware.dtypes import DTYPES, uint8
+from vizkit.isa.addressing import MAX_LANES, Lanes, element_count
+from vizkit.isa.elementwise import TWO_OR_FOUR_BYTES
+from vizkit.isa.form import Feed, Form, Operand, Rules, defines
+from vizkit.isa.layout import DATA_BLOCK, REPEAT, Bursts
+from vizkit.isa.vector import VectorForm
+
+# Built-in pattern: lane j is kept when j % step == phase.
+PATTERNS = {1: (2, 0), 2: (2, 1), 3: (4, 0), 4: (4, 1), 5: (4, 2), 6: (4, 3), 7: (1, 0)}
+
+Strides = tuple[int, int, int, int]  # src0_block_stride, repeat_times, src0_repeat_stride, src1_repeat_stride
+
+
+def examined(rules: Rules, itemsize: int, reduce_mode: bool, mask: int, asked: Strides) -> tuple[Lanes, Bursts]:
+    """The source lanes that it looks at, and the bytes that a pattern tensor supplies for them."""
+    names = ("src0_block_stride", "repeat_times", "src0_repeat_stride", "src1_repeat_stride")
+    block_stride, repeats, repeat_stride, pattern_stride = map(rules.fit, names, asked, (8, 16, 16, 8))
+    width = element_count(rules, "mask", mask) if reduce_mode else REPEAT // itemsize
+    total = width * repeats
+    if reduce_mode and rules.family == "310P":  # there the mask is the total, as in other instructions
+        total, width = width, REPEAT // itemsize
+        repeats = -(-total // width)
+    repeats = min(repeats, 8 * MAX_LANES // max(width, 1))
+    params = {"reduce_mode": reduce_mode, "mask": mask, **dict(zip(names, asked, strict=True))}
+    lanes = Lanes(repeats, np.arange(width), min(total, width * repeats), ((block_stride, repeat_stride),), params)
+    return lanes, Bursts(-(-width // 8), repeats, pattern_stride * DATA_BLOCK)
+
+
+@defines("GatherMask")
+def _gather_mask(
+    rules: Rules, dtype_name: str, pattern: int | str, reduce_mode: bool, mask: int, asked: Strides
+) -> Form:
+    """`pattern` is a built-in's number, or in hexadecimal the bytes that a pattern tensor held."""
+    dtype = DTYPES[dtype_name]
+    rules.takes(dtype, TWO_OR_FOUR_BYTES, "int8 uint8")
+    lanes, bitmap = examined(rules, dtype.itemsize, reduce_mode, mask, asked)
+    width, repeats, total = lanes.enabled.size, lanes.repeats, lanes.total
+    operands = [lanes.operand(0, "src0", "read", dtype)]
+    if isinstance(pattern, str):
+        operands.append(Operand("src1_pattern", "read", uint8, bitmap))
+    elif pattern not in PATTERNS or (pattern == 7 and rules.family == "310P"):
+        rules.report(f"pattern = {pattern} is not a built-in pattern of {rules.family} chips, so every lane is kept")
+
+    def kept() -> np.ndarray:
+        if isinstance(pattern, str):
+            rows = np.frombuffer(bytes.fromhex(pattern), np.uint8).reshape(repeats, bitmap.length)
+            return np.unpackbits(rows, axis=1, count=width, bitorder="little").view(bool).ravel()[:total]
+        step, phase = PATTERNS.get(pattern, (1, 0))
+        row = np.zeros(width, bool)
+        row[phase::step] = True
+        return np.tile(row, repeats)[:total]
+
+    def wiring() -> list[Feed]:
+        chosen = np.flatnonzero(kept())
+        packed = np.arange(chosen.size)
+        feeds = [Feed(1, packed, chosen)]
+        if isinstance(pattern, str):
+            feeds.append(Feed(2, packed, chosen // width * bitmap.length + chosen % width // 8, steers=True))
+        return feeds
+
+    count = int(kept().sum())
+    shown = {"pattern": 0, "pattern_bits": pattern} if isinstance(pattern, str) else {"pattern": pattern}
+    return VectorForm(
+        "GatherMask",
+        params={"dtype": dtype_name, **shown, **lanes.params, "kept": count},
+        operands=(Operand("dst", "write", dtype, Bursts(count * dtype.itemsize)), *operands),
+        compute=lambda source, *_: source[kept()],
+        wiring=wiring,
+        repeats=repeats * -(-width * dtype.itemsize // REPEAT),
+    )

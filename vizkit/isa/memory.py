@@ -1,0 +1,134 @@
+"""GM and UB as bytes, each with a mark that says whether it holds anything."""
+
+import numpy as np
+
+from vizkit.hardware.samples import PAGE_BYTES, Contents
+from vizkit.isa.layout import Bursts, Layout
+
+
+class Mark:
+    """The state of a byte. A lane computed from several takes their highest mark."""
+
+    FRESH = 0  # as at launch: defined in a tensor that came with data, else never written
+    DEFINED = 1
+    PADDING = 2  # filler that a copy added, or computed from it
+    UNDEFINED = 3  # came from memory that nothing had written
+    OUTSIDE = 4  # came from beyond the end of a memory
+
+
+# What undefined bytes hold: NaN in every float type, so that no result is right by luck.
+POISON = 0xFF
+_ALL_DEFINED = bytes([Mark.DEFINED]) * (1 << 19)
+
+
+class Memory:
+    """One core's UB, or one GM tensor. Pages are filled when first touched.
+
+    Outside it, reads give undefined bytes and writes are dropped.
+    """
+
+    def __init__(self, size: int, contents: Contents | None = None) -> None:
+        self.size, self.contents = size, contents
+        self.data = np.zeros(size, np.uint8)
+        self.marks = np.zeros(size, np.uint8)
+        self.written = False
+        self._data, self._marks = self.data.data, self.marks.data
+        self._unfilled = bytearray(b"\1") * -(-size // PAGE_BYTES)
+        self._fresh = Mark.UNDEFINED if contents is None else Mark.DEFINED
+        self._all_defined = contents is not None
+
+    @classmethod
+    def holding(cls, data: np.ndarray, marks: np.ndarray, contents: Contents | None) -> "Memory":
+        """A memory as a launch left it."""
+        memory = cls(data.size, contents)
+        memory.data[:], memory.marks[:] = data, marks
+        memory._unfilled[:] = bytes(len(memory._unfilled))
+        memory.written, memory._all_defined = True, False
+        return memory
+
+    def read(self, layout: Layout, address: int) -> tuple[np.ndarray, np.ndarray | None]:
+        """The bytes (perhaps a view), and their marks unless all are defined. FRESH is never among them."""
+        low, high = address + layout.low, address + layout.high
+        if low < 0 or high > self.size:
+            return self._read_clipped(layout, address)
+        if self._unfilled.find(1, low // PAGE_BYTES, (high - 1) // PAGE_BYTES + 1) >= 0:
+            self._fill_under(layout, address)
+        if layout.contiguous:
+            if self._all_defined or _ALL_DEFINED.startswith(self._marks[low:high]):
+                return self.data[low:high], None
+            return self.data[low:high], self._unless_defined(self.marks[low:high])
+        marks = None if self._all_defined else self._unless_defined(layout.take(self.marks, address))
+        return layout.take(self.data, address), marks
+
+    def write(self, layout: Layout, address: int, data: np.ndarray, marks: np.ndarray | None = None) -> None:
+        if not layout.nbytes:
+            return
+        low, high = address + layout.low, address + layout.high
+        self.written = True
+        if marks is not None:
+            self._all_defined = False
+        if low < 0 or high > self.size:
+            self._fill_under(layout, address)
+            lanes, inside = self._clip(layout, address)
+            self.data[inside] = data[lanes]
+            self.marks[inside] = Mark.DEFINED if marks is None else marks[lanes]
+            return
+        if self._unfilled.find(1, low // PAGE_BYTES, (high - 1) // PAGE_BYTES + 1) >= 0:
+            self._fill_under(layout, address)
+        if layout.contiguous:
+            self.data[low:high] = data
+            self.marks[low:high] = Mark.DEFINED if marks is None else marks
+        else:
+            layout.put(self.data, address, data)
+            layout.put(self.marks, address, Mark.DEFINED if marks is None else marks)
+
+    def get(self, address: int, itemsize: int) -> tuple[int, int]:
+        """One element's bits, and its mark."""
+        end = address + itemsize
+        if 0 <= address <= self.size - itemsize and _ALL_DEFINED.startswith(self._marks[address:end]):
+            return int.from_bytes(self._data[address:end], "little", signed=True), Mark.DEFINED
+        data, marks = self.read(Bursts(itemsize), address)
+        return int.from_bytes(data.tobytes(), "little", signed=True), Mark.DEFINED if marks is None else int(
+            marks.max()
+        )
+
+    def set(self, address: int, itemsize: int, bits: int) -> None:
+        end, data = address + itemsize, bits.to_bytes(itemsize, "little", signed=True)
+        if 0 <= address <= self.size - itemsize and _ALL_DEFINED.startswith(self._marks[address:end]):
+            self._data[address:end] = data
+        else:
+            self.write(Bursts(itemsize), address, np.frombuffer(data, np.uint8))
+
+    def whole(self) -> np.ndarray:
+        """Every byte, with the untouched pages filled in."""
+        self._fill_under(Bursts(self.size), 0)
+        return self.data
+
+    def _unless_defined(self, marks: np.ndarray) -> np.ndarray | None:
+        marks = np.where(marks, marks, np.uint8(self._fresh))
+        return marks if marks.size and marks.max() > Mark.DEFINED else None
+
+    def _read_clipped(self, layout: Layout, address: int) -> tuple[np.ndarray, np.ndarray | None]:
+        self._fill_under(layout, address)
+        lanes, inside = self._clip(layout, address)
+        data, marks = np.full(layout.nbytes, POISON, np.uint8), np.full(layout.nbytes, Mark.OUTSIDE, np.uint8)
+        data[lanes], marks[lanes] = self.data[inside], self.marks[inside]
+        return data, self._unless_defined(marks)
+
+    def _clip(self, layout: Layout, address: int) -> tuple[slice, slice] | tuple[np.ndarray, np.ndarray]:
+        """Which of the layout's bytes fall inside this memory, and where."""
+        if layout.contiguous:
+            first = address + layout.low
+            low, high = max(first, 0), min(address + layout.high, self.size)
+            return (slice(low - first, high - first), slice(low, high)) if low < high else (slice(0), slice(0))
+        addresses = address + layout.offsets()
+        lanes = (addresses >= 0) & (addresses < self.size)
+        return lanes, addresses[lanes]
+
+    def _fill_under(self, layout: Layout, address: int) -> None:
+        for low, high in layout.spans().tolist():
+            page, end = max(address + low, 0) // PAGE_BYTES, max(address + high - 1, 0) // PAGE_BYTES + 1
+            while (page := self._unfilled.find(1, page, end)) >= 0:
+                values = POISON if self.contents is None else self.contents.page(page)
+                self.data[page * PAGE_BYTES : (page + 1) * PAGE_BYTES] = values
+                self._unfilled[page] = 0

@@ -1,0 +1,66 @@
+"""Converting between element types, exactly, in each of the hardware's rounding modes."""
+
+from collections.abc import Callable
+
+import ml_dtypes
+import numpy as np
+
+from vizkit.hardware.dtypes import DType
+
+
+def _away_if(step_out: Callable[[np.ndarray, np.ndarray], np.ndarray]) -> Callable[[np.ndarray], np.ndarray]:
+    def to_whole(values: np.ndarray) -> np.ndarray:
+        whole = np.trunc(values)
+        return whole + np.copysign(step_out(whole, np.abs(values - whole)), values)
+
+    return to_whole
+
+
+TO_WHOLE: dict[str, Callable[[np.ndarray], np.ndarray]] = {
+    "CAST_NONE": np.rint,
+    "CAST_RINT": np.rint,
+    "CAST_FLOOR": np.floor,
+    "CAST_CEIL": np.ceil,
+    "CAST_ROUND": _away_if(lambda whole, rest: rest >= 0.5),
+    "CAST_TRUNC": np.trunc,
+    "CAST_ODD": _away_if(lambda whole, rest: (rest > 0) & (whole % 2 == 0)),
+}
+# IEEE 754: the directed modes stop at the largest finite value on the side they round away from.
+_OVERFLOWS_DOWN = {"CAST_NONE", "CAST_RINT", "CAST_ROUND", "CAST_FLOOR"}
+_OVERFLOWS_UP = {"CAST_NONE", "CAST_RINT", "CAST_ROUND", "CAST_CEIL"}
+
+
+def convert(values: np.ndarray, source: DType, target: DType, mode: str) -> np.ndarray:
+    if not target.floating:
+        return _saturate(values if not source.floating else TO_WHOLE[mode](values.astype(np.float64)), target)
+    if source is target:  # float to float rounds to a whole number; adding zero turns -0 into +0
+        return (TO_WHOLE[mode](values.astype(np.float64)) + 0.0).astype(target.numpy)
+    if source.floating and (target.itemsize > source.itemsize or mode in ("CAST_NONE", "CAST_RINT")):
+        return values.astype(np.float32, copy=False).astype(target.numpy, copy=False)
+    return _to_float(_as_float64(values), target, mode)
+
+
+def _as_float64(values: np.ndarray) -> np.ndarray:
+    """Exact, or for a huge integer rounded to odd, so that rounding again gives what rounding once would."""
+    if values.dtype.kind in "iu" and values.itemsize == 8:
+        low = values & 0x7FF
+        sticky = (values - low) | ((low != 0).astype(values.dtype) << 11)
+        values = np.where(np.abs(values.astype(np.float64)) >= 2.0**53, sticky, values)
+    return values.astype(np.float64)
+
+
+def _to_float(values: np.ndarray, target: DType, mode: str) -> np.ndarray:
+    info = ml_dtypes.finfo(target.numpy)
+    spacing = np.maximum(np.frexp(values)[1] - 1, info.minexp) - info.nmant
+    rounded = np.ldexp(TO_WHOLE[mode](np.ldexp(values, -spacing)), spacing)
+    lowest = -np.inf if mode in _OVERFLOWS_DOWN else float(info.min)
+    highest = np.inf if mode in _OVERFLOWS_UP else float(info.max)
+    return np.where(np.isinf(values), values, np.clip(rounded, lowest, highest)).astype(target.numpy)
+
+
+def _saturate(whole: np.ndarray, target: DType) -> np.ndarray:
+    limits = np.iinfo(target.numpy)
+    result = np.where(whole == whole, whole, 0).astype(target.numpy)  # NaN gives 0
+    result[whole >= limits.max] = limits.max
+    result[whole <= limits.min] = limits.min
+    return result

@@ -1,0 +1,162 @@
+"""Events as objects, made from the columns when someone asks for one."""
+
+from __future__ import annotations
+
+import operator
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, overload
+
+from vizkit.hardware.dtypes import DTYPES
+from vizkit.isa import Bursts, Operand
+from vizkit.trace.columns import HIT_DTYPES
+from vizkit.trace.tables import Buffer, Source
+
+if TYPE_CHECKING:
+    from vizkit.trace.recording import Recording
+
+
+@dataclass(frozen=True)
+class Region:
+    """The bytes that one operand touches: `bursts` runs, `pitch` apart, unless a mask or `offsets` picks them."""
+
+    space: str
+    buffer: str
+    offset: int  # bytes from the buffer's start; for a queue, from its first slot's
+    nbytes: int  # payload asked for, even where it falls outside the buffer
+    dtype: str
+    slot: int = 0
+    bursts: int = 1
+    pitch: int = 0
+    padding: int = 0  # filler bytes written beside the payload
+    mask: int | tuple[int, int] | None = None
+    block_stride: int | None = None
+    repeat_stride: int | None = None
+    offsets: tuple[int, ...] | None = None  # of each element, from the buffer's start, where no stride says it
+
+
+@dataclass(frozen=True)
+class Hit:
+    """One GetValue or SetValue."""
+
+    name: str
+    space: str
+    buffer: str
+    offset: int
+    dtype: str
+    value: int | float
+    source: Source
+
+
+@dataclass(frozen=True)
+class Event:
+    """One call of the kernel API, or one unbroken run of scalar accesses, which are its `hits`."""
+
+    index: int
+    block: int
+    tile: int
+    name: str
+    kind: str
+    pipe: str
+    reads: tuple[Region, ...]
+    writes: tuple[Region, ...]
+    source: Source
+    params: dict[str, Any]
+    labels: dict[str, Any]
+    parent: str | None
+    hits: tuple[Hit, ...] = ()
+
+
+class Events(Sequence[Event]):
+    """A recording's events, in execution order."""
+
+    def __init__(self, recording: Recording) -> None:
+        self._recording = recording
+
+    def __len__(self) -> int:
+        return len(self._recording)
+
+    def __repr__(self) -> str:
+        return f"<{len(self):,} events>"
+
+    @overload
+    def __getitem__(self, index: int) -> Event: ...
+    @overload
+    def __getitem__(self, index: slice) -> list[Event]: ...
+    def __getitem__(self, index: int | slice) -> Event | list[Event]:
+        if isinstance(index, slice):
+            return [self[each] for each in range(len(self))[index]]
+        if not -len(self) <= operator.index(index) < len(self):
+            raise IndexError(f"there is no event {index}: the trace has {len(self):,}")
+        return _event(self._recording, int(index) % len(self))
+
+
+def _event(recording: Recording, index: int) -> Event:
+    form_row, source, value, block, tile, labels, group = (column.item(index) for column in recording.columns)
+    form = recording.forms[form_row]
+    params = dict(form.params)
+    reads, writes = [], []
+    for operand, (row, address) in zip(form.operands, recording.places(index), strict=True):
+        buffer = recording.buffers[row]
+        if operand.access == "none":
+            params |= {"queue" if buffer.kind == "queue" else "buffer": buffer.name, "slot": buffer.slot}
+            continue
+        region = _region(operand, buffer, address, params.get("mask"))
+        if operand.reads:
+            reads.append(region)
+        if operand.writes:
+            writes.append(region)
+    if form.scalar is not None:
+        params["scalar"] = form.scalar.from_bits(value)
+    hits = tuple(hit(recording, row) for row in recording.hit_rows(index))
+    if hits:
+        reads, writes = _hit_regions(hits, "GetValue"), _hit_regions(hits, "SetValue")
+        params |= {"dtype": hits[0].dtype, "count": len(hits)}
+    parent = recording.groups[group] if group >= 0 else None
+    where = recording.sources[source]
+    names = dict(recording.labels[labels])
+    return Event(
+        index,
+        block,
+        tile,
+        form.name,
+        form.kind,
+        form.pipe,
+        tuple(reads),
+        tuple(writes),
+        where,
+        params,
+        names,
+        parent,
+        hits,
+    )
+
+
+def _region(operand: Operand, buffer: Buffer, address: int, mask: Any) -> Region:
+    payload, offset = operand.payload or operand.layout, address - buffer.start
+    shape: dict[str, Any] = {"padding": operand.layout.nbytes - payload.nbytes}
+    if isinstance(payload, Bursts):
+        shape |= {"bursts": payload.count, "pitch": payload.pitch}
+    elif operand.strides is None:
+        shape["offsets"] = tuple((offset + operand.offsets()).tolist())
+    if operand.strides is not None:
+        shape |= {"mask": mask, "block_stride": operand.strides[0], "repeat_stride": operand.strides[1]}
+    return Region(buffer.space, buffer.name, offset, payload.nbytes, operand.dtype.name, buffer.slot, **shape)
+
+
+def hit(recording: Recording, row: int) -> Hit:
+    buffer_row, address, dtype_row, mark, bits, source = (column.item(row) for column in recording.hits[:6])
+    buffer, dtype = recording.buffers[buffer_row], DTYPES[HIT_DTYPES[dtype_row]]
+    name, offset = "GetValue" if mark else "SetValue", address - buffer.start
+    return Hit(name, buffer.space, buffer.name, offset, dtype.name, dtype.from_bits(bits), recording.sources[source])
+
+
+def _hit_regions(hits: Sequence[Hit], name: str) -> list[Region]:
+    by_buffer: dict[tuple[str, str, str], list[int]] = {}
+    for each in hits:
+        if each.name == name:
+            by_buffer.setdefault((each.space, each.buffer, each.dtype), []).append(each.offset)
+    return [
+        Region(space, buffer, min(offsets), len(offsets) * DTYPES[dtype].itemsize, dtype, offsets=tuple(offsets))
+        for (space, buffer, dtype), offsets in by_buffer.items()
+    ]

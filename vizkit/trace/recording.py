@@ -1,0 +1,121 @@
+"""Everything that one launch did. Checks, timelines and pictures are functions of this."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from vizkit.hardware.chips import Chip
+from vizkit.isa import Form
+from vizkit.trace.columns import EventColumns, HitColumns, JoinColumns, LinkColumns, OperandColumns, TaintColumns
+from vizkit.trace.events import Events
+from vizkit.trace.tables import Buffer, Expectations, Expected, Fault, Source, Tensor, Tiling
+
+
+@dataclass(eq=False, repr=False, kw_only=True)
+class Recording:
+    title: str  # the operator's or the kernel's name
+    chip: Chip
+    family: str
+    block_dim: int
+    blocks: tuple[int, ...]  # those that were traced
+    auto_sync: bool
+    operator: str | None = None
+    tiling: Tiling | None = None
+    arguments: Mapping[str, Any] = field(default_factory=dict)  # an operator's attributes, or a kernel's numbers
+    notes: tuple[str, ...] = ()  # what the reader should know about this run
+
+    tensors: dict[str, Tensor]  # in the order of the first rows of `buffers`
+    buffers: list[Buffer]
+    forms: list[Form]
+    sources: list[Source]
+    files: dict[str, str]  # source text by relative name
+    labels: list[dict[str, Any]]
+    groups: list[str]
+    faults: list[Fault]
+    stopped: tuple[int, ...]  # blocks that hung or ran away
+    expectations: Expectations = dict
+
+    columns: EventColumns
+    operands: OperandColumns
+    hits: HitColumns
+    links: LinkColumns
+    joins: JoinColumns
+    taints: TaintColumns
+
+    def __len__(self) -> int:
+        return self.columns.form.size
+
+    @property
+    def events(self) -> Events:
+        return Events(self)
+
+    @property
+    def partial(self) -> bool:
+        """Whether some of the launch's blocks were left out."""
+        return len(self.blocks) < self.block_dim
+
+    @cached_property
+    def expected(self) -> Mapping[str, Expected]:
+        return self.expectations()
+
+    @cached_property
+    def first_operand(self) -> np.ndarray:
+        """Event i has rows first_operand[i] to first_operand[i + 1] of `operands`."""
+        counts = self.per_event([len(form.operands) for form in self.forms], np.int32)
+        return np.concatenate([np.zeros(1, np.int32), np.cumsum(counts, dtype=np.int32)])
+
+    @cached_property
+    def scalar_runs(self) -> np.ndarray:
+        """The events that are runs of hits."""
+        return np.flatnonzero(self.per_event([form.kind == "scalar" for form in self.forms], bool))
+
+    @cached_property
+    def first_hit(self) -> np.ndarray:
+        """Run i of `scalar_runs` has rows first_hit[i] to first_hit[i + 1] of `hits`."""
+        return np.append(self.columns.value[self.scalar_runs], self.hits.buffer.size)
+
+    @cached_property
+    def ub_reserved(self) -> dict[int, int]:
+        """For each traced block, the end of its highest buffer."""
+        reserved = dict.fromkeys(self.blocks, 0)
+        for buffer in self.buffers[len(self.tensors) :]:
+            reserved[buffer.block] = max(reserved[buffer.block], buffer.address + buffer.nbytes)
+        return reserved
+
+    def per_event(self, by_form: Any, dtype: Any = np.int64) -> np.ndarray:
+        """Spread one value a form over the events."""
+        return np.asarray(by_form, dtype)[self.columns.form]
+
+    def form(self, event: int) -> Form:
+        return self.forms[self.columns.form[event]]
+
+    def places(self, event: int) -> list[tuple[int, int]]:
+        """Each operand's row of `buffers`, and its address."""
+        rows = slice(self.first_operand[event], self.first_operand[event + 1])
+        return list(zip(self.operands.buffer[rows].tolist(), self.operands.address[rows].tolist(), strict=True))
+
+    def hit_rows(self, event: int) -> range:
+        if self.form(event).kind != "scalar":
+            return range(0)
+        run = int(np.searchsorted(self.scalar_runs, event))
+        return range(self.first_hit[run], self.first_hit[run + 1])
+
+    def event_of_hit(self, rows: Any) -> Any:
+        return self.scalar_runs[np.searchsorted(self.first_hit, rows, side="right") - 1]
+
+    def hits_behind(self, origin: int) -> list[int]:
+        """The scalar reads that a number was computed from."""
+        seen, waiting = {0}, [origin]
+        while waiting:
+            if (node := waiting.pop()) not in seen:
+                seen.add(node)
+                if node < 0:
+                    waiting += int(self.joins.left[-node - 1]), int(self.joins.right[-node - 1])
+        return sorted(node - 1 for node in seen if node > 0)
+
+    def source_text(self, source: Source) -> str:
+        lines = self.files.get(source.file, "").split("\n")
+        return lines[source.line - 1].strip() if 0 < source.line <= len(lines) else ""

@@ -1,0 +1,76 @@
+"""Memory at any moment, by running the recorded instructions again."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from vizkit.hardware.dtypes import DTYPES
+from vizkit.isa import Memory
+from vizkit.trace.columns import HIT_DTYPES
+from vizkit.trace.recording import Recording
+
+_HIT_BYTES = [DTYPES[name].itemsize for name in HIT_DTYPES]
+
+
+class At(NamedTuple):
+    memory: Memory
+    address: int
+
+
+class Replay:
+    """Fresh memories, and the means to run events on them. Run each block's events in order."""
+
+    def __init__(self, recording: Recording) -> None:
+        self.recording = recording
+        self.gm = {name: Memory(tensor.spec.nbytes, tensor.contents) for name, tensor in recording.tensors.items()}
+        self._ub: dict[int, Memory] = {}
+
+    def ub(self, block: int) -> Memory:
+        if block not in self._ub:
+            self._ub[block] = Memory(self.recording.chip.ub_bytes)
+        return self._ub[block]
+
+    def memory(self, buffer_row: int) -> Memory:
+        buffer = self.recording.buffers[buffer_row]
+        return self.gm[buffer.name] if buffer.space == "GM" else self.ub(buffer.block)
+
+    def places(self, event: int) -> list[At]:
+        """Where each of the event's operands starts."""
+        return [At(self.memory(row), address) for row, address in self.recording.places(event)]
+
+    def run(self, event: int) -> None:
+        form = self.recording.form(event)
+        if form.kind == "scalar":
+            for row in self.recording.hit_rows(event):
+                self.run_hit(row)
+        elif form.kind not in ("queue", "sync"):
+            with np.errstate(all="ignore"):
+                form.run(self.places(event), self.recording.columns.value.item(event))
+
+    def run_hit(self, row: int) -> None:
+        """One access of a scalar run, for those who step through it."""
+        hits = self.recording.hits
+        if not hits.mark.item(row):
+            memory = self.memory(hits.buffer.item(row))
+            memory.set(hits.address.item(row), _HIT_BYTES[hits.dtype.item(row)], hits.bits.item(row))
+
+
+def replay_to(recording: Recording, last: int, block: int | None = None) -> Replay:
+    """Memory after event `last`. Given a block, only that block's UB is promised, which is often much quicker."""
+    needed = recording.per_event([form.kind not in ("queue", "sync") for form in recording.forms], bool)[: last + 1]
+    if block is not None and not reads_what_it_writes(recording):
+        needed &= recording.columns.block[: last + 1] == block
+    replay = Replay(recording)
+    for event in np.flatnonzero(needed).tolist():
+        replay.run(event)
+    return replay
+
+
+def reads_what_it_writes(recording: Recording) -> bool:
+    """Whether the launch reads a GM tensor that it also writes, so that one block may depend on another."""
+    written = [row for row, tensor in enumerate(recording.tensors.values()) if tensor.final is not None]
+    loads = np.flatnonzero(recording.per_event([form.kind == "copy_in" for form in recording.forms], bool))
+    loaded = recording.operands.buffer[recording.first_operand[loads] + 1]
+    return bool(
+        np.isin(loaded, written).any() or np.isin(recording.hits.buffer[recording.hits.mark > 0], written).any()
+    )
