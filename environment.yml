@@ -1,0 +1,25 @@
+name: vizkit
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - python>=3.11,<3.14
+  - anywidget>=0.11
+  - greenlet>=3.0
+  - ipywidgets>=8.1
+  - jupyterlab>=4.4
+  - ml_dtypes>=0.5
+  - nbclient>=0.10
+  - nbformat>=5.10
+  - numpy>=2.0
+  - pillow>=10.1
+  - plotly>=6.0
+  - tqdm>=4.66
+  - typer>=0.15
+  # To check the notebooks: pytest notebooks
+  - nbval>=0.11
+  - pytest>=8
+  - pytest-xdist>=3.6
+  - pip
+  - pip:
+      - -e .
