@@ -1,0 +1,1 @@
+"""The course: its notebooks, and the reader's own copy of them."""
