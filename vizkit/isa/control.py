@@ -36,7 +36,7 @@ def _sync_all(rules: Rules) -> Form:
     return Form("SyncAll", "sync", "S", sync=Sync("sync_all", "ALL", "ALL"))
 
 
-@defines("AllocTensor", "EnQue", "DeQue", "FreeTensor")
+@defines("AllocTensor", "EnQue", "DeQue", "FreeTensor", "FreeAllEvent")
 def _queue_call(rules: Rules, flag: str | None = None, event_id: int | None = None) -> Form:
     """Without a flag it is bookkeeping alone: a slot's first use, or a call that failed."""
     if flag is None:

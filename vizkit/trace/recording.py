@@ -8,6 +8,8 @@ from typing import Any
 import numpy as np
 
 from vizkit.hardware.chips import Chip
+from vizkit.hardware.errors import InputError
+from vizkit.hardware.typed import whole_number
 from vizkit.isa import Form
 from vizkit.trace.columns import EventColumns, HitColumns, JoinColumns, LinkColumns, OperandColumns, TaintColumns
 from vizkit.trace.events import Events
@@ -57,6 +59,13 @@ class Recording:
         """Whether some of the launch's blocks were left out."""
         return len(self.blocks) < self.block_dim
 
+    @property
+    def outputs(self) -> list[Tensor]:
+        """The tensors that were written, or came empty or have expected values, and so were meant to be."""
+        tensors = self.tensors.values()
+        meant = [tensor for tensor in tensors if tensor.final is not None or tensor.contents is None]
+        return meant or [tensor for tensor in tensors if tensor.name in self.expected]
+
     @cached_property
     def expected(self) -> Mapping[str, Expected]:
         return self.expectations()
@@ -84,6 +93,14 @@ class Recording:
         for buffer in self.buffers[len(self.tensors) :]:
             reserved[buffer.block] = max(reserved[buffer.block], buffer.address + buffer.nbytes)
         return reserved
+
+    def traced_block(self, block: int) -> int:
+        """A block as a user names it: -1 is the launch's last."""
+        number = whole_number(block, "block")
+        if (number := number + self.block_dim * (number < 0)) not in self.blocks:
+            traced = f"blocks {list(self.blocks)}" if self.partial else f"blocks 0 to {self.block_dim - 1}"
+            raise InputError(f"Block {block} is not in this trace, which has {traced}.")
+        return number
 
     def per_event(self, by_form: Any, dtype: Any = np.int64) -> np.ndarray:
         """Spread one value a form over the events."""

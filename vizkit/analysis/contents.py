@@ -1,0 +1,48 @@
+"""What a UB buffer held at a given moment."""
+
+from typing import Any
+
+import numpy as np
+
+from vizkit.hardware import dtypes
+from vizkit.hardware.errors import InputError, nearest
+from vizkit.hardware.typed import whole_number
+from vizkit.isa import Bursts
+from vizkit.trace import Recording
+from vizkit.trace.columns import HIT_DTYPES
+from vizkit.trace.replay import replay_to
+
+
+def buffer_contents(recording: Recording, name: str, after: int, block: int | None, dtype: Any) -> np.ndarray:
+    after = whole_number(after, "after")
+    if not -len(recording) <= after < len(recording):
+        raise InputError(f"after={after} is not an event of this trace, which has {len(recording):,}.")
+    after %= len(recording)
+    block = int(recording.columns.block[after]) if block is None else recording.traced_block(block)
+    own = {row: buffer for row, buffer in enumerate(recording.buffers) if buffer.block == block}
+    rows = [row for row, buffer in own.items() if buffer.name == name]
+    if not rows:
+        raise InputError(
+            f"Block {block} has no UB buffer {name!r}. {nearest(name, [each.name for each in own.values()])}"
+        )
+    element = _written_as(recording, rows, after) if dtype is None else dtypes.dtype(dtype)
+    buffer = own[rows[0]]
+    nbytes = min(buffer.nbytes * buffer.slots, recording.chip.ub_bytes) // element.itemsize * element.itemsize
+    data, _ = replay_to(recording, after, block).ub(block).read(Bursts(nbytes), buffer.start)
+    return data.view(element.numpy).copy()
+
+
+def _written_as(recording: Recording, rows: list[int], after: int) -> dtypes.DType:
+    """The type of the last write up to that event, else of the first one after it."""
+    writers = np.flatnonzero(
+        recording.per_event([bool(f.operands) and f.operands[0].writes for f in recording.forms], bool)
+    )
+    writers = writers[np.isin(recording.operands.buffer[recording.first_operand[writers]], rows)]
+    stores = np.flatnonzero((recording.hits.mark == 0) & np.isin(recording.hits.buffer, rows))
+    events = np.concatenate([writers, recording.event_of_hit(stores)])
+    if not events.size:
+        return dtypes.uint8
+    chosen = int(np.argmin(np.where(events <= after, after - events, events)))
+    if chosen < writers.size:
+        return recording.form(events[chosen]).operands[0].dtype
+    return dtypes.DTYPES[HIT_DTYPES[recording.hits.dtype[stores[chosen - writers.size]]]]

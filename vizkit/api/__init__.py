@@ -1,0 +1,1 @@
+"""The public interface: thin wrappers that give the layers below their conveniences."""

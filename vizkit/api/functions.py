@@ -1,0 +1,63 @@
+"""plan, run, launch and load."""
+
+import os
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any
+
+from vizkit import ops
+from vizkit.api.trace import Trace
+from vizkit.hardware.chips import Chip
+from vizkit.sim.launch import launch as simulate
+from vizkit.trace import Tiling
+from vizkit.trace.vkt import read_vkt
+
+
+def plan(operator: str, /, *, chip: Chip | str | None = None, **arguments: Any) -> Tiling:
+    """What an operator's host tiler decides, from shapes alone. Tensors (arrays or TensorSpecs) go by name."""
+    return ops.plan(operator, chip=chip, **arguments)
+
+
+def run(
+    operator: str,
+    /,
+    *,
+    chip: Chip | str | None = None,
+    blocks: Iterable[int] | None = None,
+    auto_sync: bool = True,
+    seed: int = 0,
+    tiling: Mapping[str, Any] | None = None,
+    tiling_key: int | None = None,
+    block_dim: int | None = None,
+    **arguments: Any,
+) -> Trace:
+    """Tile and run one of vizkit's operators, whose NumPy reference gives the expected values.
+
+    `tiling`, `tiling_key` and `block_dim` override the tiler, and run as given even if wrong.
+    """
+    options: dict[str, Any] = {"tiling": tiling, "tiling_key": tiling_key, "block_dim": block_dim}
+    return Trace(ops.run(operator, chip=chip, blocks=blocks, auto_sync=auto_sync, seed=seed, **options, **arguments))
+
+
+def launch(
+    kernel: Callable[..., object],
+    arguments: Mapping[str, Any],
+    *,
+    block_dim: int = 1,
+    expected: Mapping[str, Any] | None = None,
+    chip: Chip | str | None = None,
+    blocks: Iterable[int] | None = None,
+    auto_sync: bool = True,
+    seed: int = 0,
+) -> Trace:
+    """Run your own kernel on `block_dim` blocks, or only on those listed in `blocks`.
+
+    In `arguments`, an array is copied into GM, a TensorSpec stands for seeded sample data, and `empty()` is GM that
+    nothing has written. Other values reach the kernel as they are.
+    """
+    options: dict[str, Any] = {"chip": chip, "blocks": blocks, "auto_sync": auto_sync, "seed": seed}
+    return Trace(simulate(kernel, arguments, block_dim=block_dim, expected=expected, **options))
+
+
+def load(path: str | os.PathLike[str]) -> Trace:
+    """Open a .vkt file."""
+    return Trace(read_vkt(path))

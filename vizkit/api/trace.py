@@ -1,0 +1,150 @@
+"""The object that a run returns."""
+
+import os
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import Any, BinaryIO
+
+import numpy as np
+
+from vizkit.analysis.contents import buffer_contents
+from vizkit.hardware.chips import Chip
+from vizkit.hardware.errors import InputError, nearest
+from vizkit.trace import Event, Recording, Tensor, Tiling
+from vizkit.trace.files import atomic_write
+from vizkit.trace.jsonl import write_jsonl
+from vizkit.trace.vkt import write_vkt
+
+
+class Arrays(Mapping[str, np.ndarray]):
+    """Read-only arrays by tensor name, each made when asked for."""
+
+    def __init__(self, tensors: list[Tensor], make: Callable[[Tensor], np.ndarray]) -> None:
+        self._tensors, self._make = {tensor.name: tensor for tensor in tensors}, make
+
+    def __getitem__(self, name: str) -> np.ndarray:
+        if name not in self._tensors:
+            raise KeyError(f"{name!r} is not among {list(self._tensors)}")
+        array = self._tensors[name].for_caller(self._make(self._tensors[name])).view()
+        array.flags.writeable = False
+        return array
+
+    def __contains__(self, name: object) -> bool:
+        return name in self._tensors
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._tensors)
+
+    def __len__(self) -> int:
+        return len(self._tensors)
+
+    def __repr__(self) -> str:
+        return repr(dict(self))
+
+
+class Trace:
+    """What one launch did. In a notebook it shows as the player. `recording` is internal and may change."""
+
+    def __init__(self, recording: Recording) -> None:
+        self.recording = recording
+
+    @property
+    def events(self) -> Sequence[Event]:
+        """In execution order."""
+        return self.recording.events
+
+    @property
+    def inputs(self) -> Mapping[str, np.ndarray]:
+        """Every GM tensor that came with data, as it was at launch."""
+        tensors = [tensor for tensor in self.recording.tensors.values() if tensor.contents is not None]
+        return Arrays(tensors, lambda tensor: Tensor(tensor.name, tensor.spec, tensor.contents).values())
+
+    @property
+    def outputs(self) -> Mapping[str, np.ndarray]:
+        """Every GM tensor that was written, or was meant to be. Undefined elements read as NaN or all ones."""
+        return Arrays(self.recording.outputs, Tensor.values)
+
+    @property
+    def defined(self) -> Mapping[str, np.ndarray]:
+        """For each output, which of its elements hold defined data."""
+        return Arrays(self.recording.outputs, Tensor.defined)
+
+    @property
+    def expected(self) -> Mapping[str, np.ndarray]:
+        expected = self.recording.expected
+        return Arrays([self.recording.tensors[name] for name in expected], lambda tensor: expected[tensor.name].values)
+
+    @property
+    def ub_reserved(self) -> Mapping[int, int]:
+        """Bytes of UB that each traced block reserved."""
+        return dict(self.recording.ub_reserved)
+
+    @property
+    def chip(self) -> Chip:
+        return self.recording.chip
+
+    @property
+    def tiling(self) -> Tiling | None:
+        """An operator's tiling, as it was run."""
+        return self.recording.tiling
+
+    @property
+    def block_dim(self) -> int:
+        return self.recording.block_dim
+
+    @property
+    def blocks(self) -> tuple[int, ...]:
+        """The blocks that were traced."""
+        return self.recording.blocks
+
+    @property
+    def stopped(self) -> tuple[int, ...]:
+        """The blocks that hung or ran away."""
+        return self.recording.stopped
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        """What the host did besides tiling, and known quirks that apply to this run."""
+        return self.recording.notes
+
+    def read_ub(self, buffer: str, *, after: int = -1, block: int | None = None, dtype: Any = None) -> np.ndarray:
+        """A UB buffer's contents, every slot of it, just after an event.
+
+        `block` defaults to that event's, and `dtype` to the type that the buffer was last written as.
+        """
+        return buffer_contents(self.recording, buffer, after, block, dtype)
+
+    def show(self, block: int | None = None) -> Any:
+        """The player, with this block in detail."""
+        from vizkit.views.display import Player
+
+        return Player(self.recording, block=block)
+
+    def widget(self, block: int | None = None) -> Any:
+        """The player as an ipywidget, whose `cursor` and `selection` Python can read and set."""
+        from vizkit.views.widget import player_widget
+
+        return player_widget(self.recording, block=block)
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """By suffix: .vkt (the trace), .html (the offline player) or .jsonl (the events)."""
+        writers: dict[str, Callable[[BinaryIO], object]] = {
+            ".vkt": lambda file: write_vkt(self.recording, file),
+            ".html": lambda file: file.write(self.show().page().encode()),
+            ".jsonl": lambda file: write_jsonl(self.recording, file),
+        }
+        suffix = Path(path).suffix.lower()
+        if suffix not in writers:
+            raise InputError(f"Cannot tell what to save from the suffix of {path}. {nearest(suffix, writers)}")
+        with atomic_write(path) as file:
+            writers[suffix](file)
+
+    def __repr__(self) -> str:
+        recording = self.recording
+        blocks = f"{len(recording.blocks)} of {recording.block_dim}" if recording.partial else recording.block_dim
+        return (
+            f"<Trace of {recording.title}: {blocks} block{'s' * (recording.block_dim > 1)}, {len(recording):,} events>"
+        )
+
+    def _repr_mimebundle_(self, **options: Any) -> Any:
+        return self.show()._repr_mimebundle_(**options)

@@ -1,0 +1,73 @@
+"""Declaring a kernel, finding its place in the launch, and naming its tiles."""
+
+import functools
+from collections.abc import Callable
+from typing import Annotated, Any, TypeAlias, TypeVar
+
+from vizkit.hardware.errors import InputError
+from vizkit.sim.running import current
+
+T = TypeVar("T")
+ConstExpr: TypeAlias = Annotated[T, "known when the kernel is compiled"]
+
+
+class Kernel:
+    """What `@asc.jit` returns. Inside a launch it is an ordinary function."""
+
+    def __init__(self, function: Callable[..., Any]) -> None:
+        self._function = function
+        functools.update_wrapper(self, function)
+
+    def __call__(self, *args: Any, **kwargs: Any) -> Any:
+        return self._function(*args, **kwargs)
+
+    def __get__(self, instance: object, owner: type | None = None) -> Any:
+        return self if instance is None else self._function.__get__(instance, owner)
+
+    def __getitem__(self, launch_options: object) -> None:
+        name = self._function.__name__
+        raise InputError(
+            f'In place of {name}[cores, stream](...), write vizkit.launch({name}, {{"x": x, ...}}, block_dim=cores).'
+        )
+
+    def __reduce__(self) -> str:
+        return self._function.__qualname__
+
+
+def jit(function: Callable[..., Any] | None = None, **compiler_options: Any) -> Any:
+    """Mark a kernel or one of its helpers. Nothing is compiled, so compiler options change nothing."""
+    return Kernel if function is None else Kernel(function)
+
+
+def get_block_idx() -> int:
+    return current().block
+
+
+def get_block_num() -> int:
+    return current().block_dim
+
+
+def ceildiv(dividend: int, divisor: int) -> int:
+    return -(-dividend // divisor)
+
+
+class tile:
+    """`with asc.tile(row=r):` starts a tile, and labels its events. Nested tiles inherit labels. Ours, not pyasc's."""
+
+    def __init__(self, **labels: object) -> None:
+        self._labels = labels
+
+    def __enter__(self) -> None:
+        core = current()
+        self._outer = core.tile, core.labels
+        core.tile, core.labels = core.tiles_named, core.labels | self._labels
+        core.tiles_named += 1
+        core.resume()
+
+    def __exit__(self, error: object, *_: object) -> None:
+        if error is None:  # else stay in the tile, so that the error can name it
+            core = current()
+            outer_tile, core.labels = self._outer
+            if core.labels:
+                core.tile = outer_tile
+            core.resume()

@@ -1,0 +1,114 @@
+"""Typed views of GM and UB. As on the device, nothing here checks bounds: the trace shows where an access went."""
+
+from typing import Any, Self
+
+from vizkit.asc.enums import TPosition
+from vizkit.hardware import dtypes
+from vizkit.hardware.errors import InputError
+from vizkit.sim.pointers import GlobalAddress, Pointer
+from vizkit.sim.running import current
+
+
+class _Tensor(Pointer):
+    __slots__ = ()
+
+    def __getitem__(self, where: slice) -> Self:
+        """`tensor[k:]` starts k elements further on. A negative k points before the start, as in C++."""
+        if type(where) is not slice or where.stop is not None or where.step is not None:
+            raise InputError(
+                "A tensor takes only an offset, written tensor[k:]. Give the length to the instruction, "
+                "and read one element with get_value(k)."
+            )
+        return self.advanced(0 if where.start is None else where.start)
+
+    def __getattr__(self, name: str) -> Any:
+        if name in Pointer.__slots__:
+            fix = "call set_global_buffer first" if isinstance(self, GlobalTensor) else "take it from a TQue or a TBuf"
+            raise InputError(f"This {type(self).__name__} points nowhere yet: {fix}.")
+        raise AttributeError(f"vizkit does not model {type(self).__name__}.{name}")
+
+    def get_size(self) -> int:
+        """Elements from here to the end of the view."""
+        return max(self.end - self.address, 0) // self.dtype.itemsize
+
+
+class GlobalTensor(_Tensor):
+    __slots__ = ()
+
+    def set_global_buffer(self, buffer: GlobalAddress, buffer_size: int | None = None) -> None:
+        """`buffer_size`, in elements, only sets what get_size returns."""
+        if not isinstance(buffer, GlobalAddress):
+            raise InputError(
+                f"set_global_buffer needs one of the kernel's tensor arguments, not a {type(buffer).__name__}."
+            )
+        self.point_at(buffer)
+        if buffer_size is not None:
+            self.end = self.element(buffer_size)[0]
+
+    def get_phy_addr(self, offset: int = 0) -> GlobalAddress:
+        address, origin = self.element(offset)
+        return GlobalAddress.at(self.memory, self.row, address, self.end, self.dtype, origin)
+
+    def get_value(self, offset: int) -> Any:
+        return current().get_value(self, offset)
+
+    def set_value(self, offset: int, value: Any) -> None:
+        current().set_value(self, offset, value)
+
+    def set_l2_cache_hint(self, mode: object = None, rw_mode: object = None) -> None:
+        """L2 is not modelled, and a hint changes no result."""
+
+
+class LocalTensor(_Tensor):
+    """Take one from a TQue or a TBuf, or place `tile_size` elements at UB byte `addr` yourself."""
+
+    __slots__ = ()
+
+    def __init__(
+        self,
+        dtype: dtypes.DType | None = None,
+        pos: TPosition = TPosition.VECIN,
+        addr: int | None = None,
+        tile_size: int = 0,
+        *,
+        name: str = "",
+    ) -> None:
+        if dtype is not None:
+            self.dtype = dtypes.dtype(dtype)
+        if addr is not None:
+            ub, nbytes = current().ub, int(tile_size) * self.dtype.itemsize
+            self.memory, self.address, self.end, self.origin = ub.memory, int(addr), int(addr) + nbytes, 0
+            self.row = ub.place(self, name, TPosition(pos).name, addr, nbytes)
+
+    def get_phy_addr(self, offset: int = 0) -> int:
+        return self.element(offset)[0]
+
+    def get_length(self) -> int:
+        """Bytes from here to the end of the view."""
+        return max(self.end - self.address, 0)
+
+    def set_size(self, size: int = 0) -> None:
+        self.end = self.element(size)[0]
+
+    def get_value(self, index: int) -> Any:
+        return current().get_value(self, index)
+
+    def set_value(self, index: int, value: Any) -> None:
+        current().set_value(self, index, value)
+
+
+def require_ub(call: str, *tensors: object) -> None:
+    for tensor in tensors:
+        if type(tensor) is not LocalTensor:
+            advice = " Copy it into UB with data_copy first." if isinstance(tensor, Pointer) else ""
+            raise InputError(f"{call} works on LocalTensors in UB, and was given a {type(tensor).__name__}.{advice}")
+
+
+def common_dtype(call: str, first: Pointer, *others: Pointer) -> str:
+    for other in others:
+        if other.dtype is not first.dtype:
+            raise InputError(
+                f"{call} needs operands of one dtype, and got {first.dtype} and {other.dtype}. "
+                "Convert with asc.cast, or view the same bytes with reinterpret_cast."
+            )
+    return first.dtype.name

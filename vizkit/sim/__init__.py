@@ -1,0 +1,1 @@
+"""One launch: memories, queues, flags, block scheduling and recording."""

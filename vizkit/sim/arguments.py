@@ -1,0 +1,90 @@
+"""Checking what a launch is given, and turning its tensors into GM."""
+
+import inspect
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any
+
+import numpy as np
+
+from vizkit.hardware.errors import InputError, nearest
+from vizkit.hardware.samples import Given, Sample, given
+from vizkit.hardware.tensors import Empty, TensorSpec
+from vizkit.hardware.typed import whole_number
+from vizkit.trace import Expected, Tensor
+
+MAX_BLOCK_DIM = 65_535
+
+# Relative and absolute tolerances for a user's expected values: a few roundings' worth. Integers must be equal.
+TOLERANCES = {"float32": (1e-4, 1e-6), "float16": (2e-3, 1e-4), "bfloat16": (1.6e-2, 1e-3)}
+
+
+def check_names(kernel: Callable[..., object], title: str, arguments: Mapping[str, Any]) -> None:
+    if not isinstance(arguments, Mapping):
+        raise InputError(f'Give the arguments of {title} by name, as a dict: {{"x": array, ...}}.')
+    parameters = inspect.signature(kernel).parameters
+    named = {
+        name: each for name, each in parameters.items() if each.kind not in (each.VAR_KEYWORD, each.VAR_POSITIONAL)
+    }
+    if not any(each.kind is each.VAR_KEYWORD for each in parameters.values()):
+        for name in arguments:
+            if name not in named:
+                raise InputError(f"{title} has no parameter {name!r}. {nearest(name, named)}")
+    if missing := [name for name, each in named.items() if each.default is each.empty and name not in arguments]:
+        raise InputError(
+            f"{title} needs a value for {', '.join(missing)}. For an output, pass vizkit.empty(shape, dtype)."
+        )
+    for name, value in arguments.items():
+        wants_tensor = name in named and "GlobalAddress" in str(named[name].annotation)
+        if wants_tensor and isinstance(value, int | float | str | list | tuple):
+            raise InputError(
+                f"{name} is a GlobalAddress, so it needs an array or a TensorSpec, not a {type(value).__name__}."
+            )
+
+
+def as_tensor(name: str, value: Any, seed: int) -> Tensor | None:
+    """None for an argument that is not a tensor."""
+    if isinstance(value, Empty):
+        return Tensor(name, value.spec, None)
+    if isinstance(value, TensorSpec):
+        value = Sample(value, seed, name=name)
+    elif hasattr(value, "shape") and hasattr(value, "dtype") and not isinstance(value, np.generic):
+        value = given(value, name)
+    return Tensor(name, value.spec, value) if isinstance(value, Sample | Given) else None
+
+
+def chosen_blocks(block_dim: Any, blocks: Iterable[int] | int | None) -> tuple[int, tuple[int, ...]]:
+    count = whole_number(block_dim, "block_dim")
+    if not 1 <= count <= MAX_BLOCK_DIM:
+        raise InputError(f"block_dim must be from 1 to {MAX_BLOCK_DIM:,}, got {count:,}.")
+    if blocks is None:
+        return count, tuple(range(count))
+    asked = [whole_number(block, "each of blocks") for block in (blocks if isinstance(blocks, Iterable) else [blocks])]
+    if not asked or not all(-count <= block < count for block in asked):
+        raise InputError(f"blocks={asked} must name blocks from 0 to {count - 1}; -1 is the last.")
+    return count, tuple(sorted({block % count for block in asked}))
+
+
+def expectations(values: Mapping[str, Any], tensors: Mapping[str, Tensor]) -> dict[str, Expected]:
+    """Each value is an Expected or an array. The masked elements of a masked array are not promised."""
+    if not isinstance(values, Mapping):
+        raise InputError('Give expected values by output name, as a dict: expected={"z": array}.')
+    expected = {}
+    for name, value in values.items():
+        if name not in tensors:
+            raise InputError(f"expected names {name!r}, which is not a tensor of this launch. {nearest(name, tensors)}")
+        expected[name] = value if isinstance(value, Expected) else _expected(value, tensors[name])
+    return expected
+
+
+def _expected(value: Any, tensor: Tensor) -> Expected:
+    shape = tensor.spec.stored_shape
+    values = np.array(value)
+    if values.size != np.prod(shape) or values.dtype.kind in "OUSc":
+        raise InputError(
+            f"expected[{tensor.name!r}] is {values.dtype}{list(values.shape)}, but {tensor.name} is {tensor.spec}."
+        )
+    promised = ~np.ma.getmaskarray(value).reshape(shape) if np.ma.isMaskedArray(value) else None
+    if tensor.spec.dtype.floating:
+        with np.errstate(over="ignore"):
+            values = values.astype(tensor.spec.dtype.numpy)
+    return Expected(values.reshape(shape), *TOLERANCES.get(tensor.spec.dtype.name, (0, 0)), promised)

@@ -1,0 +1,152 @@
+"""One block running on one vector core. Both kernel languages end up here."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any, NoReturn
+
+from vizkit.hardware.chips import Chip
+from vizkit.isa import Call, Form, Memory
+from vizkit.isa.addressing import Mask
+from vizkit.isa.copies import Atomic
+from vizkit.sim.flags import Flags
+from vizkit.sim.guard import CHUNK, Guard
+from vizkit.sim.pointers import Pointer
+from vizkit.sim.recorder import Recorder
+from vizkit.sim.running import BlockStopped
+from vizkit.sim.scalars import origin_of, traced
+from vizkit.sim.ub import UnifiedBuffer
+from vizkit.trace import Fault
+from vizkit.trace.columns import HIT_DTYPES
+
+FULL_MASK = ((1 << 64) - 1,) * 2
+_HIT_DTYPE_ROWS = {name: row for row, name in enumerate(HIT_DTYPES)}
+
+
+@dataclass
+class Modes:
+    """The registers that change what later instructions do, each with the event that last set it."""
+
+    counter: bool = False
+    counter_event: int = -1
+    mask: Mask = FULL_MASK
+    atomic: Atomic = None
+    atomic_event: int = -1
+    pad_bits: int | None = None
+
+
+class Core:
+    def __init__(self, recorder: Recorder, chip: Chip, block: int, block_dim: int, meet: Callable[[], None]) -> None:
+        self.recorder, self.chip, self.block, self.block_dim = recorder, chip, block, block_dim
+        self.meet = meet  # returns once every block has called it
+        self.locate: Callable[[], int] = recorder.sources.here
+        self.ub = UnifiedBuffer(self, Memory(chip.ub_bytes))
+        self.flags = Flags(self)
+        self.modes = Modes()
+        self.pipe: Any = None  # the kernel's TPipe
+        self.tile, self.group, self.tiles_named = -1, -1, 0
+        self.labels: dict[str, Any] = {}
+        self.last_event = -1
+        self.stopped = False
+        self._guard, self._until_look = Guard(), CHUNK
+
+    def issue(self, call: Call, places: Sequence[Pointer] = (), scalar: Any = None) -> Form:
+        """Run one instruction and record it."""
+        recorder = self.recorder
+        row = recorder.form_rows.get(call)
+        if row is None:
+            row = recorder.form_row(call)
+        form, operands, value = recorder.forms[row], recorder.operands.pending, 0
+        if form.scalar is not None:
+            value = form.scalar.to_bits(scalar)
+            if origin := origin_of(scalar):
+                recorder.links.pending += recorder.event_count, -1, origin
+        for position, place in enumerate(places):
+            operands += place.row, place.address
+            if place.origin:
+                recorder.links.pending += recorder.event_count, position, place.origin
+        if mark := form.run(places, value):
+            recorder.taints.pending += recorder.event_count, mark
+        self._log(row, value)
+        return form
+
+    def signal(self, call: Call, slot: tuple[int, int] | tuple[()] = (), awaited: int | None = None) -> int:
+        """Record a flag, queue or mode call, with the set event that it waits for. Returns the event's index."""
+        recorder = self.recorder
+        row = recorder.form_rows.get(call)
+        if row is None:
+            row = recorder.form_row(call)
+        recorder.operands.pending += slot
+        self._log(row, 0 if awaited is None else recorder.event_count - awaited)
+        return self.last_event
+
+    def get_value(self, tensor: Pointer, index: Any) -> Any:
+        address, origin = tensor.element(index)
+        bits, mark = tensor.memory.get(address, tensor.dtype.itemsize)
+        self._hit(tensor, address, mark, bits, 0, origin)
+        return traced(tensor.dtype.from_bits(bits), self.recorder.hit_count)
+
+    def set_value(self, tensor: Pointer, index: Any, value: Any) -> None:
+        address, origin = tensor.element(index)
+        bits = tensor.dtype.to_bits(value)
+        tensor.memory.set(address, tensor.dtype.itemsize, bits)
+        self._hit(tensor, address, 0, bits, origin_of(value), origin)
+
+    def sync_all(self) -> None:
+        self.signal(("SyncAll",))
+        if self.block_dim > self.chip.cores:
+            self.hang("more-blocks-than-cores")
+        self.meet()
+
+    def fault(self, kind: str, related: Sequence[int] = (), event: int | None = None, **detail: Any) -> None:
+        """Note what is wrong with the last event, and carry on."""
+        self.recorder.faults.append(Fault(kind, self.last_event if event is None else event, tuple(related), detail))
+
+    def hang(self, kind: str, related: Sequence[int] = (), **detail: Any) -> NoReturn:
+        """The block can go no further than the last event."""
+        self.fault(kind, related, **detail)
+        self.stopped = True
+        raise BlockStopped
+
+    def resume(self) -> None:
+        """Later events belong to this block's current tile and tile instruction."""
+        self.recorder.enter(self.block, self.tile, self.recorder.label_row(self.labels), self.group)
+
+    def finish(self) -> None:
+        """Note the state that the block leaves behind for the next kernel."""
+        self.ub.name_buffers()
+        if self.stopped:
+            return
+        self.flags.report_leaks()
+        if self.modes.atomic is not None:
+            self.fault("atomic-left-on", event=self.modes.atomic_event)
+        if self.modes.counter:
+            self.fault("counter-mode-left-on", event=self.modes.counter_event)
+
+    def _log(self, form_row: int, value: int) -> None:
+        recorder = self.recorder
+        recorder.events.pending += form_row, self.locate(), value
+        self.last_event = recorder.event_count
+        recorder.event_count += 1
+        self._until_look -= 1
+        if self._until_look <= 0:
+            self._look()
+
+    def _hit(self, tensor: Pointer, address: int, mark: int, bits: int, value_origin: int, origin: int) -> None:
+        recorder = self.recorder
+        dtype = _HIT_DTYPE_ROWS[tensor.dtype.name]
+        recorder.hits.pending += tensor.row, address, dtype, mark, bits, self.locate(), value_origin, origin
+        recorder.hit_count += 1
+        if recorder.open_run != recorder.event_count:
+            recorder.open_run = recorder.event_count + 1
+            self._log(recorder.form_row(("GetValue",)), recorder.hit_count - 1)
+            return
+        self._until_look -= 1
+        if self._until_look <= 0:
+            self._look()
+
+    def _look(self) -> None:
+        self._until_look = CHUNK
+        verdict = self._guard.verdict(self.recorder)
+        self.recorder.flush()
+        if verdict is not None:
+            self.hang("runaway", reason=verdict[0], steps=verdict[1])

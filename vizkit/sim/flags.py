@@ -1,0 +1,80 @@
+"""The flags between one core's pipes, and the eight event ids of each pair that queues and kernels share."""
+
+from __future__ import annotations
+
+from collections import defaultdict, deque
+from typing import TYPE_CHECKING
+
+from vizkit.isa.control import FLAG_IDS
+
+if TYPE_CHECKING:
+    from vizkit.sim.core import Core
+
+_FREE, _ALLOCATED = None, -1
+
+
+class Flags:
+    def __init__(self, core: Core) -> None:
+        self._core = core
+        # For each id: free, taken by AllocEventID, or the queue call that holds it.
+        self._holders: dict[str, list[int | None]] = defaultdict(lambda: [_FREE] * FLAG_IDS)
+        self._raised: dict[tuple[str, int], deque[int]] = defaultdict(deque)
+
+    def set(self, flag: str, event_id: int) -> None:
+        event = self._core.signal(("SetFlag", flag, event_id))
+        raised, holder = self._raised[flag, event_id % FLAG_IDS], self._holders[flag][event_id % FLAG_IDS]
+        if raised:
+            self._core.fault("flag-set-twice", [raised[-1]])
+        elif holder is not _FREE and holder != _ALLOCATED:
+            self._core.fault("flag-held-by-queue", [holder])
+        raised.append(event)
+
+    def wait(self, flag: str, event_id: int) -> None:
+        raised = self._raised[flag, event_id % FLAG_IDS]
+        if not raised:
+            self._core.signal(("WaitFlag", flag, event_id))
+            self._core.hang("flag-never-set", [events[0] for events in self._raised.values() if events])
+        self._core.signal(("WaitFlag", flag, event_id), awaited=raised.popleft())
+
+    def lowest_free(self, flag: str) -> int | None:
+        holders = self._holders[flag]
+        return holders.index(_FREE) if _FREE in holders else None
+
+    def fetch(self, flag: str) -> int:
+        """With none free the device hands out an id past the last, which SetFlag then reports."""
+        event_id = self.lowest_free(flag)
+        return FLAG_IDS if event_id is None else event_id
+
+    def allocate(self, flag: str) -> int:
+        if (event_id := self.fetch(flag)) < FLAG_IDS:
+            self._holders[flag][event_id] = _ALLOCATED
+        return event_id
+
+    def release(self, flag: str, event_id: int) -> None:
+        self._holders[flag][event_id % FLAG_IDS] = _FREE
+
+    def set_for_queue(self, name: str, flag: str, slot: tuple[int, int]) -> tuple[str, int, int]:
+        """Raise a flag under a free id. Returns what `wait_for_queue` needs."""
+        event_id = self.lowest_free(flag)
+        if event_id is None:
+            self._core.signal((name,), slot)
+            holders = [holder for holder in self._holders[flag] if holder is not _FREE and holder != _ALLOCATED]
+            self._core.hang("no-event-id", holders, flag=flag)
+        event = self._holders[flag][event_id] = self._core.signal((name, flag, event_id), slot)
+        return flag, event_id, event
+
+    def wait_for_queue(self, name: str, raised: tuple[str, int, int] | None, slot: tuple[int, int]) -> None:
+        if raised is None:
+            self._core.signal((name,), slot)
+            return
+        flag, event_id, event = raised
+        self._holders[flag][event_id] = _FREE
+        self._core.signal((name, flag, event_id), slot, event)
+
+    def reset(self) -> None:
+        self._holders.clear()
+
+    def report_leaks(self) -> None:
+        for events in self._raised.values():
+            if events:
+                self._core.fault("flag-never-awaited", event=events[-1])

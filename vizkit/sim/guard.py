@@ -1,0 +1,42 @@
+"""Telling a loop that will never end from one that is merely long."""
+
+from vizkit.sim.recorder import Recorder
+
+CHUNK = 4096  # steps (events and scalar accesses) between two looks
+_IDLE_CHUNKS, _STRAY_CHUNKS, _STALE_CHUNKS = 2, 8, 32
+BLOCK_STEPS = 20_000_000
+
+
+class Guard:
+    """Watches one block."""
+
+    def __init__(self) -> None:
+        self.steps = 0
+        self._idle = self._stray = self._stale = 0
+        self._last: object = None
+
+    def verdict(self, recorder: Recorder) -> tuple[str, int] | None:
+        """Why the block should stop and for how many steps that has held, judged by the recorder's pending rows."""
+        self.steps += CHUNK
+        events, operands, hits = recorder.events.pending, recorder.operands.pending, recorder.hits.pending
+        forms = [recorder.forms[row] for row in set(events[::3])]
+        moves = hits or any(operand.layout.nbytes for form in forms for operand in form.operands)
+        self._idle = 0 if moves else self._idle + 1
+
+        places = set(zip(operands[::2], operands[1::2], strict=True)) | set(zip(hits[::8], hits[1::8], strict=True))
+        buffers = recorder.buffers
+        inside = {0 <= address < buffers[row].nbytes for row, address in places if buffers[row].space == "GM"}
+        self._stray = self._stray + 1 if inside == {False} else 0
+
+        seen = places, set(events[2::3]) if not hits else set(hits[4::8])
+        self._stale, self._last = self._stale + 1 if seen == self._last else 0, seen
+
+        for reason, chunks, limit in (
+            ("moves-nothing", self._idle, _IDLE_CHUNKS),
+            ("outside-tensors", self._stray, _STRAY_CHUNKS),
+            ("repeats-itself", self._stale, _STALE_CHUNKS),
+            ("step-limit", self.steps // CHUNK, BLOCK_STEPS // CHUNK),
+        ):
+            if chunks >= limit:
+                return reason, chunks * CHUNK
+        return None

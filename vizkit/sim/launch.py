@@ -1,0 +1,87 @@
+"""Run a kernel on simulated cores and return what happened."""
+
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any
+
+import numpy as np
+
+from vizkit.hardware import chips
+from vizkit.hardware.errors import InputError
+from vizkit.hardware.typed import whole_number
+from vizkit.isa import Memory
+from vizkit.sim.arguments import as_tensor, check_names, chosen_blocks, expectations
+from vizkit.sim.pointers import GlobalAddress
+from vizkit.sim.recorder import Recorder
+from vizkit.sim.scheduler import run_blocks
+from vizkit.trace import Buffer, Recording, Tiling
+
+
+def launch(
+    kernel: Callable[..., object],
+    arguments: Mapping[str, Any],
+    *,
+    block_dim: int = 1,
+    chip: chips.Chip | str | None = None,
+    blocks: Iterable[int] | None = None,
+    auto_sync: bool = True,
+    seed: int = 0,
+    expected: Mapping[str, Any] | Callable[[], Mapping[str, Any]] | None = None,
+    family: str | None = None,
+    title: str | None = None,
+    operator: str | None = None,
+    tiling: Tiling | None = None,
+    attributes: Mapping[str, Any] | None = None,
+    notes: Iterable[str] = (),
+    swapped: Mapping[str, tuple[int, int]] | None = None,
+) -> Recording:
+    """The arguments from `family` on are an operator's. `family` applies where the chip names none."""
+    if not callable(kernel):
+        raise InputError(f"launch needs a kernel function, not {kernel!r}. For a built-in operator, use vizkit.run.")
+    title = title or str(getattr(kernel, "__name__", "kernel"))
+    check_names(kernel, title, arguments)
+    machine = chips.default_chip(family) if chip is None else chips.chip(chip)
+    block_dim, traced = chosen_blocks(block_dim, blocks)
+    if (seed := whole_number(seed, "seed")) < 0:
+        raise InputError(f"seed must not be negative, got {seed}.")
+    tensors = {name: tensor for name, value in arguments.items() if (tensor := as_tensor(name, value, seed))}
+    known = None if callable(expected) else expectations({} if expected is None else expected, tensors)
+
+    recorder = Recorder(machine.family or family or "A2")
+    addresses = {}
+    for row, (name, tensor) in enumerate(tensors.items()):
+        recorder.buffers.append(Buffer("GM", name, tensor.spec.nbytes))
+        memory = Memory(tensor.spec.nbytes, tensor.contents)
+        addresses[name] = GlobalAddress.at(memory, row, 0, memory.size, tensor.spec.dtype)
+    # NumPy's scalars keep their width, and so wrap as C++ integers do.
+    stopped = run_blocks(recorder, machine, traced, block_dim, lambda: kernel(**{**arguments, **addresses}))
+
+    for name, tensor in tensors.items():
+        tensor.final = addresses[name].memory if addresses[name].memory.written else None
+        tensor.swapped = (swapped or {}).get(name)
+    return Recording(
+        title=title,
+        chip=machine,
+        family=recorder.family,
+        block_dim=block_dim,
+        blocks=traced,
+        auto_sync=bool(auto_sync),
+        operator=operator,
+        tiling=tiling,
+        arguments=_plain_values(arguments if attributes is None else attributes),
+        notes=tuple(notes),
+        tensors=tensors,
+        stopped=stopped,
+        expectations=lambda: expectations(expected(), tensors) if callable(expected) else known or {},
+        **recorder.tables(),
+    )
+
+
+def _plain_values(arguments: Mapping[str, Any]) -> dict[str, Any]:
+    """The numbers and words among the arguments, and among the fields of a tiling struct."""
+    values: dict[str, Any] = {}
+    for name, value in arguments.items():
+        fields = value if isinstance(value, Mapping) else getattr(value, "__dict__", {})
+        for key, each in ((name, value), *((f"{name}.{field}", item) for field, item in fields.items())):
+            if isinstance(each, bool | int | float | str | np.integer | np.floating):
+                values[key] = each.item() if isinstance(each, np.generic) else each
+    return values

@@ -1,0 +1,95 @@
+"""A queue's slots and their states. Each call is bookkeeping plus at most one flag operation."""
+
+from collections import deque
+from dataclasses import dataclass
+
+from vizkit.sim.core import Core
+from vizkit.sim.pointers import Pointer
+
+
+@dataclass(slots=True)
+class Slot:
+    row: int
+    address: int
+    end: int
+    state: str = "FREE"
+    last_call: int = -1
+    raised: tuple[str, int, int] | None = None  # the flag that the slot's next owner waits for
+
+
+def handover_flag(source: str, target: str) -> str | None:
+    """The flag that EnQue sets for data going from one position to the next. FreeTensor sets its reverse."""
+    if "VECIN" in (source, target) and "VECOUT" in (source, target):
+        return "MTE2_MTE3"
+    return "MTE2_V" if target == "VECIN" else "V_MTE3" if source == "VECOUT" else None
+
+
+class Queue:
+    """With no flag (a VECCALC queue) it only hands out slots."""
+
+    def __init__(self, core: Core, rows: range, depth: int, flag: str | None) -> None:
+        self._core, self._depth, self._flag = core, depth, flag
+        self._free_flag = None if flag is None else "_".join(reversed(flag.split("_")))
+        buffers = core.recorder.buffers
+        self.slots = [Slot(row, buffers[row].address, buffers[row].address + buffers[row].nbytes) for row in rows]
+        self.queued: deque[Slot] = deque()
+        self._by_row = {slot.row: slot for slot in self.slots}
+        self._next = 0
+
+    def alloc(self) -> Slot:
+        for _ in self.slots:  # round-robin, from the slot after the last one handed out
+            slot, self._next = self.slots[self._next], (self._next + 1) % len(self.slots)
+            if slot.state == "FREE":
+                return self._acquire("AllocTensor", slot, "OCCUPIED")
+        self._core.signal(("AllocTensor",), (slot.row, slot.address))
+        self._core.hang("no-free-slot", [each.last_call for each in self.slots])
+
+    def deque(self) -> Slot:
+        if not self.queued:
+            self._core.signal(("DeQue",), (self.slots[0].row, self.slots[0].address))
+            self._core.hang("queue-empty", [each.last_call for each in self.slots if each.state != "FREE"])
+        return self._acquire("DeQue", self.queued.popleft(), "DEQUE")
+
+    def enque(self, tensor: Pointer, flag: str | None = None) -> None:
+        if slot := self._held("EnQue", tensor, ("OCCUPIED", "DEQUE")):
+            self._release("EnQue", slot, flag or self._flag, "ENQUE")
+            if 0 < self._depth <= len(self.queued):  # depth 0 is the in-place form, which has no limit
+                self._core.fault("depth-exceeded", [each.last_call for each in self.queued], depth=self._depth)
+            self.queued.append(slot)
+
+    def free(self, tensor: Pointer) -> None:
+        if slot := self._held("FreeTensor", tensor, ("OCCUPIED", "DEQUE", "ENQUE")):
+            enqueued = slot.last_call if slot.state == "ENQUE" else None
+            self._release("FreeTensor", slot, self._free_flag, "FREE")
+            if enqueued is not None:
+                self._core.fault("freed-while-queued", [enqueued])
+                self.queued.remove(slot)
+
+    def release_event_ids(self) -> None:
+        """FreeAllEvent: wait for every freed slot now, so that its id can serve another queue."""
+        for slot in self.slots:
+            if slot.state == "FREE" and slot.raised is not None:
+                self._acquire("FreeAllEvent", slot, "FREE")
+
+    def _held(self, name: str, tensor: Pointer, states: tuple[str, ...]) -> Slot | None:
+        slot = self._by_row.get(tensor.row)
+        if slot is not None and slot.state in states:
+            return slot
+        blamed = slot or self.slots[0]
+        self._core.signal((name,), (blamed.row, blamed.address))
+        if slot is None:
+            self._core.fault("foreign-tensor", buffer=tensor.row)
+        else:
+            self._core.fault("wrong-slot-state", [slot.last_call] if slot.last_call >= 0 else [], state=slot.state)
+        return None
+
+    def _acquire(self, name: str, slot: Slot, state: str) -> Slot:
+        self._core.flags.wait_for_queue(name, slot.raised, (slot.row, slot.address))
+        slot.state, slot.last_call, slot.raised = state, self._core.last_event, None
+        return slot
+
+    def _release(self, name: str, slot: Slot, flag: str | None, state: str) -> None:
+        if flag is None:
+            self._core.signal((name,), (slot.row, slot.address))
+        slot.raised = None if flag is None else self._core.flags.set_for_queue(name, flag, (slot.row, slot.address))
+        slot.state, slot.last_call = state, self._core.last_event

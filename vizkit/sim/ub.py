@@ -1,0 +1,77 @@
+"""Who owns which bytes of one core's UB."""
+
+from __future__ import annotations
+
+from types import FrameType
+from typing import TYPE_CHECKING
+
+from vizkit.isa import Memory
+from vizkit.isa.layout import up32
+from vizkit.sim.pointers import Pointer
+from vizkit.sim.sources import kernel_frame, unique, variables
+from vizkit.trace import Buffer
+
+if TYPE_CHECKING:
+    from vizkit.sim.core import Core
+
+MAX_SLOTS = 64
+
+
+class UnifiedBuffer:
+    def __init__(self, core: Core, memory: Memory) -> None:
+        self._core, self.memory = core, memory
+        self._top = self._slots = 0
+        self._owners: list[tuple[range, object, FrameType]] = []
+        self._placed: dict[tuple[int, int, str], int] = {}
+
+    def reserve(self, owner: object, name: str, kind: str, position: str, slots: int, nbytes: int) -> range:
+        """InitBuffer: slots go back to back in call order, whether or not they fit. Returns their rows."""
+        core, first = self._core, len(self._core.recorder.buffers)
+        core.recorder.form_row(call := ("InitBuffer", slots, nbytes))
+        size, count = up32(int(nbytes) % (1 << 32)), max(int(slots) % 256, 1)
+        made = Buffer(
+            "UB", name, size, 0, core.block, kind, position, 0, count, core.recorder.event_count, core.locate()
+        )
+        core.recorder.buffers += (made._replace(address=self._top + slot * size, slot=slot) for slot in range(count))
+        self._owners.append((range(first, first + count), owner, kernel_frame()))
+        core.signal(call, (first, self._top))
+        self._top, self._slots = self._top + count * size, self._slots + count
+        if self._slots > MAX_SLOTS:
+            core.fault("too-many-slots", slots=self._slots, limit=MAX_SLOTS)
+        return self._owners[-1][0]
+
+    def place(self, owner: object, name: str, position: str, address: int, nbytes: int) -> int:
+        """A buffer at an address of the kernel's choosing. Returns its row."""
+        core, key = self._core, (int(address), int(nbytes), name)
+        if key not in self._placed:
+            row = self._placed[key] = len(core.recorder.buffers)
+            event, source = core.recorder.event_count, core.locate()
+            core.recorder.buffers.append(
+                Buffer("UB", name, key[1], key[0], core.block, "placed", position, 0, 1, event, source)
+            )
+            self._owners.append((range(row, row + 1), owner, kernel_frame()))
+        return self._placed[key]
+
+    def reset(self) -> None:
+        self._core.signal(("Reset",))
+        self._core.flags.reset()
+        self._top = self._slots = 0
+
+    def name_buffers(self) -> None:
+        """Give each unnamed buffer the name of the variable that holds it. Only now has every assignment been made."""
+        buffers = self._core.recorder.buffers
+        by_object: dict[int, str] = {}
+        by_row: dict[int, str] = {}
+        for frame in dict.fromkeys(frame for rows, _, frame in self._owners if not buffers[rows[0]].name):
+            for name, value in variables(frame):
+                by_object.setdefault(id(value), name)
+                if isinstance(value, Pointer) and isinstance(row := getattr(value, "row", None), int):
+                    by_row.setdefault(row, name)
+        taken: set[str] = set()
+        for rows, owner, _ in self._owners:
+            made = buffers[rows[0]]
+            name = made.name or by_object.get(id(owner)) or by_row.get(rows[0]) or f"{made.position}@{made.address}"
+            taken.add(name := unique(name, taken))
+            for row in rows:
+                buffers[row] = buffers[row]._replace(name=name)
+        self._owners.clear()

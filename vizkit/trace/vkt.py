@@ -1,0 +1,155 @@
+"""The .vkt file: a zip archive of one JSON header and raw little-endian arrays. See docs/trace-format.md."""
+
+import json
+import os
+import zipfile
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any, BinaryIO
+
+import numpy as np
+
+from vizkit.hardware.chips import Chip
+from vizkit.hardware.dtypes import DTYPES
+from vizkit.hardware.errors import InputError
+from vizkit.hardware.samples import Given
+from vizkit.hardware.tensors import TensorSpec
+from vizkit.isa import Memory, build
+from vizkit.trace import columns
+from vizkit.trace.consistency import check_consistent
+from vizkit.trace.recording import Recording
+from vizkit.trace.tables import Buffer, Expected, Fault, Source, Tensor, Tiling
+
+FORMAT_VERSION = 1
+_HEADER = "trace.json"
+_PLAIN = ("title", "family", "block_dim", "auto_sync", "operator", "arguments", "files", "labels", "groups")
+_TUPLES = ("blocks", "notes", "stopped")
+_COLUMNS: dict[str, Any] = {
+    "columns": columns.EventColumns,
+    "operands": columns.OperandColumns,
+    "hits": columns.HitColumns,
+    "links": columns.LinkColumns,
+    "joins": columns.JoinColumns,
+    "taints": columns.TaintColumns,
+}
+
+
+def write_vkt(recording: Recording, file: BinaryIO) -> None:
+    with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+
+        def store(name: str, array: np.ndarray) -> None:
+            with archive.open(name, "w", force_zip64=True) as member:
+                member.write(np.ascontiguousarray(array).reshape(-1).view(np.uint8).data)
+
+        store(_HEADER, np.frombuffer(json.dumps(_header(recording)).encode(), np.uint8))
+        for table in _COLUMNS:
+            for field, column in getattr(recording, table)._asdict().items():
+                store(f"{table}/{field}", column)
+        for row, tensor in enumerate(recording.tensors.values()):
+            if tensor.contents is not None:
+                store(f"tensors/{row}/input", tensor.contents.array())
+            if tensor.final is not None:
+                store(f"tensors/{row}/output", tensor.final.whole())
+                store(f"tensors/{row}/marks", tensor.final.marks)
+            if expected := recording.expected.get(tensor.name):
+                store(f"tensors/{row}/expected", expected.values)
+                if expected.promised is not None:
+                    store(f"tensors/{row}/promised", expected.promised)
+
+
+def _header(recording: Recording) -> dict[str, Any]:
+    tiling = recording.tiling
+    return {
+        "format": "vizkit-trace",
+        "version": FORMAT_VERSION,
+        **{name: getattr(recording, name) for name in (*_PLAIN, *_TUPLES)},
+        "chip": asdict(recording.chip),
+        "tiling": tiling and {"key": tiling.key, "block_dim": tiling.block_dim, "fields": dict(tiling.fields)},
+        "tensors": [_tensor_header(tensor, recording.expected.get(name)) for name, tensor in recording.tensors.items()],
+        "buffers": {field: [getattr(buffer, field) for buffer in recording.buffers] for field in Buffer._fields},
+        "forms": [form.call for form in recording.forms],
+        "sources": recording.sources,
+        "faults": [asdict(fault) for fault in recording.faults],
+    }
+
+
+def _tensor_header(tensor: Tensor, expected: Expected | None) -> dict[str, Any]:
+    return {
+        "name": tensor.name,
+        "shape": tensor.spec.shape,
+        "dtype": tensor.spec.dtype.name,
+        "swapped": tensor.swapped,
+        "input": tensor.contents is not None,
+        "output": tensor.final is not None,
+        "expected": expected
+        and {
+            "dtype": expected.values.dtype.name,
+            "rtol": expected.rtol,
+            "atol": expected.atol,
+            "promised": expected.promised is not None,
+        },
+    }
+
+
+def read_vkt(path: str | os.PathLike[str]) -> Recording:
+    """The whole trace or an InputError. Nothing in the file is run, and stored outputs are not recomputed."""
+    try:
+        file = Path(path).expanduser().open("rb")
+    except OSError as error:
+        raise InputError(f"Cannot read {path}: {error.strerror}.") from None
+    try:
+        with file, zipfile.ZipFile(file) as archive:
+            header = json.loads(archive.read(_HEADER))
+            version = header["version"]
+            if version <= FORMAT_VERSION:
+                return _recording(header, archive)
+    except Exception as error:  # damage can surface anywhere, as any kind of error
+        raise InputError(
+            f"{path} is not a whole .vkt trace: it is cut off, damaged or another kind of file ({error}). "
+            'Save it again with trace.save("run.vkt").'
+        ) from None
+    raise InputError(
+        f"{path} has trace format {version}, and this vizkit reads up to {FORMAT_VERSION}. Use a newer vizkit."
+    )
+
+
+def _recording(header: dict[str, Any], archive: zipfile.ZipFile) -> Recording:
+    def array(name: str, dtype: Any, shape: Any = -1) -> np.ndarray:
+        return np.frombuffer(archive.read(name), dtype).reshape(shape)
+
+    tensors, expected = {}, {}
+    for row, entry in enumerate(header["tensors"]):
+        name, spec, folder = entry["name"], TensorSpec(entry["shape"], entry["dtype"]), f"tensors/{row}"
+        shape = spec.stored_shape
+        contents = Given(spec, array(f"{folder}/input", spec.dtype.numpy, shape)) if entry["input"] else None
+        tensors[name] = Tensor(name, spec, contents, swapped=_frozen(entry["swapped"]))
+        if entry["output"]:
+            data, marks = (array(f"{folder}/{part}", np.uint8, spec.nbytes) for part in ("output", "marks"))
+            tensors[name].final = Memory.holding(data, marks, contents)
+        if wanted := entry["expected"]:
+            dtype = np.float64 if wanted["dtype"] == "float64" else DTYPES[wanted["dtype"]].numpy
+            promised = array(f"{folder}/promised", bool, shape) if wanted["promised"] else None
+            values = array(f"{folder}/expected", dtype, shape)
+            expected[name] = Expected(values, float(wanted["rtol"]), float(wanted["atol"]), promised)
+
+    fields: dict[str, Any] = {name: header[name] for name in _PLAIN} | {name: tuple(header[name]) for name in _TUPLES}
+    for table, kind in _COLUMNS.items():
+        codes = zip(kind._fields, columns.TYPECODES[kind], strict=True)
+        fields[table] = kind(*(array(f"{table}/{field}", code) for field, code in codes))
+    recording = Recording(
+        **fields,
+        chip=Chip(**header["chip"]),
+        tiling=header["tiling"] and Tiling(**header["tiling"]),
+        tensors=tensors,
+        buffers=[Buffer(*row) for row in zip(*(header["buffers"][field] for field in Buffer._fields), strict=True)],
+        forms=[build(_frozen(call), header["family"]) for call in header["forms"]],
+        sources=[Source(*source) for source in header["sources"]],
+        faults=[Fault(**fault | {"related": tuple(fault["related"])}) for fault in header["faults"]],
+        expectations=expected.copy,
+    )
+    check_consistent(recording)
+    return recording
+
+
+def _frozen(value: Any) -> Any:
+    return tuple(map(_frozen, value)) if isinstance(value, list) else value
