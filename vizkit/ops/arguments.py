@@ -1,0 +1,49 @@
+"""Turns a caller's keyword arguments into a checked job."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from vizkit.hardware import chips, dtypes
+from vizkit.hardware.errors import InputError, nearest
+from vizkit.hardware.samples import Given, Sample
+from vizkit.hardware.tensors import TensorSpec
+from vizkit.ops.operator import Job, Operator
+
+
+def bind(operator: Operator, chip: chips.Chip | str | None, arguments: Mapping[str, Any]) -> tuple[Job, dict[str, Any]]:
+    """The job, and its tensors as the caller gave them. No data is read or copied. None means "not given"."""
+    tensor_names = (*operator.tensors, *operator.optional_tensors)
+    known = (*tensor_names, *operator.attributes)
+    for name in arguments:
+        if name == operator.output and name not in known:
+            raise InputError(f"{operator.name}: leave out {name}; it is the output, and is made for you")
+        if name not in known:
+            raise InputError(f"{operator.name} has no argument {name!r}. {nearest(name, known)}")
+    passed = {name: value for name, value in arguments.items() if value is not None}
+    if missing := [name for name in operator.tensors if name not in passed]:
+        raise InputError(
+            f"{operator.name}: missing {', '.join(missing)}. "
+            f"It needs an array or a TensorSpec for each of: {', '.join(operator.tensors)}."
+        )
+
+    values = operator.tidy({**operator.attributes, **passed})
+    tensors = {name: values[name] for name in tensor_names if name in values}
+    job = Job(
+        operator.name,
+        chips.default_chip(operator.family) if chip is None else chips.chip(chip),
+        {name: _spec(f"{operator.name}: {name}", value) for name, value in tensors.items()},
+        {name: values[name] for name in operator.attributes},
+    )
+    operator.check(job)
+    return job, tensors
+
+
+def _spec(label: str, value: Any) -> TensorSpec:
+    if isinstance(value, Given | Sample):
+        return value.spec
+    if not hasattr(value, "shape") or not hasattr(value, "dtype"):
+        raise InputError(f"{label} is a {type(value).__name__}. Pass a NumPy array, or a TensorSpec for sample data.")
+    try:
+        return TensorSpec(value.shape, dtypes.dtype(value.dtype))
+    except InputError as error:
+        raise InputError(f"{label}: {error}") from None

@@ -1,0 +1,94 @@
+"""What an operator's folder provides, and what its functions are given."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from types import SimpleNamespace
+from typing import Any
+
+import numpy as np
+
+from vizkit.hardware.chips import Chip
+from vizkit.hardware.errors import InputError
+from vizkit.hardware.samples import Contents, Draw
+from vizkit.hardware.tensors import TensorSpec
+from vizkit.ops.plans import Share
+from vizkit.trace import Expected, Tiling
+
+
+class TilingData(SimpleNamespace):
+    """The tiling struct as a kernel sees it: each field is an attribute."""
+
+
+@dataclass(frozen=True)
+class Job:
+    """One call of an operator, without its data. `specs` omits optional tensors that were not given."""
+
+    operator: str
+    chip: Chip
+    specs: Mapping[str, TensorSpec]
+    attributes: Mapping[str, Any]
+
+    def require(self, tensor: str, holds: bool, rule: str) -> None:
+        """Refuse the job, naming the tensor, its value and the rule, unless the rule holds."""
+        if not holds:
+            raise InputError(f"{self.operator}: {tensor} is {self.specs[tensor]}, but {rule}")
+
+    def require_dtype(self, tensor: str, *names: str) -> None:
+        choices = " or ".join(filter(None, (", ".join(names[:-1]), names[-1])))
+        self.require(tensor, self.specs[tensor].dtype.name in names, f"its dtype must be {choices}")
+
+
+@dataclass(frozen=True)
+class Staged:
+    """What the host hands to the device.
+
+    `arguments` are the kernel's, by name. An input that the kernel writes is an output in place.
+    `swapped` names the tensors in which the host exchanged two axes; outputs are exchanged back for the caller.
+    `notes` add what only the data can tell to the plan's notes.
+    """
+
+    arguments: Mapping[str, Any]
+    swapped: Mapping[str, tuple[int, int]] = field(default_factory=dict)
+    notes: Sequence[str] = ()
+
+
+@dataclass(frozen=True)
+class Example:
+    """A small call worth watching: `run(operator, chip=chip, **arguments)`."""
+
+    name: str
+    description: str
+    arguments: Mapping[str, Any]
+    chip: Chip
+
+
+@dataclass(frozen=True, kw_only=True)
+class Operator:
+    """Everything about one operator. A folder of `vizkit.ops` with an `OPERATOR` is found under the folder's name."""
+
+    name: str
+    summary: str
+    tensors: tuple[str, ...]
+    optional_tensors: tuple[str, ...] = ()
+    attributes: Mapping[str, Any] = field(default_factory=dict)  # with their defaults
+    output: str
+    family: str = "A2"  # of the default chip, and of a chip that names none
+    examples: tuple[Example, ...]
+
+    tidy: Callable[[dict[str, Any]], dict[str, Any]] = dict  # rewrites raw arguments, such as a number for a tensor
+
+    # Planning sees shapes and never data.
+    check: Callable[[Job], None]  # raises InputError
+    tile: Callable[[Job], tuple[Tiling, str]]  # the tiling, and why its key was chosen
+    axes: Callable[[Job], Mapping[str, int]]  # the view of the work that shares are boxes in
+    divides: str | None = None  # the tensor that `axes` describe, if it is not the output
+    share: Callable[[Job, Tiling, int], Share]
+    notes: Callable[[Job, Tiling], Sequence[str]] = lambda job, tiling: ()
+
+    # Running.
+    kernels: Mapping[int, Callable[..., None]]  # by tiling key
+    # How to draw valid sample data, given the tensors that the caller did supply and the seed. Others get any values.
+    draws: Callable[[Job, Mapping[str, Contents], int], Mapping[str, Draw]]
+    stage: Callable[[Job, Mapping[str, Contents], TilingData], Staged]
+    # The documented output, in the caller's layout, with its tolerance and the part of it that is promised.
+    reference: Callable[[Job, Mapping[str, np.ndarray]], Expected]

@@ -1,0 +1,87 @@
+"""Runs an operator: tile, stage the tensors, launch."""
+
+import functools
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from vizkit.hardware.chips import Chip
+from vizkit.hardware.errors import InputError
+from vizkit.hardware.samples import Contents, Given, Sample, given
+from vizkit.hardware.tensors import TensorSpec
+from vizkit.hardware.typed import whole_number
+from vizkit.ops.arguments import bind
+from vizkit.ops.operator import Job, Operator, TilingData
+from vizkit.ops.overrides import differences, override
+from vizkit.ops.registry import find
+from vizkit.sim.launch import launch
+from vizkit.trace import Expected, Recording, Tiling
+
+
+def run(
+    name: str,
+    *,
+    chip: Chip | str | None = None,
+    blocks: Iterable[int] | None = None,
+    auto_sync: bool = True,
+    seed: int = 0,
+    tiling: Tiling | Mapping[str, Any] | None = None,
+    tiling_key: int | None = None,
+    block_dim: int | None = None,
+    **tensors_and_attrs: Any,
+) -> Recording:
+    """Trace an operator. `tiling`, `tiling_key` and `block_dim` replace the tiler's values, even with wrong ones."""
+    operator = find(name)
+    job, tensors = bind(operator, chip, tensors_and_attrs)
+    chosen, _ = operator.tile(job)
+    used = override(operator, chosen, tiling, tiling_key, block_dim)
+    changes = "; ".join(differences(chosen, used))
+    contents = _contents(operator, job, tensors, seed)
+    staged = operator.stage(job, contents, TilingData(**used.fields))
+    notes = [f"The tiling was overridden: {changes}."] if changes else []
+    try:
+        return launch(
+            operator.kernels[used.key],
+            staged.arguments,
+            block_dim=used.block_dim,
+            chip=job.chip,
+            family=operator.family,
+            blocks=blocks,
+            auto_sync=auto_sync,
+            seed=seed,
+            expected=functools.partial(_expected, operator, job, contents, staged.swapped),
+            title=operator.name,
+            operator=operator.name,
+            attributes=job.attributes,
+            tiling=used,
+            swapped=staged.swapped,
+            notes=(*notes, *operator.notes(job, used), *staged.notes),
+        )
+    except (ZeroDivisionError, IndexError) as error:
+        if not changes:
+            raise
+        # In C++ these have no defined result, so there is no behaviour to reproduce.
+        failure = "divides by zero" if isinstance(error, ZeroDivisionError) else "reads past the end of a tiling array"
+        raise InputError(f"{operator.name}: the kernel {failure} with this tiling, where {changes}") from error
+
+
+def _contents(operator: Operator, job: Job, tensors: Mapping[str, Any], seed: int) -> dict[str, Contents]:
+    """A private copy of each array, and seeded data for each TensorSpec."""
+    if (seed := whole_number(seed, "seed")) < 0:
+        raise InputError(f"seed cannot be negative, got {seed}")
+    supplied = {
+        name: value if isinstance(value, Given | Sample) else given(value, name)
+        for name, value in tensors.items()
+        if not isinstance(value, TensorSpec)
+    }
+    draws = operator.draws(job, supplied, seed) if len(supplied) < len(tensors) else {}
+    return {name: supplied.get(name) or Sample(spec, seed, draws.get(name), name) for name, spec in job.specs.items()}
+
+
+def _expected(
+    operator: Operator, job: Job, contents: Mapping[str, Contents], swapped: Mapping[str, tuple[int, int]]
+) -> dict[str, Expected]:
+    expected = operator.reference(job, {name: tensor.array() for name, tensor in contents.items()})
+    if axes := swapped.get(operator.output):
+        promised = None if expected.promised is None else expected.promised.swapaxes(*axes)
+        expected = expected._replace(values=expected.values.swapaxes(*axes), promised=promised)
+    return {operator.output: expected}

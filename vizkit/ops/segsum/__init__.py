@@ -1,0 +1,48 @@
+"""segsum: the decay matrix of Mamba-2."""
+
+from collections.abc import Mapping
+
+import ml_dtypes
+import numpy as np
+
+from vizkit.hardware.samples import Contents, Draw
+from vizkit.hardware.tensors import empty
+from vizkit.ops.operator import Job, Operator, Staged, TilingData
+from vizkit.ops.segsum import kernel, tiling
+from vizkit.ops.segsum.examples import EXAMPLES
+from vizkit.ops.segsum.reference import segsum
+from vizkit.trace import Expected
+
+
+def _draws(job: Job, supplied: Mapping[str, Contents], seed: int) -> dict[str, Draw]:
+    # Logarithms of decays, so y stays between 0 and 1.
+    return {"x": lambda generator, first, count: generator.uniform(-0.2, 0, count)}
+
+
+def _stage(job: Job, tensors: Mapping[str, Contents], data: TilingData) -> Staged:
+    x = job.specs["x"]
+    return Staged({**tensors, "y": empty((*x.shape, x.shape[-1]), x.dtype), "tiling": data})
+
+
+def _reference(job: Job, arrays: Mapping[str, np.ndarray]) -> Expected:
+    # Exp is not bit-exact, and the kernel rounds ties away from zero: allow the last place.
+    limits = ml_dtypes.finfo(arrays["x"].dtype)
+    return Expected(segsum(arrays["x"]), rtol=max(float(limits.eps), 1e-6), atol=float(limits.smallest_subnormal))
+
+
+OPERATOR = Operator(
+    name="segsum",
+    summary="Turns each vector into a triangle of exponentiated running sums: the decay matrix of Mamba-2.",
+    tensors=("x",),
+    output="y",
+    examples=EXAMPLES,
+    check=tiling.check,
+    tile=tiling.tile,
+    axes=tiling.axes,
+    share=tiling.share,
+    notes=tiling.notes,
+    kernels={tiling.SQUARE_TILES: kernel.square_tiles, tiling.WHOLE_ROWS: kernel.whole_rows},
+    draws=_draws,
+    stage=_stage,
+    reference=_reference,
+)
