@@ -1,0 +1,49 @@
+"""The player's JavaScript and style as one string, which player/loader.js links in the browser."""
+
+import base64
+import functools
+import hashlib
+import json
+import re
+import zlib
+from pathlib import Path
+
+_FOLDER = Path(__file__).resolve().parent / "player"
+_IMPORT = re.compile(r'^(import [^;]*? from )"(\.[^"]+)";', re.MULTILINE)
+_DOC_COMMENT = re.compile(r"/\*\*.*?\*/", re.DOTALL)
+
+
+def _code(path: Path) -> str:
+    return _DOC_COMMENT.sub("", path.read_text("utf-8"))
+
+
+def _add_module(path: Path, modules: dict[Path, str]) -> int:
+    """Add a module after those that it imports. Returns its position."""
+    if path not in modules:
+        modules[path] = _IMPORT.sub(
+            lambda found: f'{found[1]}"vizkit:{_add_module((path.parent / found[2]).resolve(), modules)}";', _code(path)
+        )
+    return list(modules).index(path)
+
+
+@functools.cache
+def _packed() -> str:
+    modules: dict[Path, str] = {}
+    _add_module(_FOLDER / "main.js", modules)
+    contents = {"modules": list(modules.values()), "style": (_FOLDER / "player.css").read_text("utf-8")}
+    return base64.b64encode(zlib.compress(json.dumps(contents).encode(), 9)).decode()
+
+
+def element_tag() -> str:
+    """A page cannot redefine a tag, so each version of the code has its own."""
+    return f"vk-player-{hashlib.sha256(_packed().encode()).hexdigest()[:10]}"
+
+
+def element_script() -> str:
+    # A classic script: JupyterLab runs those again when it attaches an output.
+    loader = re.sub(r"^export ", "", _code(_FOLDER / "loader.js"), flags=re.MULTILINE)
+    return f'(() => {{\n{loader}\ndefineElement("{element_tag()}", "{_packed()}");\n}})();'
+
+
+def widget_module() -> str:
+    return f'{_code(_FOLDER / "loader.js")}\nexport default widgetModule("{_packed()}");\n'

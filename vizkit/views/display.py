@@ -1,0 +1,69 @@
+"""The player as notebook output, and as one offline HTML file."""
+
+import base64
+from functools import cached_property
+from html import escape
+from typing import Any
+
+from vizkit.trace import Recording
+from vizkit.views import bundle
+from vizkit.views.poster import draw_poster
+from vizkit.views.scene import Scene, build_scene
+from vizkit.views.scene.budget import check_block
+from vizkit.views.scene.summary import facts
+
+_PAGE_STYLE = """
+:root { color-scheme: light dark; }
+body { max-width: 1400px; margin: 0 auto; background: #f2f4f8; font: 14px/1.4 Inter, system-ui, sans-serif; }
+@media (prefers-color-scheme: dark) { body { background: #0e131d; } }
+"""
+
+
+def html_page(title: str, body: str, style: str = "") -> str:
+    """A whole document around markup. The title is text."""
+    return (
+        '<!doctype html>\n<html lang="en">\n<meta charset="utf-8">\n'
+        '<meta name="viewport" content="width=device-width, initial-scale=1">\n<link rel="icon" href="data:,">\n'
+        f"<title>{escape(title)}</title>\n<style>{_PAGE_STYLE}{style}</style>\n<body>\n{body}\n</body>\n</html>\n"
+    )
+
+
+def headline(recording: Recording) -> str:
+    return " · ".join([recording.title, *facts(recording)])
+
+
+class Player:
+    """Plays a recording in the browser, with no kernel, server or network. It opens on `block`, if one is given."""
+
+    def __init__(self, recording: Recording, block: int | None = None) -> None:
+        self._recording, self._block = recording, check_block(recording, block)
+
+    def __repr__(self) -> str:
+        return f"<Player: {headline(self._recording)}>"
+
+    @cached_property
+    def _scene(self) -> Scene:
+        return build_scene(self._recording, self._block)
+
+    @cached_property
+    def poster(self) -> bytes:
+        """A PNG of the finished run, for places that run no scripts."""
+        return draw_poster(self._recording, self._scene)
+
+    def fragment(self) -> str:
+        """HTML to put inside a page."""
+        tag = bundle.element_tag()
+        poster, scene = (base64.b64encode(data).decode() for data in (self.poster, self._scene.packed()))
+        return (
+            f'<{tag}><img alt="{escape(headline(self._recording))}" style="max-width: 100%" '
+            f'src="data:image/png;base64,{poster}"><script type="text/plain">{scene}</script></{tag}>'
+            f"<script>{bundle.element_script()}</script>"
+        )
+
+    def page(self) -> str:
+        """One HTML file that needs nothing else."""
+        return html_page(f"{self._recording.title} · vizkit", self.fragment())
+
+    def _repr_mimebundle_(self, include: Any = None, exclude: Any = None) -> dict[str, str]:
+        poster = base64.b64encode(self.poster).decode()
+        return {"text/html": self.fragment(), "image/png": poster, "text/plain": repr(self)}

@@ -1,0 +1,71 @@
+"""A folder of offline players, with an index of their posters."""
+
+import base64
+import os
+import re
+from collections.abc import Iterable
+from html import escape
+from pathlib import Path
+
+from vizkit.trace import Recording
+from vizkit.trace.files import atomic_write
+from vizkit.views.display import Player, html_page
+
+# Group, name, description, verdict and recording.
+Entry = tuple[str, str, str, str, Recording]
+
+_STYLE = """
+body { color: light-dark(#172033, #edf1f8); }
+a { color: inherit; }
+p { margin: 0; color: light-dark(#5d687c, #9aa6ba); }
+main { padding: 44px 32px; }
+h1 { margin: 0 0 6px; font-size: 36px; letter-spacing: -0.02em; }
+h1 + p { max-width: 70ch; font-size: 16px; }
+h2 { margin: 38px 0 12px; font: 600 19px ui-monospace, Menlo, Consolas, monospace; }
+h3 { margin: 12px 16px 4px; font-size: 16px; }
+.cards { display: grid; grid-template-columns: repeat(auto-fill, minmax(330px, 1fr)); gap: 18px; }
+.card { display: flex; flex-direction: column; overflow: hidden; overflow-wrap: anywhere; text-decoration: none;
+  border: 1px solid light-dark(#cbd2de, #3a455a); border-radius: 12px; background: light-dark(#ffffff, #19202e); }
+.card:hover { border-color: #2f8fdb; box-shadow: 0 4px 18px #2f8fdb44; }
+.card img { width: 100%; }
+.card p { margin: 0 16px 12px; }
+.card .verdict { margin-top: auto; color: inherit; font-size: 12px; font-weight: 600; }
+.back { padding: 10px 14px 0; }
+"""
+_INTRODUCTION = (
+    "<h1>See inside an Ascend kernel</h1><p>Each picture is a real run on a simulated vector core. Open one to watch "
+    "the data move between global memory, each core's unified buffer and the vector lanes, one instruction at a time.</p>"
+)
+
+
+def _write(path: Path, text: str) -> Path:
+    with atomic_write(path) as file:
+        file.write(text.encode())
+    return path
+
+
+def _file_name(group: str, name: str, taken: set[str]) -> str:
+    stem = candidate = re.sub(r"[^a-z0-9_]+", "-", f"{group}-{name}".lower()).strip("-")[:80] or "trace"
+    while candidate in taken:
+        candidate = f"{stem}-{len(taken)}" if candidate == stem else f"{candidate}-1"
+    taken.add(candidate)
+    return f"{candidate}.html"
+
+
+def write_gallery(folder: str | os.PathLike[str], entries: Iterable[Entry]) -> Path:
+    """Write a page for each entry, and index.html, whose path is returned."""
+    root, taken = Path(folder).expanduser(), {"index"}
+    cards: dict[str, str] = {}
+    for group, name, description, verdict, recording in entries:
+        player, file_name = Player(recording), _file_name(group, name, taken)
+        back = (
+            f'<p class="back"><a href="index.html">All examples</a> / <b>{escape(name)}</b>: {escape(description)}</p>'
+        )
+        _write(root / file_name, html_page(f"{group}: {name} · vizkit", back + player.fragment(), _STYLE))
+        cards[group] = cards.get(group, "") + (
+            f'<a class="card" href="{file_name}">'
+            f'<img alt="" src="data:image/png;base64,{base64.b64encode(player.poster).decode()}">'
+            f'<h3>{escape(name)}</h3><p>{escape(description)}</p><p class="verdict">{escape(verdict)}</p></a>\n'
+        )
+    groups = "".join(f'<h2>{escape(group)}</h2>\n<div class="cards">\n{html}</div>\n' for group, html in cards.items())
+    return _write(root / "index.html", html_page("vizkit gallery", f"<main>{_INTRODUCTION}\n{groups}</main>", _STYLE))

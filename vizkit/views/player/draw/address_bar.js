@@ -1,0 +1,32 @@
+/** @import {Box, Stage} from "../model/types.js" */
+import { Mark, PAGE_BYTES } from "../model/memory.js";
+import { fill, outline } from "./canvas.js";
+
+/**
+ * A block's UB from address 0 to `span`, to scale. Free bytes are left blank.
+ * @param {CanvasRenderingContext2D} pen @param {Stage} stage @param {number} block @param {Box} box @param {number} span
+ */
+export function paintAddressBar(pen, { scene, state, cursor, theme }, block, box, span) {
+  const memory = state.after(scene.ubOf(block), cursor.shown);
+  const { slots, reserved } = scene.blocks[block];
+  const width = Math.floor(box.width);
+  const FREE = -1;
+  let [runMark, runStart] = [FREE, 0];
+  for (let x = 0; x <= width; x++) {
+    const address = Math.floor((x * span) / width);
+    let mark = x < width ? memory.pageAt(address).mark[address % PAGE_BYTES] : FREE;
+    if (mark === Mark.FRESH && address >= reserved) mark = FREE;
+    if (mark === runMark) continue;
+    const run = { ...box, x: box.x + runStart, width: x - runStart };
+    if (runMark === Mark.DEFINED) fill(pen, run, theme.core(block), 0.8);
+    else if (runMark !== FREE) fill(pen, run, theme.patterns[runMark]);
+    [runMark, runStart] = [mark, x];
+  }
+  for (const slot of slots) {
+    const end = ((slot.address + slot.bytes) / span) * width;
+    if ((slot.bytes / span) * width >= 4 && end < width) {
+      fill(pen, { ...box, x: Math.round(box.x + end), width: 1 }, theme.colors.muted, 0.7);
+    }
+  }
+  outline(pen, [box], theme.colors.line);
+}

@@ -1,0 +1,174 @@
+// Paints the elements of a tensor or slot: colour says who wrote it, shade its magnitude, texture its mark.
+/** @import {Box, Dtype} from "../model/types.js" */
+/** @import {Folding, Pane} from "./folding.js" */
+/** @import {Theme} from "./theme.js" */
+import { Mark, NOBODY, PAGE_BYTES } from "../model/memory.js";
+import { decode, formatValue, readCell } from "../model/values.js";
+import { CHAR, fill, label, outline } from "./canvas.js";
+
+/** Elements smaller than this many pixels are sampled. */
+const FINEST = 1.5;
+const sheet = document.createElement("canvas");
+
+/**
+ * @typedef {object} Contents
+ * @property {import("../model/memory.js").Memory} memory
+ * @property {number} address of element 0
+ * @property {Dtype} dtype
+ * @property {Dtype[]} dtypes the scene's
+ */
+
+/** @param {CanvasRenderingContext2D} pen @param {Theme} theme @param {Folding} folding @param {Contents} contents */
+export function paintCells(pen, theme, folding, contents) {
+  for (const pane of folding.panes) {
+    for (const box of folding.clip(pane)) {
+      paintShades(pen, theme, folding, pane, box, contents);
+      paintRules(pen, theme, folding, pane, box);
+      if (folding.readable) paintValues(pen, theme, folding, pane, contents);
+    }
+  }
+}
+
+/** @param {CanvasRenderingContext2D} pen @param {Theme} theme @param {Folding} folding @param {Pane} pane @param {Box} box @param {Contents} contents */
+function paintShades(pen, theme, folding, pane, box, { memory, address, dtype, dtypes }) {
+  const across = Math.max(1, Math.min(pane.columns, Math.floor(box.width / FINEST)));
+  const down = Math.max(1, Math.min(pane.rows, Math.floor(box.height / FINEST)));
+  const [width, height] = [box.width / across, box.height / down];
+  const image = new ImageData(across, down);
+  const pixels = image.data;
+  const magnitudes = new Float32Array(across * down);
+  const cores = theme.coreChannels;
+  /** @type {Path2D[]} */
+  const textured = [];
+  let [sum, counted] = [0, 0];
+  for (let y = 0; y < down; y++) {
+    const first = (pane.row + Math.floor((y * pane.rows) / down)) * folding.columns + pane.column;
+    let [runMark, runStart] = [Mark.DEFINED, 0];
+    for (let x = 0; x <= across; x++) {
+      const element = first + Math.floor((x * pane.columns) / across);
+      const inside = x < across && element < folding.size;
+      const page = memory.pageAt(address + element * dtype.size);
+      const at = (address + element * dtype.size) & (PAGE_BYTES - 1);
+      const mark = inside ? page.mark[at] : Mark.DEFINED;
+      if (mark !== runMark) {
+        if (runMark !== Mark.DEFINED) {
+          textured[runMark] ??= new Path2D();
+          textured[runMark].rect(box.x + runStart * width, box.y + y * height, (x - runStart) * width, height);
+        }
+        [runMark, runStart] = [mark, x];
+      }
+      if (!inside || mark !== Mark.DEFINED) continue;
+      const known = dtypes[page.dtype[at] - 1]?.size === dtype.size && at + dtype.size <= PAGE_BYTES;
+      const magnitude = known ? Math.abs(Number(decode(page.view, at, dtype))) : Number.NaN;
+      if (Number.isFinite(magnitude)) {
+        sum += magnitude;
+        counted++;
+      }
+      const sample = y * across + x;
+      const writer = page.writer[at];
+      const toucher = writer === NOBODY ? page.reader[at] : writer;
+      const color = toucher === NOBODY ? theme.inputChannels : cores[toucher % cores.length];
+      for (let channel = 0; channel < 3; channel++) pixels[sample * 4 + channel] = color[channel];
+      pixels[sample * 4 + 3] = writer === NOBODY ? 1 : 2;
+      magnitudes[sample] = magnitude;
+    }
+  }
+  const typical = sum / counted || 1;
+  // Paler under text, so that the text stays legible in both themes.
+  const [floor, range] = folding.readable ? [95, 75] : [125, 130];
+  for (let sample = 0; sample < magnitudes.length; sample++) {
+    const level = pixels[sample * 4 + 3];
+    if (!level) continue;
+    const magnitude = magnitudes[sample];
+    const shade = Number.isNaN(magnitude) ? 0.5 : 1 - typical / (magnitude + typical);
+    pixels[sample * 4 + 3] = level === 2 ? floor + range * shade : 25 + 55 * shade;
+  }
+  [sheet.width, sheet.height] = [across, down];
+  sheet.getContext("2d", { willReadFrequently: true })?.putImageData(image, 0, 0);
+  pen.drawImage(sheet, box.x, box.y, box.width, box.height);
+  textured.forEach((path, mark) => {
+    pen.fillStyle = theme.patterns[mark];
+    pen.fill(path);
+  });
+}
+
+/** @param {CanvasRenderingContext2D} pen @param {Theme} theme @param {Folding} folding @param {Pane} pane @param {Box} box */
+function paintRules(pen, theme, { cell, planeRows }, pane, box) {
+  const { card, line, muted } = theme.colors;
+  if (cell.width >= 6) {
+    for (let column = 1; column < pane.columns; column++) {
+      fill(pen, { ...box, x: Math.round(box.x + column * cell.width), width: 1 }, card, 0.8);
+    }
+  }
+  for (let row = 1; row < pane.rows && cell.height * (planeRows || 1) >= 6; row++) {
+    const newPlane = planeRows > 0 && (pane.row + row) % planeRows === 0;
+    if (newPlane || cell.height >= 6) {
+      fill(pen, { ...box, y: Math.round(box.y + row * cell.height), height: 1 }, newPlane ? muted : card, 0.8);
+    }
+  }
+  outline(pen, [box], line);
+}
+
+/** @param {CanvasRenderingContext2D} pen @param {Theme} theme @param {Folding} folding @param {Pane} pane @param {Contents} contents */
+function paintValues(pen, theme, folding, pane, { memory, address, dtype, dtypes }) {
+  const { width, height } = folding.cell;
+  const room = Math.min(6, Math.floor((width - 2) / CHAR));
+  for (let row = 0; row < pane.rows; row++) {
+    for (let column = 0; column < pane.columns; column++) {
+      const element = (pane.row + row) * folding.columns + pane.column + column;
+      const at = address + element * dtype.size;
+      // A buffer may hold several dtypes at once. Bytes of another width would show as nonsense.
+      const writtenAs = dtypes[memory.pageAt(at).dtype[at & (PAGE_BYTES - 1)] - 1];
+      if (element >= folding.size || writtenAs?.size !== dtype.size) continue;
+      const { value } = readCell(memory, at, writtenAs);
+      if (value === null) continue;
+      const [x, y] = [pane.x + (column + 0.5) * width, pane.y + (row + 0.5) * height + 1];
+      label(pen, formatValue(value, writtenAs, room), x, y, { color: theme.colors.ink, align: "center" });
+    }
+  }
+}
+
+/** Index ticks along the top and left of each pane. @param {CanvasRenderingContext2D} pen @param {Theme} theme @param {Folding} folding */
+export function paintTicks(pen, theme, folding) {
+  const { cell, planeRows } = folding;
+  const color = theme.colors.muted;
+  const every = (/** @type {number} */ needed) => 2 ** Math.max(0, Math.ceil(Math.log2(needed)));
+  for (const pane of folding.panes) {
+    const textWidth = String(pane.column + pane.columns).length * CHAR;
+    const centred = cell.width >= textWidth;
+    for (let column = 0; column < pane.columns; column += every((textWidth + 9) / cell.width)) {
+      if (!centred && column && (pane.columns - column) * cell.width < textWidth) break;
+      const x = pane.x + (column + (centred ? 0.5 : 0)) * cell.width;
+      label(pen, String(pane.column + column), x, pane.y - 7, { color, align: centred ? "center" : "left" });
+    }
+    const needed = 12 / cell.height;
+    const uneven = planeRows && (needed > planeRows || planeRows % every(needed));
+    const rowStep = uneven ? planeRows * every(needed / planeRows) : every(needed);
+    for (let row = 0; row < pane.rows; row += rowStep) {
+      const y = row * cell.height + Math.max(5, cell.height / 2);
+      if (row && y + 4 > pane.rows * cell.height) break;
+      label(pen, folding.rowName(pane.row + row), pane.x - 4, pane.y + y + 1, { color, align: "right" });
+    }
+  }
+}
+
+/**
+ * Ring what a step reads (dashed) and writes (solid) in one memory.
+ * @param {CanvasRenderingContext2D} pen @param {import("../model/types.js").Stage} stage
+ * @param {import("../model/types.js").Step} step @param {number} memory
+ * @param {(start: number, end: number) => Box[]} boxesOf
+ */
+export function paintAccesses(pen, { scene, theme }, step, memory, boxesOf) {
+  for (const access of step.accesses.filter((each) => each.memory === memory)) {
+    /** @type {Box[]} */
+    const boxes = [];
+    for (const box of scene.ranges(access).flatMap(([start, end]) => boxesOf(start, end))) {
+      const last = boxes[boxes.length - 1];
+      const below = last && last.x === box.x && last.width === box.width && Math.abs(box.y - last.y - last.height) < 2;
+      if (below) last.height = box.y + box.height - last.y;
+      else boxes.push(box);
+    }
+    const weight = boxes.length > 32 ? 0.75 : 1.75;
+    outline(pen, boxes, theme.colors.ink, weight, access.operand.writes || boxes.length > 32 ? [] : [4, 2]);
+  }
+}

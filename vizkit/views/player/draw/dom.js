@@ -1,0 +1,22 @@
+/**
+ * Make an element. Strings become text nodes, so a user's names can never become markup.
+ * @template {keyof HTMLElementTagNameMap} Tag
+ * @param {Tag} tag @param {Record<string, string>} attributes @param {(Node | string)[]} children
+ */
+export function make(tag, attributes = {}, ...children) {
+  const element = document.createElement(tag);
+  for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, value);
+  element.append(...children);
+  return element;
+}
+
+/** A panel's frame: a heading with room for details, then its body. @param {string} name @param {string} title @param {(Node | string)[]} details @param {Node[]} body */
+export function section(name, title, details, ...body) {
+  const heading = make("header", {}, make("h3", {}, title), ...details);
+  return make("section", { class: name, "aria-label": title }, heading, ...body);
+}
+
+/** Set text only when it differs, to spare the layout and screen readers. @param {HTMLElement} element @param {string} text */
+export function setText(element, text) {
+  if (element.textContent !== text) element.textContent = text;
+}

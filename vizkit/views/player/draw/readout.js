@@ -1,0 +1,23 @@
+import { NOBODY } from "../model/memory.js";
+import { describeCell, readCell } from "../model/values.js";
+
+/**
+ * An element's value and who touched it, as the memories show it now.
+ * @param {import("../model/types.js").Stage} stage @param {string} name @param {number} memory @param {number} address @param {number} dtype
+ */
+export function describeElement({ scene, state, cursor }, name, memory, address, dtype) {
+  const cell = readCell(state.after(memory, cursor.shown), address, scene.dtypes[dtype]);
+  const unit = scene.header.summary.unit.toLowerCase();
+  const facts = [`${name} = ${describeCell(cell, scene.dtypes[dtype])}`];
+  if (memory < scene.tensors.length) {
+    if (cell.writer !== NOBODY) facts.push(`written by ${unit} ${cell.writer}`);
+    if (cell.reader !== NOBODY) facts.push(`read by ${unit} ${cell.reader}`);
+  }
+  return facts.join(", ");
+}
+
+/** Show what is under the pointer in a panel's heading. @param {HTMLElement} target @param {(x: number, y: number) => string} describe @param {(text: string) => void} show */
+export function onHover(target, describe, show) {
+  target.addEventListener("pointermove", (event) => show(describe(event.offsetX, event.offsetY)));
+  target.addEventListener("pointerleave", () => show(""));
+}

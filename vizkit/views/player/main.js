@@ -1,0 +1,94 @@
+/** @import {Stage, WidgetModel} from "./model/types.js" */
+import { make } from "./draw/dom.js";
+import { Theme } from "./draw/theme.js";
+import { bind } from "./model/binding.js";
+import { Cursor } from "./model/cursor.js";
+import { Scene } from "./model/scene.js";
+import { State } from "./model/state.js";
+import { caption } from "./panels/caption.js";
+import { controls, listenToKeys } from "./panels/controls.js";
+import { globalMemory } from "./panels/gm.js";
+import { instruction } from "./panels/instruction.js";
+import { legend } from "./panels/legend.js";
+import { source } from "./panels/source.js";
+import { Travel } from "./panels/travel.js";
+import { unifiedBuffer } from "./panels/ub.js";
+
+/** @typedef {(host: HTMLElement, scene: BlobPart) => Promise<ReturnType<typeof mount>>} Mount */
+
+/** In reading order. Each is given the stage, and drawn whenever the cursor moves. */
+const PANELS = [controls, caption, globalMemory, unifiedBuffer, instruction, source, legend];
+
+/** @param {HTMLElement} host @param {ArrayBuffer} buffer @param {string} style */
+export function mount(host, buffer, style) {
+  const scene = new Scene(buffer);
+  const { title, facts, notices } = scene.header.summary;
+  const root = make(
+    "div",
+    { class: "player", tabindex: "0", role: "group", "aria-label": `Player: ${title}` },
+    make("header", {}, make("h2", {}, title), make("span", { class: "detail" }, facts.join(" · "))),
+    ...notices.map((notice) => make("p", { class: "notice" }, notice)),
+  );
+  // Without this, JupyterLab takes the keys for its own shortcuts.
+  host.dataset.lmSuppressShortcuts = "true";
+  host.attachShadow({ mode: "open" }).append(make("style", {}, style), root);
+
+  const cursor = new Cursor(scene);
+  const theme = new Theme(root, scene.header.palette);
+  /** @type {Stage} */
+  const stage = { scene, state: new State(scene), cursor, theme, redraw };
+  const panels = scene.length ? PANELS.map((panel) => panel(stage)) : [];
+  const travel = new Travel(stage, panels);
+  root.append(...panels.map((panel) => panel.element), travel.element);
+
+  let drawn = "";
+  /** The time of the last frame while one is pending, else null. @type {number | null} */
+  let lastFrame = null;
+
+  function redraw() {
+    drawn = "";
+    draw();
+  }
+
+  function draw() {
+    if (!root.clientWidth) return;
+    theme.refresh();
+    if (!scene.length) return;
+    const picture = JSON.stringify([
+      cursor.step,
+      cursor.shown,
+      cursor.direction,
+      cursor.speed,
+      cursor.stride,
+      cursor.selection,
+    ]);
+    if (picture !== drawn) {
+      drawn = picture;
+      const step = scene.step(cursor.step);
+      for (const panel of panels) panel.draw(step);
+      travel.plan(step);
+    }
+    travel.paint();
+    if (cursor.moving && lastFrame === null) {
+      lastFrame = performance.now();
+      requestAnimationFrame(frame);
+    }
+  }
+
+  function frame() {
+    // Capped, so that a tab that was hidden does not leap ahead.
+    const elapsed = Math.min(100, performance.now() - (lastFrame ?? 0));
+    const now = performance.now();
+    lastFrame = null;
+    cursor.tick(elapsed);
+    if (lastFrame !== null) lastFrame = now;
+  }
+
+  cursor.listeners.add(draw);
+  if (scene.length) listenToKeys(root, stage);
+  new ResizeObserver(() => requestAnimationFrame(redraw)).observe(root);
+  new MutationObserver(redraw).observe(document.body, { attributeFilter: ["data-jp-theme-light"] });
+  matchMedia("(prefers-color-scheme: dark)").addEventListener("change", redraw);
+  draw();
+  return { ...stage, bind: (/** @type {WidgetModel} */ model) => bind(cursor, model) };
+}

@@ -1,0 +1,106 @@
+/** @import {Header, Step, Access} from "./types.js" */
+
+/** Undo the split into four byte planes that helps the arrays deflate. @param {Uint8Array} planes */
+function interleave(planes) {
+  const bytes = new Uint8Array(planes.length);
+  const quarter = planes.length / 4;
+  for (let plane = 0; plane < 4; plane++) {
+    for (let at = 0; at < quarter; at++) bytes[at * 4 + plane] = planes[plane * quarter + at];
+  }
+  return bytes;
+}
+
+/** What Python prepared: a JSON header and named arrays. It never changes. */
+export class Scene {
+  /** @param {ArrayBuffer} buffer */
+  constructor(buffer) {
+    const headerBytes = new DataView(buffer).getUint32(0, true);
+    /** @type {Header} */
+    this.header = JSON.parse(new TextDecoder().decode(new Uint8Array(buffer, 4, headerBytes)));
+    /** @type {Record<string, Int32Array>} */
+    this.columns = {};
+    /** @type {Record<string, Uint8Array>} */
+    this.blobs = {};
+    for (const [name, { offset, length, integers }] of Object.entries(this.header.arrays)) {
+      const bytes = interleave(new Uint8Array(buffer, 4 + headerBytes + offset, length));
+      if (integers) {
+        const column = new Int32Array(bytes.buffer);
+        for (let at = 1; at < column.length; at++) column[at] += column[at - 1];
+        this.columns[name] = column;
+      } else this.blobs[name] = bytes;
+    }
+    this.dtypes = this.header.memories.dtypes;
+    this.tensors = this.header.memories.tensors;
+    this.blocks = this.header.memories.blocks;
+    this.slots = new Map(this.blocks.flatMap((block) => block.slots.map((slot) => [slot.row, slot])));
+    this.faults = Map.groupBy(this.header.steps.faults, ([step]) => step);
+    this.length = this.columns["steps.event"].length;
+    /** @type {number[][]} */
+    this.stepsOfBlock = this.blocks.map(() => []);
+    this.columns["steps.block"].forEach((block, index) => {
+      this.stepsOfBlock[block].push(index);
+    });
+  }
+
+  /** One of the interned lists that operands and feeds refer to. @param {number} id */
+  list(id) {
+    const starts = this.columns["instructions.starts"];
+    return this.columns["instructions.lists"].subarray(starts[id], starts[id + 1]);
+  }
+
+  /** @param {number} block */
+  ubOf(block) {
+    return this.tensors.length + block;
+  }
+
+  /** @param {number} index @returns {Step} */
+  step(index) {
+    const at = (/** @type {string} */ name, row = index) => this.columns[`steps.${name}`][row];
+    const form = this.header.instructions.forms[at("form")];
+    const accesses = form.operands.map((operand, position) => {
+      const row = at("firstAccess") + position;
+      return {
+        operand,
+        memory: at("memory", row),
+        address: at("address", row),
+        slot: this.slots.get(at("buffer", row)),
+      };
+    });
+    const faults = (this.faults.get(index) ?? []).map(([, message]) => message);
+    return {
+      index,
+      event: at("event"),
+      block: at("block"),
+      tile: at("tile"),
+      site: at("site"),
+      form,
+      accesses,
+      faults,
+    };
+  }
+
+  /** The [start, end) byte ranges that an access touches. @param {Access} access */
+  ranges({ operand, address }) {
+    const runs = this.list(operand.runs);
+    /** @type {[number, number][]} */
+    const ranges = [];
+    for (let at = 0; at < runs.length; at += 2) ranges.push([address + runs[at], address + runs[at] + runs[at + 1]]);
+    return ranges;
+  }
+
+  /** The last step of an event, or of the nearest earlier event that the scene carries. @param {number} event */
+  stepOfEvent(event) {
+    return Math.max(0, countUpTo(this.columns["steps.event"], event) - 1);
+  }
+}
+
+/** How many items of a sorted list are at most `limit`. @param {ArrayLike<number>} sorted @param {number} limit */
+export function countUpTo(sorted, limit) {
+  let [low, high] = [0, sorted.length];
+  while (low < high) {
+    const middle = (low + high) >> 1;
+    if (sorted[middle] <= limit) low = middle + 1;
+    else high = middle;
+  }
+  return low;
+}

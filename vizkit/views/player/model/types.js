@@ -1,0 +1,107 @@
+// The scene as vizkit/views/scene writes it. Each section of `Header` comes from the Python module of its name.
+
+/**
+ * @typedef {object} Dtype
+ * @property {string} name
+ * @property {number} size bytes an element
+ * @property {"float" | "bfloat" | "int" | "uint" | "bytes" | "table"} encoding
+ * @property {string[]} [table] the value of each byte, for one-byte floats
+ *
+ * @typedef {object} Tensor a GM tensor; its position in the list is its memory's number
+ * @property {string} name
+ * @property {number[]} shape
+ * @property {number} dtype
+ * @property {number} bytes
+ * @property {number} mark what its bytes are before the launch
+ *
+ * @typedef {object} Slot
+ * @property {string} name
+ * @property {number} row its row of the recording's buffers
+ * @property {number} address
+ * @property {number} bytes
+ * @property {number} dtype
+ *
+ * @typedef {object} Block a launched block; its UB is memory number `tensors.length + block`
+ * @property {"values" | "outline" | "omitted" | "untraced"} detail
+ * @property {Slot[]} slots
+ * @property {number} reserved
+ *
+ * @typedef {object} Operand
+ * @property {string} role
+ * @property {boolean} writes
+ * @property {number} dtype
+ * @property {number} total lanes in the instruction; `lanes` may hold only the first of them
+ * @property {number} runs a list of (byte offset, byte length) pairs that the operand touches
+ * @property {number} lanes a list of each lane's byte offset
+ * @property {number} active a list of 1 for each lane that the mask lets through, else 0
+ *
+ * @typedef {object} Feed lane `sources[i]` of one operand feeds lane `targets[i]` of another
+ * @property {number} source
+ * @property {number} target
+ * @property {number} sources
+ * @property {number} targets
+ *
+ * @typedef {object} Stations the picture of an instruction that moves no data
+ * @property {{name: string, note: string}[]} stops
+ * @property {number[]} lit one stop, or the two ends of an arrow
+ *
+ * @typedef {object} Form
+ * @property {string} name
+ * @property {string} pipe
+ * @property {string} caption where {place0} and {name0} stand for operand 0's bytes and buffer, and {scalar} for its scalar
+ * @property {string} kind
+ * @property {number | null} scalar the dtype of its scalar, if it has one
+ * @property {string[]} params
+ * @property {Operand[]} operands
+ * @property {Feed[]} feeds
+ * @property {Stations | null} stations
+ *
+ * @typedef {object} Header
+ * @property {{title: string, facts: string[], notices: string[], unit: string, opening: number, events: number}} summary
+ * @property {{cores: string[], pipes: Record<string, string>}} palette
+ * @property {{dtypes: Dtype[], tensors: Tensor[], blocks: Block[], ubBytes: number}} memories
+ * @property {{forms: Form[]}} instructions
+ * @property {{tiles: string[], faults: [number, string][]}} steps
+ * @property {{files: {name: string, lines: Record<string, string>}[], sites: [number, number][]}} sources
+ * @property {Record<string, {offset: number, length: number, integers: boolean}>} arrays
+ *
+ * @typedef {object} Access one operand of one step, placed in a memory
+ * @property {Operand} operand
+ * @property {Slot | undefined} slot in UB, the one that it was addressed through
+ * @property {number} memory
+ * @property {number} address
+ *
+ * @typedef {object} Step an event, or one hit of a run of scalar accesses
+ * @property {number} index
+ * @property {number} event
+ * @property {number} block
+ * @property {number} tile
+ * @property {number} site
+ * @property {Form} form
+ * @property {Access[]} accesses
+ * @property {string[]} faults
+ *
+ * @typedef {{x: number, y: number, width: number, height: number}} Box
+ * @typedef {{tensor: string, index: number[]}} Selection
+ *
+ * @typedef {object} Stage what every panel is given
+ * @property {import("./scene.js").Scene} scene
+ * @property {import("./state.js").State} state
+ * @property {import("./cursor.js").Cursor} cursor
+ * @property {import("../draw/theme.js").Theme} theme
+ * @property {() => void} redraw
+ *
+ * @typedef {object} Panel
+ * @property {HTMLElement} element
+ * @property {(step: Step) => void} draw
+ * @property {(memory: number, start: number, end: number) => Box[]} [locate] where bytes are drawn, in the viewport
+ *
+ * @typedef {object} WidgetModel
+ * @property {(name: string) => any} get
+ * @property {(name: string, value: unknown) => void} set
+ * @property {(event: string, callback: () => void) => void} on
+ * @property {(event: string, callback: () => void) => void} off
+ * @property {() => void} save_changes
+ */
+
+export {};

@@ -1,0 +1,34 @@
+/** @import {Panel, Stage, Step} from "../model/types.js" */
+import { make, setText } from "../draw/dom.js";
+import { holderName, placeOf } from "../model/places.js";
+import { scalarText } from "../model/values.js";
+
+/** Fill in the places and values that an instruction's caption leaves open. @param {Stage} stage @param {Step} step */
+function sentence({ scene }, step) {
+  return step.form.caption.split(/(\{\w+\})/).map((part) => {
+    if (part === "{scalar}") return make("code", {}, scalarText(scene, step));
+    const [, kind, position] = part.match(/^\{(place|name)(\d+)\}$/) ?? [];
+    const access = step.accesses[Number(position)];
+    return access ? make("code", {}, (kind === "place" ? placeOf : holderName)(scene, access)) : part;
+  });
+}
+
+/** The current step in plain English, with any fault that it raised. @param {Stage} stage @returns {Panel} */
+export function caption(stage) {
+  const { scene, theme, cursor } = stage;
+  const pipe = make("span", { class: "pipe", title: "The pipe that runs this instruction" });
+  const text = make("p", { role: "status" });
+  const element = make("div", { class: "caption" }, pipe, text);
+  return {
+    element,
+    draw(step) {
+      const tile = scene.header.steps.tiles[step.tile];
+      const who = `${scene.header.summary.unit} ${step.block}${tile ? `, ${tile}` : ""}: `;
+      const faults = step.faults.map((message) => make("strong", { class: "fault" }, ` ${message}`));
+      text.ariaLive = cursor.direction ? "off" : "polite";
+      text.replaceChildren(make("b", {}, who), ...sentence(stage, step), ...faults);
+      setText(pipe, step.form.pipe);
+      element.style.setProperty("--pipe", theme.pipe(step.form.pipe));
+    },
+  };
+}

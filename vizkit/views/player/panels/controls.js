@@ -1,0 +1,140 @@
+/** @import {Panel, Stage} from "../model/types.js" */
+import { make, setText } from "../draw/dom.js";
+import { grouped } from "../model/places.js";
+
+const SPEEDS = [0.5, 1, 2, 4, 16, 64, 256];
+const ICONS = {
+  first: "M3 3h2v10H3zM13 3v10L6 8z",
+  back: "M10 2.5l1.4 1.4L7.3 8l4.1 4.1-1.4 1.4L4.5 8z",
+  reverse: "M12 3v10L4 8z",
+  play: "M4.5 2.5v11L13.5 8z",
+  pause: "M4 3h3v10H4zM9 3h3v10H9z",
+  forward: "M6 2.5L4.6 3.9 8.7 8l-4.1 4.1L6 13.5 11.5 8z",
+  last: "M11 3h2v10h-2zM3 3v10l7-5z",
+  theme: "M8 1.5a6.5 6.5 0 100 13 6.5 6.5 0 000-13zM8 3v10A5 5 0 018 3z",
+};
+
+/** @param {HTMLElement} button @param {string} name @param {string} icon */
+function dress(button, name, icon) {
+  if (button.title === name) return button;
+  button.title = button.ariaLabel = name;
+  const [svg, path] = ["svg", "path"].map((tag) => document.createElementNS("http://www.w3.org/2000/svg", tag));
+  svg.setAttribute("viewBox", "0 0 16 16");
+  path.setAttribute("d", icon);
+  svg.append(path);
+  button.replaceChildren(svg);
+  return button;
+}
+
+/** @param {string} name @param {string} icon @param {() => void} onclick */
+function button(name, icon, onclick) {
+  return dress(Object.assign(make("button", { type: "button" }), { onclick }), name, icon);
+}
+
+/** @param {string} name @param {[string, string][]} options @param {(value: string) => void} choose */
+function menu(name, options, choose) {
+  const select = make(
+    "select",
+    { "aria-label": name },
+    ...options.map(([value, text]) => make("option", { value }, text)),
+  );
+  select.onchange = () => choose(select.value);
+  return select;
+}
+
+/** The slider's track, coloured by whose turn it is. @param {Stage} stage */
+function track({ scene, theme }) {
+  const samples = Math.min(scene.length, 400);
+  const stops = Array.from({ length: samples }, (_, at) => {
+    const block = scene.columns["steps.block"][Math.floor((at * scene.length) / samples)];
+    return `${theme.core(block)} 0 ${(100 * (at + 1)) / samples}%`;
+  });
+  return `linear-gradient(to right, ${stops.join(",")})`;
+}
+
+/** Transport buttons, the slider, speed and theme. @param {Stage} stage @returns {Panel} */
+export function controls(stage) {
+  const { scene, cursor, theme } = stage;
+  const play = button("Play", ICONS.play, () => cursor.toggle(1));
+  play.className = "primary";
+  const reverse = button("Reverse", ICONS.reverse, () => cursor.toggle(-1));
+  const slider = make("input", { type: "range", min: "0", max: `${scene.length - 1}`, "aria-label": "Position" });
+  slider.style.setProperty("--track", track(stage));
+  slider.oninput = () => cursor.seek(slider.valueAsNumber);
+  const total = grouped(scene.header.summary.events - 1);
+  const position = make("span", { class: "position", style: `min-width: ${2 * total.length + 9}ch` });
+  const stride = menu(
+    "Step by",
+    ["event", "tile"].map((unit) => [unit, `by ${unit}`]),
+    (value) => cursor.update({ stride: value === "tile" ? "tile" : "event" }),
+  );
+  const speed = menu(
+    "Speed",
+    SPEEDS.map((times) => [`${times}`, `${times}×`]),
+    (value) => cursor.update({ speed: Number(value) }),
+  );
+  const element = make(
+    "nav",
+    { "aria-label": "Playback" },
+    button("Go to start", ICONS.first, () => cursor.seek(0)),
+    reverse,
+    button("Step back", ICONS.back, () => cursor.move(-1)),
+    play,
+    button("Step forward", ICONS.forward, () => cursor.move(1)),
+    button("Go to end", ICONS.last, () => cursor.seek(scene.length)),
+    slider,
+    position,
+    stride,
+    speed,
+    button("Switch theme", ICONS.theme, () => {
+      theme.chosen = theme.name === "dark" ? "light" : "dark";
+      stage.redraw();
+    }),
+  );
+  return {
+    element,
+    draw(step) {
+      if (cursor.direction) dress(play, "Pause", ICONS.pause);
+      else dress(play, "Play", ICONS.play);
+      play.onclick = () => cursor.toggle(cursor.direction || 1);
+      reverse.ariaPressed = String(cursor.direction < 0);
+      slider.valueAsNumber = step.index;
+      slider.ariaValueText = `event ${grouped(step.event)} of ${total}`;
+      setText(position, `event ${grouped(step.event)} / ${total}`);
+      speed.value = `${cursor.speed}`;
+      stride.value = cursor.stride;
+    },
+  };
+}
+
+/** @param {HTMLElement} root @param {Stage} stage */
+export function listenToKeys(root, { scene, cursor }) {
+  const changeSpeed = (/** @type {number} */ by) =>
+    cursor.update({ speed: SPEEDS[SPEEDS.indexOf(cursor.speed) + by] ?? cursor.speed });
+  /** @type {Record<string, () => void>} */
+  const actions = {
+    " ": () => cursor.toggle(cursor.direction || 1),
+    ArrowRight: () => cursor.move(1),
+    ArrowLeft: () => cursor.move(-1),
+    ArrowUp: () => changeSpeed(1),
+    ArrowDown: () => changeSpeed(-1),
+    Home: () => cursor.seek(0),
+    End: () => cursor.seek(scene.length),
+    r: () => cursor.toggle(-1),
+    t: () => cursor.update({ stride: cursor.stride === "tile" ? "event" : "tile" }),
+    Escape: () => cursor.update({ selection: null }),
+  };
+  root.addEventListener("keydown", (event) => {
+    const target = /** @type {HTMLElement} */ (event.target);
+    const native = target.matches("select") || (event.key === " " && target.matches("button"));
+    if (native || event.ctrlKey || event.metaKey || event.altKey || !actions[event.key]) return;
+    event.preventDefault();
+    event.stopPropagation();
+    actions[event.key]();
+  });
+  // After a click, Space should play rather than press the same button again.
+  root.addEventListener("click", (event) => {
+    const onButton = event.composedPath().some((node) => node instanceof HTMLButtonElement);
+    if (event.detail && onButton) root.focus({ preventScroll: true });
+  });
+}

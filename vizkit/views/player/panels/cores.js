@@ -1,0 +1,70 @@
+/** @import {Panel, Stage} from "../model/types.js" */
+import { paintAddressBar } from "../draw/address_bar.js";
+import { begin } from "../draw/canvas.js";
+import { make, setText } from "../draw/dom.js";
+import { countUpTo } from "../model/scene.js";
+
+const ROOMY = 6;
+const ABSENT = { omitted: "left out", untraced: "untraced", values: "idle", outline: "idle" };
+
+/** Every core's UB in miniature. Choosing one jumps to its turn. @param {Stage} stage @returns {Panel} */
+export function cores(stage) {
+  const { scene, state, cursor, theme } = stage;
+  const { unit } = scene.header.summary;
+  const compact = scene.blocks.length > ROOMY;
+  const tabs = scene.blocks.map((_, block) => {
+    const canvas = make("canvas");
+    const status = make("span", { class: "detail" });
+    const name = make("b", {}, compact ? `${block}` : `${unit} ${block}`);
+    const button = make(
+      "button",
+      { type: "button", "aria-label": `${unit} ${block}` },
+      name,
+      canvas,
+      compact ? "" : status,
+    );
+    button.style.setProperty("--core", theme.core(block));
+    const steps = scene.stepsOfBlock[block];
+    button.disabled = !steps.length;
+    // Land on the same instruction of the other core, which is what one compares.
+    button.onclick = () => {
+      const rank = countUpTo(scene.stepsOfBlock[scene.columns["steps.block"][cursor.step]], cursor.step);
+      cursor.seek(steps[Math.min(rank, steps.length) - 1]);
+    };
+    return { button, canvas, status, steps, painted: "" };
+  });
+  const element = make("div", { class: compact ? "cores compact" : "cores" }, ...tabs.map((tab) => tab.button));
+  element.style.setProperty("--across", `${Math.ceil(tabs.length / Math.ceil(tabs.length / 16))}`);
+  element.hidden = tabs.length < 2;
+
+  /** @param {number} block @param {number} current */
+  function statusOf(block, current) {
+    const { steps } = tabs[block];
+    if (!steps.length) return ABSENT[scene.blocks[block].detail];
+    if (block === current) return "running";
+    if (cursor.step < steps[0]) return "to come";
+    return cursor.step < steps[steps.length - 1] ? "waiting" : "ended";
+  }
+
+  return {
+    element,
+    draw(step) {
+      if (element.hidden) return;
+      const width = element.clientWidth;
+      tabs.forEach((tab, block) => {
+        const picture = [state.after(scene.ubOf(block), cursor.shown).applied, theme.name, width].join();
+        if (picture === tab.painted) return;
+        tab.painted = picture;
+        const { pen, ...size } = begin(tab.canvas);
+        paintAddressBar(pen, stage, block, { x: 0, y: 0, ...size }, scene.blocks[block].reserved || 1);
+      });
+      tabs.forEach((tab, block) => {
+        const status = statusOf(block, step.block);
+        if (status === tab.status.textContent) return;
+        setText(tab.status, status);
+        tab.button.title = `${unit} ${block}: ${status}`;
+        tab.button.ariaPressed = String(block === step.block);
+      });
+    },
+  };
+}

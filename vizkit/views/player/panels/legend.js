@@ -1,0 +1,30 @@
+/** @import {Panel, Stage} from "../model/types.js" */
+import { make } from "../draw/dom.js";
+import { Mark } from "../model/memory.js";
+import { MARK_NAMES } from "../model/values.js";
+
+/** What each colour and texture means. @param {Stage} stage @returns {Panel} */
+export function legend({ scene, theme }) {
+  const element = make("footer", { "aria-label": "Legend" });
+  const key = (/** @type {string} */ style, /** @type {string} */ text) => make("span", {}, make("i", { style }), text);
+  let drawn = "";
+  return {
+    element,
+    draw(step) {
+      const color = theme.core(step.block);
+      if (drawn === theme.name + step.block) return;
+      drawn = theme.name + step.block;
+      const who = `${scene.header.summary.unit.toLowerCase()} ${step.block}`;
+      const marks = [Mark.PADDING, Mark.FRESH, Mark.UNDEFINED, Mark.OUTSIDE];
+      element.replaceChildren(
+        key(`background: ${theme.colors.input}40`, "input"),
+        key(`background: ${color}40`, `read by ${who}`),
+        key(`background: ${color}c0`, "written by it (stronger: larger)"),
+        ...marks.map((mark) => key(`background: url(${theme.swatches[mark].toDataURL()})`, MARK_NAMES[mark])),
+        key("border: 1px dashed var(--line)", "free"),
+        key("border: 1.5px dashed var(--ink)", "reading"),
+        key("border: 1.5px solid var(--ink)", "writing"),
+      );
+    },
+  };
+}

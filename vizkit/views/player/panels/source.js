@@ -1,0 +1,43 @@
+/** @import {Panel, Stage} from "../model/types.js" */
+import { make, section, setText } from "../draw/dom.js";
+
+/** Lines on each side of the current one. vizkit.views.scene.sources carries as many. */
+const CONTEXT = 4;
+
+/** The kernel's line that issued the current instruction. @param {Stage} stage @returns {Panel} */
+export function source({ scene, theme }) {
+  const { files, sites } = scene.header.sources;
+  const where = make("span", { class: "detail" });
+  const listing = make("div", { class: "listing" });
+  let drawn = "";
+  return {
+    element: section("source", "Source", [where], listing),
+    draw(step) {
+      listing.style.setProperty("--pipe", theme.pipe(step.form.pipe));
+      const picture = [step.site, listing.clientWidth].join();
+      if (picture === drawn) return;
+      drawn = picture;
+      const [file, current] = sites[step.site];
+      const { name, lines } = files[file];
+      setText(where, `${name}:${current}`);
+      const numbers = Array.from({ length: 2 * CONTEXT + 1 }, (_, at) => current - CONTEXT + at).filter(
+        (at) => at in lines,
+      );
+      const indent = Math.min(...numbers.map((at) => lines[at].search(/\S/)).filter((column) => column >= 0));
+      const rows = numbers.map((at) =>
+        make(
+          "div",
+          at === current ? { class: "current" } : {},
+          make("i", {}, `${at}`),
+          make("code", { title: lines[at] }, lines[at].slice(indent)),
+        ),
+      );
+      listing.replaceChildren(...(rows.length ? rows : ["The trace does not hold this file's text."]));
+      // A long current line wraps, so drop the farthest lines rather than show half of one.
+      while (rows.length > 1 && listing.scrollHeight > listing.clientHeight) {
+        const at = rows.findIndex((row) => row.className);
+        (at > rows.length - 1 - at ? rows.shift() : rows.pop())?.remove();
+      }
+    },
+  };
+}

@@ -1,0 +1,146 @@
+// Data on its way: drawn over all the panels, from where a step reads to where it writes.
+/** @import {Access, Box, Panel, Stage, Step} from "../model/types.js" */
+import { arrowHead, begin, bounds, CHAR, fill, label, outline, shifted } from "../draw/canvas.js";
+import { make } from "../draw/dom.js";
+import { formatValue, readCell } from "../model/values.js";
+
+/** Elements drawn in flight for one operand. Larger transfers send an even sample. */
+const PACKETS = 32;
+
+/** @typedef {{from: Box, to: Box, text: string}} Packet */
+/** @typedef {{from: Box, to: Box, crossing: boolean, packets: Packet[]}} Route */
+
+/** @param {number} from @param {number} to @param {number} share */
+const between = (from, to, share) => from + (to - from) * share;
+
+export class Travel {
+  /** @param {Stage} stage @param {Panel[]} panels */
+  constructor(stage, panels) {
+    this.stage = stage;
+    this.panels = panels;
+    this.element = make("canvas", { class: "travel", "aria-hidden": "true" });
+    /** @type {Route[]} */
+    this.routes = [];
+    this.color = "";
+    this.core = "";
+  }
+
+  /** Work out the routes. The panels must already show this step. @param {Step} step */
+  plan(step) {
+    const { scene, state, theme, cursor } = this.stage;
+    const corner = this.element.getBoundingClientRect();
+    /** @param {Access} access @param {[number, number][]} ranges */
+    const locate = ({ memory }, ranges) => {
+      const boxes = ranges.flatMap(([start, end]) =>
+        this.panels.flatMap((panel) => panel.locate?.(memory, start, end) ?? []),
+      );
+      return boxes.length ? shifted([bounds(boxes)], { x: -corner.x, y: -corner.y })[0] : null;
+    };
+    /** @param {Access} access */
+    const whole = (access) => {
+      const ranges = scene.ranges(access);
+      const every = Math.ceil(ranges.length / PACKETS);
+      return locate(
+        access,
+        ranges.filter((_, at) => at % every === 0 || at === ranges.length - 1),
+      );
+    };
+    /** @param {Access} access @param {number} lane @returns {[number, number]} */
+    const bytesOf = ({ operand, address }, lane) => {
+      const start = address + scene.list(operand.lanes)[lane];
+      return [start, start + scene.dtypes[operand.dtype].size];
+    };
+    this.color = theme.pipe(step.form.pipe);
+    this.core = theme.core(step.block);
+    this.routes = step.form.feeds.flatMap((feed) => {
+      const [source, target] = [step.accesses[feed.source], step.accesses[feed.target]];
+      const [from, to] = [whole(source), whole(target)];
+      if (!from || !to) return [];
+      const [sources, targets] = [scene.list(feed.sources), scene.list(feed.targets)];
+      const dtype = scene.dtypes[source.operand.dtype];
+      const packets = [];
+      for (let link = 0; cursor.flight < 1 && link < sources.length; link += Math.ceil(sources.length / PACKETS)) {
+        const read = bytesOf(source, sources[link]);
+        const [start, end] = [locate(source, [read]), locate(target, [bytesOf(target, targets[link])])];
+        if (!start || !end) continue;
+        const { value } = readCell(state.after(source.memory, step.index - 1), read[0], dtype);
+        const room = Math.min(6, Math.floor((Math.min(start.width, end.width) - 2) / CHAR));
+        const legible = value !== null && room >= 4 && Math.min(start.height, end.height) >= 12;
+        packets.push({ from: start, to: end, text: legible ? formatValue(value, dtype, room) : "" });
+      }
+      return [{ from, to, crossing: source.memory !== target.memory, packets }];
+    });
+  }
+
+  paint() {
+    const { pen } = begin(this.element);
+    const { flight } = this.stage.cursor;
+    for (const route of this.routes) {
+      if (route.crossing) this.ribbon(pen, route);
+      else this.arc(pen, route);
+    }
+    if (flight === 1) return;
+    for (const route of this.routes) {
+      route.packets.forEach((packet, rank) => {
+        const share = Math.max(0, Math.min(1, flight * 1.3 - (0.3 * rank) / route.packets.length));
+        this.packet(pen, packet, share * share * (3 - 2 * share), route.crossing ? 0 : 36);
+      });
+    }
+  }
+
+  /** Between GM and UB. It stays after the flight, so that a still frame shows the transfer. @param {CanvasRenderingContext2D} pen @param {Route} route */
+  ribbon(pen, { from, to }) {
+    const down = to.y > from.y;
+    const [startY, endY] = down ? [from.y + from.height, to.y] : [from.y, to.y + to.height];
+    const middle = (startY + endY) / 2;
+    /** @param {number} a @param {number} b @param {number} y */
+    const bend = (a, b, y) => pen.bezierCurveTo(a, middle, b, middle, b, y);
+    pen.beginPath();
+    pen.moveTo(from.x, startY);
+    bend(from.x, to.x, endY);
+    pen.lineTo(to.x + to.width, endY);
+    bend(to.x + to.width, from.x + from.width, startY);
+    pen.fillStyle = `${this.color}26`;
+    pen.fill();
+    const [startX, endX] = [from.x + from.width / 2, to.x + to.width / 2];
+    const spine = new Path2D();
+    spine.moveTo(startX, startY);
+    spine.bezierCurveTo(startX, middle, endX, middle, endX, endY + (down ? -8 : 8));
+    this.arrow(pen, spine, endX, endY, down ? 1 : -1);
+  }
+
+  /** Within UB, under the slots, where no text is. @param {CanvasRenderingContext2D} pen @param {Route} route */
+  arc(pen, { from, to }) {
+    const [startX, endX] = [from.x + from.width / 2, to.x + to.width / 2];
+    if (Math.abs(startX - endX) < 12) return;
+    const [startY, endY] = [from.y + from.height, to.y + to.height];
+    const low = Math.max(startY, endY) + 24;
+    const spine = new Path2D();
+    spine.moveTo(startX, startY);
+    spine.bezierCurveTo(startX, low, endX, low, endX, endY + 8);
+    this.arrow(pen, spine, endX, endY, -1);
+  }
+
+  /** @param {CanvasRenderingContext2D} pen @param {Path2D} spine @param {number} x @param {number} y @param {number} downward */
+  arrow(pen, spine, x, y, downward) {
+    pen.strokeStyle = this.color;
+    pen.lineWidth = 2;
+    pen.stroke(spine);
+    arrowHead(pen, x, y, (downward * Math.PI) / 2, this.color);
+  }
+
+  /** @param {CanvasRenderingContext2D} pen @param {Packet} packet @param {number} share @param {number} lift */
+  packet(pen, { from, to, text }, share, lift) {
+    const { card, ink } = this.stage.theme.colors;
+    const box = {
+      x: between(from.x, to.x, share),
+      y: between(from.y, to.y, share) + lift * Math.sin(Math.PI * share),
+      width: Math.max(6, between(from.width, to.width, share)),
+      height: Math.max(6, between(from.height, to.height, share)),
+    };
+    fill(pen, box, card);
+    fill(pen, box, this.core, text ? 0.45 : 0.9);
+    outline(pen, [box], this.color);
+    label(pen, text, box.x + box.width / 2, box.y + box.height / 2 + 1, { color: ink, align: "center" });
+  }
+}

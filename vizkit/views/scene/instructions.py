@@ -1,0 +1,143 @@
+"""Each Form as the player draws it: its operands' bytes and lanes, its mask, and which lanes feed which."""
+
+from typing import Any
+
+import numpy as np
+
+from vizkit.hardware.dtypes import DTYPES
+from vizkit.isa import Bursts, Form, Mark, Operand
+from vizkit.isa.addressing import MAX_LANES, select_lanes
+from vizkit.isa.form import Rules
+from vizkit.isa.layout import REPEAT
+from vizkit.trace import Recording
+from vizkit.views.scene.captions import caption, stations
+from vizkit.views.scene.memories import DTYPE_IDS
+from vizkit.views.scene.packing import Section
+
+# Lanes carried of each operand. Rings on the memories still cover all of it.
+LANES = 1024
+# The player holds offsets in 32 bits. Anything this far away is outside every memory that it can draw.
+FARTHEST = (1 << 31) - 1
+
+
+def drawn_operands(form: Form) -> list[int]:
+    """The form's operand behind each drawn one. An update is drawn twice: as a result, and last as a source."""
+    positions = range(len(form.operands))
+    return [*positions, *(at for at in positions if form.operands[at].access == "update")]
+
+
+def _first_offsets(operand: Operand) -> np.ndarray:
+    layout, size = operand.layout, operand.dtype.itemsize
+    if not isinstance(layout, Bursts):
+        return operand.offsets()[:LANES]
+    burst, lane = np.divmod(np.arange(min(LANES, operand.lanes)), max(1, layout.length // size))
+    return layout.low + burst * layout.pitch + lane * size
+
+
+def _unmasked(form: Form, family: str) -> tuple[list[Operand], np.ndarray] | None:
+    """If a mask turns lanes off: the operands with every lane on, and where the form's own lanes fall among those."""
+    strides = tuple(operand.strides for operand in form.operands if operand.strides)
+    lane_by_lane = getattr(form, "repeat_lanes", 0) and len(strides) == len(form.operands)
+    if not lane_by_lane or "mask_mode" in form.params or not {"mask", "repeat_times"} <= form.params.keys():
+        return None
+    size = max(operand.dtype.itemsize for operand in form.operands)
+    roles, width = [operand.role for operand in form.operands], REPEAT // size
+    masked, whole = (
+        select_lanes(Rules(form.name, family), (False, mask, form.params["repeat_times"], strides), size, roles, 16)
+        for mask in (form.params["mask"], width)
+    )
+    if any(operand.lanes != masked.total for operand in form.operands):
+        return None
+    operands = [whole.operand(at, each.role, each.access, each.dtype) for at, each in enumerate(form.operands)]
+    return operands, (width * np.arange(masked.repeats)[:, None] + masked.enabled).ravel()
+
+
+def _param(name: str, value: Any) -> str:
+    if name == "mask" and isinstance(value, tuple):
+        value = f"[{', '.join(f'{word % (1 << 64):#x}' for word in value)}]"
+    return f"{name}={str(value)[:48]}"
+
+
+class Instructions:
+    """Numbers the forms that the scene's steps use, and describes each once."""
+
+    def __init__(self, recording: Recording) -> None:
+        self._recording = recording
+        self._ids: dict[Any, int] = {}
+        self._forms: list[dict[str, Any]] = []
+        self._lists: dict[bytes, int] = {}
+
+    def of_form(self, row: int) -> int:
+        if row not in self._ids:
+            self._add(row, self._describe(self._recording.forms[row]))
+        return self._ids[row]
+
+    def of_hit(self, dtype_name: str, mark: int) -> int:
+        """A single GetValue or SetValue. `mark` is that of what a read found, and 0 for a write."""
+        key = (dtype_name, mark)
+        if key not in self._ids:
+            dtype = DTYPES[dtype_name]
+            operand = Operand("element", "read" if mark else "write", dtype, Bursts(dtype.itemsize))
+            form = Form("GetValue" if mark else "SetValue", "scalar", "S", {"dtype": dtype_name}, (operand,))
+            form.scalar = dtype if mark <= Mark.DEFINED else None
+            reading = (
+                "reads {scalar} from {place0}." if form.scalar else "reads {place0}, which holds no defined value."
+            )
+            self._add(key, self._describe(form) | {"caption": reading if mark else "writes {scalar} to {place0}."})
+        return self._ids[key]
+
+    def section(self) -> Section:
+        starts = np.cumsum([0, *(len(data) // 4 for data in self._lists)])
+        return {"forms": self._forms, "lists": np.frombuffer(b"".join(self._lists), np.int32), "starts": starts}
+
+    def _add(self, key: Any, described: dict[str, Any]) -> None:
+        self._ids[key] = len(self._forms)
+        self._forms.append(described)
+
+    def _list(self, values: np.ndarray) -> int:
+        return self._lists.setdefault(np.minimum(values, FARTHEST).astype(np.int32).tobytes(), len(self._lists))
+
+    def _describe(self, form: Form) -> dict[str, Any]:
+        unmasked = _unmasked(form, self._recording.family)
+        order = drawn_operands(form)
+        operands = []
+        for drawn, at in enumerate(order):
+            operand, shown = form.operands[at], unmasked[0][at] if unmasked else form.operands[at]
+            offsets, spans = _first_offsets(shown), operand.layout.spans()
+            active = np.isin(np.arange(offsets.size), unmasked[1]) if unmasked else np.ones(offsets.size)
+            operands.append(
+                {
+                    "role": operand.role,
+                    "writes": operand.writes and drawn == at,
+                    "dtype": DTYPE_IDS[operand.dtype.name],
+                    "total": shown.lanes,
+                    "runs": self._list(np.column_stack([spans[:, 0], spans[:, 1] - spans[:, 0]]).ravel()),
+                    "lanes": self._list(offsets),
+                    "active": self._list(active),
+                }
+            )
+        feeds = []
+        for source, sources, targets in self._links(form):
+            if unmasked:
+                sources, targets = unmasked[1][sources], unmasked[1][targets]
+            shown_links = (sources < LANES) & (targets < LANES)
+            lists = {"sources": self._list(sources[shown_links]), "targets": self._list(targets[shown_links])}
+            feeds.append({"source": len(order) - 1 - order[::-1].index(source), "target": 0, **lists})
+        return {
+            "name": form.name,
+            "kind": form.kind,
+            "pipe": form.pipe,
+            "caption": caption(form),
+            "params": [_param(name, value) for name, value in form.params.items() if not name.endswith("dtype")],
+            "scalar": DTYPE_IDS[form.scalar.name] if form.scalar else None,
+            "operands": operands,
+            "feeds": feeds,
+            "stations": stations(form),
+        }
+
+    @staticmethod
+    def _links(form: Form) -> list[tuple[int, np.ndarray, np.ndarray]]:
+        """A wild length gets a route and no lanes, whose list would take gigabytes."""
+        if any(operand.lanes > 8 * MAX_LANES for operand in form.operands):
+            return [(at, np.arange(0), np.arange(0)) for at, operand in enumerate(form.operands) if operand.reads]
+        return [(feed.operand, feed.src, feed.dst) for feed in form.feeds()]

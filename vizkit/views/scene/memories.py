@@ -1,0 +1,82 @@
+"""The memories: GM tensors, each block's UB slots, and how to read each dtype."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+
+from vizkit.hardware.dtypes import DTYPES, DType
+from vizkit.isa import Mark
+from vizkit.trace import Buffer, Recording
+from vizkit.trace.columns import HIT_DTYPES
+from vizkit.views.scene.packing import Section
+
+DTYPE_IDS = {name: position for position, name in enumerate(HIT_DTYPES)}
+
+
+def memory_id(recording: Recording, buffer_row: int) -> int:
+    """Memories are numbered with the GM tensors first, then each block's UB."""
+    tensors = len(recording.tensors)
+    return buffer_row if buffer_row < tensors else tensors + recording.buffers[buffer_row].block
+
+
+def slot_name(buffer: Buffer) -> str:
+    return f"{buffer.name}#{buffer.slot}" if buffer.slots > 1 else buffer.name
+
+
+def _describe(dtype: DType) -> dict[str, Any]:
+    described: dict[str, Any] = {"name": dtype.name, "size": dtype.itemsize}
+    if dtype.floating and dtype.itemsize == 1:
+        values = np.arange(256, dtype=np.uint8).view(dtype.numpy).astype(np.float32).tolist()
+        return described | {"encoding": "table", "table": [str(value).replace("inf", "Infinity") for value in values]}
+    if dtype.floating:
+        return described | {"encoding": "bfloat" if dtype.name == "bfloat16" else "float"}
+    return described | {"encoding": "bytes" if "float" in dtype.name else "int" if dtype.numpy.kind == "i" else "uint"}
+
+
+def _first_dtypes(recording: Recording) -> dict[int, int]:
+    """For each buffer that is used, the dtype of its first use."""
+    first: dict[int, int] = {}
+    rows, at = np.unique(recording.hits.buffer, return_index=True)
+    first.update(zip(rows.tolist(), recording.hits.dtype[at].tolist(), strict=True))
+    counts = np.diff(recording.first_operand)
+    moving = recording.per_event([form.kind != "queue" for form in recording.forms], bool)
+    used = np.flatnonzero(np.repeat(moving, counts))
+    rows, at = np.unique(recording.operands.buffer[used], return_index=True)
+    events = np.searchsorted(recording.first_operand, used[at], side="right") - 1
+    for row, position, event in zip(rows.tolist(), used[at] - recording.first_operand[events], events, strict=True):
+        first[row] = DTYPE_IDS[recording.form(event).operands[position].dtype.name]
+    return first
+
+
+def section(recording: Recording, details: Mapping[int, str]) -> Section:
+    """`details` says how much of each carried block the scene holds."""
+    traced = set(recording.blocks)
+    blocks: list[dict[str, Any]] = [
+        {
+            "detail": details.get(block, "omitted" if block in traced else "untraced"),
+            "slots": [],
+            "reserved": recording.ub_reserved.get(block, 0),
+        }
+        for block in range(recording.block_dim)
+    ]
+    dtypes = _first_dtypes(recording)
+    for row, buffer in enumerate(recording.buffers):
+        if buffer.space == "UB" and buffer.block in details:
+            dtype = dtypes.get(row, dtypes.get(row - buffer.slot, DTYPE_IDS["uint8"]))
+            slot = {"name": slot_name(buffer), "address": buffer.address, "bytes": buffer.nbytes, "dtype": dtype}
+            blocks[buffer.block]["slots"].append(slot | {"row": row})
+    for block in blocks:
+        block["slots"].sort(key=lambda slot: slot["address"])
+    tensors = [
+        {
+            "name": name,
+            "shape": list(tensor.spec.stored_shape) or [1],
+            "dtype": DTYPE_IDS[tensor.spec.dtype.name],
+            "bytes": tensor.spec.nbytes,
+            "mark": Mark.FRESH if tensor.contents is None else Mark.DEFINED,
+        }
+        for name, tensor in recording.tensors.items()
+    ]
+    described = [_describe(DTYPES[name]) for name in DTYPE_IDS]
+    return {"dtypes": described, "tensors": tensors, "blocks": blocks, "ubBytes": recording.chip.ub_bytes}

@@ -1,0 +1,90 @@
+"""The player's heading: what ran, what the scene leaves out, and the step it opens on."""
+
+import itertools
+from collections.abc import Iterable
+
+import numpy as np
+
+from vizkit.trace import Recording
+from vizkit.views.scene.budget import Choice
+from vizkit.views.scene.captions import counted
+from vizkit.views.scene.packing import Section
+from vizkit.views.scene.patches import Patches
+from vizkit.views.scene.steps import Steps
+
+
+def unit(recording: Recording) -> str:
+    """Each block has a core to itself unless there are more blocks than cores."""
+    return "core" if recording.block_dim <= recording.chip.cores else "block"
+
+
+def facts(recording: Recording) -> list[str]:
+    blocks, cores = recording.block_dim, counted(recording.chip.cores, "core")
+    return [
+        *([f"key {recording.tiling.key}"] if recording.tiling else []),
+        f"{blocks:,} of {cores}" if unit(recording) == "core" else f"{blocks:,} blocks on {cores}",
+        f"{recording.chip.ub_bytes:,} B of UB each",
+        counted(len(recording), "event"),
+    ]
+
+
+def _named(recording: Recording, blocks: Iterable[int]) -> str:
+    """Such as "cores 1 to 5, 7"."""
+    ordered = sorted(blocks)
+    groups = itertools.groupby(enumerate(ordered), lambda pair: pair[1] - pair[0])
+    runs = [[block for _, block in group] for _, group in groups]
+    spans = ", ".join(f"{run[0]} to {run[-1]}" if len(run) > 1 else str(run[0]) for run in runs)
+    return f"{unit(recording)}{'s' if len(ordered) > 1 else ''} {spans}"
+
+
+def _notices(recording: Recording, choice: Choice, patches: Patches) -> list[str]:
+    left_out = []
+    if omitted := set(recording.blocks) - set(choice.blocks):
+        left_out.append(f"{_named(recording, omitted)}, whose results are drawn as never written")
+    if choice.cut:
+        left_out.append(f"the end of {_named(recording, choice.blocks)}, from event {choice.events[-1]:,}")
+    for what, pools in (("UB values", patches.ub), ("result values", patches.results)):
+        if lacking := [block for block, pool in pools.items() if not pool.whole]:
+            left_out.append(f"{what} of {_named(recording, lacking)}")
+    if inputs := [name for name, pool in patches.inputs.items() if not pool.whole]:
+        left_out.append(f"values of {', '.join(inputs)}")
+    notices = list(recording.notes)
+    if recording.partial:
+        notices.append(
+            f"Traced: {_named(recording, recording.blocks)}. What the others write is drawn as never written."
+        )
+    if recording.stopped:
+        notices.append(f"Stopped before the end: {_named(recording, recording.stopped)}.")
+    if left_out:
+        notices.append(
+            f"To stay small, this view leaves out some or all of: {'; '.join(left_out)}. show(block=N) puts block N first."
+        )
+    if not len(recording):
+        notices.append("The kernel issued no instruction, so there is nothing to play.")
+    return notices
+
+
+def _opening(recording: Recording, steps: Steps, blocks: list[int]) -> int:
+    """The first fault; else a store past the middle of the run, when every panel has something to show."""
+    events = steps.column("event")
+    wanted = np.isin(recording.columns.block[events], blocks)
+    faulty = [step for step, _ in steps.faults if wanted[step] and recording.form(events[step]).name != "InitBuffer"]
+    if faulty:
+        return min(faulty)
+    kinds = np.array([form.kind for form in recording.forms], str)[recording.columns.form[events]]
+    for fitting in (kinds == "copy_out", np.isin(kinds, ("vector", "scalar", "copy_in")), True):
+        if (candidates := np.flatnonzero(wanted & fitting)).size:
+            return int(candidates[candidates.size * 7 // 10])
+    return 0
+
+
+def section(recording: Recording, choice: Choice, steps: Steps, patches: Patches, block: int | None) -> Section:
+    detailed = [each for each in choice.blocks if patches.ub[each].whole] if block is None else []
+    return {
+        "title": recording.title,
+        "facts": facts(recording),
+        "notices": _notices(recording, choice, patches),
+        "unit": unit(recording).title(),
+        "opening": _opening(recording, steps, detailed or choice.blocks[:1]),
+        "events": len(recording),
+    }

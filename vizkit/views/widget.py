@@ -1,0 +1,60 @@
+"""The player as an ipywidget, whose cursor and selection Python can read and set."""
+
+import operator
+from typing import Any
+
+import anywidget
+import traitlets
+
+from vizkit.hardware.errors import InputError, nearest
+from vizkit.trace import Recording
+from vizkit.views import bundle
+from vizkit.views.display import headline
+from vizkit.views.scene import build_scene
+
+
+class PlayerWidget(anywidget.AnyWidget):
+    """`cursor` is an event's index. `selection` is None or a GM element, such as ("y", (0, 1, 5))."""
+
+    _esm = bundle.widget_module()
+    _scene = traitlets.Bytes().tag(sync=True)
+    cursor = traitlets.Any().tag(sync=True)
+    selection = traitlets.Any().tag(sync=True)
+
+    def __init__(self, recording: Recording, block: int | None = None) -> None:
+        self._recording = recording
+        scene = build_scene(recording, block)
+        super().__init__(_scene=scene.packed(), cursor=scene.opening_event)
+
+    def __repr__(self) -> str:
+        return f"<Player widget: {headline(self._recording)}>"
+
+    @traitlets.validate("cursor")
+    def _check_cursor(self, proposal: Any) -> int:
+        event, count = proposal.value, max(1, len(self._recording))
+        if not hasattr(event, "__index__") or not -count <= event < count:
+            raise InputError(f"cursor = {event!r} is not an event's index. Choose from 0 to {count - 1:,}.")
+        return operator.index(event) % count
+
+    @traitlets.validate("selection")
+    def _check_selection(self, proposal: Any) -> tuple[str, tuple[int, ...]] | None:
+        if proposal.value is None:
+            return None
+        try:
+            name, given = proposal.value
+            index = [operator.index(at) for at in (given if isinstance(given, tuple | list) else [given])]
+        except (TypeError, ValueError):
+            raise InputError(
+                f"selection = {proposal.value!r} is not an element, such as ('y', (0, 3)), or None."
+            ) from None
+        tensors = self._recording.tensors
+        if not isinstance(name, str) or name not in tensors:
+            raise InputError(f"There is no tensor {name!r} to select. {nearest(str(name), list(tensors))}")
+        shape = tensors[name].spec.stored_shape or (1,)
+        if len(index) != len(shape) or not all(-size <= at < size for at, size in zip(index, shape, strict=True)):
+            raise InputError(f"{name} has shape {list(shape)} in GM, so it has no element {index}.")
+        return name, tuple(at % size for at, size in zip(index, shape, strict=True))
+
+
+def player_widget(recording: Recording, block: int | None = None) -> PlayerWidget:
+    return PlayerWidget(recording, block)
