@@ -1,0 +1,49 @@
+import dataclasses
+import re
+import shlex
+from pathlib import Path
+
+import pytest
+
+from vizkit.ops import operators, segsum
+
+ROOT = Path(__file__).parents[2]
+
+
+def documented_commands():
+    """The `plan` and `run` lines in the shell examples of the README and the manual's page."""
+    text = "".join((ROOT / page).read_text(encoding="utf-8") for page in ("README.md", "docs/command-line.md"))
+    shell = "".join(re.findall(r"```sh\n(.*?)```", text, re.DOTALL))
+    return sorted({line.strip() for line in re.findall(r"^vizkit ((?:plan|run) [^#\n]*)", shell, re.MULTILINE)})
+
+
+def test_every_example_matches_and_gets_a_page(command):
+    result = command("demo")
+    examples = [example for operator in operators().values() for example in operator.examples]
+    assert result.status == 0
+    assert result.out.count("matches the reference") == len(examples)
+
+    index = Path("vizkit-gallery/index.html").resolve()
+    assert index.as_uri() in result.out
+    pages = re.findall(r'class="card" href="([^"]+)"', index.read_text(encoding="utf-8"))
+    assert len(pages) == len(examples)
+    assert all((index.parent / page).is_file() for page in pages)
+
+
+def test_an_example_that_differs_from_its_reference_fails_the_demo(command, monkeypatch):
+    real = segsum.OPERATOR
+
+    def off_by_one(job, tensors):
+        expected = real.reference(job, tensors)
+        return expected._replace(values=expected.values + 1)
+
+    monkeypatch.setattr(segsum, "OPERATOR", dataclasses.replace(real, reference=off_by_one, examples=real.examples[:1]))
+    result = command("demo", "segsum", "-o", "gallery")
+    assert result.status == 1
+    assert "differs from the reference" in result.out
+    assert Path("gallery/index.html").is_file()
+
+
+@pytest.mark.parametrize("line", documented_commands())
+def test_documented_commands_work(command, line):
+    assert command(*shlex.split(line)).status == 0

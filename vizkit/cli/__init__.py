@@ -1,0 +1,54 @@
+"""The `vizkit` command. Each module in `commands` is one subcommand."""
+
+from collections.abc import Sequence
+from importlib.metadata import version
+from typing import Annotated
+
+import typer
+
+from vizkit.cli import terminal
+from vizkit.cli.commands.demo import demo
+from vizkit.cli.commands.lab import lab
+from vizkit.cli.commands.plan import plan
+from vizkit.cli.commands.run import run
+from vizkit.hardware.errors import InputError
+
+__all__ = ["main"]
+
+_app = typer.Typer(
+    add_completion=False,
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
+)
+_app.command()(demo)
+_app.command(context_settings={"allow_extra_args": True, "ignore_unknown_options": True})(lab)
+_app.command()(plan)
+_app.command()(run)
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        terminal.say(f"vizkit {version('ascend-vizkit')}")
+        raise typer.Exit
+
+
+@_app.callback()
+def _overview(
+    _: Annotated[bool, typer.Option("--version", callback=_print_version, help="Print the version.")] = False,
+) -> None:
+    """See inside an Ascend kernel, with no NPU.
+
+    Exit status: 0 fine, 1 the kernel went wrong, 2 bad input.
+    """
+
+
+def main(arguments: Sequence[str] | None = None) -> None:
+    """Run one command. Always ends in SystemExit, unless a user's kernel raises."""
+    try:
+        _app(arguments, prog_name="vizkit")
+    except InputError as error:
+        terminal.refuse("\n".join([str(error), *getattr(error, "__notes__", ())]))
+    except OSError as error:
+        terminal.refuse(f"{error.filename}: {error.strerror}" if error.filename else str(error))

@@ -1,0 +1,3 @@
+from vizkit.cli import main
+
+main()

@@ -1,0 +1,1 @@
+"""One module a subcommand. Its function's docstring is the help text."""

@@ -1,0 +1,44 @@
+import webbrowser
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+import vizkit
+from vizkit.analysis.mismatch import verdict
+from vizkit.cli import terminal
+from vizkit.ops.registry import find, operators
+
+
+def demo(
+    names: Annotated[list[str] | None, typer.Argument(metavar="OPERATOR", help="Only these operators.")] = None,
+    folder: Annotated[
+        Path, typer.Option("--output", "-o", file_okay=False, metavar="FOLDER", help="Where to write the gallery.")
+    ] = Path("vizkit-gallery"),
+    show: Annotated[bool, typer.Option("--open", help="Open the gallery in a browser.")] = False,
+) -> None:
+    """Trace the examples and write them as an offline gallery.
+
+    Each result is compared with the operator's NumPy reference.
+    """
+    from vizkit.views.gallery import write_gallery  # views load on use
+
+    entries, went_wrong = [], False
+    for operator in [find(name) for name in dict.fromkeys(names or operators())]:
+        terminal.say(f"{operator.name}: {operator.summary}")
+        rows = []
+        for example in operator.examples:
+            trace = vizkit.run(operator.name, chip=example.chip, **example.arguments)
+            result = verdict(trace.recording)
+            went_wrong |= result.matches is False
+            rows.append((example.name, terminal.describe_run(trace), result.text))
+            entries.append((operator.name, example.name, example.description, result.text, trace.recording))
+        terminal.say_table(rows)
+        terminal.say()
+
+    address = write_gallery(folder, entries).resolve().as_uri()
+    terminal.say(f"Watch them run: {address}")
+    if show:
+        webbrowser.open(address)
+    if went_wrong:
+        raise typer.Exit(terminal.KERNEL_WENT_WRONG)

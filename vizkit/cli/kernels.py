@@ -1,0 +1,53 @@
+"""A user's own kernel, named on the command line as FILE:FUNCTION."""
+
+import importlib.util
+import inspect
+import sys
+import traceback
+from collections.abc import Callable
+from pathlib import Path
+from types import ModuleType
+
+from vizkit.hardware.errors import InputError, nearest
+
+
+def names_a_kernel(target: str) -> bool:
+    """Whether `target` points into a file. An operator's name has neither a dot nor a colon."""
+    return "." in target or ":" in target
+
+
+def load_kernel(target: str) -> Callable[..., object]:
+    file, _, name = target.rpartition(":")
+    if not file or not name.isidentifier():
+        raise InputError(f"{target!r} does not say which function is the kernel; write it like my_kernels.py:add")
+    path = Path(file).expanduser()
+    if path.suffix != ".py":
+        raise InputError(f"a kernel must be in a Python file (.py), got {file!r}")
+    if not path.is_file():
+        raise InputError(f"the kernel file {file!r} does not exist")
+
+    module = _import(path.resolve())
+    kernel = getattr(module, name, None)
+    if not callable(kernel):
+        functions = [name for name, value in vars(module).items() if inspect.isfunction(inspect.unwrap(value))]
+        raise InputError(f"{file} has no function named {name!r}. {nearest(name, functions)}")
+    return kernel
+
+
+def _import(path: Path) -> ModuleType:
+    """Import the file with its folder on the path, as Python would for a script, but not as `__main__`."""
+    spec = importlib.util.spec_from_file_location(f"vizkit_kernel_{path.stem}", path)
+    assert spec is not None
+    assert spec.loader is not None
+    module = sys.modules[spec.name] = importlib.util.module_from_spec(spec)
+    sys.path.insert(0, str(path.parent))
+    try:
+        spec.loader.exec_module(module)
+    except Exception as error:
+        # Python's own report, from the user's file onwards.
+        frames = error.__traceback__
+        while frames is not None and frames.tb_frame.f_code.co_filename != str(path):
+            frames = frames.tb_next
+        report = "".join(traceback.format_exception(type(error), error, frames)[frames is not None :])
+        raise InputError(f"cannot import {path.name}:\n{report.rstrip()}") from error
+    return module

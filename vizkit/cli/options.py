@@ -1,0 +1,38 @@
+"""Arguments and options that several commands share."""
+
+import dataclasses
+from typing import Annotated
+
+import typer
+
+from vizkit.hardware import chips
+from vizkit.hardware.typed import parse_bytes
+
+Values = Annotated[
+    list[str] | None,
+    typer.Argument(
+        metavar="NAME=VALUE",
+        help="Tensors and attributes. A tensor is SHAPE:DTYPE (sample data), FILE.npy, FILE.bin:SHAPE:DTYPE "
+        "or out:SHAPE:DTYPE (nothing written yet).",
+    ),
+]
+ChipName = Annotated[
+    str | None,
+    typer.Option("--chip", metavar="NAME", help="Such as 910B3, A3 or 950. Usually Ascend910B1 if not given."),
+]
+Cores = Annotated[int | None, typer.Option("--cores", metavar="N", help="Vector cores, in place of the chip's.")]
+UbSize = Annotated[
+    str | None, typer.Option("--ub", metavar="BYTES", help="UB size, such as 4096 or 192KB. Tilers are told the same.")
+]
+
+
+def choose_chip(name: str | None, cores: int | None, ub: str | None, family: str | None = None) -> chips.Chip:
+    """The named chip, or else the usual one of the operator's `family`, with --cores and --ub laid over it."""
+    chip = chips.default_chip(family) if name is None else chips.chip(name)
+    if cores is None and ub is None:
+        return chip
+    chip = dataclasses.replace(chip, name=f"modified {chip.name}", cores=chip.cores if cores is None else cores)
+    if ub is None:
+        return chip
+    ub_bytes = parse_bytes(ub)
+    return dataclasses.replace(chip, ub_bytes=ub_bytes, tiler_ub_bytes=ub_bytes)

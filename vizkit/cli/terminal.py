@@ -1,0 +1,68 @@
+"""What the commands print and how they exit. Users' text is never read as markup or as an escape sequence."""
+
+import re
+import sys
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any, NoReturn
+
+import numpy as np
+
+from vizkit.api.trace import Trace
+from vizkit.hardware.chips import Chip
+from vizkit.hardware.tensors import Empty, TensorSpec
+
+KERNEL_WENT_WRONG = 1
+BAD_INPUT = 2
+
+_CONTROL_CHARACTER = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+
+
+def say(text: str = "") -> None:
+    print(_printable(text), flush=True)
+
+
+def refuse(reason: str) -> NoReturn:
+    print(f"vizkit: {_printable(reason)}", file=sys.stderr)
+    raise SystemExit(BAD_INPUT)
+
+
+def say_table(rows: Iterable[Sequence[object]]) -> None:
+    """Indented columns with no borders and no wrapping, so that a row can be pasted or searched for whole."""
+    cells = [[str(cell) for cell in row] for row in rows]
+    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
+    for row in cells:
+        say("".join(f"  {cell:<{width}}" for cell, width in zip(row, widths, strict=True)).rstrip())
+
+
+def say_job(title: str, values: Mapping[str, Any], chip: Chip) -> None:
+    """Echo how the command line was understood."""
+    told = f" (tilers are told {chip.tiler_ub_bytes:,})" if chip.tiler_ub_bytes != chip.ub_bytes else ""
+    say(f"{title} on {chip.name}: {count(chip.cores, 'vector core')}, {chip.ub_bytes:,} B of UB{told}")
+    say_table((name, _describe(value)) for name, value in values.items())
+
+
+def say_notes(notes: Iterable[str]) -> None:
+    for note in notes:
+        say(f"\nNote: {note}")
+
+
+def describe_run(trace: Trace) -> str:
+    key = "" if trace.tiling is None else f"key {trace.tiling.key}, "
+    traced = f"{len(trace.blocks):,} of " if len(trace.blocks) < trace.block_dim else ""
+    return f"{key}{traced}{count(trace.block_dim, 'block')}, {count(len(trace.events), 'event')}"
+
+
+def count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def _describe(value: object) -> str:
+    if isinstance(value, np.ndarray):
+        return f"{TensorSpec(value.shape, value.dtype)}, from the file"
+    if isinstance(value, Empty):
+        return f"{value.spec}, empty"
+    return str(value) if isinstance(value, TensorSpec) else repr(value)
+
+
+def _printable(text: str) -> str:
+    return _CONTROL_CHARACTER.sub(lambda match: ascii(match[0])[1:-1], text)
