@@ -1,0 +1,1 @@
+"""Speed and memory figures. Run them with `make bench`; each module in `figures` measures one."""

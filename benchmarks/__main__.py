@@ -1,0 +1,32 @@
+"""Print every figure beside its target. Exit status 1 if any falls short."""
+
+import argparse
+import importlib
+import os
+import pkgutil
+import platform
+
+from benchmarks import figures
+
+
+def main() -> int:
+    known = [module.name for module in pkgutil.iter_modules(figures.__path__)]
+    parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
+    parser.add_argument("names", nargs="*", help=f"which to run (default: all): {', '.join(known)}")
+    names = parser.parse_args().names or known
+    if unknown := sorted(set(names) - set(known)):
+        parser.error(f"unknown benchmark {', '.join(unknown)}; choose from {', '.join(known)}")
+
+    print(f"Python {platform.python_version()}, {platform.system()} {platform.machine()}, {os.cpu_count()} cores")
+    fell_short = False
+    for name in names:
+        module = importlib.import_module(f"{figures.__name__}.{name}")
+        print(f"\n{name}: {module.__doc__}", flush=True)
+        for figure in module.measure():
+            judgement = f"target {figure.target}: {'MISSED' if figure.falls_short else 'met'}" if figure.target else ""
+            print(f"  {figure.name:<44}{figure.value:>10,.1f} {figure.unit:<6}{judgement}".rstrip(), flush=True)
+            fell_short |= figure.falls_short
+    return int(fell_short)
+
+
+raise SystemExit(main())

@@ -1,0 +1,38 @@
+"""What every benchmark shares: a figure with its target, and a way to time a call."""
+
+import gc
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Figure:
+    """One measured number. With neither bound, it is context for a figure that has one."""
+
+    name: str
+    value: float
+    unit: str
+    at_least: float | None = None
+    at_most: float | None = None
+
+    @property
+    def target(self) -> str:
+        bounds = (("at least", self.at_least), ("at most", self.at_most))
+        return ", ".join(f"{words} {bound:g} {self.unit}" for words, bound in bounds if bound is not None)
+
+    @property
+    def falls_short(self) -> bool:
+        too_low = self.at_least is not None and self.value < self.at_least
+        return too_low or (self.at_most is not None and self.value > self.at_most)
+
+
+def cpu_seconds(work: Callable[[], object], repeats: int = 5) -> float:
+    """The least CPU time of several calls. Other load on the machine disturbs this far less than wall time."""
+    spent = []
+    for _ in range(repeats):
+        gc.collect()
+        start = time.process_time()
+        work()
+        spent.append(time.process_time() - start)
+    return min(spent)
