@@ -44,5 +44,6 @@ def test_a_block_writes_exactly_its_share(name, example):
         for event in recording.events:
             if event.kind == "copy_out":
                 stored[event.tile] = stored.get(event.tile, 0) + event.writes[0].nbytes
+        assert list(stored) == sorted({event.tile for event in recording.events}) == list(range(share.tiles))
         lengths = [nbytes // recording.tensors["y"].spec.dtype.itemsize for nbytes in stored.values()]
         assert (len(lengths), lengths[0], lengths[-1]) == (share.tiles, share.tile_len, share.tail_len)

@@ -13,21 +13,21 @@ from vizkit.ops.interleave_rope.steps import (
     SAME_TABLE_ROW,
     VECTOR,
     WIDEN,
+    Address,
     Core,
+    Local,
     in_gm,
     join_products,
-    load_table,
     unzip,
 )
 from vizkit.ops.interleave_rope.tiling import BY_BATCH, FIXED_HEADS, HALF, LONG_TILE_ROWS, ROW, Loops
 from vizkit.ops.operator import TilingData
 
-Address = asc.GlobalAddress
-
 
 def my_loops(tiling: TilingData) -> Loops:
     # The last block has fields of its own, for what is left over.
-    return Loops.of(tiling, last=asc.get_block_idx() == asc.get_block_num() - 1)
+    last = asc.get_block_idx() == asc.get_block_num() - 1
+    return Loops.of(tiling, last=last)
 
 
 @asc.jit
@@ -38,28 +38,29 @@ def fixed_shape(x: Address, cos: Address, sin: Address, y: Address, tiling: Tili
     first_batch = asc.get_block_idx() * batches
     first = first_batch * FIXED_HEADS
     # Upstream's fault: together these are larger than an A2's UB.
-    core = Core(x, y, rows, table_rows=batches, term_rows=2 * rows)
+    core = Core(x, cos, sin, y, rows, table_rows=batches, term_rows=2 * rows)
     real, imag = core.real, core.imag
 
-    def each_batch(out: asc.LocalTensor, left: asc.LocalTensor, right: asc.LocalTensor, table: asc.LocalTensor) -> None:
+    def each_batch(out: Local, left: Local, right: Local, table: Local) -> None:
         for batch in range(batches):
             row = batch * FIXED_HEADS
             halves = left[row * HALF :], right[row * HALF :]
+            dst, angles = out[row * ROW :], table[batch * ROW :]
             # Upstream's fault: 64 repeats for 32 heads. The extra
             # ones spoil rows that the next batch then rewrites.
-            join_products(out[row * ROW :], *halves, table[batch * ROW :], 64, SAME_TABLE_ROW)
+            join_products(dst, *halves, angles, 64, SAME_TABLE_ROW)
         asc.pipe_barrier(VECTOR)
 
     with asc.tile(batch=first_batch):
         core.load_halves(first, rows, staged_at=rows, barrier=True)
 
-        table = load_table(core.cos_queue, in_gm(cos)[first_batch * ROW :], batches, x.dtype)
+        table = core.load_table(core.cos_queue, core.cos, first_batch, batches)
         asc.pipe_barrier(VECTOR)
         result = core.y_queue.alloc_tensor(asc.float32)
         each_batch(result, real, imag, table)
         core.cos_queue.free_tensor(table)
 
-        table = load_table(core.sin_queue, in_gm(sin)[first_batch * ROW :], batches, x.dtype)
+        table = core.load_table(core.sin_queue, core.sin, first_batch, batches)
         asc.pipe_barrier(VECTOR)
         asc.muls(imag, imag, -1.0, rows * HALF)
         asc.pipe_barrier(VECTOR)
@@ -74,63 +75,59 @@ def one_angle_row(x: Address, cos: Address, sin: Address, y: Address, tiling: Ti
     """Key 2000: one row of cos and sin serves a whole batch."""
     block, loops = asc.get_block_idx(), my_loops(tiling)
     full = loops.full_rows
-    core = Core(x, y, full, table_rows=1, term_rows=full)
-    cos_gm, sin_gm = in_gm(cos), in_gm(sin)
+    core = Core(x, cos, sin, y, full, table_rows=1, term_rows=full)
     if tiling.splitAxis == BY_BATCH:
         first_batch, first_row = block * tiling.batchsPerBlock, 0
     else:  # too few batches to go round: take some rows of each
         first_batch, first_row = 0, block * tiling.hiddenDimCountPerBlock
 
+    batch_rows = tiling.numHead * tiling.seqLength
+
     for batch in range(first_batch, first_batch + loops.batches):
-        with asc.tile(batch=batch):
-            cos_row = load_table(core.cos_queue, cos_gm[batch * ROW :], 1, x.dtype)
-            sin_row = load_table(core.sin_queue, sin_gm[batch * ROW :], 1, x.dtype)
-            for start, rows in loops.tiles():
-                row = first_row + start
-                first = batch * tiling.numHead * tiling.seqLength + row
-                with asc.tile(batch=batch, row=row):
-                    core.load_halves(first, rows, staged_at=full)
-                    # Upstream's fault: twice the repeats that are
-                    # needed, so Mul runs off the end of buffer_.
-                    # The instruction's field is 8 bits wide.
-                    repeats = 2 * rows % 256
-                    result = core.rotate(cos_row, sin_row, rows, repeats, SAME_TABLE_ROW)
-                    core.store_sum(result, first, rows, staged_at=full)
-            core.cos_queue.free_tensor(cos_row)
-            core.sin_queue.free_tensor(sin_row)
+        for index, (start, rows) in enumerate(loops.tiles()):
+            with asc.tile(batch=batch, row=first_row + start):
+                if index == 0:  # the angles stay in UB for the batch
+                    tables = core.load_tables(batch, 1)
+                first = batch * batch_rows + first_row + start
+                core.load_halves(first, rows, staged_at=full)
+                # Upstream's fault: twice the repeats that are
+                # needed, so Mul runs off the end of buffer_.
+                # The instruction's field is 8 bits wide.
+                repeats = 2 * rows % 256
+                result = core.rotate(tables, rows, repeats, SAME_TABLE_ROW)
+                core.store_sum(result, first, rows, staged_at=full)
+                if index == loops.tile_count - 1:
+                    core.free_tables(tables)
 
 
 @asc.jit
 def short_sequence(x: Address, cos: Address, sin: Address, y: Address, tiling: TilingData) -> None:
     """Key 3000: each position has its own row of cos and sin."""
-    loops, length = my_loops(tiling), tiling.seqLength
+    loops, heads, length = my_loops(tiling), tiling.numHead, tiling.seqLength
     full = loops.full_rows
-    core = Core(x, y, full, table_rows=full, term_rows=full)
-    cos_gm, sin_gm = in_gm(cos), in_gm(sin)
+    core = Core(x, cos, sin, y, full, table_rows=full, term_rows=full)
     first_batch = asc.get_block_idx() * tiling.batchsPerBlock
 
     for batch in range(first_batch, first_batch + loops.batches):
         for position, rows in loops.tiles():
-            with asc.tile(batch=batch, position=position):
-                # Heads share their angles: load them only once.
-                angles = (batch * length + position) * ROW
-                cos_rows = load_table(core.cos_queue, cos_gm[angles:], rows, x.dtype)
-                sin_rows = load_table(core.sin_queue, sin_gm[angles:], rows, x.dtype)
-                for head in range(tiling.numHead):
-                    first = (batch * tiling.numHead + head) * length + position
-                    with asc.tile(batch=batch, position=position, head=head):
-                        core.load_halves(first, rows, staged_at=rows)
-                        result = core.rotate(cos_rows, sin_rows, rows, rows, NEXT_TABLE_ROW)
-                        core.store_sum(result, first, rows, staged_at=rows)
-                core.cos_queue.free_tensor(cos_rows)
-                core.sin_queue.free_tensor(sin_rows)
+            for head in range(heads):
+                with asc.tile(batch=batch, position=position, head=head):
+                    if head == 0:  # heads share their angles
+                        tables = core.load_tables(batch * length + position, rows)
+                    first = (batch * heads + head) * length + position
+                    core.load_halves(first, rows, staged_at=rows)
+                    result = core.rotate(tables, rows, rows, NEXT_TABLE_ROW)
+                    core.store_sum(result, first, rows, staged_at=rows)
+                    if head == heads - 1:
+                        core.free_tables(tables)
 
 
 @asc.jit
 def long_sequence(x: Address, cos: Address, sin: Address, y: Address, tiling: TilingData) -> None:
     """Key 4000: each block takes a run of positions, in every head."""
     x_gm, cos_gm, sin_gm, y_gm = map(in_gm, (x, cos, sin, y))
-    block, length, dtype = asc.get_block_idx(), tiling.seqLength, x.dtype
+    block, dtype = asc.get_block_idx(), x.dtype
+    heads, length = tiling.numHead, tiling.seqLength
     share = ceil_div(length, tiling.blockDim)
     begin = block * share
     end = length if block == tiling.blockDim - 1 else begin + share
@@ -152,44 +149,48 @@ def long_sequence(x: Address, cos: Address, sin: Address, y: Address, tiling: Ti
         for position in range(begin, end, LONG_TILE_ROWS):
             rows = min(LONG_TILE_ROWS, end - position)
             copy = asc.DataCopyExtParams(1, rows * ROW * dtype.sizeof())
-            with asc.tile(batch=batch, position=position):
-                # cos and sin share a slot, and so one wait.
-                angles = (batch * length + position) * ROW
-                tables = table_queue.alloc_tensor(dtype)
-                asc.data_copy_pad(tables, cos_gm[angles:], copy, no_fill)
-                asc.data_copy_pad(tables[tile_len:], sin_gm[angles:], copy, no_fill)
-                table_queue.enque(tables)
-                tables = table_queue.deque(dtype)
+            angles = (batch * length + position) * ROW
+            for head in range(heads):
+                offset = ((batch * heads + head) * length + position) * ROW
+                with asc.tile(batch=batch, position=position, head=head):
+                    if head == 0:  # heads share their angles
+                        # cos and sin share a slot, and so one wait.
+                        tables = table_queue.alloc_tensor(dtype)
+                        cos16, sin16 = tables, tables[tile_len:]
+                        asc.data_copy_pad(cos16, cos_gm[angles:], copy, no_fill)
+                        asc.data_copy_pad(sin16, sin_gm[angles:], copy, no_fill)
+                        table_queue.enque(tables)
+                        tables = table_queue.deque(dtype)
 
-                for head in range(tiling.numHead):
-                    offset = ((batch * tiling.numHead + head) * length + position) * ROW
-                    with asc.tile(batch=batch, position=position, head=head):
-                        pairs = x_queue.alloc_tensor(dtype)
-                        asc.data_copy_pad(pairs, x_gm[offset:], copy, no_fill)
-                        x_queue.enque(pairs)
+                    pairs = x_queue.alloc_tensor(dtype)
+                    asc.data_copy_pad(pairs, x_gm[offset:], copy, no_fill)
+                    x_queue.enque(pairs)
 
-                        pairs, result = x_queue.deque(dtype), y_queue.alloc_tensor(dtype)
-                        rotate_in_scratch(result, pairs, tables, tables[tile_len:], work, rows)
-                        x_queue.free_tensor(pairs)
-                        y_queue.enque(result)
+                    pairs = x_queue.deque(dtype)
+                    result = y_queue.alloc_tensor(dtype)
+                    rotate_in_scratch(result, pairs, cos16, sin16, work, rows)
+                    x_queue.free_tensor(pairs)
+                    y_queue.enque(result)
 
-                        result = y_queue.deque(dtype)
-                        asc.data_copy_pad(y_gm[offset:], result, copy)
-                        y_queue.free_tensor(result)
-                table_queue.free_tensor(tables)
+                    result = y_queue.deque(dtype)
+                    asc.data_copy_pad(y_gm[offset:], result, copy)
+                    y_queue.free_tensor(result)
+                    if head == heads - 1:
+                        table_queue.free_tensor(tables)
 
 
 def rotate_in_scratch(
-    result: asc.LocalTensor,
-    pairs: asc.LocalTensor,
-    cos16: asc.LocalTensor,
-    sin16: asc.LocalTensor,
-    work: asc.LocalTensor,
+    result: Local,
+    pairs: Local,
+    cos16: Local,
+    sin16: Local,
+    work: Local,
     rows: int,
 ) -> None:
     # One buffer, cut into eight areas that shrink with the tile.
     count, dtype = rows * ROW, result.dtype
-    cos, sin, total, sin_terms, real, imag, *narrow = (work[area * count :] for area in range(8))
+    areas = (work[area * count :] for area in range(8))
+    cos, sin, total, sin_terms, real, imag, *narrow = areas
     real16, imag16 = (area.reinterpret_cast(dtype) for area in narrow)
 
     # The tables are widened again for every head.

@@ -5,9 +5,14 @@ buffers have two areas: float32 from the start, and further up
 a 16-bit staging area that a Cast reads or writes.
 """
 
+from typing import NamedTuple
+
 from vizkit import asc
 from vizkit.hardware.dtypes import DType
 from vizkit.ops.interleave_rope.tiling import HALF, ROW
+
+Address = asc.GlobalAddress
+Local = asc.LocalTensor
 
 VECTOR = asc.PipeID.PIPE_V
 WIDEN = asc.RoundMode.CAST_NONE
@@ -20,13 +25,18 @@ NEXT_TABLE_ROW = asc.BinaryRepeatParams(1, 1, 1, 8, 4, 8)
 SAME_TABLE_ROW = asc.BinaryRepeatParams(1, 1, 1, 8, 4, 0)
 
 
-def in_gm(address: asc.GlobalAddress) -> asc.GlobalTensor:
+class Tables(NamedTuple):
+    cos: Local
+    sin: Local
+
+
+def in_gm(address: Address) -> asc.GlobalTensor:
     tensor = asc.GlobalTensor()
     tensor.set_global_buffer(address)
     return tensor
 
 
-def unzip(real: asc.LocalTensor, imag: asc.LocalTensor, pairs: asc.LocalTensor, rows: int) -> None:
+def unzip(real: Local, imag: Local, pairs: Local, rows: int) -> None:
     """Pack the even values into real and the odd into imag."""
     # Counter mode: the mask is a count, so one repeat takes all.
     params = asc.GatherMaskParams(1, 1, 8, 0)
@@ -35,10 +45,10 @@ def unzip(real: asc.LocalTensor, imag: asc.LocalTensor, pairs: asc.LocalTensor, 
 
 
 def join_products(
-    out: asc.LocalTensor,
-    left: asc.LocalTensor,
-    right: asc.LocalTensor,
-    table: asc.LocalTensor,
+    out: Local,
+    left: Local,
+    right: Local,
+    table: Local,
     repeats: int,
     strides: asc.BinaryRepeatParams,
     mask: int | list[int] = HALF_ROW_MASK,
@@ -50,28 +60,26 @@ def join_products(
     asc.mul(out[HALF:], right, table[HALF:], mask, repeats, strides)
 
 
-def staging(tensor: asc.LocalTensor, start: int, dtype: DType) -> asc.LocalTensor:
+def staging(tensor: Local, start: int, dtype: DType) -> Local:
     """The bytes from float32 number `start` on, seen as 16-bit."""
     return tensor[start:].reinterpret_cast(dtype)
-
-
-def load_table(queue: asc.TQue, source: asc.GlobalTensor, rows: int, dtype: DType) -> asc.LocalTensor:
-    """Rows of cos or sin, as float32."""
-    table = queue.alloc_tensor(asc.float32)
-    narrow = staging(table, rows * ROW, dtype)
-    asc.data_copy(narrow, source, rows * ROW)
-    # The queue makes the vector unit wait for MTE2.
-    queue.enque(table)
-    table = queue.deque(asc.float32)
-    asc.cast(table, narrow, WIDEN, rows * ROW)
-    return table
 
 
 class Core:
     """One block's buffers under keys 1000, 2000 and 3000."""
 
-    def __init__(self, x: asc.GlobalAddress, y: asc.GlobalAddress, rows: int, table_rows: int, term_rows: int) -> None:
-        self.x, self.y, self.dtype = in_gm(x), in_gm(y), x.dtype
+    def __init__(
+        self,
+        x: Address,
+        cos: Address,
+        sin: Address,
+        y: Address,
+        rows: int,
+        table_rows: int,
+        term_rows: int,
+    ) -> None:
+        self.x, self.cos, self.sin, self.y = map(in_gm, (x, cos, sin, y))
+        self.dtype = x.dtype
         self.pipe = asc.TPipe()
         inward, outward = asc.TPosition.VECIN, asc.TPosition.VECOUT
         # A row is 128 B in GM and 256 B as float32. Buffers with
@@ -89,10 +97,30 @@ class Core:
         self.pipe.init_buffer(queue, 1, size_bytes)
         return queue
 
-    def scratch(self, name: str, size_bytes: int) -> asc.LocalTensor:
+    def scratch(self, name: str, size_bytes: int) -> Local:
         buffer = asc.TBuf(asc.TPosition.VECCALC, name=name)
         self.pipe.init_buffer(buffer, size_bytes)
         return buffer.get(asc.float32)
+
+    def load_table(self, queue: asc.TQue, source: asc.GlobalTensor, first: int, rows: int) -> Local:
+        """Rows of cos or sin, as float32."""
+        table = queue.alloc_tensor(asc.float32)
+        narrow = staging(table, rows * ROW, self.dtype)
+        asc.data_copy(narrow, source[first * ROW :], rows * ROW)
+        # The queue makes the vector unit wait for MTE2.
+        queue.enque(table)
+        table = queue.deque(asc.float32)
+        asc.cast(table, narrow, WIDEN, rows * ROW)
+        return table
+
+    def load_tables(self, first: int, rows: int) -> Tables:
+        cos = self.load_table(self.cos_queue, self.cos, first, rows)
+        sin = self.load_table(self.sin_queue, self.sin, first, rows)
+        return Tables(cos, sin)
+
+    def free_tables(self, tables: Tables) -> None:
+        self.cos_queue.free_tensor(tables.cos)
+        self.sin_queue.free_tensor(tables.sin)
 
     def load_halves(self, first: int, rows: int, staged_at: int, barrier: bool = False) -> None:
         """Fill real and imag from the rows of x that start at `first`."""
@@ -109,22 +137,20 @@ class Core:
         asc.cast(self.imag, imag16, WIDEN, rows * HALF)
         self.x_queue.free_tensor(pairs)
 
-    def rotate(
-        self, cos: asc.LocalTensor, sin: asc.LocalTensor, rows: int, repeats: int, strides: asc.BinaryRepeatParams
-    ) -> asc.LocalTensor:
+    def rotate(self, tables: Tables, rows: int, repeats: int, strides: asc.BinaryRepeatParams) -> Local:
         """(real, imag) * cos and (-imag, real) * sin; returns the first."""
         real, imag = self.real, self.imag
         result = self.y_queue.alloc_tensor(asc.float32)
-        join_products(result, real, imag, cos, repeats, strides)
+        join_products(result, real, imag, tables.cos, repeats, strides)
         # Vector instructions overlap: let Mul finish with imag.
         asc.pipe_barrier(VECTOR)
         asc.muls(imag, imag, -1.0, rows * HALF)
         asc.pipe_barrier(VECTOR)
-        join_products(self.sin_terms, imag, real, sin, repeats, strides)
+        join_products(self.sin_terms, imag, real, tables.sin, repeats, strides)
         asc.pipe_barrier(VECTOR)
         return result
 
-    def store_sum(self, result: asc.LocalTensor, first: int, rows: int, staged_at: int, barrier: bool = True) -> None:
+    def store_sum(self, result: Local, first: int, rows: int, staged_at: int, barrier: bool = True) -> None:
         """Add the sin terms, round once, and write the rows of y."""
         asc.add(result, result, self.sin_terms, rows * ROW)
         asc.pipe_barrier(VECTOR)

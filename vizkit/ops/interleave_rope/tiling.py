@@ -112,7 +112,7 @@ def _row_loops(job: Job, key: int, rows: int, last_block_rows: int) -> dict[str,
             f"interleave_rope: a UB of {job.chip.tiler_ub_bytes:,} B is too small; key {key} needs "
             f"{set_aside + row_bytes:,} B for a tile of one row, and with less upstream's tiler divides by zero"
         )
-    fields = {}
+    fields: dict[str, int] = {}
     for block, count in (("PerBlock", rows), ("LastBlock", last_block_rows)):
         full_rows = min(count, most_rows)
         tile_count, last_rows = split(count, full_rows)

@@ -10,11 +10,12 @@ from vizkit import asc
 from vizkit.ops.arithmetic import round_up, stride_through
 from vizkit.ops.operator import TilingData
 
+Address = asc.GlobalAddress
 VECTOR, ALL = asc.PipeID.PIPE_V, asc.PipeID.PIPE_ALL
 
 
 @asc.jit
-def whole_rows(x: asc.GlobalAddress, y: asc.GlobalAddress, tiling: TilingData) -> None:
+def whole_rows(x: Address, y: Address, tiling: TilingData) -> None:
     """Key 1001: a row fits in UB, so batches sit side by side."""
     core = Core(x, y, tiling)
     last, current, size = core.last, core.current, tiling.tailDimSize
@@ -27,16 +28,17 @@ def whole_rows(x: asc.GlobalAddress, y: asc.GlobalAddress, tiling: TilingData) -
     full_group = tiling.slideSize // pitch
     span = full_group * pitch
 
-    for batch in stride_through(core.batches.start, core.batches.stop, full_group):
-        group = min(full_group, core.batches.stop - batch)
+    first, end = core.batches.start, core.batches.stop
+    for batch in stride_through(first, end, full_group):
+        group = min(full_group, end - batch)
         starts = range(0, group * pitch, pitch)
-        with asc.tile(batch=batch, row=0, column=0):
-            values = core.load(batch * size, group, size)
-            asc.duplicate(last, 0.0, span)
-            asc.pipe_barrier(ALL)
-
         for row in range(size):
             with asc.tile(batch=batch, row=row, column=0):
+                if row == 0:  # one load serves the whole triangle
+                    values = core.load(batch * size, group, size)
+                    asc.duplicate(last, 0.0, span)
+                    asc.pipe_barrier(ALL)
+
                 asc.duplicate(current, 0.0, group * pitch)
                 asc.pipe_barrier(ALL)
                 if row > 0:
@@ -61,7 +63,7 @@ def whole_rows(x: asc.GlobalAddress, y: asc.GlobalAddress, tiling: TilingData) -
 
 
 @asc.jit
-def square_tiles(x: asc.GlobalAddress, y: asc.GlobalAddress, tiling: TilingData) -> None:
+def square_tiles(x: Address, y: Address, tiling: TilingData) -> None:
     """Key 1000: a row outgrows UB, so y is cut into squares."""
     core = Core(x, y, tiling)
     size, side = tiling.tailDimSize, tiling.slideSize
@@ -111,7 +113,7 @@ def square(core: "Core", batch: int, top: int, column: int, size: int, side: int
 class Core:
     """One block's buffers, and the steps that both keys share."""
 
-    def __init__(self, x: asc.GlobalAddress, y: asc.GlobalAddress, tiling: TilingData) -> None:
+    def __init__(self, x: Address, y: Address, tiling: TilingData) -> None:
         self.x, self.y = asc.GlobalTensor(), asc.GlobalTensor()
         self.x.set_global_buffer(x)
         self.y.set_global_buffer(y)
@@ -174,7 +176,8 @@ class Core:
 
     def store(self, offset: int, bursts: int, burst_len: int, gap_len: int) -> None:
         result = self.out_queue.deque(self.dtype)
-        burst_bytes, gap_bytes = burst_len * self.item_bytes, gap_len * self.item_bytes
+        burst_bytes = burst_len * self.item_bytes
+        gap_bytes = gap_len * self.item_bytes
         # Towards GM it writes exact bytes: padding stays in UB.
         copy = asc.DataCopyExtParams(bursts, burst_bytes, 0, gap_bytes)
         asc.data_copy_pad(self.y[offset:], result, copy)
