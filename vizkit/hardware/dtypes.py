@@ -18,6 +18,7 @@ class DType:
         self.itemsize: int = self.numpy.itemsize
         self.per_item = per_item  # 4-bit values are stored two to a byte
         self.floating = "float" in self.numpy.name
+        self._bits = np.dtype(f"i{self.itemsize}")
         self._span = 1 << 8 * self.itemsize
         self._signed = self.numpy.kind == "i"
 
@@ -28,7 +29,7 @@ class DType:
     def to_bits(self, value: Any) -> int:
         """The element's bytes as a signed integer. Floats round to nearest and integers wrap, as in C++."""
         if self.floating:
-            return int.from_bytes(np.array(float(value), self.numpy).tobytes(), "little", signed=True)
+            return np.array(float(value), self.numpy).view(self._bits).item()
         half = self._span >> 1
         return (int(value) + half) % self._span - half
 

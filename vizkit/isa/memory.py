@@ -19,6 +19,7 @@ class Mark:
 # What undefined bytes hold: NaN in every float type, so that no result is right by luck.
 POISON = 0xFF
 _ALL_DEFINED = bytes([Mark.DEFINED]) * (1 << 19)
+_ONES = memoryview(_ALL_DEFINED)
 
 
 class Memory:
@@ -77,7 +78,10 @@ class Memory:
             self._fill_under(layout, address)
         if layout.contiguous:
             self.data[low:high] = data
-            self.marks[low:high] = Mark.DEFINED if marks is None else marks
+            if marks is None and layout.nbytes <= len(_ONES):
+                self._marks[low:high] = _ONES[: layout.nbytes]
+            else:
+                self.marks[low:high] = Mark.DEFINED if marks is None else marks
         else:
             layout.put(self.data, address, data)
             layout.put(self.marks, address, Mark.DEFINED if marks is None else marks)

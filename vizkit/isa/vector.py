@@ -32,7 +32,7 @@ class VectorForm(Form):
         result = self.operands[0]
         if not result.layout.nbytes:
             return 0
-        if self._needs_passes([place.address for place in places]):
+        if self.repeats > 1 and self._needs_passes([place.address for place in places]):
             return max(part.run(places, scalar) for part in self._repeat_by_repeat)
         values, undefined = [], {}
         for index, operand in self._sources:

@@ -38,7 +38,7 @@ class Core:
     def __init__(self, recorder: Recorder, chip: Chip, block: int, block_dim: int, meet: Callable[[], None]) -> None:
         self.recorder, self.chip, self.block, self.block_dim = recorder, chip, block, block_dim
         self.meet = meet  # returns once every block has called it
-        self.locate: Callable[[], int] = recorder.sources.here
+        self.locate: Callable[..., int] = recorder.sources.here
         self.ub = UnifiedBuffer(self, Memory(chip.ub_bytes))
         self.flags = Flags(self)
         self.modes = Modes()

@@ -1,5 +1,7 @@
 """Which line of the user's kernel is running, and what the kernel calls its buffers."""
 
+import dis
+import functools
 import linecache
 import os
 import re
@@ -7,6 +9,7 @@ import sys
 from collections.abc import Iterator
 from pathlib import Path
 from types import CodeType, FrameType
+from typing import Any
 
 from vizkit.trace import Source
 
@@ -31,18 +34,24 @@ class Sources:
         self.files: dict[str, str] = {}
         self._rows: dict[tuple[str, int], int] = {}
         self._names: dict[str, str] = {}
-        self._sites: dict[tuple[int, int], int] = {}
+        self._sites: dict[int, dict[int, int] | None] = {}  # by code object and instruction; None for the API's code
         self._codes: list[CodeType] = []  # held so that their ids stay theirs
 
-    def here(self) -> int:
-        """The row of the kernel's current line."""
-        frame = kernel_frame()
-        site = id(frame.f_code), frame.f_lasti  # much quicker than f_lineno
-        row = self._sites.get(site)
-        if row is None:
-            self._codes.append(frame.f_code)
-            row = self._sites[site] = self.row(frame.f_code.co_filename, frame.f_lineno)
-        return row
+    def here(self, skip: int = 4) -> int:
+        """The row of the kernel's current line. The `skip` innermost frames are known to be the API's own."""
+        frame: Any = sys._getframe(skip)
+        try:
+            while (sites := self._sites[id(frame.f_code)]) is None:
+                frame = frame.f_back
+            return sites[frame.f_lasti]  # much quicker than f_lineno
+        except KeyError:
+            code = frame.f_code
+            if id(code) not in self._sites:
+                self._codes.append(code)
+                self._sites[id(code)] = None if code.co_filename.startswith(_API) and frame.f_back else {}
+            if (sites := self._sites[id(code)]) is not None:
+                sites[frame.f_lasti] = self.row(code.co_filename, frame.f_lineno)
+            return self.here(skip + 1)
 
     def row(self, path: str, line: int) -> int:
         if (path, line) not in self._rows:
@@ -67,16 +76,29 @@ def unique(name: str, taken: set[str]) -> str:
 
 
 def variables(frame: FrameType) -> Iterator[tuple[str, object]]:
-    """The kernel's variables from its entry down to this frame, then their items and attributes."""
+    """The kernel's variables from its entry down to this frame, each frame's followed by their items and attributes."""
     frames: list[FrameType] = []
     outer: FrameType | None = frame
     while outer is not None and not outer.f_code.co_filename.startswith(_API):
         frames.insert(0, outer)
         outer = outer.f_back
-    level = [(name, value) for each in frames for name, value in each.f_locals.items()]
-    for _ in range(3):
-        yield from level
-        level = [part for name, value in level for part in _parts(name, value)]
+    for each in frames:
+        passing = _loop_variables(each.f_code)
+        level = [(name, value) for name, value in each.f_locals.items() if name not in passing]
+        for _ in range(3):
+            yield from level
+            level = [part for name, value in level for part in _parts(name, value)]
+
+
+@functools.lru_cache(maxsize=256)
+def _loop_variables(code: CodeType) -> frozenset[str]:
+    """These hold each buffer in turn, and so name none."""
+    names, in_target = set(), False
+    for step in dis.get_instructions(code):
+        if in_target and step.opname.startswith("STORE_"):
+            names.add(step.argval if isinstance(step.argval, str) else step.argval[0])
+        in_target = step.opname == "FOR_ITER" or (in_target and step.opname.startswith(("STORE_", "UNPACK_")))
+    return frozenset(names)
 
 
 def _parts(name: str, value: object) -> list[tuple[str, object]]:

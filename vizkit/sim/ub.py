@@ -30,7 +30,7 @@ class UnifiedBuffer:
         core.recorder.form_row(call := ("InitBuffer", slots, nbytes))
         size, count = up32(int(nbytes) % (1 << 32)), max(int(slots) % 256, 1)
         made = Buffer(
-            "UB", name, size, 0, core.block, kind, position, 0, count, core.recorder.event_count, core.locate()
+            "UB", name, size, 0, core.block, kind, position, 0, count, core.recorder.event_count, core.locate(3)
         )
         core.recorder.buffers += (made._replace(address=self._top + slot * size, slot=slot) for slot in range(count))
         self._owners.append((range(first, first + count), owner, kernel_frame()))
@@ -45,7 +45,7 @@ class UnifiedBuffer:
         core, key = self._core, (int(address), int(nbytes), name)
         if key not in self._placed:
             row = self._placed[key] = len(core.recorder.buffers)
-            event, source = core.recorder.event_count, core.locate()
+            event, source = core.recorder.event_count, core.locate(3)
             core.recorder.buffers.append(
                 Buffer("UB", name, key[1], key[0], core.block, "placed", position, 0, 1, event, source)
             )
