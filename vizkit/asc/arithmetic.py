@@ -1,12 +1,14 @@
 """Vector instructions that work lane by lane."""
 
-from vizkit.asc.enums import RoundMode
-from vizkit.asc.families import binary, unary, unary_extent, with_scalar
-from vizkit.asc.modes import MaskArgument, counted, repeated
-from vizkit.asc.params import UnaryRepeatParams
-from vizkit.asc.tensors import LocalTensor, require_ub
-from vizkit.hardware.errors import InputError
+from typing import Any
+
+from vizkit.asc.enums import RoundMode, member
+from vizkit.asc.families import binary, may_widen, one_dtype_twice, unary, unary_extent, with_scalar
+from vizkit.asc.modes import MaskArgument, counted, registers, repeated
+from vizkit.asc.params import CopyRepeatParams, UnaryRepeatParams
+from vizkit.asc.tensors import LocalTensor, common_dtype, require_ub
 from vizkit.isa.addressing import Extent
+from vizkit.isa.cast import is_scaled
 from vizkit.sim.running import current
 
 add = binary("add", "Add", "dst = src0 + src1")
@@ -24,6 +26,44 @@ ln = unary("ln", "Ln", "the natural logarithm of src")
 sqrt = unary("sqrt", "Sqrt", "the square root of src")
 abs = unary("abs", "Abs", "the magnitude of src")
 relu = unary("relu", "Relu", "src where it is positive, else 0")
+rsqrt = unary("rsqrt", "Rsqrt", "1 over the square root of src")
+reciprocal = unary("reciprocal", "Reciprocal", "1 / src")
+leaky_relu = with_scalar("leaky_relu", "LeakyRelu", "src, times scalar where it is negative")
+add_relu = binary("add_relu", "AddRelu", "src0 + src1 where that is positive, else 0")
+sub_relu = binary("sub_relu", "SubRelu", "src0 - src1 where that is positive, else 0")
+axpy = with_scalar("axpy", "Axpy", "dst += src * scalar", may_widen)
+mul_add_dst = binary("mul_add_dst", "MulAddDst", "dst += src0 * src1", may_widen)
+fused_mul_add = binary("fused_mul_add", "FusedMulAdd", "dst = dst * src0 + src1", one_dtype_twice)
+fused_mul_add_relu = binary("fused_mul_add_relu", "FusedMulAddRelu", "dst = relu(dst * src0 + src1)", one_dtype_twice)
+bitwise_and = binary("bitwise_and", "And", "dst = src0 & src1")
+bitwise_or = binary("bitwise_or", "Or", "dst = src0 | src1")
+bitwise_not = unary("bitwise_not", "Not", "dst = ~src")
+shift_left = with_scalar("shift_left", "ShiftLeft", "dst = src << scalar, and a signed lane keeps its sign")
+
+
+def shift_right(*args: Any, round_en: bool = False, **kwargs: Any) -> None:
+    """ShiftRight: dst = src >> scalar, with shift_left's arguments. `round_en` adds the last bit shifted out."""
+    (_shift_right_rounding if round_en else _shift_right)(*args, **kwargs)
+
+
+_shift_right = with_scalar("shift_right", "ShiftRight", "")
+_shift_right_rounding = with_scalar("shift_right", "ShiftRight", "", options=(True,))
+
+
+def copy(
+    dst: LocalTensor,
+    src: LocalTensor,
+    mask: MaskArgument,
+    repeat_time: int,
+    repeat_params: CopyRepeatParams,
+    is_set_mask: bool = True,
+) -> None:
+    """Copy: move lanes within UB, under a mask and strides."""
+    core, params = current(), repeat_params
+    require_ub("copy", dst, src)
+    strides = (params.dst_stride, params.dst_repeat_size), (params.src_stride, params.src_repeat_size)
+    extent = repeated(core, "copy", mask, repeat_time, strides, is_set_mask)
+    core.issue(("Copy", common_dtype("copy", dst, src), extent), (dst, src))
 
 
 def duplicate(
@@ -62,7 +102,7 @@ def cast(
     """Cast: convert to dst's type. In the repeat form the wider type sets the lanes of a repeat."""
     core = current()
     require_ub("cast", dst, src)
-    if not isinstance(round_mode, RoundMode):
-        raise InputError(f"cast takes an asc.RoundMode before the count, not {round_mode!r}.")
+    mode = member("cast", RoundMode, round_mode)
+    scale = (registers(core).deq_bits,) if is_scaled(src.dtype, dst.dtype) else ()
     extent = unary_extent(core, "cast", count if mask is None else mask, repeat_times, repeat_params, is_set_mask)
-    core.issue(("Cast", dst.dtype.name, src.dtype.name, round_mode._name_, extent), (dst, src))
+    core.issue(("Cast", dst.dtype.name, src.dtype.name, mode, extent, *scale), (dst, src))

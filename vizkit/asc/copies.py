@@ -1,7 +1,9 @@
 """Moving bytes between GM and UB."""
 
+from vizkit.asc.modes import registers
 from vizkit.asc.params import DataCopyExtParams, DataCopyPadExtParams, DataCopyPadParams, DataCopyParams
 from vizkit.asc.tensors import GlobalTensor, LocalTensor, common_dtype
+from vizkit.hardware.dtypes import int64
 from vizkit.hardware.errors import InputError
 from vizkit.isa.copies import BurstParams, Padding
 from vizkit.sim.running import current
@@ -41,10 +43,10 @@ def data_copy_pad(
     dtype, bits = common_dtype("data_copy_pad", dst, src), 16 if isinstance(data_copy_params, DataCopyParams) else 32
     padding: Padding | None = None
     if route == "in" and pad_params is not None:
-        fill = core.modes.pad_bits
-        if pad_params.is_pad:
-            value = pad_params.padding_value
-            fill = int(value) if isinstance(pad_params, DataCopyPadParams) else dst.dtype.to_bits(value)
+        value = pad_params.padding_value if pad_params.is_pad else registers(core).pad_value
+        fill = None if value is None else dst.dtype.to_bits(value)
+        if pad_params.is_pad and isinstance(pad_params, DataCopyPadParams):  # its value is the element's bits
+            fill = int64.to_bits(value) if dst.dtype.floating else fill
         padding = bool(pad_params.is_pad), pad_params.left_padding, pad_params.right_padding, fill
     atomic = core.modes.atomic if route == "out" else None
     core.issue(("DataCopyPad", route, dtype, _bursts(data_copy_params), bits, padding, atomic), (dst, src))

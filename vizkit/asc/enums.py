@@ -1,6 +1,25 @@
 """Ascend C's enumerations, under pyasc's names."""
 
-from enum import IntEnum
+import enum
+from typing import Any
+
+from vizkit.hardware.errors import InputError, nearest
+
+
+class _Partial(enum.EnumType):
+    """The members that belong to the cube unit are left out."""
+
+    def __getattr__(cls, name: str) -> Any:
+        members = vars(cls).get("_member_map_", {})
+        if name in members:
+            return members[name]
+        if name.startswith("_"):
+            raise AttributeError(name)
+        raise AttributeError(f"vizkit does not model asc.{cls.__name__}.{name}. {nearest(name, members)}")
+
+
+class IntEnum(enum.IntEnum, metaclass=_Partial):
+    pass
 
 
 class TPosition(IntEnum):
@@ -8,6 +27,7 @@ class TPosition(IntEnum):
     VECIN = 9
     VECOUT = 10
     VECCALC = 11
+    MAX = 12
 
 
 class PipeID(IntEnum):
@@ -25,14 +45,15 @@ class HardEvent(IntEnum):
     V_MTE2 = 5
     MTE3_V = 6
     V_MTE3 = 7
-    MTE2_MTE3 = 20
+    V_V = 10
     MTE3_MTE2 = 19
-    S_V = 15
-    V_S = 16
-    MTE2_S = 17
-    S_MTE2 = 18
-    S_MTE3 = 21
-    MTE3_S = 22
+    MTE2_MTE3 = 20
+    S_V = 21
+    V_S = 22
+    S_MTE2 = 23
+    MTE2_S = 24
+    S_MTE3 = 25
+    MTE3_S = 26
 
 
 class RoundMode(IntEnum):
@@ -48,3 +69,61 @@ class RoundMode(IntEnum):
 class MaskMode(IntEnum):
     NORMAL = 0
     COUNTER = 1
+
+
+class CMPMODE(IntEnum):
+    LT = 0
+    GT = 1
+    EQ = 2
+    LE = 3
+    GE = 4
+    NE = 5
+
+
+class SelMode(IntEnum):
+    VSEL_CMPMASK_SPR = 0
+    VSEL_TENSOR_SCALAR_MODE = 1
+    VSEL_TENSOR_TENSOR_MODE = 2
+
+
+class ReduceOrder(IntEnum):
+    ORDER_VALUE_INDEX = 0
+    ORDER_INDEX_VALUE = 1
+    ORDER_ONLY_VALUE = 2
+    ORDER_ONLY_INDEX = 3
+
+
+class GatherMaskMode(IntEnum):
+    DEFAULT = 0
+
+
+class CacheLine(IntEnum):
+    SINGLE_CACHE_LINE = 0
+    ENTIRE_DATA_CACHE = 1
+
+
+class DcciDst(IntEnum):
+    CACHELINE_ALL = 0
+    CACHELINE_UB = 1
+    CACHELINE_OUT = 2
+    CACHELINE_ATOMIC = 3
+
+
+class CacheMode(IntEnum):
+    CACHE_MODE_NORMAL = 0
+    CACHE_MODE_DISABLE = 1
+    CACHE_MODE_LAST = 2
+    CACHE_MODE_PERSISTENT = 4
+
+
+class CacheRwMode(IntEnum):
+    READ = 1
+    WRITE = 2
+    RW = 3
+
+
+def member(call: str, kind: type[IntEnum], value: object) -> str:
+    """The name of an argument that must be of this enumeration."""
+    if not isinstance(value, kind):
+        raise InputError(f"{call} takes an asc.{kind.__name__} there, not {value!r}. Check the order of the arguments.")
+    return value._name_

@@ -3,15 +3,19 @@
 The argument after the operands is `count`, or in the repeat form `mask`.
 """
 
+from collections.abc import Callable
 from typing import Any, Protocol
 
 from vizkit.asc.modes import MaskArgument, counted, repeated
 from vizkit.asc.params import BinaryRepeatParams, UnaryRepeatParams
 from vizkit.asc.tensors import LocalTensor, common_dtype, require_ub
 from vizkit.hardware.errors import InputError
+from vizkit.isa import Call
 from vizkit.isa.addressing import Extent
 from vizkit.sim.core import Core
 from vizkit.sim.running import current
+
+_FORMS = "Give `count`, or `mask, repeat_times, repeat_params`."
 
 
 class Instruction(Protocol):
@@ -23,7 +27,7 @@ class Instruction(Protocol):
 def binary_extent(
     core: Core, call: str, mask: MaskArgument, repeat_times: int | None, params: object, is_set_mask: bool
 ) -> Extent:
-    if repeat_times is None:
+    if repeat_times is None or (params is None and isinstance(repeat_times, bool)):  # `count, is_set_mask`
         return counted(core, call, mask)
     if not isinstance(params, BinaryRepeatParams):
         raise InputError(f"The repeat form of {call} needs BinaryRepeatParams after repeat_times.")
@@ -46,13 +50,33 @@ def unary_extent(
     return repeated(core, call, mask, repeat_times, strides, is_set_mask)
 
 
-def _named(function: Any, call: str, name: str, meaning: str) -> Instruction:
+def one_dtype(call: str, *tensors: LocalTensor) -> tuple[str, ...]:
+    return (common_dtype(call, *tensors),)
+
+
+def one_dtype_twice(call: str, *tensors: LocalTensor) -> tuple[str, ...]:
+    """For instructions whose call names the destination's dtype and the sources'."""
+    return one_dtype(call, *tensors) * 2
+
+
+def may_widen(call: str, dst: LocalTensor, *sources: LocalTensor) -> tuple[str, ...]:
+    names = dst.dtype.name, common_dtype(call, *sources)
+    return names if names == ("float32", "float16") else one_dtype_twice(call, dst, *sources)
+
+
+def held(core: Core, call: Call, position: int, tensor: LocalTensor) -> str:
+    """In hexadecimal, the bytes of the operand that steers this call. They complete it, as its last part."""
+    layout = core.recorder.forms[core.recorder.form_row(call)].operands[position].layout
+    return tensor.memory.read(layout, tensor.address)[0].tobytes().hex()
+
+
+def named(function: Any, call: str, doc: str) -> Instruction:
     function.__name__ = function.__qualname__ = call
-    function.__doc__ = f"{name}: {meaning}. Give `count`, or `mask, repeat_times, repeat_params`."
+    function.__doc__ = doc
     return function
 
 
-def binary(call: str, name: str, meaning: str) -> Instruction:
+def binary(call: str, name: str, meaning: str, dtypes: Callable[..., tuple[str, ...]] = one_dtype) -> Instruction:
     def instruction(
         dst: LocalTensor,
         src0: LocalTensor,
@@ -67,12 +91,14 @@ def binary(call: str, name: str, meaning: str) -> Instruction:
         core = current()
         require_ub(call, dst, src0, src1)
         extent = binary_extent(core, call, count if mask is None else mask, repeat_times, repeat_params, is_set_mask)
-        core.issue((name, common_dtype(call, dst, src0, src1), extent), (dst, src0, src1))
+        core.issue((name, *dtypes(call, dst, src0, src1), extent), (dst, src0, src1))
 
-    return _named(instruction, call, name, meaning)
+    return named(instruction, call, f"{name}: {meaning}. {_FORMS}")
 
 
-def with_scalar(call: str, name: str, meaning: str) -> Instruction:
+def with_scalar(
+    call: str, name: str, meaning: str, dtypes: Callable[..., tuple[str, ...]] = one_dtype, options: Call = ()
+) -> Instruction:
     def instruction(
         dst: LocalTensor,
         src: LocalTensor,
@@ -86,10 +112,14 @@ def with_scalar(call: str, name: str, meaning: str) -> Instruction:
     ) -> None:
         core = current()
         require_ub(call, dst, src)
+        if repeat_params is None and isinstance(repeat_times, bool):  # `count, is_set_mask`
+            repeat_times, is_set_mask = None, repeat_times
+        if repeat_times is None and not is_set_mask:  # the mask register stands in for the count
+            repeat_times, repeat_params = 1, UnaryRepeatParams()
         extent = unary_extent(core, call, count if mask is None else mask, repeat_times, repeat_params, is_set_mask)
-        core.issue((name, common_dtype(call, dst, src), extent), (dst, src), scalar)
+        core.issue((name, *dtypes(call, dst, src), extent, *options), (dst, src), scalar)
 
-    return _named(instruction, call, name, meaning)
+    return named(instruction, call, f"{name}: {meaning}. {_FORMS}")
 
 
 def unary(call: str, name: str, meaning: str) -> Instruction:
@@ -108,4 +138,4 @@ def unary(call: str, name: str, meaning: str) -> Instruction:
         extent = unary_extent(core, call, count if mask is None else mask, repeat_times, repeat_params, is_set_mask)
         core.issue((name, common_dtype(call, dst, src), extent), (dst, src))
 
-    return _named(instruction, call, name, meaning)
+    return named(instruction, call, f"{name}: {meaning}. {_FORMS}")

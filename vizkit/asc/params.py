@@ -75,3 +75,30 @@ class GatherMaskParams:
     repeat_times: int = 1
     src0_repeat_stride: int = 0
     src1_repeat_stride: int = 0
+
+
+@dataclass(slots=True)
+class BrcbRepeatParams:
+    dst_blk_stride: int = 1
+    dst_rep_stride: int = 8
+
+
+@dataclass(slots=True)
+class CopyRepeatParams:
+    """Copy's block strides, then its repeat strides, all in 32-byte data blocks."""
+
+    dst_stride: int = 0
+    src_stride: int = 0
+    dst_repeat_size: int = 0
+    src_repeat_size: int = 0
+
+
+@dataclass(slots=True)
+class TransDataTo5HDParams:
+    """The halves are those of a data block, for 1-byte types. With one repeat, the strides move the start."""
+
+    dst_high_half: bool = False
+    src_high_half: bool = False
+    repeat_times: int = 1
+    dst_rep_stride: int = 0
+    src_rep_stride: int = 0

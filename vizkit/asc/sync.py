@@ -1,6 +1,8 @@
 """Ordering the pipes of one core, and the cores of one launch."""
 
-from vizkit.asc.enums import HardEvent, PipeID
+from vizkit.asc.enums import CacheLine, DcciDst, HardEvent, PipeID, member
+from vizkit.hardware.errors import InputError
+from vizkit.sim.pointers import Pointer
 from vizkit.sim.running import current
 
 
@@ -22,3 +24,14 @@ def pipe_barrier(pipe: PipeID) -> None:
 def sync_all(*workspaces: object, **options: object) -> None:
     """Wait until every block has got here. The software form's workspaces are accepted and left untouched."""
     current().sync_all()
+
+
+def data_cache_clean_and_invalid(
+    entire_type: CacheLine, dcci_dst: DcciDst | Pointer | None = None, dst: Pointer | None = None
+) -> None:
+    """`(entire_type, dst)` or `(entire_type, dcci_dst, dst)`: write back and drop the scalar unit's cached lines."""
+    call, tensor = "data_cache_clean_and_invalid", dcci_dst if dst is None else dst
+    if not isinstance(tensor, Pointer):
+        raise InputError(f"{call} needs the tensor whose cache line it cleans, as its last argument.")
+    entire = member(call, CacheLine, entire_type) == "ENTIRE_DATA_CACHE"
+    current().signal(("DataCacheCleanAndInvalid", entire), (tensor.row, tensor.address))

@@ -5,7 +5,16 @@ A call is a plain tuple: the instruction's name, then everything that shapes it 
 add new ones last, with defaults.
 """
 
-from vizkit.isa import cast, control, copies, elementwise, gather_mask  # noqa: F401  (each defines its instructions)
+from vizkit.isa import (  # noqa: F401  (each defines its instructions)
+    cast,
+    compare,
+    control,
+    copies,
+    elementwise,
+    gather_mask,
+    rearrange,
+    reduce,
+)
 from vizkit.isa.form import Call, Feed, Form, Operand, Place, build
 from vizkit.isa.layout import Bursts, Layout, Listed
 from vizkit.isa.memory import Mark, Memory

@@ -34,6 +34,10 @@ class Lanes(NamedTuple):
         strides = self.strides[position]
         return Operand(role, access, dtype, self.layout(dtype.itemsize, strides), strides=strides)
 
+    def numbers(self, width: int) -> np.ndarray:
+        """Each lane's place among all `width` lanes of every repeat, masked ones included."""
+        return (width * np.arange(self.repeats)[:, None] + self.enabled).ravel()[: self.total]
+
     def layout(self, itemsize: int, strides: Strides) -> Layout:
         block_stride, repeat_stride = strides
         width, pitch = self.enabled.size, repeat_stride * DATA_BLOCK
@@ -53,8 +57,16 @@ class Lanes(NamedTuple):
 _FIRST_LANES = {count: np.arange(count) for count in (32, 64, 128, 256)}
 
 
-def select_lanes(rules: Rules, extent: Extent, itemsize: int, roles: Sequence[str], block_bits: int = 8) -> Lanes:
-    """`itemsize` is that of the widest operand, `roles` names the strided operands, `block_bits` sizes their field."""
+def select_lanes(
+    rules: Rules,
+    extent: Extent,
+    itemsize: int,
+    roles: Sequence[str],
+    block_bits: int = 8,
+    repeat_bits: int = 8,
+    times_bits: int = 8,
+) -> Lanes:
+    """`itemsize` is the widest operand's and `roles` names the strided operands. The rest are widths of fields."""
     width = REPEAT // itemsize
     if isinstance(extent, int):
         total = element_count(rules, "count", extent)
@@ -62,7 +74,7 @@ def select_lanes(rules: Rules, extent: Extent, itemsize: int, roles: Sequence[st
 
     counter_mode, mask, repeat_times, asked = extent
     strides = tuple(
-        (rules.fit(f"{role}_blk_stride", block, block_bits), rules.fit(f"{role}_rep_stride", repeat, 8))
+        (rules.fit(f"{role}_blk_stride", block, block_bits), rules.fit(f"{role}_rep_stride", repeat, repeat_bits))
         for role, (block, repeat) in zip(roles, asked, strict=True)
     )
     params: dict[str, Any] = {"mask": mask, "repeat_times": repeat_times}
@@ -71,7 +83,10 @@ def select_lanes(rules: Rules, extent: Extent, itemsize: int, roles: Sequence[st
     if counter_mode:
         total = element_count(rules, "mask", mask if isinstance(mask, int) else mask[0])
         return Lanes(-(-total // width), _FIRST_LANES[width], total, strides, params | {"mask_mode": "counter"})
-    repeats, enabled = rules.fit("repeat_times", repeat_times, 8), _enabled(rules, mask, width)
+    repeats = min(rules.fit("repeat_times", repeat_times, times_bits), MAX_LANES // width)
+    enabled = _enabled(rules, mask, width)
+    if roles[0] == "dst" and not strides[0][0] and enabled.size and enabled[-1] - enabled[0] >= width // 8:
+        rules.report("dst_blk_stride = 0 sends every data block of a repeat to one place, and which wins is undefined")
     return Lanes(repeats, enabled, repeats * enabled.size, strides, params)
 
 
@@ -88,3 +103,10 @@ def _enabled(rules: Rules, mask: Mask, width: int) -> np.ndarray:
     if bits >> width and bits != (1 << 128) - 1:  # all ones is the register's resting state
         rules.report(f"mask = [{mask[0]:#x}, {mask[1]:#x}] sets bits beyond the {width} lanes of one repeat")
     return np.array([lane for lane in range(width) if bits >> lane % 128 & 1], np.int64)
+
+
+def packed(starts: np.ndarray, itemsize: int) -> Layout:
+    """Lanes at these byte offsets, as one burst where they lie end to end."""
+    if np.all(np.diff(starts) == itemsize):
+        return Bursts(starts.size * itemsize, low=int(starts[0]) if starts.size else 0)
+    return Listed(starts, itemsize)

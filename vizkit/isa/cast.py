@@ -1,5 +1,7 @@
 """Cast, and which conversions each chip family has."""
 
+import numpy as np
+
 from vizkit.hardware.dtypes import DTYPES, DType
 from vizkit.isa.addressing import Extent, select_lanes
 from vizkit.isa.form import Form, Rules, defines
@@ -36,8 +38,15 @@ def _modes(family: str, source: DType, target: DType) -> tuple[str, ...]:
     return modes
 
 
+def is_scaled(source: DType, target: DType) -> bool:
+    return source.name == "int32" and target.name == "float16"
+
+
 @defines("Cast")
-def _cast(rules: Rules, target_name: str, source_name: str, mode: str, extent: Extent) -> Form:
+def _cast(
+    rules: Rules, target_name: str, source_name: str, mode: str, extent: Extent, scale_bits: int | None = None
+) -> Form:
+    """`scale_bits` is the float16 that SetDeqScale set. Only int32 to float16 uses it."""
     target, source = DTYPES[target_name], DTYPES[source_name]
     modes = _modes(rules.family, source, target)
     if not modes:
@@ -45,11 +54,24 @@ def _cast(rules: Rules, target_name: str, source_name: str, mode: str, extent: E
     elif mode not in modes:
         rules.report(f"Cast from {source} to {target} does not take {mode}; it takes {', '.join(modes)}")
     lanes = select_lanes(rules, extent, max(target.itemsize, source.itemsize), ("dst", "src"), block_bits=16)
+    params = {"dtype": target_name, "src_dtype": source_name, "round_mode": mode, **lanes.params}
+    if is_scaled(source, target):
+        if scale_bits is None:
+            rules.report(
+                "Cast from int32 to float16 multiplies by a scale that nothing has set; call SetDeqScale first"
+            )
+        params["deq_scale"] = 1.0 if scale_bits is None else target.from_bits(scale_bits)
+
+    def compute(values: np.ndarray) -> np.ndarray:
+        if "deq_scale" in params:
+            return (values.astype(np.float64) * params["deq_scale"]).astype(target.numpy)
+        return convert(values, source, target, mode)
+
     return VectorForm(
         "Cast",
-        params={"dtype": target_name, "src_dtype": source_name, "round_mode": mode, **lanes.params},
+        params=params,
         operands=(lanes.operand(0, "dst", "write", target), lanes.operand(1, "src", "read", source)),
-        compute=lambda values: convert(values, source, target, mode),
+        compute=compute,
         repeats=lanes.repeats,
         repeat_lanes=lanes.enabled.size,
     )

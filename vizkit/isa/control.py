@@ -58,12 +58,18 @@ def _reset(rules: Rules) -> Form:
 
 
 @defines(
-    *("SetMaskCount", "SetMaskNorm", "ResetMask", "SetVectorMask", "SetPadValue"),
+    *("SetMaskCount", "SetMaskNorm", "ResetMask", "SetVectorMask", "SetPadValue", "SetDeqScale"),
     *("SetAtomicAdd", "SetAtomicMax", "SetAtomicMin", "SetAtomicNone"),
 )
 def _mode(rules: Rules, *settings: tuple[str, Any]) -> Form:
     """The mode itself is part of the call of each later instruction that it affects."""
     return Form(rules.name, "sync", "S", dict(settings))
+
+
+@defines("DataCacheCleanAndInvalid")
+def _clean_cache(rules: Rules, entire: bool) -> Form:
+    """Writes back and drops the scalar unit's 64-byte cache line at its operand, or the entire cache."""
+    return Form(rules.name, "sync", "S", {"entire": entire}, (Operand("dst", "none", uint8, NOTHING, alignment=1),))
 
 
 @defines("GetValue", "SetValue")

@@ -1,0 +1,94 @@
+"""Comparing lanes into a bitmap, and choosing lanes by one."""
+
+from vizkit.asc.enums import CMPMODE, SelMode, member
+from vizkit.asc.families import binary_extent, held, unary_extent
+from vizkit.asc.modes import MaskArgument
+from vizkit.asc.params import BinaryRepeatParams, UnaryRepeatParams
+from vizkit.asc.tensors import LocalTensor, common_dtype, require_ub
+from vizkit.hardware.errors import InputError
+from vizkit.isa.addressing import Extent
+from vizkit.sim.running import current
+
+
+def _without(extent: Extent, position: int) -> Extent:
+    """The extent less the strides of one operand, which the instruction ignores."""
+    if not isinstance(extent, tuple):
+        return extent
+    counter, mask, repeat_times, strides = extent
+    return counter, mask, repeat_times, strides[:position] + strides[position + 1 :]
+
+
+def _refuse_register_form(call: str, *arguments: object) -> None:
+    if any(isinstance(each, int | BinaryRepeatParams) for each in arguments):
+        raise InputError(
+            f"vizkit does not model the forms of {call} that use the compare-mask register. "
+            "Keep the bits in a tensor: compare(bits, src0, src1, ...), then select(dst, bits, src0, src1, ...)."
+        )
+
+
+def compare(
+    dst: LocalTensor,
+    src0: LocalTensor,
+    src1: LocalTensor,
+    cmp_mode: CMPMODE,
+    count: MaskArgument = None,
+    repeat_times: int | None = None,
+    repeat_params: BinaryRepeatParams | None = None,
+    is_set_mask: bool = True,
+    *,
+    mask: MaskArgument = None,
+) -> None:
+    """Compare: one bit of dst for each lane. It takes whole 256-byte repeats, so round `count` up."""
+    core, call = current(), "compare"
+    _refuse_register_form(call, src1)
+    require_ub(call, dst, src0, src1)
+    mode = member(call, CMPMODE, cmp_mode)
+    extent = binary_extent(core, call, count if mask is None else mask, repeat_times, repeat_params, is_set_mask)
+    core.issue(("Compare", common_dtype(call, src0, src1), mode, _without(extent, 0)), (dst, src0, src1))
+
+
+def compare_scalar(
+    dst: LocalTensor,
+    src0: LocalTensor,
+    src1_scalar: float,
+    cmp_mode: CMPMODE,
+    count: MaskArgument = None,
+    repeat_times: int | None = None,
+    repeat_params: UnaryRepeatParams | None = None,
+    is_set_mask: bool = True,
+    *,
+    mask: MaskArgument = None,
+) -> None:
+    """CompareScalar: as compare, against one value."""
+    core, call = current(), "compare_scalar"
+    require_ub(call, dst, src0)
+    mode = member(call, CMPMODE, cmp_mode)
+    extent = unary_extent(core, call, count if mask is None else mask, repeat_times, repeat_params, is_set_mask)
+    core.issue(("CompareScalar", src0.dtype.name, mode, _without(extent, 0)), (dst, src0), src1_scalar)
+
+
+def select(
+    dst: LocalTensor,
+    sel_mask: LocalTensor,
+    src0: LocalTensor,
+    src1: LocalTensor | float,
+    sel_mode: SelMode,
+    count: MaskArgument = None,
+    repeat_times: int | None = None,
+    repeat_params: BinaryRepeatParams | None = None,
+    is_set_mask: bool = True,
+    *,
+    mask: MaskArgument = None,
+) -> None:
+    """Select: src0 where a lane's bit of sel_mask is 1, else src1, which is a number in VSEL_TENSOR_SCALAR_MODE."""
+    core = current()
+    if isinstance(sel_mode, BinaryRepeatParams):
+        _refuse_register_form("select", sel_mode)
+    mode = member("select", SelMode, sel_mode)
+    if isinstance(src1, LocalTensor) == (sel_mode is SelMode.VSEL_TENSOR_SCALAR_MODE):
+        raise InputError("select takes a number as src1 in VSEL_TENSOR_SCALAR_MODE, and a tensor in the other modes.")
+    sources = (src0, src1) if isinstance(src1, LocalTensor) else (src0,)
+    require_ub("select", dst, sel_mask, *sources)
+    extent = binary_extent(core, "select", count if mask is None else mask, repeat_times, repeat_params, is_set_mask)
+    call = "Select", common_dtype("select", dst, *sources), mode, _without(extent, 1 + len(sources))
+    core.issue((*call, held(core, call, 1, sel_mask)), (dst, sel_mask, *sources), src1)

@@ -1,0 +1,103 @@
+"""Compare and Select, which meet in a bitmap: lane i is bit i % 8 of byte i // 8."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from vizkit.hardware.dtypes import DTYPES, uint8
+from vizkit.isa.addressing import Extent, packed, select_lanes
+from vizkit.isa.elementwise import FLOATS
+from vizkit.isa.form import Feed, Form, Operand, Rules, defines
+from vizkit.isa.layout import REPEAT, Bursts
+from vizkit.isa.vector import VectorForm
+
+_ADDS_ON_950 = "bfloat16 int8 uint8 int16 uint16 int32 uint32 int64 uint64"
+_TESTS = {
+    "LT": np.less,
+    "GT": np.greater,
+    "EQ": np.equal,
+    "LE": np.less_equal,
+    "GE": np.greater_equal,
+    "NE": lambda left, right: (left < right) | (left > right),  # so that NaN gives 0 here too
+}
+
+
+@dataclass(eq=False, kw_only=True)
+class CompareForm(VectorForm):
+    def result_marks(self, undefined: dict[int, np.ndarray], values: list[np.ndarray]) -> np.ndarray:
+        """A byte is undefined only if all 8 lanes are: kernels must compare past a ragged end, and ignore those bits."""
+        return np.maximum.reduce(list(undefined.values())).reshape(-1, 8).min(axis=1)
+
+
+@defines("Compare", "CompareScalar")
+def _compare(rules: Rules, dtype_name: str, mode: str, extent: Extent) -> Form:
+    """It compares whole repeats, whatever the mask, and packs their bits with no gaps."""
+    dtype, sources = DTYPES[dtype_name], ("src0", "src1") if rules.name == "Compare" else ("src0",)
+    if dtype_name != "int32" or rules.family in ("310P", "950"):
+        rules.takes(dtype, FLOATS, _ADDS_ON_950)
+    elif mode != "EQ":
+        rules.report(f"{rules.name} takes int32 only with EQ on {rules.family} chips; cast to float32 for {mode}")
+    width = REPEAT // dtype.itemsize
+    asked = select_lanes(rules, extent, dtype.itemsize, sources, block_bits=8 if len(sources) == 2 else 16)
+    repeats = asked.repeats
+    if asked.strides is None and asked.total % width:
+        repeats -= 1
+        rules.report(
+            f"count = {asked.total:,} is not a multiple of {width}, the {dtype} lanes of one repeat, so the last "
+            f"{asked.total % width} are not compared; round it up to {asked.repeats * width:,}"
+        )
+    lanes = asked._replace(repeats=repeats, enabled=np.arange(width), total=repeats * width)
+    reads = [lanes.operand(at, role, "read", dtype) for at, role in enumerate(sources)]
+
+    def wiring() -> list[Feed]:
+        each = np.arange(lanes.total)
+        return [Feed(at + 1, each // 8, each) for at in range(len(sources))]
+
+    return CompareForm(
+        rules.name,
+        params={"dtype": dtype_name, "cmp_mode": mode, **lanes.params},
+        operands=(Operand("dst", "write", uint8, Bursts(lanes.total // 8)), *reads),
+        scalar=dtype if len(sources) == 1 else None,
+        compute=lambda left, right: np.packbits(_TESTS[mode](left, right), bitorder="little"),  # type: ignore[operator]
+        wiring=wiring,
+        repeats=repeats,
+    )
+
+
+@defines("Select")
+def _select(rules: Rules, dtype_name: str, mode: str, extent: Extent, held: str = "") -> Form:
+    """`held` is the bitmap's bytes in hexadecimal, so that only the chosen side feeds a lane."""
+    dtype, has_scalar = DTYPES[dtype_name], mode == "VSEL_TENSOR_SCALAR_MODE"
+    rules.takes(dtype, FLOATS, _ADDS_ON_950)
+    roles = ("dst", "src0") if has_scalar else ("dst", "src0", "src1")
+    lanes, width = select_lanes(rules, extent, dtype.itemsize, roles), REPEAT // dtype.itemsize
+
+    def bits() -> np.ndarray:
+        numbers = lanes.numbers(width)
+        return numbers % width if mode == "VSEL_CMPMASK_SPR" else numbers
+
+    used = np.flatnonzero(np.bincount(bits() // 8))
+    bitmap = packed(used, 1)
+
+    def choices() -> tuple[np.ndarray, np.ndarray]:
+        """For each lane, its byte of the bitmap and whether it takes src0."""
+        numbers = bits()
+        at = np.searchsorted(bitmap.offsets(), numbers // 8)
+        return at, np.frombuffer(bytes.fromhex(held) or bytes(bitmap.nbytes), np.uint8)[at] >> numbers % 8 & 1 == 1
+
+    def wiring() -> list[Feed]:
+        at, first = choices()
+        sides = [np.flatnonzero(first), np.flatnonzero(~first)][: len(roles) - 1]
+        data = [Feed(operand, side, side) for operand, side in enumerate(sides, 2)]
+        return [*data, Feed(1, np.arange(lanes.total), at, steers=True)]
+
+    dst, *sources = (lanes.operand(at, role, "read" if at else "write", dtype) for at, role in enumerate(roles))
+    return VectorForm(
+        "Select",
+        params={"dtype": dtype_name, "sel_mode": mode, **lanes.params},
+        operands=(dst, Operand("sel_mask", "read", uint8, bitmap), *sources),
+        scalar=dtype if has_scalar else None,
+        compute=lambda _, first, second: np.where(choices()[1], first, second),
+        wiring=wiring,
+        repeats=lanes.repeats,
+    )

@@ -1,0 +1,127 @@
+"""Instructions that move lanes to other places: Gather, Brcb and the transposes."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from vizkit.hardware.dtypes import DTYPES, uint32
+from vizkit.isa.addressing import Extent, Lanes, Strides, packed, select_lanes
+from vizkit.isa.elementwise import TWO_OR_FOUR_BYTES
+from vizkit.isa.form import Feed, Form, Operand, Rules, defines
+from vizkit.isa.layout import DATA_BLOCK, REPEAT, Bursts, Listed
+from vizkit.isa.vector import VectorForm
+
+ROWS = 16  # the data blocks that a transpose takes at once
+_OTHER_SIZES = "int8 uint8 int64 uint64"
+
+
+@dataclass(eq=False, kw_only=True)
+class GatherForm(VectorForm):
+    def reached_address(self, undefined: dict[int, np.ndarray]) -> int:
+        return int(undefined[2].max()) if 2 in undefined else 0
+
+
+@defines("Gather")
+def _gather(rules: Rules, dtype_name: str, extent: Extent, base: int = 0, held: str = "") -> Form:
+    """`held` is the offsets' bytes in hexadecimal. Without them the form only says where the offsets lie."""
+    dtype = DTYPES[dtype_name]
+    rules.takes(dtype, TWO_OR_FOUR_BYTES, _OTHER_SIZES)
+    lanes = select_lanes(rules, extent, dtype.itemsize, ("dst",), repeat_bits=16)
+    offsets = np.frombuffer(bytes.fromhex(held), np.uint32)
+    # Addresses are 32 bits wide, so a negative index, scaled to bytes, points before the source.
+    starts = (offsets + np.uint32(rules.fit("src_base", base, 32))).view(np.int32).astype(np.int64)
+    # All ones is what undefined bytes hold, and those are reported as such.
+    crooked = np.flatnonzero((starts % dtype.itemsize != 0) & (offsets != 0xFFFFFFFF))
+    if crooked.size:
+        rules.report(
+            f"src_base + src_offset[{crooked[0]}] = {starts[crooked[0]]:,} is not a multiple of {dtype.itemsize}: "
+            f"offsets count bytes, so multiply each {dtype} index by {dtype.itemsize}"
+        )
+
+    def wiring() -> list[Feed]:
+        each = np.arange(lanes.total)
+        return [Feed(1, each, each), Feed(2, each, each, steers=True)]
+
+    return GatherForm(
+        "Gather",
+        params={"dtype": dtype_name, "src_base": base, **lanes.params},
+        operands=(
+            lanes.operand(0, "dst", "write", dtype),
+            Operand("src", "read", dtype, Listed(starts, dtype.itemsize)),
+            Operand("src_offset", "read", uint32, packed(4 * lanes.numbers(REPEAT // dtype.itemsize), 4)),
+        ),
+        compute=lambda picked, _: picked,
+        wiring=wiring,
+        repeats=lanes.repeats,
+    )
+
+
+def _moving(
+    rules: Rules, params: dict[str, Any], dst: Operand, src: Operand, origins: Callable[[], np.ndarray], repeats: int
+) -> Form:
+    """Result lane i is source lane `origins()[i]`."""
+    return VectorForm(
+        rules.name,
+        params={"dtype": dst.dtype.name, **params},
+        operands=(dst, src),
+        compute=lambda source: source[origins()],
+        wiring=lambda: [Feed(1, np.arange(dst.lanes), origins())],
+        repeats=repeats,
+    )
+
+
+@defines("Brcb")
+def _brcb(rules: Rules, dtype_name: str, repeat_times: int, asked: Strides) -> Form:
+    dtype = DTYPES[dtype_name]
+    rules.takes(dtype, TWO_OR_FOUR_BYTES, _OTHER_SIZES)
+    width = REPEAT // dtype.itemsize
+    lanes: Lanes = select_lanes(rules, (False, width, repeat_times, (asked,)), dtype.itemsize, ("dst",), 16, 16)
+    params = {name: value for name, value in lanes.params.items() if name != "mask"}
+    dst = lanes.operand(0, "dst", "write", dtype)
+    src = Operand("src0", "read", dtype, Bursts(8 * lanes.repeats * dtype.itemsize))
+    return _moving(rules, params, dst, src, lambda: np.arange(lanes.total) // (width // 8), lanes.repeats)
+
+
+def _transposed(repeats: int, columns: int) -> np.ndarray:
+    return np.arange(repeats * ROWS * columns).reshape(repeats, ROWS, columns).transpose(0, 2, 1).ravel()
+
+
+@defines("Transpose")
+def _transpose(rules: Rules, dtype_name: str) -> Form:
+    dtype = DTYPES[dtype_name]
+    rules.takes(dtype, "float16 int16 uint16")
+    matrix = Bursts(ROWS * ROWS * dtype.itemsize)
+    dst, src = Operand("dst", "write", dtype, matrix), Operand("src", "read", dtype, matrix)
+    return _moving(rules, {}, dst, src, lambda: _transposed(1, ROWS), ROWS * DATA_BLOCK // REPEAT)
+
+
+@defines("TransDataTo5HD")
+def _trans_data(
+    rules: Rules,
+    dtype_name: str,
+    dst_rows: tuple[int, ...],
+    src_rows: tuple[int, ...],
+    high_halves: tuple[bool, bool],
+    repeat_times: int,
+    asked: Strides,
+) -> Form:
+    """The rows are byte offsets from the lowest. Column after column of the source rows fills the result rows."""
+    dtype = DTYPES[dtype_name]
+    rules.takes(dtype, "int8 uint8 int16 uint16 float16 int32 uint32 float32", "bfloat16")
+    size, repeats = dtype.itemsize, rules.fit("repeat_times", repeat_times, 8)
+    columns = min(DATA_BLOCK // size, ROWS)
+    steps = np.arange(repeats) if repeats != 1 else np.ones(1, int)  # a lone repeat starts one stride on
+    params: dict[str, Any] = {"repeat_times": repeat_times}
+    operands = []
+    for role, rows, high, stride in zip(("dst", "src"), (dst_rows, src_rows), high_halves, asked, strict=True):
+        params |= {f"{role}_high_half": high, f"{role}_rep_stride": stride}
+        if any(row % DATA_BLOCK for row in rows):
+            rules.report(f"the tensors of {role}_list do not all start on a 32-byte boundary")
+        pitch = rules.fit(f"{role}_rep_stride", stride, 16) * DATA_BLOCK
+        within = size * np.arange(columns) + (ROWS if high and size == 1 else 0)
+        starts = (pitch * steps[:, None, None] + np.array(rows)[:, None] + within).ravel()
+        operands.append(Operand(role, "write" if role == "dst" else "read", dtype, packed(starts, size)))
+    dst, src = operands
+    return _moving(rules, params, dst, src, lambda: _transposed(repeats, columns), 2 * repeats)
