@@ -9,7 +9,7 @@ from vizkit.trace import Recording
 from vizkit.views import bundle
 from vizkit.views.poster import draw_poster
 from vizkit.views.scene import Scene, build_scene
-from vizkit.views.scene.budget import check_block
+from vizkit.views.scene.budget import check_block, check_event
 from vizkit.views.scene.summary import facts
 
 _PAGE_STYLE = """
@@ -33,22 +33,25 @@ def headline(recording: Recording) -> str:
 
 
 class Player:
-    """Plays a recording in the browser, with no kernel, server or network. It opens on `block`, if one is given."""
+    """Plays a recording in the browser, with no kernel, server or network. It can open on a block or an event."""
 
-    def __init__(self, recording: Recording, block: int | None = None) -> None:
+    def __init__(self, recording: Recording, block: int | None = None, event: int | None = None) -> None:
         self._recording, self._block = recording, check_block(recording, block)
+        self._event = None if event is None else check_event(recording, event)
 
     def __repr__(self) -> str:
         return f"<Player: {headline(self._recording)}>"
 
     @cached_property
     def _scene(self) -> Scene:
-        return build_scene(self._recording, self._block)
+        return build_scene(self._recording, self._block, self._event)
 
     @cached_property
     def poster(self) -> bytes:
-        """A PNG of the finished run, for places that run no scripts."""
-        return draw_poster(self._recording, self._scene)
+        """A PNG of the run at `event`, or else finished, for places that run no scripts."""
+        sections = self._scene.sections
+        step = len(sections["steps"]["event"]) if self._event is None else sections["summary"]["opening"]
+        return draw_poster(self._recording, self._scene, step)
 
     def fragment(self) -> str:
         """HTML to put inside a page."""

@@ -34,7 +34,7 @@ h3 { margin: 12px 16px 4px; font-size: 16px; }
 """
 _INTRODUCTION = (
     "<h1>See inside an Ascend kernel</h1><p>Each picture is a real run on a simulated vector core. Open one to watch "
-    "the data move between global memory, each core's unified buffer and the vector lanes, one instruction at a time.</p>"
+    "the data move between global memory, each core's unified buffer and the vector lanes, step by step.</p>"
 )
 
 

@@ -1,4 +1,4 @@
-"""A still picture of a finished run: who read and wrote each part of GM, and one core's UB."""
+"""A still picture of a run: who read and wrote each part of GM, and one core's UB."""
 
 import io
 import math
@@ -8,14 +8,15 @@ from PIL import Image, ImageColor, ImageDraw, ImageFont
 
 from vizkit.isa import Mark
 from vizkit.trace import Recording, Tensor
-from vizkit.views.palette import CORES, core_color
+from vizkit.views.palette import core_color
 from vizkit.views.scene import Scene
 from vizkit.views.scene.patches import READ
 from vizkit.views.scene.summary import facts, unit
 
 WIDTH, HEIGHT, MARGIN = 900, 430, 24
-_INK, _MUTED, _LINE, _GROUND, _INPUT, _UNDEFINED = "#172033", "#5d687c", "#cbd2de", "#f2f4f8", "#dde2ea", "#5b2a75"
-_MOST_TENSORS = 6
+_INK, _MUTED, _LINE, _GROUND, _INPUT, _UNDEFINED = "#172033", "#5d687c", "#cbd2de", "#f2f4f8", "#64748b", "#5b2a75"
+_MOST_TENSORS, _TENSOR_TOP, _TENSOR_HEIGHT, _GAP = 6, 80, 240, 6
+_PALE = 0.35
 
 
 def _tint(color: str, strength: float) -> tuple[int, ...]:
@@ -32,41 +33,73 @@ def _text(pen: ImageDraw.ImageDraw, x: float, y: float, text: str, size: int, co
     return x
 
 
-def _matrix(tensor: Tensor) -> tuple[int, int]:
-    """Its last axis across and the others down. One long axis is wrapped."""
+def _panes(tensor: Tensor, width: int, height: int) -> tuple[int, int, int]:
+    """Panes side by side, and the rows and columns of each. The last axis runs across; a lone long axis is wrapped."""
     long = [length for length in tensor.spec.stored_shape if length > 1]
-    size = math.prod(tensor.spec.stored_shape)
-    columns = long[-1] if len(long) > 1 else 1 << math.ceil(math.log2(max(size, 1)) / 2)
-    return max(1, -(-size // columns)), columns
+    size = max(1, math.prod(tensor.spec.stored_shape))
+    columns = long[-1] if len(long) > 1 else 1 << math.ceil(math.log2(size) / 2)
+    planes, plane_rows = (math.prod(long[:-2]), long[-2]) if len(long) > 2 else (1, -(-size // columns))
+    options = [(-(-planes // each), each * plane_rows) for each in {-(-planes // panes) for panes in range(1, 9)}]
+    panes, rows = max(sorted(options), key=lambda fit: min((width / fit[0] - _GAP) / columns / 1.5, height / fit[1]))
+    return panes, rows, columns
 
 
-def _paint_tensor(image: Image.Image, scene: Scene, row: int, tensor: Tensor, box: tuple[int, int, int, int]) -> None:
-    x, y, width, height = box
-    rows, columns = _matrix(tensor)
-    down, across = min(rows, height), min(columns, width)
-    elements = (np.arange(down) * rows // down)[:, None] * columns + np.arange(across) * columns // across
-    addresses = elements.ravel() * tensor.spec.dtype.itemsize
-    pixels = np.full((addresses.size, 3), 255, np.uint8)
-    pixels[addresses < tensor.spec.nbytes] = _tint(_INPUT, 0 if tensor.contents is None else 1)
-    patches, blocks = scene.sections["patches"], scene.sections["steps"]["block"]
+def _sample(scene: Scene, row: int, tensor: Tensor, step: int, elements: np.ndarray) -> tuple[np.ndarray, list[str]]:
+    """The colour of each of these elements, ascending, after a step; and if they are few, each one's value."""
+    dtype, patches, blocks = tensor.spec.dtype, scene.sections["patches"], scene.sections["steps"]["block"]
+    addresses = elements * dtype.itemsize
     own = slice(*patches["first"][row : row + 2])
-    steps, starts, lengths, marks = (patches[name][own] for name in ("step", "start", "length", "mark"))
-    lows, highs = np.searchsorted(addresses, starts), np.searchsorted(addresses, starts + lengths)
-    read, written = ([_tint(color, strength) for color in CORES] for strength in (0.3, 0.9))
-    for at in np.argsort(marks != READ, kind="stable"):  # writes cover reads
-        if steps[at] >= 0 and lows[at] < highs[at]:
-            color = (read if marks[at] == READ else written)[blocks[steps[at]] % len(CORES)]
-            pixels[lows[at] : highs[at]] = color if marks[at] in (READ, Mark.DEFINED) else _tint(_UNDEFINED, 1)
-    height = min(height, rows * 30)
-    cells = Image.fromarray(pixels.reshape(down, across, 3))
-    image.paste(cells.resize((width, height), Image.Resampling.NEAREST), (x, y))
-    pen = ImageDraw.Draw(image)
-    if min(width / columns, height / rows) >= 4:
-        for column in range(1, columns):
-            pen.line([(left := x + column * width // columns, y), (left, y + height)], _GROUND)
-        for line in range(1, rows):
-            pen.line([(x, top := y + line * height // rows), (x + width, top)], _GROUND)
-    pen.rectangle((x, y, x + width, y + height), outline=_LINE)
+    steps, starts, lengths, marks, data = (patches[name][own] for name in ("step", "start", "length", "mark", "data"))
+    lows, highs = np.searchsorted(addresses, starts), np.searchsorted(addresses, starts + lengths - dtype.itemsize + 1)
+    colors, strengths = np.full((elements.size, 3), _tint(_INPUT, 1)), np.zeros(elements.size)
+    strengths[addresses < tensor.spec.nbytes] = 0 if tensor.contents is None else _PALE
+    pooled = np.full(elements.size, -1)
+    order = np.argsort(marks != READ, kind="stable")  # writes cover reads
+    for at in order[((steps <= step) & (lows < highs))[order]]:
+        part = slice(lows[at], highs[at])
+        if steps[at] >= 0:
+            sound = marks[at] in (READ, Mark.DEFINED)
+            colors[part] = ImageColor.getrgb(core_color(blocks[steps[at]]) if sound else _UNDEFINED)
+            strengths[part] = _PALE if marks[at] == READ else 1
+        if marks[at] != READ:
+            pooled[part] = -1 if data[at] < 0 else data[at] + addresses[part] - starts[at]
+    known = np.flatnonzero(pooled >= 0)
+    raw = np.frombuffer(patches["pool"], np.uint8)[pooled[known, None] + np.arange(dtype.itemsize)]
+    with np.errstate(invalid="ignore"):
+        values = raw.view(dtype.numpy).ravel().astype(np.float64)
+    magnitudes = np.nan_to_num(np.abs(values), nan=1, posinf=1e30)
+    typical = np.median(magnitudes[magnitudes > 0]) if magnitudes.any() else 1
+    strengths[known] *= 0.45 + 0.55 * magnitudes / (magnitudes + typical)
+    texts = [""] * elements.size
+    for at, value in zip(known.tolist(), values.tolist(), strict=True) if elements.size <= 1024 else ():
+        texts[at] = f"{value:z.0f}" if value.is_integer() else f"{value:.2f}"
+    return np.rint(255 + (colors - 255) * strengths[:, None]).astype(np.uint8), texts
+
+
+def _paint_tensor(image: Image.Image, scene: Scene, row: int, tensor: Tensor, step: int, x: int, width: int) -> None:
+    panes, rows, columns = _panes(tensor, width, _TENSOR_HEIGHT)
+    y, width, height = _TENSOR_TOP, max(1, (width + _GAP) // panes - _GAP), min(_TENSOR_HEIGHT, rows * 60)
+    down, across = min(rows, height // 3), min(columns, max(1, width // 3))
+    in_pane = (np.arange(down) * rows // down)[:, None] * columns + np.arange(across) * columns // across
+    pixels, texts = _sample(
+        scene, row, tensor, step, (np.arange(panes)[:, None] * rows * columns + in_pane.ravel()).ravel()
+    )
+    pen, font = ImageDraw.Draw(image), ImageFont.load_default(13)
+    itemsize, nbytes = tensor.spec.dtype.itemsize, tensor.spec.nbytes
+    for pane, cells in enumerate(pixels.reshape(panes, down, across, 3)):
+        left = x + pane * (width + _GAP)
+        image.paste(Image.fromarray(cells).resize((width, height), Image.Resampling.NEAREST), (left, y))
+        if min(width / columns, height / rows) >= 6:
+            for cell in range(rows * columns):
+                (line, column), text = divmod(cell, columns), texts[pane * rows * columns + cell]
+                edges = [
+                    (left + round((column + end) * width / columns), y + round((line + end) * height / rows))
+                    for end in (0, 1)
+                ]
+                pen.rectangle(edges, _GROUND if (pane * rows * columns + cell) * itemsize >= nbytes else None, _GROUND)
+                if height / rows >= 16 and width / columns >= max(32, pen.textlength(text, font) + 2):
+                    pen.text(tuple(np.mean(edges, axis=0).round()), text, _INK, font, anchor="mm")
+        pen.rectangle((left, y, left + width, y + height), outline=_LINE)
 
 
 def _paint_ub(pen: ImageDraw.ImageDraw, recording: Recording, scene: Scene, block: int, y: int) -> None:
@@ -79,7 +112,7 @@ def _paint_ub(pen: ImageDraw.ImageDraw, recording: Recording, scene: Scene, bloc
         _text(pen, left + 6, y + 28, slot["name"], 13, _INK, width - 10)
 
 
-def draw_poster(recording: Recording, scene: Scene) -> bytes:
+def draw_poster(recording: Recording, scene: Scene, step: int) -> bytes:
     image = Image.new("RGB", (WIDTH, HEIGHT), _GROUND)
     pen, room = ImageDraw.Draw(image), WIDTH - 2 * MARGIN
     end = _text(pen, MARGIN, 14, recording.title, 24, _INK, room / 2)
@@ -91,17 +124,17 @@ def draw_poster(recording: Recording, scene: Scene) -> bytes:
         width = int((room - 18 * (len(tensors) - 1)) * weight / sum(weights))
         end = _text(pen, x, 56, tensor.name, 15, _INK, width)
         _text(pen, end + 8, 58, str(tensor.spec), 13, _MUTED, x + width - end - 8)
-        _paint_tensor(image, scene, row, tensor, (x, 80, max(width, 1), 240))
+        _paint_tensor(image, scene, row, tensor, step, x, width)
         x += width + 18
     if len(recording):
         _paint_ub(pen, recording, scene, int(recording.columns.block[scene.opening_event]), 334)
     shown = [block for block, each in enumerate(scene.sections["memories"]["blocks"]) if each["slots"]] or [0]
     keys = [(f"{unit(recording)} {block}", core_color(block)) for block in shown[:4]]
     left: float = MARGIN
-    for text, color in [*keys, ("undefined", _UNDEFINED), ("unread", _INPUT), ("not written here", "white")]:
+    for text, color in [*keys, ("undefined", _UNDEFINED), ("unread", _LINE), ("not written here", "white")]:
         pen.rectangle((left, 401, left + 12, 413), color, _LINE)
         left = _text(pen, left + 17, 399, text, 13, _MUTED, room) + 14
-    _text(pen, left, 399, "pale: read by that core, strong: written", 13, _MUTED, WIDTH - left)
+    _text(pen, left, 399, "palest: only read; stronger: larger", 13, _MUTED, WIDTH - left)
     file = io.BytesIO()
     image.save(file, "PNG", optimize=True)
     return file.getvalue()

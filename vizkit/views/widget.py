@@ -11,6 +11,7 @@ from vizkit.trace import Recording
 from vizkit.views import bundle
 from vizkit.views.display import headline
 from vizkit.views.scene import build_scene
+from vizkit.views.scene.budget import check_event
 
 
 class PlayerWidget(anywidget.AnyWidget):
@@ -31,10 +32,7 @@ class PlayerWidget(anywidget.AnyWidget):
 
     @traitlets.validate("cursor")
     def _check_cursor(self, proposal: Any) -> int:
-        event, count = proposal.value, max(1, len(self._recording))
-        if not hasattr(event, "__index__") or not -count <= event < count:
-            raise InputError(f"cursor = {event!r} is not an event's index. Choose from 0 to {count - 1:,}.")
-        return operator.index(event) % count
+        return check_event(self._recording, proposal.value)
 
     @traitlets.validate("selection")
     def _check_selection(self, proposal: Any) -> tuple[str, tuple[int, ...]] | None:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from vizkit.trace import Recording
 from vizkit.views import palette
 from vizkit.views.scene import memories, sources, steps, summary
-from vizkit.views.scene.budget import Budget, check_block, choose
+from vizkit.views.scene.budget import Budget, check_block, check_event, choose
 from vizkit.views.scene.instructions import Instructions
 from vizkit.views.scene.packing import Section, pack
 from vizkit.views.scene.patches import Patches
@@ -26,9 +26,14 @@ class Scene:
         return int(events[self.sections["summary"]["opening"]]) if events.size else 0
 
 
-def build_scene(recording: Recording, block: int | None = None, budget: Budget | None = None) -> Scene:
-    """`block` is carried before any other, and the scene opens on it."""
+def build_scene(
+    recording: Recording, block: int | None = None, event: int | None = None, budget: Budget | None = None
+) -> Scene:
+    """`block` is carried before any other, and the scene opens on it. So is the block of `event`, which wins."""
     block, budget = check_block(recording, block), budget or Budget()
+    if event is not None and len(recording):
+        event = check_event(recording, event)
+        block = recording.columns.block.item(event)
     choice = choose(recording, block, budget)
     instructions = Instructions(recording)
     timeline = steps.list_steps(recording, choice, instructions)
@@ -36,7 +41,7 @@ def build_scene(recording: Recording, block: int | None = None, budget: Budget |
     details = {each: "values" if patches.ub[each].whole else "outline" for each in choice.blocks}
     return Scene(
         {
-            "summary": summary.section(recording, choice, timeline, patches, block),
+            "summary": summary.section(recording, choice, timeline, patches, block, event),
             "palette": {"cores": palette.CORES, "pipes": palette.PIPES},
             "memories": memories.section(recording, details),
             "instructions": instructions.section(),

@@ -39,6 +39,14 @@ def check_block(recording: Recording, block: int | None) -> int | None:
     return block
 
 
+def check_event(recording: Recording, event: int) -> int:
+    """An event's index. Negative numbers count from the end."""
+    count = max(1, len(recording))
+    if not isinstance(event, int | np.integer) or not -count <= event < count:
+        raise InputError(f"{event!r} is not the index of an event. Choose from 0 to {count - 1:,}.")
+    return operator.index(event) % count
+
+
 def _cost(form: Form) -> float:
     """In steps. The browser keeps several bytes for each byte of GM that is touched, and a row for each burst."""
     cost = 1.0

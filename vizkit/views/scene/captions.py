@@ -39,7 +39,8 @@ def caption(form: Form) -> str:
     if form.name in _QUEUE_CALLS:
         return _QUEUE_CALLS[form.name]
     if form.name == "InitBuffer":
-        return f"reserves {counted(form.params['num'], 'slot')} of {form.params['len']:,} B in UB, starting with {{name0}}."
+        slots = counted(form.params["num"], "slot")
+        return f"reserves {slots} of {form.params['len']:,} B in UB, at {{name0}}."
     if form.sync is not None:
         return _ordering(form)
     if not form.operands:

@@ -111,6 +111,7 @@ class Instructions:
                     "writes": operand.writes and drawn == at,
                     "dtype": DTYPE_IDS[operand.dtype.name],
                     "total": shown.lanes,
+                    "enabled": operand.lanes,
                     "runs": self._list(np.column_stack([spans[:, 0], spans[:, 1] - spans[:, 0]]).ravel()),
                     "lanes": self._list(offsets),
                     "active": self._list(active),

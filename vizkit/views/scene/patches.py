@@ -103,6 +103,8 @@ class Patches:
                 name = HIT_DTYPES[dtype]
                 self._touch(index, block, row, address, Bursts(DTYPES[name].itemsize), name, writes=not mark)
                 continue
+            if recording.form(step.event).kind in ("queue", "sync"):
+                continue
             replay.run(step.event)
             for operand, (row, address) in zip(
                 recording.form(step.event).operands, recording.places(step.event), strict=True

@@ -11,7 +11,7 @@ LONGEST_LINE = 400
 
 def section(recording: Recording) -> Section:
     names = list(dict.fromkeys(source.file for source in recording.sources))
-    texts = {name: recording.files[name].split("\n") if name in recording.files else [] for name in names}
+    texts = {name: recording.files[name].rstrip().split("\n") if name in recording.files else [] for name in names}
     files: dict[str, dict[str, Any]] = {name: {"name": name, "lines": {}} for name in names}
     for name, line in recording.sources:
         for number in range(max(1, line - CONTEXT), min(len(texts[name]), line + CONTEXT) + 1):

@@ -40,9 +40,9 @@ def _named(recording: Recording, blocks: Iterable[int]) -> str:
 def _notices(recording: Recording, choice: Choice, patches: Patches) -> list[str]:
     left_out = []
     if omitted := set(recording.blocks) - set(choice.blocks):
-        left_out.append(f"{_named(recording, omitted)}, whose results are drawn as never written")
+        left_out.append(f"events: all of {_named(recording, omitted)}, whose share is drawn as untouched")
     if choice.cut:
-        left_out.append(f"the end of {_named(recording, choice.blocks)}, from event {choice.events[-1]:,}")
+        left_out.append(f"steps of {_named(recording, choice.blocks)}, from event {choice.events[-1]:,}")
     for what, pools in (("UB values", patches.ub), ("result values", patches.results)):
         if lacking := [block for block, pool in pools.items() if not pool.whole]:
             left_out.append(f"{what} of {_named(recording, lacking)}")
@@ -50,27 +50,24 @@ def _notices(recording: Recording, choice: Choice, patches: Patches) -> list[str
         left_out.append(f"values of {', '.join(inputs)}")
     notices = list(recording.notes)
     if recording.partial:
-        notices.append(
-            f"Traced: {_named(recording, recording.blocks)}. What the others write is drawn as never written."
-        )
+        notices.append(f"Traced: {_named(recording, recording.blocks)}. The rest is drawn as untouched.")
     if recording.stopped:
         notices.append(f"Stopped before the end: {_named(recording, recording.stopped)}.")
     if left_out:
-        notices.append(
-            f"To stay small, this view leaves out some or all of: {'; '.join(left_out)}. show(block=N) puts block N first."
-        )
+        advice = "To see block N in full, use show(block=N)."
+        notices.append(f"To stay small, this view leaves out some {'; '.join(left_out)}. {advice}")
     if not len(recording):
         notices.append("The kernel issued no instruction, so there is nothing to play.")
     return notices
 
 
 def _opening(recording: Recording, steps: Steps, blocks: list[int]) -> int:
-    """The first fault; else a store past the middle of the run, when every panel has something to show."""
+    """A fault, or else a store, past the middle of the run, when every panel has something to show."""
     events = steps.column("event")
     wanted = np.isin(recording.columns.block[events], blocks)
     faulty = [step for step, _ in steps.faults if wanted[step] and recording.form(events[step]).name != "InitBuffer"]
     if faulty:
-        return min(faulty)
+        return sorted(faulty)[len(faulty) * 7 // 10]
     kinds = np.array([form.kind for form in recording.forms], str)[recording.columns.form[events]]
     for fitting in (kinds == "copy_out", np.isin(kinds, ("vector", "scalar", "copy_in")), True):
         if (candidates := np.flatnonzero(wanted & fitting)).size:
@@ -78,13 +75,19 @@ def _opening(recording: Recording, steps: Steps, blocks: list[int]) -> int:
     return 0
 
 
-def section(recording: Recording, choice: Choice, steps: Steps, patches: Patches, block: int | None) -> Section:
+def section(
+    recording: Recording, choice: Choice, steps: Steps, patches: Patches, block: int | None, event: int | None
+) -> Section:
     detailed = [each for each in choice.blocks if patches.ub[each].whole] if block is None else []
+    if event is None:
+        opening = _opening(recording, steps, detailed or choice.blocks[:1])
+    else:
+        opening = max(0, int(np.searchsorted(steps.column("event"), event, side="right")) - 1)
     return {
         "title": recording.title,
         "facts": facts(recording),
         "notices": _notices(recording, choice, patches),
         "unit": unit(recording).title(),
-        "opening": _opening(recording, steps, detailed or choice.blocks[:1]),
+        "opening": opening,
         "events": len(recording),
     }

@@ -4,7 +4,7 @@
 /** @import {Theme} from "./theme.js" */
 import { Mark, NOBODY, PAGE_BYTES } from "../model/memory.js";
 import { decode, formatValue, readCell } from "../model/values.js";
-import { CHAR, fill, label, outline } from "./canvas.js";
+import { CHAR, fill, label, MONO, outline } from "./canvas.js";
 
 /** Elements smaller than this many pixels are sampled. */
 const FINEST = 1.5;
@@ -24,6 +24,15 @@ export function paintCells(pen, theme, folding, contents) {
     for (const box of folding.clip(pane)) {
       paintShades(pen, theme, folding, pane, box, contents);
       paintRules(pen, theme, folding, pane, box);
+      // The end of a ragged last row holds no elements.
+      for (const { x, y, width, height } of folding.clip(
+        pane,
+        folding.rows - 1,
+        1,
+        folding.size % folding.columns || folding.columns,
+      )) {
+        pen.clearRect(x + 0.5, y + 0.5, width + 1, height + 1);
+      }
       if (folding.readable) paintValues(pen, theme, folding, pane, contents);
     }
   }
@@ -113,6 +122,7 @@ function paintRules(pen, theme, { cell, planeRows }, pane, box) {
 function paintValues(pen, theme, folding, pane, { memory, address, dtype, dtypes }) {
   const { width, height } = folding.cell;
   const room = Math.min(6, Math.floor((width - 2) / CHAR));
+  const font = `${width >= 52 && height >= 20 ? 12 : 10}px ${MONO}`;
   for (let row = 0; row < pane.rows; row++) {
     for (let column = 0; column < pane.columns; column++) {
       const element = (pane.row + row) * folding.columns + pane.column + column;
@@ -123,7 +133,7 @@ function paintValues(pen, theme, folding, pane, { memory, address, dtype, dtypes
       const { value } = readCell(memory, at, writtenAs);
       if (value === null) continue;
       const [x, y] = [pane.x + (column + 0.5) * width, pane.y + (row + 0.5) * height + 1];
-      label(pen, formatValue(value, writtenAs, room), x, y, { color: theme.colors.ink, align: "center" });
+      label(pen, formatValue(value, writtenAs, room), x, y, { color: theme.colors.ink, align: "center", font });
     }
   }
 }
@@ -162,11 +172,17 @@ export function paintAccesses(pen, { scene, theme }, step, memory, boxesOf) {
   for (const access of step.accesses.filter((each) => each.memory === memory)) {
     /** @type {Box[]} */
     const boxes = [];
+    // Bursts that sit under each other become one ring, or dense ones would black out the data.
+    /** @type {Map<string, Box>} */
+    const lowest = new Map();
     for (const box of scene.ranges(access).flatMap(([start, end]) => boxesOf(start, end))) {
-      const last = boxes[boxes.length - 1];
-      const below = last && last.x === box.x && last.width === box.width && Math.abs(box.y - last.y - last.height) < 2;
-      if (below) last.height = box.y + box.height - last.y;
-      else boxes.push(box);
+      const column = `${box.x},${box.width}`;
+      const above = lowest.get(column);
+      if (above && Math.abs(box.y - above.y - above.height) < 2) above.height = box.y + box.height - above.y;
+      else {
+        boxes.push(box);
+        lowest.set(column, box);
+      }
     }
     const weight = boxes.length > 32 ? 0.75 : 1.75;
     outline(pen, boxes, theme.colors.ink, weight, access.operand.writes || boxes.length > 32 ? [] : [4, 2]);

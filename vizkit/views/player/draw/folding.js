@@ -3,7 +3,7 @@
 import { sizeOf, unravel } from "../model/places.js";
 import { CHAR } from "./canvas.js";
 
-const LARGEST = { width: 58, height: 26 };
+const LARGEST = { width: 76, height: 36 };
 const READABLE = { width: 27, height: 12 };
 const ZOOMED = { width: 42, height: 19 };
 const TICK_HEIGHT = 14;
@@ -37,7 +37,7 @@ export class Folding {
     this.columns = long[long.length - 1] ?? 1;
     const top = ticks ? TICK_HEIGHT : 0;
     this.gutter = ticks
-      ? this.rowName(this.wrapped ? this.size : this.size / this.columns - 1, 1).length * CHAR + 9
+      ? this.rowName(this.wrapped ? this.size : this.size / this.columns - 1, 1).length * CHAR + 12
       : 0;
 
     const fits = this.candidates(box.width).map(({ columns, paneRows }) => {
@@ -45,9 +45,16 @@ export class Folding {
       const width = Math.min(LARGEST.width, (box.width / panes - this.gutter) / columns);
       const height = Math.min(LARGEST.height, (box.height - top) / paneRows);
       const readable = width >= READABLE.width && height >= READABLE.height;
-      return { columns, paneRows, panes, width, height, score: Math.min(width / 2.2, height) + (readable ? 99 : 0) };
+      return {
+        columns,
+        paneRows,
+        panes,
+        width,
+        height,
+        score: readable ? 99 + Math.min(width / 2.2, height) : Math.min(width / 1.2, height),
+      };
     });
-    const best = fits.reduce((a, b) => (b.score > a.score * 1.05 ? b : a));
+    const best = fits.reduce((a, b) => (b.score > a.score ? b : a));
     this.columns = best.columns;
     this.rows = Math.ceil(this.size / this.columns);
     this.cell = { width: Math.max(best.width, 1e-9), height: best.height };
@@ -100,9 +107,9 @@ export class Folding {
     this.panes = [{ x: box.x + this.gutter, y: box.y + TICK_HEIGHT, row, rows, column, columns }];
   }
 
-  /** Fill the box's width, and its height too unless that would only make tall empty cells. @param {Box} box */
+  /** Fill the box, however few the elements. @param {Box} box */
   stretch(box) {
-    this.cell = { width: box.width / this.columns, height: Math.min(box.height / this.rows, 1.5 * LARGEST.height) };
+    this.cell = { width: box.width / this.columns, height: box.height / this.rows };
   }
 
   get readable() {

@@ -6,6 +6,16 @@ const FLIGHT = 0.7;
 /** Above this speed a flight is too short to see. */
 const FASTEST_FLIGHT = 4;
 
+/** @typedef {(scene: import("./scene.js").Scene, step: number) => boolean} Stop */
+
+/** The steps that each way of stepping stops at. @satisfies {Record<string, Stop>} */
+export const STRIDES = {
+  event: () => true,
+  "data move": ({ header, columns }, step) => !header.instructions.forms[columns["steps.form"][step]].stations,
+  tile: ({ columns }, step) =>
+    ["steps.tile", "steps.block"].some((name) => columns[name][step] !== columns[name][step + 1]),
+};
+
 /** Where the player is and how it moves. Every panel follows this one cursor. */
 export class Cursor {
   /** @param {import("./scene.js").Scene} scene */
@@ -17,7 +27,7 @@ export class Cursor {
     /** 1 when playing, -1 when playing backwards, 0 when paused. */
     this.direction = 0;
     this.speed = 1;
-    /** @type {"event" | "tile"} */
+    /** @type {keyof typeof STRIDES} */
     this.stride = "event";
     /** @type {Selection | null} */
     this.selection = null;
@@ -52,13 +62,11 @@ export class Cursor {
     this.update({ step: Math.max(0, Math.min(this.scene.length - 1, step)), phase: 1, direction: 0 });
   }
 
-  /** The next stop from a step: its neighbour, or the nearest last step of a tile. @param {number} from @param {number} direction */
+  /** The next stop from a step. @param {number} from @param {number} direction */
   next(from, direction) {
-    const { "steps.tile": tiles, "steps.block": blocks } = this.scene.columns;
     const last = this.scene.length - 1;
-    const midTile = (/** @type {number} */ at) => tiles[at] === tiles[at + 1] && blocks[at] === blocks[at + 1];
     let step = from + direction;
-    while (this.stride === "tile" && step > 0 && step < last && midTile(step)) step += direction;
+    while (step > 0 && step < last && !STRIDES[this.stride](this.scene, step)) step += direction;
     return Math.max(0, Math.min(last, step));
   }
 

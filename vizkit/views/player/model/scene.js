@@ -35,6 +35,8 @@ export class Scene {
     this.slots = new Map(this.blocks.flatMap((block) => block.slots.map((slot) => [slot.row, slot])));
     this.faults = Map.groupBy(this.header.steps.faults, ([step]) => step);
     this.length = this.columns["steps.event"].length;
+    /** @type {number[]} */
+    this.reaches = [];
     /** @type {number[][]} */
     this.stepsOfBlock = this.blocks.map(() => []);
     this.columns["steps.block"].forEach((block, index) => {
@@ -51,6 +53,18 @@ export class Scene {
   /** @param {number} block */
   ubOf(block) {
     return this.tensors.length + block;
+  }
+
+  /** The end of what a block reserves, or of what it writes if it overruns that. @param {number} block */
+  reach(block) {
+    if (this.reaches[block] === undefined) {
+      const { "patches.first": first, "patches.start": starts, "patches.length": lengths } = this.columns;
+      let end = this.blocks[block].reserved;
+      for (let patch = first[this.ubOf(block)]; patch < first[this.ubOf(block) + 1]; patch++)
+        end = Math.max(end, starts[patch] + lengths[patch]);
+      this.reaches[block] = end;
+    }
+    return this.reaches[block];
   }
 
   /** @param {number} index @returns {Step} */

@@ -31,6 +31,7 @@
  * @property {boolean} writes
  * @property {number} dtype
  * @property {number} total lanes in the instruction; `lanes` may hold only the first of them
+ * @property {number} enabled those of them that the mask lets through
  * @property {number} runs a list of (byte offset, byte length) pairs that the operand touches
  * @property {number} lanes a list of each lane's byte offset
  * @property {number} active a list of 1 for each lane that the mask lets through, else 0

@@ -59,10 +59,11 @@ export function formatValue(value, dtype, room = 20) {
   const exact = String(value).replace("Infinity", "∞");
   if (dtype.encoding.endsWith("int") || !Number.isFinite(value)) return exact.length <= room ? exact : "…";
   if (Number.isInteger(value) && exact.length <= room) return exact;
-  for (let digits = Math.min(room, dtype.size > 2 ? 7 : 4); digits > 0; digits--) {
+  for (let digits = Math.min(room, dtype.size > 2 && room > 12 ? 7 : 4); digits > 0; digits--) {
     const rounded = Number(Number(value).toPrecision(digits));
     const plain = String(rounded);
-    const spellings = [plain, plain.replace(/^(-?)0\./, "$1."), rounded.toExponential().replace("+", "")];
+    const short = room > 4 ? plain : plain.replace(/^(-?)0\./, "$1.");
+    const spellings = [short, rounded.toExponential().replace("+", "")];
     const fitting = spellings.find((text) => text.length <= room);
     if (fitting) return fitting;
   }

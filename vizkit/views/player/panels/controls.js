@@ -1,5 +1,6 @@
 /** @import {Panel, Stage} from "../model/types.js" */
 import { make, setText } from "../draw/dom.js";
+import { STRIDES } from "../model/cursor.js";
 import { grouped } from "../model/places.js";
 
 const SPEEDS = [0.5, 1, 2, 4, 16, 64, 256];
@@ -62,11 +63,11 @@ export function controls(stage) {
   slider.style.setProperty("--track", track(stage));
   slider.oninput = () => cursor.seek(slider.valueAsNumber);
   const total = grouped(scene.header.summary.events - 1);
-  const position = make("span", { class: "position", style: `min-width: ${2 * total.length + 9}ch` });
+  const position = make("span", { class: "position", style: `min-width: ${2 * total.length + 6}ch` });
   const stride = menu(
     "Step by",
-    ["event", "tile"].map((unit) => [unit, `by ${unit}`]),
-    (value) => cursor.update({ stride: value === "tile" ? "tile" : "event" }),
+    Object.keys(STRIDES).map((unit) => [unit, `by ${unit}`]),
+    (value) => cursor.update({ stride: /** @type {keyof typeof STRIDES} */ (value) }),
   );
   const speed = menu(
     "Speed",

@@ -56,7 +56,7 @@ export function cores(stage) {
         if (picture === tab.painted) return;
         tab.painted = picture;
         const { pen, ...size } = begin(tab.canvas);
-        paintAddressBar(pen, stage, block, { x: 0, y: 0, ...size }, scene.blocks[block].reserved || 1);
+        paintAddressBar(pen, stage, block, { x: 0, y: 0, ...size }, scene.reach(block) || 1);
       });
       tabs.forEach((tab, block) => {
         const status = statusOf(block, step.block);

@@ -3,7 +3,9 @@ import { make, section, setText } from "../draw/dom.js";
 import { sizeOf } from "../model/places.js";
 import { TensorCard } from "./tensor.js";
 
-const TALLEST = 210;
+const TALLEST = 212;
+const NARROWEST = 180;
+const GAP = 18;
 const SHORTEST = 44;
 
 /** Every GM tensor, side by side. @param {Stage} stage @returns {Panel} */
@@ -28,14 +30,20 @@ export function globalMemory(stage) {
   element.hidden = !cards.length;
 
   let fittedTo = 0;
-  /** Be only as tall as the tallest tensor needs. */
+  /** Give each tensor the width that shows its values, if that is modest, and only the height that it needs. */
   function fit() {
     fittedTo = shelf.clientWidth;
-    const heights = cards.map((card) => {
+    const fairShare = (fittedTo - GAP * cards.length) / cards.length;
+    for (const card of cards) {
+      const legible = (/** @type {number} */ width) => card.fold(width, TALLEST, null).readable;
+      let width = NARROWEST;
+      while (width < fairShare && !legible(width)) width += 8;
+      card.element.style.flexBasis = `${width < fairShare ? width : NARROWEST}px`;
+    }
+    for (const card of cards) {
       const { panes, cell } = card.fold(card.canvas.clientWidth, TALLEST, null);
-      return panes[0].y + panes[0].rows * cell.height + 3;
-    });
-    shelf.style.setProperty("--height", `${Math.ceil(Math.max(SHORTEST, ...heights))}px`);
+      card.canvas.style.height = `${Math.ceil(Math.max(SHORTEST, panes[0].y + panes[0].rows * cell.height + 3))}px`;
+    }
   }
 
   return {

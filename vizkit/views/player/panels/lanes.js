@@ -6,8 +6,9 @@ import { grouped, holderName } from "../model/places.js";
 import { formatValue, readCell } from "../model/values.js";
 
 const GUTTER = 112;
-const CELL = { width: 40, widest: 62, height: 22 };
+const CELL = { width: 43, height: 22 };
 const MAP_HEIGHT = 12;
+const VALUELESS = { [Mark.DEFINED]: "·", [Mark.PADDING]: "pad" };
 
 /** @typedef {{access: Access, position: number, first: number, y: number}} Row */
 
@@ -23,6 +24,7 @@ export class Lanes {
     this.map = { x: GUTTER, y: 0, width: 1, height: MAP_HEIGHT };
     this.count = 1;
     this.shown = 1;
+    this.places = 1;
     this.cellWidth = CELL.width;
   }
 
@@ -33,8 +35,8 @@ export class Lanes {
 
   /** Start where the mask first changes, since that is the part that needs explaining. @param {Int32Array} active */
   opening(active) {
-    const firstOn = active.indexOf(1);
-    return firstOn > this.shown / 2 ? firstOn - Math.floor(this.shown / 4) : 0;
+    const change = active.indexOf(1 - active[0]);
+    return change < this.shown - 1 ? 0 : change - Math.floor(this.shown * (active[0] ? 0.75 : 0.25));
   }
 
   /** @param {CanvasRenderingContext2D} pen @param {Step} step @param {number} width @param {number} height */
@@ -45,10 +47,11 @@ export class Lanes {
     const longest = Math.max(...step.accesses.map(({ operand }) => scene.list(operand.lanes).length));
     this.count = active.length;
     this.shown = Math.max(1, Math.min(longest, Math.floor((width - GUTTER) / CELL.width)));
-    this.cellWidth = Math.min(CELL.widest, (width - GUTTER - 1) / this.shown);
+    this.places = Math.max(this.shown, step.form.pipe === "V" ? 8 : 4);
+    this.cellWidth = (width - GUTTER - 1) / this.places;
     const first = Math.max(0, Math.min(this.count - this.shown, this.chosen ?? this.opening(active)));
     this.map = { x: GUTTER, y: 3, width: this.cellWidth * this.shown, height: MAP_HEIGHT };
-    this.paintMap(pen, step, active, first, lead.operand.total);
+    this.paintMap(pen, step, active, first, lead.operand);
 
     const order = [...step.accesses.keys()].sort(
       (a, b) => Number(step.accesses[a].operand.writes) - Number(step.accesses[b].operand.writes),
@@ -85,12 +88,11 @@ export class Lanes {
     return Math.max(0, Math.min(count - this.shown, straight ? first : lowest));
   }
 
-  /** @param {CanvasRenderingContext2D} pen @param {Step} step @param {Int32Array} active @param {number} first @param {number} total */
-  paintMap(pen, step, active, first, total) {
+  /** @param {CanvasRenderingContext2D} pen @param {Step} step @param {Int32Array} active @param {number} first @param {Access["operand"]} operand */
+  paintMap(pen, step, active, first, { total, enabled }) {
     const { theme } = this.stage;
     const { map, count } = this;
     const scale = map.width / Math.max(count, this.shown);
-    const on = active.reduce((sum, lane) => sum + lane, 0);
     for (let lane = 0, end = 0; lane < count; lane = end) {
       while (end < count && active[end] === active[lane]) end++;
       const run = { ...map, x: map.x + lane * scale, width: (end - lane) * scale };
@@ -99,10 +101,10 @@ export class Lanes {
     if (count > this.shown) {
       outline(pen, [{ x: map.x + first * scale, y: 1, width: this.shown * scale, height: 16 }], theme.colors.ink, 1.5);
     }
-    let text =
-      on < count ? `mask: ${grouped(on)} of ${grouped(count)}` : `${grouped(total)} lane${total === 1 ? "" : "s"}`;
-    if (total > count) text = `${on < count ? "mask: " : ""}first ${grouped(count)}`;
-    label(pen, text, 0, 10, { color: theme.colors.muted, font: `11px ${SANS}`, room: GUTTER - 6 });
+    const lanes = `${grouped(total)} lane${total === 1 ? "" : "s"}`;
+    const style = { color: theme.colors.muted, font: `10.5px ${SANS}`, room: GUTTER - 6 };
+    label(pen, enabled < total ? `mask: ${grouped(enabled)}/${grouped(total)}` : lanes, 0, 8, style);
+    if (total > count) label(pen, `bar: first ${grouped(count)}`, 0, 21, style);
   }
 
   /** @param {Row} row @param {number} lane @returns {Box} */
@@ -152,6 +154,10 @@ export class Lanes {
     const room = GUTTER - 8;
     label(pen, holderName(scene, row.access), 0, row.y + 5, { color: ink, font: `600 11.5px ${SANS}`, room });
     label(pen, `${operand.role} · ${dtype.name}`, 0, row.y + 18, { color: muted, font: `10px ${SANS}`, room });
+    // A short vector instruction still takes a whole repeat, with the other lanes off.
+    for (let lane = lanes.length; step.form.pipe === "V" && lane < row.first + this.places; lane++) {
+      outline(pen, [this.cell(row, lane)], line, 1, [2, 2]);
+    }
     for (let lane = row.first; lane < Math.min(lanes.length, row.first + this.shown); lane++) {
       const box = this.cell(row, lane);
       const { mark, value } = readCell(memory, address + lanes[lane], dtype);
@@ -160,13 +166,15 @@ export class Lanes {
       else if (mark !== Mark.DEFINED) fill(pen, box, theme.patterns[mark]);
       else fill(pen, box, operand.writes ? theme.core(step.block) : input, operand.writes ? 0.42 : 0.2);
       const middle = box.x + box.width / 2;
-      const missing = active[lane] ? (mark === Mark.DEFINED ? "·" : "?") : "off";
+      if (active[lane] && mark !== Mark.DEFINED)
+        fill(pen, { x: middle - 11, y: box.y + 5, width: 22, height: 13 }, card);
+      const missing = active[lane] ? (VALUELESS[mark] ?? "?") : "off";
       const text =
         value === null || (!active[lane] && operand.writes)
           ? missing
-          : formatValue(value, dtype, Math.floor((box.width - 4) / CHAR));
+          : formatValue(value, dtype, Math.min(10, Math.floor((box.width - 4) / CHAR)));
       label(pen, text, middle, box.y + 12, { color: active[lane] ? ink : muted, align: "center" });
-      if (numbered) label(pen, `${lane}`, box.x, box.y - 6, { color: muted, font: `9px ${SANS}` });
+      if (numbered) label(pen, `${lane}`, box.x + 1, box.y - 6, { color: muted, font: `9px ${SANS}` });
     }
   }
 }

@@ -29,7 +29,11 @@ export function source({ scene, theme }) {
           "div",
           at === current ? { class: "current" } : {},
           make("i", {}, `${at}`),
-          make("code", { title: lines[at] }, lines[at].slice(indent)),
+          make(
+            "code",
+            { title: lines[at], style: `padding-left: ${lines[at].search(/\S|$/) - indent}ch` },
+            lines[at].trim(),
+          ),
         ),
       );
       listing.replaceChildren(...(rows.length ? rows : ["The trace does not hold this file's text."]));

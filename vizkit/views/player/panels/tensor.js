@@ -25,7 +25,7 @@ export class TensorCard {
     this.zoom = make("button", { type: "button", "aria-label": `Zoom ${name}` });
     this.zoom.onclick = () => this.look(this.around === null ? this.lastTouched : null);
     this.outside = make("span", { class: "fault" });
-    const type = make("span", { class: "detail" }, `${this.dtype.name} [${shape.join(", ")}]`);
+    const type = make("span", { class: "detail" }, `${shape.join("×")} ${this.dtype.name}`);
     const heading = make("figcaption", { title: `${name}: ${type.textContent}` }, make("b", {}, name), type, this.zoom);
     this.element = make("figure", {}, heading, this.canvas, this.outside);
     this.listen(showReadout);

@@ -8,7 +8,7 @@ import { formatValue, readCell } from "../model/values.js";
 const PACKETS = 32;
 
 /** @typedef {{from: Box, to: Box, text: string}} Packet */
-/** @typedef {{from: Box, to: Box, crossing: boolean, packets: Packet[]}} Route */
+/** @typedef {{from: Box, to: Box, crossing: boolean, floor: number, packets: Packet[]}} Route */
 
 /** @param {number} from @param {number} to @param {number} share */
 const between = (from, to, share) => from + (to - from) * share;
@@ -68,7 +68,8 @@ export class Travel {
         const legible = value !== null && room >= 4 && Math.min(start.height, end.height) >= 12;
         packets.push({ from: start, to: end, text: legible ? formatValue(value, dtype, room) : "" });
       }
-      return [{ from, to, crossing: source.memory !== target.memory, packets }];
+      const all = locate(target, [[0, scene.header.memories.ubBytes]]) ?? to;
+      return [{ from, to, floor: all.y + all.height, crossing: source.memory !== target.memory, packets }];
     });
   }
 
@@ -110,14 +111,18 @@ export class Travel {
   }
 
   /** Within UB, under the slots, where no text is. @param {CanvasRenderingContext2D} pen @param {Route} route */
-  arc(pen, { from, to }) {
-    const [startX, endX] = [from.x + from.width / 2, to.x + to.width / 2];
-    if (Math.abs(startX - endX) < 12) return;
-    const [startY, endY] = [from.y + from.height, to.y + to.height];
-    const low = Math.max(startY, endY) + 24;
+  arc(pen, { from, to, floor }) {
+    if (Math.abs(from.x - to.x) < 12) return;
+    // Down and up the rings' near edges, which lie between cells.
+    const [startX, endX] = from.x < to.x ? [from.x + from.width - 3, to.x + 3] : [from.x + 3, to.x + to.width - 3];
+    const endY = to.y + to.height;
+    const low = floor + 14;
+    const radius = Math.min(8, Math.abs(startX - endX) / 2);
     const spine = new Path2D();
-    spine.moveTo(startX, startY);
-    spine.bezierCurveTo(startX, low, endX, low, endX, endY + 8);
+    spine.moveTo(startX, from.y + from.height);
+    spine.arcTo(startX, low, endX, low, radius);
+    spine.arcTo(endX, low, endX, endY, radius);
+    spine.lineTo(endX, endY + 8);
     this.arrow(pen, spine, endX, endY, -1);
   }
 
@@ -140,7 +145,7 @@ export class Travel {
     };
     fill(pen, box, card);
     fill(pen, box, this.core, text ? 0.45 : 0.9);
-    outline(pen, [box], this.color);
+    outline(pen, [box], ink);
     label(pen, text, box.x + box.width / 2, box.y + box.height / 2 + 1, { color: ink, align: "center" });
   }
 }

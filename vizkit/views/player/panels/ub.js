@@ -106,6 +106,9 @@ export function unifiedBuffer(stage) {
     }
     pen.fillStyle = `${theme.core(block)}1c`;
     pen.fill();
+    pen.strokeStyle = `${theme.core(block)}70`;
+    pen.lineWidth = 1;
+    pen.stroke();
     const [room, { ink, muted }] = [box.width - 8, theme.colors];
     label(pen, slot.name, box.x + 4, SLOTS_TOP + 8, { color: ink, font: `600 11.5px ${SANS}`, room });
     const sizes = [`${grouped(slot.bytes)} B`, `${grouped(folding.size)} × ${scene.dtypes[dtype].name}`];
@@ -127,13 +130,14 @@ export function unifiedBuffer(stage) {
     const { reserved } = scene.blocks[block];
     const { muted, line, danger } = theme.colors;
     // A mostly free UB is cut short, or its buffers would be a sliver.
-    const cut = reserved > 0 && reserved < 0.8 * ubBytes;
-    span = cut ? reserved : Math.max(ubBytes, reserved);
+    const reach = scene.reach(block);
+    const cut = reach > 0 && reach < 0.8 * ubBytes;
+    span = cut ? reach : Math.max(ubBytes, reserved);
     barWidth = cut ? Math.floor(0.8 * width) : width - 2;
     paintAddressBar(pen, stage, block, { x: 1, ...BAR, width: barWidth }, span);
     if (cut) {
       outline(pen, [{ x: barWidth + 4.5, ...BAR, width: width - barWidth - 6 }], line, 1, [3, 2]);
-      const free = `${grouped(ubBytes - reserved)} B free`;
+      const free = `${grouped(ubBytes - reach)} B ${reach > reserved ? "untouched" : "free"}`;
       label(pen, free, (barWidth + width) / 2, BAR.y + 8, { color: muted, align: "center" });
     }
     if (reserved > ubBytes) outline(pen, onBar(ubBytes, reserved), danger, 2);

@@ -1,0 +1,53 @@
+"""Playwright fixtures: the system's Chromium, with the network blocked and console errors collected."""
+
+import os
+import shutil
+from dataclasses import dataclass, field
+from urllib.parse import urlsplit
+
+import pytest
+from playwright.sync_api import Page, sync_playwright
+
+NAMES = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable")
+
+
+@dataclass
+class Tab:
+    page: Page
+    blocked: list[str] = field(default_factory=list)  # addresses off this machine that the page asked for
+    errors: list[str] = field(default_factory=list)
+
+
+def _leaves_this_machine(url):
+    parts = urlsplit(url)
+    return parts.scheme in ("http", "https") and parts.hostname not in ("127.0.0.1", "localhost")
+
+
+# Not for the whole session: Playwright keeps an event loop running, which tests that start their own would trip over.
+@pytest.fixture(scope="module")
+def browser():
+    path = next(filter(None, map(shutil.which, NAMES)), None)
+    if path is None:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(f"needs Chromium on PATH, as one of {', '.join(NAMES)}")
+    with sync_playwright() as playwright:
+        chromium = playwright.chromium.launch(executable_path=path, args=["--disable-background-networking"])
+        yield chromium
+        chromium.close()
+
+
+@pytest.fixture
+def tab(browser):
+    """A fresh tab. The test fails if it leaves anything in `errors` or `blocked`."""
+    context = browser.new_context(viewport={"width": 1200, "height": 1000})
+    opened = Tab(context.new_page())
+
+    def block(route):
+        opened.blocked.append(route.request.url)
+        route.abort()
+
+    context.route(_leaves_this_machine, block)
+    opened.page.on("pageerror", lambda error: opened.errors.append(error.stack or error.message))
+    opened.page.on("console", lambda message: message.type == "error" and opened.errors.append(message.text))
+    yield opened
+    context.close()
+    assert (opened.errors, opened.blocked) == ([], [])

@@ -1,0 +1,85 @@
+"""Small traces for the views' tests, sound and faulty."""
+
+import numpy as np
+
+import vizkit
+from vizkit import asc
+from vizkit.ops.registry import operators
+
+MARKUP = "</script><img src=x>"
+EXAMPLES = {f"{name}-{each.name}": (name, each) for name, op in operators().items() for each in op.examples}
+
+
+def example(key):
+    name, chosen = EXAMPLES[key]
+    return vizkit.run(name, chip=chosen.chip, **chosen.arguments)
+
+
+def _bound(*addresses):
+    tensors = [asc.GlobalTensor() for _ in addresses]
+    for tensor, address in zip(tensors, addresses, strict=True):
+        tensor.set_global_buffer(address)
+    return tensors
+
+
+@asc.jit
+def _double(x, y, tile_len, copy_len, name):
+    x_gm, y_gm = _bound(x, y)
+    pipe, loaded, doubled = asc.TPipe(), asc.TQue(asc.TPosition.VECIN, 1, name=name), asc.TQue(asc.TPosition.VECOUT, 1)
+    pipe.init_buffer(loaded, 2, tile_len * 4)
+    pipe.init_buffer(doubled, 2, tile_len * 4)
+    for tile in range(2):
+        start = (2 * asc.get_block_idx() + tile) * tile_len
+        values = loaded.alloc_tensor(x.dtype)
+        asc.data_copy(values, x_gm[start:], copy_len)
+        loaded.enque(values)
+        values, result = loaded.deque(x.dtype), doubled.alloc_tensor(x.dtype)
+        asc.muls(result, values, 2.0, tile_len)
+        doubled.enque(result)
+        loaded.free_tensor(values)
+        result = doubled.deque(x.dtype)
+        asc.data_copy(y_gm[start:], result, tile_len)
+        doubled.free_tensor(result)
+
+
+def double(blocks=2, tile_len=8, copy_len=None, size=None, name="loaded", ub_bytes=256, **options):
+    """y = 2 * x, where x counts from 0 and each block takes two tiles."""
+    size = size or 2 * blocks * tile_len
+    arguments = {"x": np.arange(size, dtype=np.float32), "y": vizkit.empty((size,), "float32")}
+    arguments |= {"tile_len": tile_len, "copy_len": copy_len or tile_len, "name": name}
+    chip = vizkit.Chip(cores=blocks, ub_bytes=ub_bytes)
+    return vizkit.launch(_double, arguments, block_dim=blocks, chip=chip, **options)
+
+
+def overrun():
+    """Copies more than a slot holds, and runs off the ends of x and y."""
+    return double(copy_len=16, size=28)
+
+
+@asc.jit
+def _reverse(x, y):
+    x_gm, y_gm = _bound(x, y)
+    for at in range(4):
+        y_gm.set_value(3 - at, x_gm.get_value(at))
+
+
+def reverse():
+    return vizkit.launch(_reverse, {"x": np.int32([5, 6, 7, 8]), "y": vizkit.empty((4,), "int32")}, block_dim=1)
+
+
+@asc.jit
+def _hang():
+    asc.wait_flag(asc.HardEvent.MTE2_V, 0)
+
+
+def hang():
+    return vizkit.launch(_hang, {}, block_dim=1)
+
+
+@asc.jit
+def _nothing(x):
+    pass
+
+
+def nothing():
+    return vizkit.launch(_nothing, {"x": np.float32([1])}, block_dim=1)

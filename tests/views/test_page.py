@@ -1,0 +1,174 @@
+"""The offline HTML file, in a real browser."""
+
+import numpy as np
+import pytest
+from playwright.sync_api import expect
+
+from tests.views import kernels
+from vizkit.views.display import Player
+from vizkit.views.gallery import write_gallery
+
+PLAYER = "document.body.firstElementChild.player"
+# Each byte of a memory after a step, or -1 where the scene holds no value.
+BYTES = f"""([id, step, size]) => {{
+  const memory = {PLAYER}.state.after(id, step);
+  return Array.from({{length: size}}, (_, at) => {{
+    const page = memory.pageAt(at);
+    return page.dtype[at % 4096] ? page.bytes[at % 4096] : -1;
+  }}).join();
+}}"""
+EVERY_FORM = f"""() => {{
+  const {{scene, cursor}} = {PLAYER};
+  const status = document.body.firstElementChild.shadowRoot.querySelector("[role=status]");
+  const forms = scene.columns["steps.form"];
+  return [...new Set(forms)].map((form) => {{
+    cursor.update({{step: forms.lastIndexOf(form), phase: 0.3}});
+    cursor.seek(cursor.step);
+    return status.textContent;
+  }});
+}}"""
+
+
+@pytest.fixture
+def show(tab, tmp_path):
+    def open_page(trace, **options):
+        path = tmp_path / "player.html"
+        path.write_text(Player(trace.recording, **options).page(), encoding="utf-8")
+        tab.page.goto(path.as_uri())
+        tab.page.wait_for_selector(".player")
+        return tab.page
+
+    return open_page
+
+
+def event_of(trace, name, nth=0):
+    return [event.index for event in trace.events if event.name == name][nth]
+
+
+def picture(page):
+    return page.get_by_role("img", name="Tensor y").evaluate("canvas => canvas.toDataURL()")
+
+
+def test_stepping_changes_the_caption_and_the_picture(show):
+    trace = kernels.double()
+    page = show(trace, event=event_of(trace, "DataCopy", 1))
+    status, stored = page.get_by_role("status"), picture(page)
+    expect(status).to_have_text("Core 0, tile 0: copies 8 float32 values (32 B) from doubled#0[0:8] out to y[0:8].")
+    expect(page.locator(".current")).to_contain_text("asc.data_copy(y_gm[start:], result, tile_len)")
+    page.get_by_role("button", name="Step back").click()
+    expect(status).to_contain_text("takes doubled#0 from its queue")
+    assert picture(page) != stored
+    page.get_by_role("button", name="Step forward").click()
+    page.wait_for_function(f"!{PLAYER}.cursor.moving")
+    assert picture(page) == stored
+
+
+def test_plays_to_the_end_and_back(show):
+    trace = kernels.double()
+    page = show(trace, event=0)
+    slider = page.get_by_role("slider", name="Position")
+    page.get_by_role("button", name="Play", exact=True).click()
+    expect(page.get_by_role("button", name="Pause")).to_be_visible()
+    page.get_by_label("Speed").select_option("256")
+    expect(slider).to_have_value(str(len(trace.events) - 1))
+    expect(page.get_by_role("button", name="Play", exact=True)).to_be_visible()
+    page.get_by_role("button", name="Reverse").click()
+    expect(slider).to_have_value("0")
+
+
+def test_keys_step_by_event_and_by_tile(show):
+    trace = kernels.double()
+    page = show(trace)
+    page.locator(".player").focus()
+    end_of_tile = max(event.index for event in trace.events if (event.block, event.tile) == (0, 0))
+    for key, position in [("Home", 0), ("ArrowRight", 1), ("t", 1), ("ArrowRight", end_of_tile)]:
+        page.keyboard.press(key)
+        expect(page.get_by_role("slider")).to_have_value(str(position))
+    page.keyboard.press("Space")
+    expect(page.get_by_role("button", name="Pause")).to_be_visible()
+
+
+def test_a_scalar_run_is_stepped_hit_by_hit(show):
+    page = show(kernels.reverse())
+    page.get_by_role("button", name="Go to start").click()
+    for text in ["reads 5 from x[0]", "writes 5 to y[3]", "reads 6 from x[1]"]:
+        expect(page.get_by_role("status")).to_contain_text(text)
+        page.get_by_role("button", name="Step forward").click()
+
+
+def test_a_click_zooms_to_an_element_and_tells_its_value(show):
+    page = show(kernels.double(tile_len=1024, ub_bytes=16384), event=-1)
+    page.get_by_role("img", name="Tensor y").click(position={"x": 150, "y": 30})
+    expect(page.get_by_role("button", name="Zoom y")).to_have_attribute("aria-pressed", "true")
+    page.mouse.move(0, 0)
+    [index] = page.evaluate(f"{PLAYER}.cursor.selection.index")
+    expect(page.locator(".gm .readout")).to_have_text(f"y[{index}] = {2 * index}, written by core 0")
+
+
+def test_choosing_one_of_48_cores_shows_it(show):
+    page = show(kernels.double(blocks=48))
+    page.get_by_role("button", name="Core 47").click()
+    expect(page.get_by_role("status")).to_contain_text("Core 47")
+
+
+@pytest.mark.parametrize("key", kernels.EXAMPLES)
+def test_every_example_draws_and_ends_on_its_outputs(show, key):
+    trace = kernels.example(key)
+    page = show(trace)
+    for caption in page.evaluate(EVERY_FORM):
+        assert caption.endswith(".")
+        assert "{" not in caption
+    for row, tensor in enumerate(trace.recording.tensors.values()):
+        if tensor.final is not None:
+            shown = np.array(page.evaluate(BYTES, [row, 10**9, tensor.spec.nbytes]).split(","), int)
+            defined = tensor.defined().ravel().repeat(tensor.spec.dtype.itemsize)
+            np.testing.assert_array_equal(shown, np.where(defined, tensor.final.whole().astype(int), -1))
+
+
+def test_ub_is_right_whichever_way_the_cursor_came(show):
+    trace = kernels.double()
+    page = show(trace)
+    for tile in (1, 0, 1):
+        shown = np.array(page.evaluate(BYTES, [2, event_of(trace, "Muls", tile), 128]).split(","), int).reshape(4, 32)
+        np.testing.assert_array_equal(shown[2 + tile].astype(np.uint8).view(np.float32), 2 * (8 * tile + np.arange(8)))
+        assert (shown[3] < 0).all() == (tile == 0)
+
+
+@pytest.mark.parametrize(
+    ("make", "sentence"),
+    [(kernels.overrun, "It writes up to 32 B past the end of loaded#1."), (kernels.hang, "The block was stopped here")],
+)
+def test_a_faulty_kernel_opens_on_its_fault(show, make, sentence):
+    page = show(make())
+    expect(page.get_by_role("status")).to_contain_text(sentence)
+    assert page.evaluate(EVERY_FORM)
+
+
+def test_an_empty_trace_says_so(show):
+    expect(show(kernels.nothing()).get_by_text("nothing to play")).to_be_visible()
+
+
+def test_names_stay_text(show):
+    trace = kernels.double(name=kernels.MARKUP)
+    trace.recording.title = kernels.MARKUP
+    page = show(trace, event=event_of(trace, "Muls"))
+    expect(page.get_by_role("status")).to_contain_text(f"multiplies {kernels.MARKUP}#0[0:8] by 2")
+    expect(page.get_by_role("heading", name=kernels.MARKUP)).to_be_visible()
+    assert page.locator("img[src=x]").count() == 0
+
+
+def test_follows_the_system_theme(show):
+    page = show(kernels.double())
+    page.emulate_media(color_scheme="dark")
+    expect(page.locator(".player")).to_have_attribute("data-theme", "dark")
+    page.get_by_role("button", name="Switch theme").click()
+    expect(page.locator(".player")).to_have_attribute("data-theme", "light")
+
+
+def test_the_gallery_gives_each_entry_its_own_page(tab, tmp_path):
+    traces = [kernels.double(), kernels.reverse()]
+    index = write_gallery(tmp_path / "new", [("..", kernels.MARKUP, "<i>", "fine", each.recording) for each in traces])
+    assert len(list(index.parent.iterdir())) == 3
+    tab.page.goto(index.as_uri())
+    tab.page.get_by_role("link", name=kernels.MARKUP).last.click()
+    expect(tab.page.get_by_role("heading", name="reverse")).to_be_visible()

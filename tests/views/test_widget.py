@@ -1,0 +1,62 @@
+"""The widget: its traits, and its module against a stand-in for the front end's model."""
+
+import pytest
+from playwright.sync_api import expect
+
+import vizkit
+from tests.views import kernels
+from vizkit.views.widget import player_widget
+
+RENDER = """async ([source, state]) => {
+  const listeners = {};
+  window.saved = {};
+  window.model = {
+    get: (name) => state[name],
+    set(name, value) {
+      state[name] = value;
+      listeners[`change:${name}`]?.();
+    },
+    on: (event, listener) => (listeners[event] = listener),
+    save_changes: () => (window.saved = {cursor: state.cursor, selection: state.selection}),
+  };
+  state._scene = new DataView(Uint8Array.from(state._scene).buffer);
+  const module = await import(URL.createObjectURL(new Blob([source], {type: "text/javascript"})));
+  await module.default.render({model, el: document.body});
+}"""
+
+
+def test_traits_count_from_the_end_and_refuse_what_is_not_there():
+    trace = kernels.double()
+    widget = player_widget(trace.recording, block=1)
+    assert trace.events[widget.cursor].block == 1
+    assert repr(widget) == repr(player_widget(trace.recording))
+    widget.cursor, widget.selection = -1, ("y", -1)
+    assert (widget.cursor, widget.selection) == (len(trace.events) - 1, ("y", (31,)))
+    for name, value in [
+        ("cursor", 999),
+        ("cursor", 1.5),
+        ("selection", ("z", 0)),
+        ("selection", ("y", 32)),
+        ("selection", 3),
+    ]:
+        with pytest.raises(vizkit.InputError):
+            setattr(widget, name, value)
+
+
+def test_cursor_and_selection_travel_both_ways(tab, tmp_path):
+    trace, page = kernels.double(), tab.page
+    widget = player_widget(trace.recording)
+    state = widget.get_state(["cursor", "selection"]) | {"_scene": list(widget._scene)}
+    (tmp_path / "blank.html").write_text("<!doctype html>")
+    page.goto((tmp_path / "blank.html").as_uri())
+    page.evaluate(RENDER, [widget._esm, state])
+    last_muls = max(event.index for event in trace.events if event.name == "Muls")
+
+    page.evaluate("(event) => { model.set('cursor', event); model.set('selection', ['y', [17]]); }", last_muls)
+    expect(page.get_by_role("status")).to_contain_text("Core 1, tile 1: multiplies")
+    expect(page.locator(".gm .readout")).to_have_text("y[17] = 34, written by core 1")
+
+    page.get_by_role("button", name="Step back").click()
+    page.get_by_role("img", name="Tensor x").click(position={"x": 30, "y": 20})
+    widget.set_state(page.evaluate("saved"))
+    assert (widget.cursor, widget.selection) == (last_muls - 1, ("x", (0,)))
