@@ -48,7 +48,9 @@ clean: ## remove environments and caches; your copy of the course stays
 $(BIN)/pip:
 	$(NEW_VENV) .venv
 
+# The empty package.json keeps the player's own from applying to JupyterLab's Node scripts, which it would break.
 .venv/has-vizkit: pyproject.toml | $(BIN)/pip
+	@echo '{}' > .venv/package.json
 	@echo "Installing vizkit into .venv; the first time takes a minute or so."
 	$(BIN)/python $(PIP_INSTALL) --editable .
 	@touch $@

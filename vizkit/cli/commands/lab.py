@@ -29,6 +29,4 @@ def lab(
     options = [f"--ServerApp.root_dir={folder}", f"--LabApp.default_url=/lab/tree/{notebooks[0].name}"]
     if hasattr(os, "geteuid") and os.geteuid() == 0 and "--allow-root" not in context.args:
         options.append("--allow-root")  # containers often have no other user
-    # The course needs no JupyterLab build, and checking for one runs Node, which may fail noisily.
-    options.append("--ServerApp.tornado_settings={'page_config_data': {'buildCheck': False}}")
     LabApp.launch_instance([*options, *context.args])
