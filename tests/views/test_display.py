@@ -42,7 +42,7 @@ def test_a_step_budget_carries_the_chosen_block_and_names_the_rest():
 
 
 def test_a_value_budget_keeps_every_step_and_says_what_lacks_values():
-    recording = kernels.double(blocks=8, tile_len=1024, ub_bytes=16384).recording
+    recording = kernels.double(blocks=32, tile_len=1024, ub_bytes=16384).recording
     whole, small = (build_scene(recording, block=3, budget=budget) for budget in (None, Budget(value_bytes=20_000)))
     np.testing.assert_array_equal(small.sections["steps"]["event"], np.arange(len(recording)))
     assert len(small.sections["patches"]["pool"]) < len(whole.sections["patches"]["pool"])

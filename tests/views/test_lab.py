@@ -71,4 +71,3 @@ def test_several_players_and_a_widget_share_a_notebook(notebook_url, tab):
     expect(page.get_by_text("Python saw 0", exact=True)).to_be_visible()
     page.get_by_role("button", name="Finish").click()
     expect(widget.get_by_role("status")).to_contain_text("Core 1, tile 1: gives doubled#1 back")
-    page.close()

@@ -1,4 +1,5 @@
 /** @import {Stage, WidgetModel} from "./model/types.js" */
+import { forgetSizes, measure } from "./draw/canvas.js";
 import { make } from "./draw/dom.js";
 import { Theme } from "./draw/theme.js";
 import { bind } from "./model/binding.js";
@@ -46,12 +47,13 @@ export function mount(host, buffer, style) {
   let lastFrame = null;
 
   function redraw() {
+    forgetSizes();
     drawn = "";
     draw();
   }
 
   function draw() {
-    if (!root.clientWidth) return;
+    if (!measure(root).width) return;
     theme.refresh();
     if (!scene.length) return;
     const picture = JSON.stringify([

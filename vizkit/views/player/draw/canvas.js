@@ -6,9 +6,23 @@ export const SMALL = `10px ${MONO}`;
 /** The width of a character of the small font. */
 export const CHAR = 6.1;
 
+/** @type {WeakMap<Element, {width: number, height: number}>} */
+let sizes = new WeakMap();
+
+/** An element's size, remembered because asking the browser in mid-frame lays the page out again. @param {Element} element */
+export function measure(element) {
+  const size = sizes.get(element) ?? { width: element.clientWidth, height: element.clientHeight };
+  sizes.set(element, size);
+  return size;
+}
+
+export function forgetSizes() {
+  sizes = new WeakMap();
+}
+
 /** Size a canvas to its box on the page, and clear it. @param {HTMLCanvasElement} canvas */
 export function begin(canvas) {
-  const [width, height] = [canvas.clientWidth, canvas.clientHeight];
+  const { width, height } = measure(canvas);
   const pixels = [width, height].map((length) => Math.round(length * devicePixelRatio));
   if (canvas.width !== pixels[0] || canvas.height !== pixels[1]) [canvas.width, canvas.height] = pixels;
   const pen = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));

@@ -7,7 +7,7 @@ import { decode, formatValue, readCell } from "../model/values.js";
 import { CHAR, fill, label, MONO, outline } from "./canvas.js";
 
 /** Elements smaller than this many pixels are sampled. */
-const FINEST = 1.5;
+const FINEST = 2;
 const sheet = document.createElement("canvas");
 
 /**
@@ -50,21 +50,27 @@ function paintShades(pen, theme, folding, pane, box, { memory, address, dtype, d
   /** @type {Path2D[]} */
   const textured = [];
   let [sum, counted] = [0, 0];
+  let [page, pageStart] = [memory.pageAt(0), 0];
   for (let y = 0; y < down; y++) {
     const first = (pane.row + Math.floor((y * pane.rows) / down)) * folding.columns + pane.column;
     let [runMark, runStart] = [Mark.DEFINED, 0];
     for (let x = 0; x <= across; x++) {
       const element = first + Math.floor((x * pane.columns) / across);
       const inside = x < across && element < folding.size;
-      const page = memory.pageAt(address + element * dtype.size);
-      const at = (address + element * dtype.size) & (PAGE_BYTES - 1);
+      const byte = address + element * dtype.size;
+      const at = byte & (PAGE_BYTES - 1);
+      if (byte - at !== pageStart || byte >= memory.size) {
+        page = memory.pageAt(byte);
+        pageStart = byte < memory.size ? byte - at : -1;
+      }
       const mark = inside ? page.mark[at] : Mark.DEFINED;
       if (mark !== runMark) {
         if (runMark !== Mark.DEFINED) {
           textured[runMark] ??= new Path2D();
           textured[runMark].rect(box.x + runStart * width, box.y + y * height, (x - runStart) * width, height);
         }
-        [runMark, runStart] = [mark, x];
+        runMark = mark;
+        runStart = x;
       }
       if (!inside || mark !== Mark.DEFINED) continue;
       const known = dtypes[page.dtype[at] - 1]?.size === dtype.size && at + dtype.size <= PAGE_BYTES;
@@ -92,9 +98,10 @@ function paintShades(pen, theme, folding, pane, box, { memory, address, dtype, d
     const shade = Number.isNaN(magnitude) ? 0.5 : 1 - typical / (magnitude + typical);
     pixels[sample * 4 + 3] = level === 2 ? floor + range * shade : 25 + 55 * shade;
   }
-  [sheet.width, sheet.height] = [across, down];
+  if (sheet.width < across) sheet.width = across;
+  if (sheet.height < down) sheet.height = down;
   sheet.getContext("2d", { willReadFrequently: true })?.putImageData(image, 0, 0);
-  pen.drawImage(sheet, box.x, box.y, box.width, box.height);
+  pen.drawImage(sheet, 0, 0, across, down, box.x, box.y, box.width, box.height);
   textured.forEach((path, mark) => {
     pen.fillStyle = theme.patterns[mark];
     pen.fill(path);

@@ -15,7 +15,7 @@ export class Theme {
     this.name = "";
     this.colors = { ink: "", muted: "", line: "", card: "", input: "", danger: "", padding: "", unknown: "" };
     this.inputChannels = [0, 0, 0];
-    /** A small repeating picture for each mark but DEFINED, so that marks differ by more than hue. @type {HTMLCanvasElement[]} */
+    /** A small repeating picture for each mark but DEFINED, so that marks differ by more than hue. @type {string[]} */
     this.swatches = [];
     /** @type {CanvasPattern[]} */
     this.patterns = [];
@@ -49,7 +49,7 @@ export class Theme {
     pen.fillRect(0, 0, 6, 6);
     pen.globalAlpha = strength;
     pen.stroke(new Path2D(path));
-    this.swatches[mark] = swatch;
+    this.swatches[mark] = swatch.toDataURL();
     this.patterns[mark] = /** @type {CanvasPattern} */ (pen.createPattern(swatch, "repeat"));
   }
 

@@ -2,8 +2,7 @@
 /** @import {Access} from "./types.js" */
 /** @import {Scene} from "./scene.js" */
 
-/** @param {number} value */
-export const grouped = (value) => value.toLocaleString("en-US");
+export const grouped = new Intl.NumberFormat("en-US").format;
 
 /** @param {number} flat @param {number[]} shape */
 export function unravel(flat, shape) {

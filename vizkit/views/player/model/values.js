@@ -5,7 +5,9 @@ const scratch = new DataView(new ArrayBuffer(8));
 
 /** @param {number} bits */
 function half(bits) {
-  const [sign, exponent, fraction] = [bits >> 15 ? -1 : 1, (bits >> 10) & 31, bits & 1023];
+  const sign = bits >> 15 ? -1 : 1;
+  const exponent = (bits >> 10) & 31;
+  const fraction = bits & 1023;
   if (exponent === 31) return fraction ? Number.NaN : sign * Number.POSITIVE_INFINITY;
   return exponent ? (sign * (1024 + fraction) * (1 << exponent)) / 2 ** 25 : sign * fraction * 2 ** -24;
 }

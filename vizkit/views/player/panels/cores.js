@@ -1,6 +1,6 @@
 /** @import {Panel, Stage} from "../model/types.js" */
 import { paintAddressBar } from "../draw/address_bar.js";
-import { begin } from "../draw/canvas.js";
+import { begin, measure } from "../draw/canvas.js";
 import { make, setText } from "../draw/dom.js";
 import { countUpTo } from "../model/scene.js";
 
@@ -50,7 +50,7 @@ export function cores(stage) {
     element,
     draw(step) {
       if (element.hidden) return;
-      const width = element.clientWidth;
+      const { width } = measure(element);
       tabs.forEach((tab, block) => {
         const picture = [state.after(scene.ubOf(block), cursor.shown).applied, theme.name, width].join();
         if (picture === tab.painted) return;

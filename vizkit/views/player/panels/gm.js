@@ -1,4 +1,5 @@
 /** @import {Panel, Stage} from "../model/types.js" */
+import { forgetSizes, measure } from "../draw/canvas.js";
 import { make, section, setText } from "../draw/dom.js";
 import { sizeOf } from "../model/places.js";
 import { TensorCard } from "./tensor.js";
@@ -44,12 +45,13 @@ export function globalMemory(stage) {
       const { panes, cell } = card.fold(card.canvas.clientWidth, TALLEST, null);
       card.canvas.style.height = `${Math.ceil(Math.max(SHORTEST, panes[0].y + panes[0].rows * cell.height + 3))}px`;
     }
+    forgetSizes();
   }
 
   return {
     element,
     draw(step) {
-      if (shelf.clientWidth !== fittedTo) fit();
+      if (measure(shelf).width !== fittedTo) fit();
       for (const card of cards) card.draw(step);
       showReadout();
     },

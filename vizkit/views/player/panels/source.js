@@ -9,14 +9,13 @@ export function source({ scene, theme }) {
   const { files, sites } = scene.header.sources;
   const where = make("span", { class: "detail" });
   const listing = make("div", { class: "listing" });
-  let drawn = "";
+  let drawn = -1;
   return {
     element: section("source", "Source", [where], listing),
     draw(step) {
       listing.style.setProperty("--pipe", theme.pipe(step.form.pipe));
-      const picture = [step.site, listing.clientWidth].join();
-      if (picture === drawn) return;
-      drawn = picture;
+      if (step.site === drawn) return;
+      drawn = step.site;
       const [file, current] = sites[step.site];
       const { name, lines } = files[file];
       setText(where, `${name}:${current}`);
@@ -37,11 +36,6 @@ export function source({ scene, theme }) {
         ),
       );
       listing.replaceChildren(...(rows.length ? rows : ["The trace does not hold this file's text."]));
-      // A long current line wraps, so drop the farthest lines rather than show half of one.
-      while (rows.length > 1 && listing.scrollHeight > listing.clientHeight) {
-        const at = rows.findIndex((row) => row.className);
-        (at > rows.length - 1 - at ? rows.shift() : rows.pop())?.remove();
-      }
     },
   };
 }

@@ -1,5 +1,5 @@
 /** @import {Stage, Step} from "../model/types.js" */
-import { begin, outline, shifted } from "../draw/canvas.js";
+import { begin, measure, outline, shifted } from "../draw/canvas.js";
 import { paintAccesses, paintCells, paintTicks } from "../draw/cells.js";
 import { make, setText } from "../draw/dom.js";
 import { Folding } from "../draw/folding.js";
@@ -107,9 +107,9 @@ export class TensorCard {
     }
     this.lastStep = step.index;
     const memory = state.after(this.id, cursor.shown);
-    const { clientWidth, clientHeight } = this.canvas;
+    const size = measure(this.canvas);
     const touched = ranges.length ? step.index : -1;
-    const picture = [memory.applied, touched, this.around, this.selected, theme.name, clientWidth, clientHeight].join();
+    const picture = [memory.applied, touched, this.around, this.selected, theme.name, size.width, size.height].join();
     if (picture === this.painted) return;
     this.painted = picture;
 

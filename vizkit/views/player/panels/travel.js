@@ -21,6 +21,7 @@ export class Travel {
     this.element = make("canvas", { class: "travel", "aria-hidden": "true" });
     /** @type {Route[]} */
     this.routes = [];
+    this.blank = true;
     this.color = "";
     this.core = "";
   }
@@ -74,6 +75,9 @@ export class Travel {
   }
 
   paint() {
+    // Clearing a canvas this large costs more than most frames do.
+    if (this.blank && !this.routes.length) return;
+    this.blank = !this.routes.length;
     const { pen } = begin(this.element);
     const { flight } = this.stage.cursor;
     for (const route of this.routes) {
