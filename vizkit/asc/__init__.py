@@ -1,7 +1,8 @@
 """The kernel language: Ascend C's vector API under pyasc's names. docs/kernel-api.md lists what is modelled."""
 
 # ruff: noqa: F401  (every name here is public)
-import builtins
+import builtins as _builtins
+import typing as _typing
 
 from vizkit.asc.arithmetic import (
     abs,
@@ -57,6 +58,7 @@ from vizkit.asc.enums import (
 )
 from vizkit.asc.gathers import brcb, gather, gather_mask, get_gather_mask_remain_count, trans_data_to_5hd, transpose
 from vizkit.asc.kernels import ConstExpr, ceildiv, get_block_idx, get_block_num, jit, tile
+from vizkit.asc.library import arith_progression, create_vec_index, init_global_memory, init_output, log
 from vizkit.asc.modes import (
     reset_mask,
     set_atomic_add,
@@ -93,8 +95,28 @@ from vizkit.asc.reductions import (
     whole_reduce_min,
     whole_reduce_sum,
 )
+from vizkit.asc.structs import Field, Struct, StructField
 from vizkit.asc.sync import data_cache_clean_and_invalid, pipe_barrier, set_flag, sync_all, wait_flag
+from vizkit.asc.system import (
+    array,
+    ascend_is_aic,
+    ascend_is_aiv,
+    get_data_block_size_in_bytes,
+    get_sub_block_idx,
+    get_sub_block_num,
+    get_sys_workspace,
+    get_task_ratio,
+    get_user_workspace,
+    number,
+    printf,
+    scalar_cast,
+    set_sys_workspace,
+    static_assert,
+    to_bfloat16,
+    to_float,
+)
 from vizkit.asc.tensors import GlobalTensor, LocalTensor
+from vizkit.asc.unmodelled import refusal as _refusal
 from vizkit.hardware.dtypes import DType as DataType
 from vizkit.hardware.dtypes import (
     bfloat16,
@@ -112,4 +134,12 @@ from vizkit.hardware.dtypes import (
 from vizkit.sim.pointers import GlobalAddress
 
 half, float_, int_ = float16, float32, int32
-range = static_range = builtins.range
+range = static_range = _builtins.range
+ONE_BLK_SIZE = DEFAULT_C0_SIZE = get_data_block_size_in_bytes()
+property = int  # pyasc reads those constants with asc.property(...)
+MASK_PLACEHOLDER = 0
+
+if not _typing.TYPE_CHECKING:  # a type checker should still catch a typo
+
+    def __getattr__(name: str) -> _typing.NoReturn:
+        raise _refusal("asc", name, [each for each, value in globals().items() if type(value) is not type(_typing)])

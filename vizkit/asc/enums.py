@@ -3,7 +3,8 @@
 import enum
 from typing import Any
 
-from vizkit.hardware.errors import InputError, nearest
+from vizkit.asc.unmodelled import refusal
+from vizkit.hardware.errors import InputError
 
 
 class _Partial(enum.EnumType):
@@ -15,7 +16,7 @@ class _Partial(enum.EnumType):
             return members[name]
         if name.startswith("_"):
             raise AttributeError(name)
-        raise AttributeError(f"vizkit does not model asc.{cls.__name__}.{name}. {nearest(name, members)}")
+        raise refusal(f"asc.{cls.__name__}", name, members)
 
 
 class IntEnum(enum.IntEnum, metaclass=_Partial):

@@ -10,7 +10,7 @@ from vizkit.asc.modes import MaskArgument, counted, repeated
 from vizkit.asc.params import BinaryRepeatParams, UnaryRepeatParams
 from vizkit.asc.tensors import LocalTensor, common_dtype, require_ub
 from vizkit.hardware.errors import InputError
-from vizkit.isa import Call
+from vizkit.isa import Call, Form
 from vizkit.isa.addressing import Extent
 from vizkit.sim.core import Core
 from vizkit.sim.running import current
@@ -64,9 +64,13 @@ def may_widen(call: str, dst: LocalTensor, *sources: LocalTensor) -> tuple[str, 
     return names if names == ("float32", "float16") else one_dtype_twice(call, dst, *sources)
 
 
+def form_of(core: Core, call: Call) -> Form:
+    return core.recorder.forms[core.recorder.form_row(call)]
+
+
 def held(core: Core, call: Call, position: int, tensor: LocalTensor) -> str:
     """In hexadecimal, the bytes of the operand that steers this call. They complete it, as its last part."""
-    layout = core.recorder.forms[core.recorder.form_row(call)].operands[position].layout
+    layout = form_of(core, call).operands[position].layout
     return tensor.memory.read(layout, tensor.address)[0].tobytes().hex()
 
 

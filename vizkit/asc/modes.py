@@ -79,7 +79,7 @@ def set_vector_mask(
     if length is not None and rest and not isinstance(rest[0], DType):
         mask_high, mask_low = length, rest[0]
     core = current()
-    core.modes.mask = _mask("set_vector_mask", length if mask_low is None else (mask_low, mask_high))
+    core.modes.mask = as_mask("set_vector_mask", length if mask_low is None else (mask_low, mask_high))
     core.signal(("SetVectorMask", ("mask", core.modes.mask)))
 
 
@@ -108,7 +108,7 @@ def set_atomic_none() -> None:
     core.modes.atomic = None
 
 
-def _mask(call: str, mask: MaskArgument) -> Mask:
+def as_mask(call: str, mask: MaskArgument) -> Mask:
     if mask is None:
         raise InputError(f"{call} needs a count, or a mask with repeat_times and the strides.")
     if not isinstance(mask, Sequence):
@@ -131,5 +131,5 @@ def repeated(
 ) -> Extent:
     """The extent of a repeat form."""
     if is_set_mask:
-        core.modes.mask = _mask(call, mask)
+        core.modes.mask = as_mask(call, mask)
     return core.modes.counter, core.modes.mask, repeat_times, strides

@@ -4,12 +4,12 @@ from collections.abc import Callable
 from contextlib import nullcontext
 
 from vizkit.asc.enums import ReduceOrder, member
-from vizkit.asc.families import Instruction, named
+from vizkit.asc.families import Instruction, form_of, named
 from vizkit.asc.groups import grouped, order_pipes
 from vizkit.asc.modes import MaskArgument, counted, repeated
 from vizkit.asc.tensors import LocalTensor, common_dtype, require_ub
 from vizkit.isa.addressing import Extent
-from vizkit.isa.reduce import accumulates, uses_scratch
+from vizkit.isa.reduce import ReduceForm, uses_scratch
 from vizkit.sim.running import current
 
 _VALUE = ReduceOrder.ORDER_ONLY_VALUE
@@ -37,11 +37,12 @@ def _to_one(call: str, name: str, meaning: str) -> Instruction:
         family, with_index = core.recorder.family, bool(cal_index) and name != "ReduceSum"
         places = (dst, src, scratch) if uses_scratch(name, family, extent) else (dst, src)
         shared = dst.address - scratch.address if len(places) == 3 and dst.row == scratch.row else None
-        # In these forms the scalar unit waits for the vector unit, stores the result, and lets V and MTE3 go on.
-        via_scalar = bool(lanes) and (accumulates(name, family, extent) or (with_index and family != "950"))
+        whole = name, common_dtype(call, dst, src), extent, with_index, shared
+        form = form_of(core, whole)
+        via_scalar = isinstance(form, ReduceForm) and form.via_scalar
         with grouped(name) if via_scalar else nullcontext():
-            core.issue((name, common_dtype(call, dst, src), extent, with_index, shared), places)
-            if via_scalar:
+            core.issue(whole, places)
+            if via_scalar:  # the scalar unit waits for the result, stores it, and lets V and MTE3 go on
                 order_pipes(core, "V_S", "S_V", "S_MTE3")
 
     return named(instruction, call, f"{name}: {meaning}. Give `count`, or `mask, repeat_time, src_rep_stride`.")

@@ -3,6 +3,7 @@
 from typing import Any, Self
 
 from vizkit.asc.enums import TPosition
+from vizkit.asc.unmodelled import refusal
 from vizkit.hardware import dtypes
 from vizkit.hardware.errors import InputError
 from vizkit.sim.pointers import GlobalAddress, Pointer
@@ -25,7 +26,11 @@ class _Tensor(Pointer):
         if name in Pointer.__slots__:
             fix = "call set_global_buffer first" if isinstance(self, GlobalTensor) else "take it from a TQue or a TBuf"
             raise InputError(f"This {type(self).__name__} points nowhere yet: {fix}.")
-        raise AttributeError(f"vizkit does not model {type(self).__name__}.{name}")
+        raise refusal(type(self).__name__, name, dir(type(self)))
+
+    def __call__(self, index: int) -> Any:
+        """C++'s `tensor(i)`, which reads one element."""
+        return current().get_value(self, index)
 
     def get_size(self) -> int:
         """Elements from here to the end of the view."""
@@ -86,6 +91,17 @@ class LocalTensor(_Tensor):
     def get_length(self) -> int:
         """Bytes from here to the end of the view."""
         return max(self.end - self.address, 0)
+
+    def get_position(self) -> TPosition:
+        return TPosition[current().recorder.buffers[self.row].position]
+
+    def set_buffer_len(self, data_len: int) -> None:
+        """set_size, in bytes."""
+        self.end = self.address + int(data_len)
+
+    def set_addr_with_offset(self, src: "LocalTensor", offset: int) -> None:
+        """Point `offset` of src's elements into src, and keep this tensor's dtype."""
+        self.point_at(src[offset:].reinterpret_cast(self.dtype))
 
     def set_size(self, size: int = 0) -> None:
         self.end = self.element(size)[0]

@@ -57,9 +57,7 @@ def _cast(
     params = {"dtype": target_name, "src_dtype": source_name, "round_mode": mode, **lanes.params}
     if is_scaled(source, target):
         if scale_bits is None:
-            rules.report(
-                "Cast from int32 to float16 multiplies by a scale that nothing has set; call SetDeqScale first"
-            )
+            rules.report("Cast from int32 to float16 multiplies by a scale that is not set; call SetDeqScale first")
         params["deq_scale"] = 1.0 if scale_bits is None else target.from_bits(scale_bits)
 
     def compute(values: np.ndarray) -> np.ndarray:

@@ -86,8 +86,10 @@ def _within_repeats(rules: Rules, dtype_name: str, extent: Extent, dst_stride: i
 
 
 @dataclass(eq=False, kw_only=True)
-class ScratchForm(VectorForm):
+class ReduceForm(VectorForm):
     """Leaves undefined bytes in every further operand that it writes."""
+
+    via_scalar: bool = False  # the library ends it with the scalar unit storing the result
 
     def run(self, places: Sequence[Place], scalar: int) -> int:
         mark = super().run(places, scalar)
@@ -98,13 +100,13 @@ class ScratchForm(VectorForm):
         return mark
 
 
-def accumulates(name: str, family: str, extent: Extent) -> bool:
+def _accumulates(name: str, family: str, extent: Extent) -> bool:
     """Whether repeats are added in order in a register, which the scalar unit then stores."""
     return name == "ReduceSum" and family in ("A2", "A3") and not isinstance(extent, tuple)
 
 
 def uses_scratch(name: str, family: str, extent: Extent) -> bool:
-    return family != "950" and not accumulates(name, family, extent)
+    return family != "950" and not _accumulates(name, family, extent)
 
 
 @defines("ReduceSum", "ReduceMax", "ReduceMin")
@@ -120,26 +122,28 @@ def _to_one(rules: Rules, dtype_name: str, extent: Extent, with_index: bool, dst
         Operand("dst", "write", dtype, packed(results, size), lanes_each * size),
         lanes.operand(0, "src", "read", dtype),
     ]
+    direct = not lanes.total or rules.family == "950" or (with_index and lanes.repeats == 1)
     if uses_scratch(rules.name, rules.family, extent):
-        partial = size * np.arange(lanes.repeats * (1 if summing else 2) if lanes.total else 0)
+        partial = size * np.arange(0 if direct else lanes.repeats * (1 if summing else 2))
         if dst_in_scratch is not None:
             partial = np.setdiff1d(partial, dst_in_scratch + results)
         operands.append(Operand("shared_tmp_buffer", "write", dtype, packed(partial, size)))
 
     def compute(values: np.ndarray) -> np.ndarray:
         numbers = lanes.numbers(width)
-        if accumulates(rules.name, rules.family, extent):
+        if _accumulates(rules.name, rules.family, extent):
             return np.add.accumulate(_tree_sums(values, numbers, width), dtype=values.dtype)[-1:]
         if summing:
             return _tree_sums(values, numbers, width << (lanes.repeats - 1).bit_length())
         best = _extremes(rules.name, values, np.zeros(values.size, int))
         return _results("ORDER_VALUE_INDEX" if with_index else "ORDER_ONLY_VALUE", values[best], numbers[best])
 
-    return ScratchForm(
+    return ReduceForm(
         rules.name,
         params={"dtype": dtype_name, **lanes.params} | ({} if summing else {"cal_index": with_index}),
         operands=tuple(operands),
         compute=compute,
         wiring=lambda: _into_groups(np.zeros(lanes.total, int), lanes_each),
         repeats=lanes.repeats,
+        via_scalar=not direct and (not summing or len(operands) == 2 or lanes.repeats <= width),
     )
