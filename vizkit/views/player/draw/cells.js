@@ -98,10 +98,9 @@ function paintShades(pen, theme, folding, pane, box, { memory, address, dtype, d
     const shade = Number.isNaN(magnitude) ? 0.5 : 1 - typical / (magnitude + typical);
     pixels[sample * 4 + 3] = level === 2 ? floor + range * shade : 25 + 55 * shade;
   }
-  if (sheet.width < across) sheet.width = across;
-  if (sheet.height < down) sheet.height = down;
+  [sheet.width, sheet.height] = [across, down];
   sheet.getContext("2d", { willReadFrequently: true })?.putImageData(image, 0, 0);
-  pen.drawImage(sheet, 0, 0, across, down, box.x, box.y, box.width, box.height);
+  pen.drawImage(sheet, box.x, box.y, box.width, box.height);
   textured.forEach((path, mark) => {
     pen.fillStyle = theme.patterns[mark];
     pen.fill(path);

@@ -39,7 +39,10 @@ export class Travel {
     };
     /** @param {Access} access */
     const whole = (access) => {
-      const ranges = scene.ranges(access);
+      const { address = 0, bytes = 0 } = access.slot ?? {};
+      // An overrun is ringed where it lands, but the route ends at the slot that was meant.
+      const inSlot = scene.ranges(access).filter(([start, end]) => end > address && start < address + bytes);
+      const ranges = inSlot.length ? inSlot : scene.ranges(access);
       const every = Math.ceil(ranges.length / PACKETS);
       return locate(
         access,

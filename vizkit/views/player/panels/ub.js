@@ -1,6 +1,6 @@
 /** @import {Box, Panel, Slot, Stage, Step} from "../model/types.js" */
 import { paintAddressBar } from "../draw/address_bar.js";
-import { begin, label, outline, SANS, shifted } from "../draw/canvas.js";
+import { begin, label, measure, outline, SANS, shifted } from "../draw/canvas.js";
 import { paintAccesses, paintCells } from "../draw/cells.js";
 import { make, section, setText } from "../draw/dom.js";
 import { Folding } from "../draw/folding.js";
@@ -34,6 +34,7 @@ export function unifiedBuffer(stage) {
   const [note, readout] = [make("span", { class: "detail" }), make("span", { class: "readout" })];
   /** @type {Drawer[]} */
   let drawers = [];
+  let painted = "";
   let [shownMemory, span, barWidth] = [-1, 1, 1];
 
   onHover(
@@ -157,6 +158,16 @@ export function unifiedBuffer(stage) {
     element: section("ub", "UB", [note, readout], tabs.element, canvas),
     draw(step) {
       tabs.draw(step);
+      const { applied } = state.after(scene.ubOf(step.block), cursor.shown);
+      const picture = [
+        step.block,
+        applied,
+        step.accesses.length ? step.index : -1,
+        theme.name,
+        measure(canvas).width,
+      ].join();
+      if (picture === painted) return;
+      painted = picture;
       const { pen, width, height } = begin(canvas);
       const { slots, reserved, detail } = scene.blocks[step.block];
       shownMemory = scene.ubOf(step.block);
