@@ -47,6 +47,10 @@ class Patch(NamedTuple):
     pool: Pool | None = None
     offset: int = 0  # of its values in the pool
 
+    @property
+    def has_values(self) -> bool:
+        return self.pool is not None and self.offset + self.length <= len(self.pool.data)
+
 
 class Patches:
     """Replays the steps and keeps what they changed."""
@@ -64,17 +68,16 @@ class Patches:
         self._spend(choice, budget)
         self.rows.sort(key=lambda patch: patch[:2])
 
+    def last_with_values(self, block: int) -> int:
+        """The last step of a block whose UB values are carried."""
+        return max((patch.step for patch in self.rows if patch.pool is self.ub[block] and patch.has_values), default=0)
+
     def section(self) -> Section:
         pool, bases = bytearray(), {}
         for each in (*self.inputs.values(), *self.ub.values(), *self.results.values()):
             bases[each] = len(pool)
             pool += each.data + bytes(-len(each.data) % 4)
-        data = [
-            bases[patch.pool] + patch.offset
-            if patch.pool and patch.offset + patch.length <= len(patch.pool.data)
-            else -1
-            for patch in self.rows
-        ]
+        data = [bases[patch.pool] + patch.offset if patch.pool and patch.has_values else -1 for patch in self.rows]
         memory, *columns = np.array([patch[:6] for patch in self.rows], np.int64).reshape(-1, 6).T
         first = np.searchsorted(memory, np.arange(len(self._tensors) + self._recording.block_dim + 1))
         named = dict(zip(Patch._fields[1:6], columns, strict=True))

@@ -54,17 +54,17 @@ def _notices(recording: Recording, choice: Choice, patches: Patches) -> list[str
     if recording.stopped:
         notices.append(f"Stopped before the end: {_named(recording, recording.stopped)}.")
     if left_out:
-        advice = "To see block N in full, use show(block=N)."
+        advice = "show(block=N) makes room for block N first."
         notices.append(f"To stay small, this view leaves out some {'; '.join(left_out)}. {advice}")
     if not len(recording):
         notices.append("The kernel issued no instruction, so there is nothing to play.")
     return notices
 
 
-def _opening(recording: Recording, steps: Steps, blocks: list[int]) -> int:
+def _opening(recording: Recording, steps: Steps, blocks: list[int], last: int) -> int:
     """A fault, or else a store, past the middle of the run, when every panel has something to show."""
     events = steps.column("event")
-    wanted = np.isin(recording.columns.block[events], blocks)
+    wanted = np.isin(recording.columns.block[events], blocks) & (np.arange(events.size) <= last)
     faulty = [step for step, _ in steps.faults if wanted[step] and recording.form(events[step]).name != "InitBuffer"]
     if faulty:
         return sorted(faulty)[len(faulty) * 7 // 10]
@@ -72,7 +72,7 @@ def _opening(recording: Recording, steps: Steps, blocks: list[int]) -> int:
     for fitting in (kinds == "copy_out", np.isin(kinds, ("vector", "scalar", "copy_in")), True):
         if (candidates := np.flatnonzero(wanted & fitting)).size:
             return int(candidates[candidates.size * 7 // 10])
-    return 0
+    return int(np.argmax(np.isin(recording.columns.block[events], blocks))) if events.size else 0
 
 
 def section(
@@ -80,7 +80,9 @@ def section(
 ) -> Section:
     detailed = [each for each in choice.blocks if patches.ub[each].whole] if block is None else []
     if event is None:
-        opening = _opening(recording, steps, detailed or choice.blocks[:1])
+        blocks = detailed or choice.blocks[:1]
+        whole = all(patches.ub[each].whole for each in blocks)
+        opening = _opening(recording, steps, blocks, len(steps.rows) if whole else patches.last_with_values(blocks[0]))
     else:
         opening = max(0, int(np.searchsorted(steps.column("event"), event, side="right")) - 1)
     return {

@@ -185,7 +185,7 @@ export function unifiedBuffer(stage) {
       const who = `${scene.header.summary.unit.toLowerCase()} ${step.block}`;
       const facts = [`each core's own unified buffer · ${who} reserves ${grouped(reserved)} of ${grouped(ubBytes)} B`];
       if (drawers.length < slots.length) facts.push(`${drawers.length} of ${slots.length} slots enlarged`);
-      if (detail === "outline") facts.push("its values are left out");
+      if (detail === "outline") facts.push("values are left out to save room");
       setText(note, facts.join(" · "));
     },
     locate: (memory, start, end) =>
