@@ -17,10 +17,16 @@ _ROUTES: dict[tuple[type, type], str] = {
 
 
 def data_copy(
-    dst: Tensor, src: Tensor, count: int | DataCopyParams | None = None, *, repeat_params: DataCopyParams | None = None
+    dst: Tensor,
+    src: Tensor,
+    count: int | DataCopyParams | None = None,
+    *more: object,
+    repeat_params: DataCopyParams | None = None,
 ) -> None:
     """Copy whole 32-byte data blocks. A `count` of elements that does not fill the last one is rounded down."""
     core, route, size = current(), _route("data_copy", dst, src), repeat_params or count
+    if more:
+        raise InputError("vizkit does not model data_copy with DataCopyEnhancedParams or with slices.")
     if size is None or isinstance(size, DataCopyExtParams):
         raise InputError("data_copy needs a count or DataCopyParams. DataCopyExtParams go with data_copy_pad.")
     extent = _bursts(size) if isinstance(size, DataCopyParams) else size

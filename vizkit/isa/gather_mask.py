@@ -24,7 +24,7 @@ def examined(rules: Rules, itemsize: int, reduce_mode: bool, mask: int, asked: S
     if reduce_mode and rules.family == "310P":  # there the mask is the total, as in other instructions
         total, width = width, REPEAT // itemsize
         repeats = -(-total // width)
-    repeats = min(repeats, 8 * MAX_LANES // max(width, 1))
+    repeats = min(repeats, 2 * MAX_LANES // max(width, 1))
     params = {"reduce_mode": reduce_mode, "mask": mask, **dict(zip(names, asked, strict=True))}
     lanes = Lanes(repeats, np.arange(width), min(total, width * repeats), ((block_stride, repeat_stride),), params)
     return lanes, Bursts(-(-width // 8), repeats, pattern_stride * DATA_BLOCK)
