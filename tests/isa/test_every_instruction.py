@@ -19,7 +19,19 @@ def every_call(dst, a, b, at, gm):
     """Sources are never written, so that each call starts from telling values."""
     halves = [tensor.reinterpret_cast(asc.int16) for tensor in (dst, a, b)]
     for extent in ((70,), BINARY):
-        for name in ["add", "sub", "mul", "div", "max", "min", "add_relu", "sub_relu", "mul_add_dst", "fused_mul_add", "fused_mul_add_relu"]:
+        for name in (
+            "add",
+            "sub",
+            "mul",
+            "div",
+            "max",
+            "min",
+            "add_relu",
+            "sub_relu",
+            "mul_add_dst",
+            "fused_mul_add",
+            "fused_mul_add_relu",
+        ):
             getattr(asc, name)(dst, a, b, *extent)
         asc.bitwise_and(*halves, *extent)
         asc.bitwise_or(*halves, *extent)

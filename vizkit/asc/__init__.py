@@ -35,6 +35,7 @@ from vizkit.asc.arithmetic import (
     shift_left,
     shift_right,
     sqrt,
+    store_packed,
     sub,
     sub_relu,
 )

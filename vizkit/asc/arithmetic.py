@@ -7,6 +7,7 @@ from vizkit.asc.families import binary, may_widen, one_dtype_twice, unary, unary
 from vizkit.asc.modes import MaskArgument, counted, registers, repeated
 from vizkit.asc.params import CopyRepeatParams, UnaryRepeatParams
 from vizkit.asc.tensors import LocalTensor, common_dtype, require_ub
+from vizkit.hardware.errors import InputError
 from vizkit.isa.addressing import Extent
 from vizkit.isa.cast import is_scaled
 from vizkit.sim.running import current
@@ -106,3 +107,12 @@ def cast(
     scale = (registers(core).deq_bits,) if is_scaled(src.dtype, dst.dtype) else ()
     extent = unary_extent(core, "cast", count if mask is None else mask, repeat_times, repeat_params, is_set_mask)
     core.issue(("Cast", dst.dtype.name, src.dtype.name, mode, extent, *scale), (dst, src))
+
+
+def store_packed(dst: LocalTensor, src: LocalTensor, count: int) -> None:
+    """Keep the low bytes of each lane, where Cast would saturate. Ours: a 950's loop of LoadAlign and StoreAlign."""
+    core = current()
+    require_ub("store_packed", dst, src)
+    if dst.dtype.itemsize >= src.dtype.itemsize:
+        raise InputError(f"store_packed needs a dst narrower than its src, and got {dst.dtype} and {src.dtype}.")
+    core.issue(("StoreAlign", dst.dtype.name, src.dtype.name, counted(core, "store_packed", count)), (dst, src))

@@ -117,7 +117,8 @@ def with_scalar(
         core = current()
         require_ub(call, dst, src)
         if repeat_params is None and isinstance(repeat_times, bool):  # `count, is_set_mask`
-            repeat_times, is_set_mask = None, repeat_times
+            is_set_mask = repeat_times
+            repeat_times = None
         if repeat_times is None and not is_set_mask:  # the mask register stands in for the count
             repeat_times, repeat_params = 1, UnaryRepeatParams()
         extent = unary_extent(core, call, count if mask is None else mask, repeat_times, repeat_params, is_set_mask)

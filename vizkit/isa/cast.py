@@ -1,4 +1,4 @@
-"""Cast, and which conversions each chip family has."""
+"""Cast, which conversions each chip family has, and the 950's packing store."""
 
 import numpy as np
 
@@ -70,6 +70,23 @@ def _cast(
         params=params,
         operands=(lanes.operand(0, "dst", "write", target), lanes.operand(1, "src", "read", source)),
         compute=compute,
+        repeats=lanes.repeats,
+        repeat_lanes=lanes.enabled.size,
+    )
+
+
+@defines("StoreAlign")
+def _store_packed(rules: Rules, target_name: str, source_name: str, count: int) -> Form:
+    """A loop of LoadAlign and packing StoreAlign, a register at a time, as one instruction."""
+    target, source = DTYPES[target_name], DTYPES[source_name]
+    if rules.family != "950":
+        rules.report(f"{rules.family} chips have no register-level StoreAlign; use Cast")
+    lanes = select_lanes(rules, count, source.itemsize, ("dst", "src"))
+    return VectorForm(
+        "StoreAlign",
+        params={"dtype": target_name, "src_dtype": source_name, **lanes.params},
+        operands=(lanes.operand(0, "dst", "write", target), lanes.operand(1, "src", "read", source)),
+        compute=lambda values: values.view(target.numpy)[:: source.itemsize // target.itemsize].copy(),
         repeats=lanes.repeats,
         repeat_lanes=lanes.enabled.size,
     )

@@ -1,5 +1,6 @@
 """Compare and Select, which meet in a bitmap: lane i is bit i % 8 of byte i // 8."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -12,7 +13,7 @@ from vizkit.isa.layout import REPEAT, Bursts
 from vizkit.isa.vector import VectorForm
 
 _ADDS_ON_950 = "bfloat16 int8 uint8 int16 uint16 int32 uint32 int64 uint64"
-_TESTS = {
+_TESTS: dict[str, Callable[..., np.ndarray]] = {
     "LT": np.less,
     "GT": np.greater,
     "EQ": np.equal,
@@ -49,6 +50,9 @@ def _compare(rules: Rules, dtype_name: str, mode: str, extent: Extent) -> Form:
     lanes = asked._replace(repeats=repeats, enabled=np.arange(width), total=repeats * width)
     reads = [lanes.operand(at, role, "read", dtype) for at, role in enumerate(sources)]
 
+    def compute(left: np.ndarray, right: np.ndarray) -> np.ndarray:
+        return np.packbits(_TESTS[mode](left, right), bitorder="little")
+
     def wiring() -> list[Feed]:
         each = np.arange(lanes.total)
         return [Feed(at + 1, each // 8, each) for at in range(len(sources))]
@@ -58,7 +62,7 @@ def _compare(rules: Rules, dtype_name: str, mode: str, extent: Extent) -> Form:
         params={"dtype": dtype_name, "cmp_mode": mode, **lanes.params},
         operands=(Operand("dst", "write", uint8, Bursts(lanes.total // 8)), *reads),
         scalar=dtype if len(sources) == 1 else None,
-        compute=lambda left, right: np.packbits(_TESTS[mode](left, right), bitorder="little"),  # type: ignore[operator]
+        compute=compute,
         wiring=wiring,
         repeats=repeats,
     )
@@ -85,6 +89,9 @@ def _select(rules: Rules, dtype_name: str, mode: str, extent: Extent, held: str 
         at = np.searchsorted(bitmap.offsets(), numbers // 8)
         return at, np.frombuffer(bytes.fromhex(held) or bytes(bitmap.nbytes), np.uint8)[at] >> numbers % 8 & 1 == 1
 
+    def compute(_: np.ndarray, first: np.ndarray, second: np.ndarray) -> np.ndarray:
+        return np.where(choices()[1], first, second)
+
     def wiring() -> list[Feed]:
         at, first = choices()
         sides = [np.flatnonzero(first), np.flatnonzero(~first)][: len(roles) - 1]
@@ -97,7 +104,7 @@ def _select(rules: Rules, dtype_name: str, mode: str, extent: Extent, held: str 
         params={"dtype": dtype_name, "sel_mode": mode, **lanes.params},
         operands=(dst, Operand("sel_mask", "read", uint8, bitmap), *sources),
         scalar=dtype if has_scalar else None,
-        compute=lambda _, first, second: np.where(choices()[1], first, second),
+        compute=compute,
         wiring=wiring,
         repeats=lanes.repeats,
     )
