@@ -65,6 +65,7 @@ def every_call(dst, a, b, at, gm):
     for pattern in (4, b.reinterpret_cast(asc.uint32)):
         asc.gather_mask(dst, a, pattern, True, 70, asc.GatherMaskParams(2, 2, 4, 1))
     asc.brcb(dst, a, 2, asc.BrcbRepeatParams(2, 16))
+    asc.store_packed(halves[0], a.reinterpret_cast(asc.int32), 70)
     asc.transpose(*halves[:2])
     rows = [dst[8 * (15 - i) :] for i in range(16)], [a[16 * i :] for i in range(16)]
     asc.trans_data_to_5hd(*rows, asc.TransDataTo5HDParams(False, False, 2, 16, 1))
