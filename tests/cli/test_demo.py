@@ -21,7 +21,9 @@ def test_every_example_matches_and_gets_a_page(command):
     result = command("demo")
     examples = [example for operator in operators().values() for example in operator.examples]
     assert result.status == 0
-    assert result.out.count("matches the reference") == len(examples)
+    on_purpose = sum(bool(example.known_difference) for example in examples)
+    assert result.out.count("matches the reference") == len(examples) - on_purpose
+    assert result.out.count("as expected") == on_purpose
 
     index = Path("vizkit-gallery/index.html").resolve()
     assert index.as_uri() in result.out

@@ -7,12 +7,12 @@ from vizkit.hardware.errors import InputError
 
 @pytest.mark.parametrize("case", upstream.cases("*.tiling"))
 def test_tiler_agrees_with_upstream(case):
-    arguments = upstream.arguments(case)
     if "refused" in case:
-        with pytest.raises(InputError, match=case["op"]):
-            ops.plan(case["op"], **arguments)
+        # A 4-bit tensor of odd width is refused as soon as it is described.
+        with pytest.raises(InputError, match=f"{case['op']}|two values to a byte"):
+            ops.plan(case["op"], **upstream.arguments(case))
     else:
-        upstream.assert_same_tiling(ops.plan(case["op"], **arguments), case)
+        upstream.assert_same_tiling(ops.plan(case["op"], **upstream.arguments(case)), case)
 
 
 @pytest.mark.parametrize("case", upstream.cases("*.stream"))

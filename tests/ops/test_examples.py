@@ -2,6 +2,7 @@ import pytest
 
 from tests.ops import upstream
 from vizkit import ops
+from vizkit.analysis.mismatch import verdict
 
 EXAMPLES = [
     pytest.param(name, example, id=f"{name}-{example.name}")
@@ -13,7 +14,11 @@ EXAMPLES = [
 @pytest.mark.parametrize(("name", "example"), EXAMPLES)
 def test_example_gives_the_reference_result_and_follows_its_plan(name, example):
     recording = ops.run(name, chip=example.chip, **example.arguments)
-    upstream.assert_matches_reference(recording)
+    if example.known_difference:
+        assert verdict(recording).matches is False
+        assert recording.notes
+    else:
+        upstream.assert_matches_reference(recording)
     upstream.assert_plan_matches_trace(ops.plan(name, chip=example.chip, **example.arguments), recording)
 
 

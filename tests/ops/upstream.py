@@ -44,7 +44,9 @@ def streams(recording):
     }
     for event in recording.events:
         stream = blocks[event.block]
-        if event.kind in ("copy_in", "copy_out", "vector"):
+        if event.name == "StoreAlign":  # one event stands for a load and a store of each 64-lane register
+            stream["counts"].update(dict.fromkeys(("LoadAlign", "StoreAlign"), -(-event.params["count"] // 64)))
+        elif event.kind in ("copy_in", "copy_out", "vector"):
             stream["counts"][event.name] += 1
         if event.kind in ("copy_in", "copy_out"):
             (gm,) = (region for region in (*event.reads, *event.writes) if region.space == "GM")

@@ -60,6 +60,7 @@ class Example:
     description: str
     arguments: Mapping[str, Any]
     chip: Chip
+    known_difference: str = ""  # why its result is not the reference's, if it shows a fault on purpose
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -30,7 +30,10 @@ def demo(
         for example in operator.examples:
             trace = vizkit.run(operator.name, chip=example.chip, **example.arguments)
             result = verdict(trace.recording)
-            went_wrong |= result.matches is False
+            if example.known_difference and result.matches is False and not trace.recording.stopped:
+                result = result._replace(text=f"{result.text}, as expected: {example.known_difference}")
+            else:
+                went_wrong |= result.matches is False
             rows.append((example.name, terminal.describe_run(trace), result.text))
             entries.append((operator.name, example.name, example.description, result.text, trace.recording))
         terminal.say_table(rows)
