@@ -228,3 +228,20 @@ def test_store_packed_keeps_low_bytes():
     x = np.arange(-48, 48, dtype=np.int32) * 101
     trace = vizkit.launch(kernel, {"x": x, "y": vizkit.empty((96,), "int8")}, block_dim=1, chip=Chip(1, 512, "950"))
     assert trace.outputs["y"].tolist() == [(value + 128) % 256 - 128 for value in x.tolist()]
+
+
+def steering(recording, event):
+    """The buffers whose values went into an event's addresses or its scalar."""
+    origins = recording.links.origin[recording.links.event == event.index].tolist()
+    hits = [hit for origin in origins for hit in recording.hits_behind(origin)]
+    return {recording.buffers[recording.hits.buffer[hit]].name for hit in hits}
+
+
+@pytest.mark.parametrize("example", EXAMPLES)
+def test_the_trace_knows_what_steered_each_store_and_divisor(example):
+    recording = run(example)
+    for event in recording.events:
+        if event.kind == "copy_out":
+            assert steering(recording, event) & {"slot_mapping", "slotMappingBuf", "kSlotMappingBuf"}
+        elif event.name == "Duplicate" and event.writes[0].buffer == "divideBuf":
+            assert steering(recording, event) & {"compress_lens", "compressLensBuf"}

@@ -5,6 +5,9 @@ The queue orders MTE2 and MTE3 but not the vector unit, so each
 hand-over to or from that is a flag placed by hand.
 """
 
+from collections.abc import Callable
+from dataclasses import dataclass
+
 from vizkit import asc
 from vizkit.ops.operator import TilingData
 from vizkit.ops.scatter_pa_cache.core import Address, Core, Local, in_gm, sync
@@ -73,22 +76,9 @@ def fully_loaded(
         sync(Flag.MTE3_V)
         core.queue.free_tensor(rows)
 
+    steps = Steps(core, offsets, lens, in_gm(seq_lens), copy_rows, merge_rows)
     for i, batch, head in core.heads():
-        with asc.tile(batch=batch, head=head, part="prefix"):
-            offset = offsets.get_value(i)
-            copy_rows(0, offset, 0)
-        with asc.tile(batch=batch, head=head, part="mean"):
-            window = lens.get_value(i)
-            merged = min(offset + window, tiling.seqLen) - offset
-            if merged > 0:
-                merge_rows(offset, merged)
-        with asc.tile(batch=batch, head=head, part="suffix"):
-            length = in_gm(seq_lens).get_value(batch)
-            left = length - window - offsets.get_value(i)
-            if left > 0:
-                # Suspected bug: upstream starts again at row 0.
-                first_row = offset + window if fix_suffix else 0
-                copy_rows(first_row, left, offset + 1)
+        steps.compress(i, batch, head, fix_suffix)
 
 
 @asc.jit
@@ -145,22 +135,38 @@ def chunked(
             # The next mean must not clear a sum that is being stored.
             sync(Flag.MTE3_V)
 
+    steps = Steps(core, offsets, lens, in_gm(seq_lens), copy_rows, merge_rows)
     for i, batch, head in core.heads():
+        steps.compress(i, batch, head, fix_suffix)
+
+
+@dataclass
+class Steps:
+    """The three parts of a head, whichever way its rows move."""
+
+    core: Core
+    offsets: Local | asc.GlobalTensor
+    lens: Local | asc.GlobalTensor
+    seq_lens: asc.GlobalTensor
+    copy_rows: Callable[[int, int, int], None]
+    merge_rows: Callable[[int, int], None]
+
+    def compress(self, i: int, batch: int, head: int, fix_suffix: bool) -> None:
         with asc.tile(batch=batch, head=head, part="prefix"):
-            offset = offsets.get_value(i)
-            copy_rows(0, offset, 0)
+            offset = self.offsets.get_value(i)
+            self.copy_rows(0, offset, 0)
         with asc.tile(batch=batch, head=head, part="mean"):
-            window = lens.get_value(i)
-            merged = min(offset + window, tiling.seqLen) - offset
-            if merged > 0:
-                merge_rows(offset, merged)
+            window = self.lens.get_value(i)
+            end = min(offset + window, self.core.tiling.seqLen)
+            if end > offset:
+                self.merge_rows(offset, end - offset)
         with asc.tile(batch=batch, head=head, part="suffix"):
-            length = in_gm(seq_lens).get_value(batch)
-            left = length - window - offsets.get_value(i)
+            length = self.seq_lens.get_value(batch)
+            left = length - window - self.offsets.get_value(i)
             if left > 0:
                 # Suspected bug: upstream starts again at row 0.
                 first_row = offset + window if fix_suffix else 0
-                copy_rows(first_row, left, offset + 1)
+                self.copy_rows(first_row, left, offset + 1)
 
 
 class Mean:
