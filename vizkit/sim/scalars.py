@@ -37,6 +37,14 @@ def origin_of(value: object) -> int:
     return value.origin if isinstance(value, _Traced) else 0
 
 
+def chosen(winner: Any, loser: Any) -> Any:
+    """The winner of a comparison. Unlike min() and max(), it remembers both: another loser might have won."""
+    origin, theirs = origin_of(winner), origin_of(loser)
+    if origin and theirs and theirs != origin and (core := running_core.get(None)) is not None:
+        origin = core.recorder.join(origin, theirs)
+    return traced(plain(winner), origin or theirs)
+
+
 def plain(value: Any) -> Any:
     return int(value) if isinstance(value, int) else float(value)
 

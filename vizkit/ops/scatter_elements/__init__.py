@@ -1,0 +1,39 @@
+"""scatter_elements: combines updates into the slots of var that indices name."""
+
+from collections.abc import Mapping
+
+import numpy as np
+
+from vizkit.hardware import dtypes
+from vizkit.ops.operator import Job, Operator
+from vizkit.ops.scatter_elements import host, kernel, notes, rules, shares, tiling
+from vizkit.ops.scatter_elements.examples import EXAMPLES
+from vizkit.ops.scatter_elements.reference import scatter_elements
+from vizkit.trace import Expected
+
+
+def _reference(job: Job, arrays: Mapping[str, np.ndarray]) -> Expected:
+    options = {name: value for name, value in job.attributes.items() if name != "granule"}
+    stored = rules.Problem.of(job).dtype.numpy
+    var, updates = arrays["var"].view(stored), arrays["updates"].view(stored)
+    return Expected(scatter_elements(var, arrays["indices"], updates, **options))
+
+
+OPERATOR = Operator(
+    name="scatter_elements",
+    summary="Writes or reduces updates into the slots of var that indices name, in place.",
+    tensors=("var", "indices", "updates"),
+    attributes={"axis": 0, "reduction": "none", "include_self": True, "wrap_negative": False, "granule": rules.GRANULE},
+    output="var",
+    examples=EXAMPLES,
+    tidy=rules.tidy,
+    check=rules.check,
+    tile=tiling.tile,
+    axes=shares.axes,
+    share=shares.share,
+    notes=notes.from_shapes,
+    kernels={key: kernel.instantiate(*map(dtypes.dtype, pair)) for pair, key in tiling.KEYS.items()},
+    draws=host.draws,
+    stage=host.stage,
+    reference=_reference,
+)
