@@ -268,6 +268,7 @@ class Core:
         var_len: int,
         indices_len: int,
         updates_len: int,
+        *,
         queues_first: bool,
     ) -> None:
         """Vector calls cover these lengths, padding and all."""
