@@ -1,10 +1,26 @@
 """See inside an Ascend kernel, with no NPU and no CANN install."""
 
-from vizkit import asc
-from vizkit.api.functions import launch, load, plan, run
+from vizkit import asc, testing
+from vizkit.analysis.checks.findings import Finding
+from vizkit.api.functions import check, launch, load, plan, run
 from vizkit.api.trace import Trace
 from vizkit.hardware.chips import Chip, chip
 from vizkit.hardware.errors import InputError
 from vizkit.hardware.tensors import TensorSpec, empty
 
-__all__ = ["Chip", "InputError", "TensorSpec", "Trace", "asc", "chip", "empty", "launch", "load", "plan", "run"]
+__all__ = [
+    "Chip",
+    "Finding",
+    "InputError",
+    "TensorSpec",
+    "Trace",
+    "asc",
+    "check",
+    "chip",
+    "empty",
+    "launch",
+    "load",
+    "plan",
+    "run",
+    "testing",
+]

@@ -1,11 +1,12 @@
-"""plan, run, launch and load."""
+"""The functions of the public interface."""
 
 import os
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
 from vizkit import ops
-from vizkit.api.trace import Trace
+from vizkit.analysis.checks.findings import Finding
+from vizkit.api.trace import Trace, recording_of
 from vizkit.hardware.chips import Chip
 from vizkit.sim.launch import launch as simulate
 from vizkit.trace import Tiling
@@ -56,6 +57,11 @@ def launch(
     """
     options: dict[str, Any] = {"chip": chip, "blocks": blocks, "auto_sync": auto_sync, "seed": seed}
     return Trace(simulate(kernel, arguments, block_dim=block_dim, expected=expected, **options))
+
+
+def check(trace: Trace) -> list[Finding]:
+    """Everything wrong with a run, errors first. A correct kernel gives an empty list."""
+    return list(ops.findings(recording_of(trace)))
 
 
 def load(path: str | os.PathLike[str]) -> Trace:

@@ -114,11 +114,11 @@ class Trace:
         """
         return buffer_contents(self.recording, buffer, after, block, dtype)
 
-    def show(self, block: int | None = None) -> Any:
-        """The player, with this block in detail."""
+    def show(self, block: int | None = None, *, event: int | None = None) -> Any:
+        """The player, with this block in detail or opened at this event."""
         from vizkit.views.display import Player
 
-        return Player(self.recording, block=block)
+        return Player(self.recording, block=block, event=event)
 
     def widget(self, block: int | None = None) -> Any:
         """The player as an ipywidget, whose `cursor` and `selection` Python can read and set."""
@@ -148,3 +148,9 @@ class Trace:
 
     def _repr_mimebundle_(self, **options: Any) -> Any:
         return self.show()._repr_mimebundle_(**options)
+
+
+def recording_of(trace: object) -> Recording:
+    if not isinstance(trace, Trace):
+        raise InputError(f"Expected a Trace, got a {type(trace).__name__}. vizkit.run, launch and load return one.")
+    return trace.recording

@@ -12,7 +12,13 @@ class TQueBind:
     """A queue from position `src` to `dst` that holds `depth` tensors at once. `name` overrides the variable's."""
 
     def __init__(
-        self, src: TPosition = TPosition.VECIN, dst: TPosition = TPosition.VECIN, depth: int = 1, *, name: str = ""
+        self,
+        src: TPosition = TPosition.VECIN,
+        dst: TPosition = TPosition.VECIN,
+        depth: int = 0,
+        mask: int = 0,
+        *,
+        name: str = "",
     ) -> None:
         self._src, self._dst, self._depth, self._name = TPosition(src).name, TPosition(dst).name, depth, name
         self._queue: Queue | None = None
@@ -68,7 +74,7 @@ class TQueBind:
 class TQue(TQueBind):
     """VECIN carries data from MTE2 to V, and VECOUT from V to MTE3."""
 
-    def __init__(self, pos: TPosition = TPosition.VECIN, depth: int = 1, *, name: str = "") -> None:
+    def __init__(self, pos: TPosition = TPosition.VECIN, depth: int = 1, mask: int = 0, *, name: str = "") -> None:
         ends = {TPosition.VECIN: (TPosition.GM, pos), TPosition.VECOUT: (pos, TPosition.GM)}.get(pos, (pos, pos))
         super().__init__(*ends, depth, name=name)
 
@@ -80,7 +86,7 @@ class TBuf:
         self._position, self._name = TPosition(pos).name, name
         self._slot: Slot | None = None
 
-    def get(self, dtype: DType, len: int | None = None) -> LocalTensor:
+    def get(self, dtype: DType, len: int | None = None, shape: object = None) -> LocalTensor:
         if self._slot is None:  # as on the device: an empty view of address 0, which every use overruns
             self._slot = Slot(current().ub.place(self, self._name, self._position, 0, 0), 0, 0)
         tensor = _view(self._slot, dtype)

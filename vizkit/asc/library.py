@@ -103,7 +103,7 @@ def init_global_memory(gm: GlobalTensor, size: int, value: float) -> None:
 def _fill(core: Core, call: str, gm: GlobalTensor, size: int, value: float, most_bytes: int) -> None:
     if not isinstance(gm, GlobalTensor):
         raise InputError(f"{call} fills a GlobalTensor, and was given a {type(gm).__name__}.")
-    top, itemsize = core.ub._top, gm.dtype.itemsize
+    top, itemsize = core.ub.top, gm.dtype.itemsize
     # With no room left it still takes a data block, which then shows as an overflow.
     piece = min(max(up32(core.chip.tiler_ub_bytes - top - DATA_BLOCK + 1), DATA_BLOCK), most_bytes) // itemsize
     spare = LocalTensor(gm.dtype, TPosition.VECCALC, top, piece, name=call)

@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from vizkit.analysis.checks import Check
 from vizkit.hardware.chips import Chip
 from vizkit.hardware.errors import InputError
 from vizkit.hardware.samples import Contents, Draw
@@ -93,3 +94,5 @@ class Operator:
     stage: Callable[[Job, Mapping[str, Contents], TilingData], Staged]
     # The documented output, in the caller's layout, with its tolerance and the part of it that is promised.
     reference: Callable[[Job, Mapping[str, np.ndarray]], Expected]
+    # For faults that only this operator knows, such as an index out of range. They also run on loaded traces.
+    checks: tuple[Check, ...] = ()

@@ -31,7 +31,6 @@ class Modes:
     mask: Mask = FULL_MASK
     atomic: Atomic = None
     atomic_event: int = -1
-    pad_bits: int | None = None
 
 
 class Core:

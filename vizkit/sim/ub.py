@@ -20,7 +20,7 @@ MAX_SLOTS = 64
 class UnifiedBuffer:
     def __init__(self, core: Core, memory: Memory) -> None:
         self._core, self.memory = core, memory
-        self._top = self._slots = 0
+        self.top = self._slots = 0
         self._owners: list[tuple[range, object, FrameType]] = []
         self._placed: dict[tuple[int, int, str], int] = {}
 
@@ -32,10 +32,10 @@ class UnifiedBuffer:
         made = Buffer(
             "UB", name, size, 0, core.block, kind, position, 0, count, core.recorder.event_count, core.locate(3)
         )
-        core.recorder.buffers += (made._replace(address=self._top + slot * size, slot=slot) for slot in range(count))
+        core.recorder.buffers += (made._replace(address=self.top + slot * size, slot=slot) for slot in range(count))
         self._owners.append((range(first, first + count), owner, kernel_frame()))
-        core.signal(call, (first, self._top))
-        self._top, self._slots = self._top + count * size, self._slots + count
+        core.signal(call, (first, self.top))
+        self.top, self._slots = self.top + count * size, self._slots + count
         if self._slots > MAX_SLOTS:
             core.fault("too-many-slots", slots=self._slots, limit=MAX_SLOTS)
         return self._owners[-1][0]
@@ -55,7 +55,7 @@ class UnifiedBuffer:
     def reset(self) -> None:
         self._core.signal(("Reset",))
         self._core.flags.reset()
-        self._top = self._slots = 0
+        self.top = self._slots = 0
 
     def name_buffers(self) -> None:
         """Give each unnamed buffer the name of the variable that holds it. Only now has every assignment been made."""

@@ -123,6 +123,11 @@ class Recording:
     def event_of_hit(self, rows: Any) -> Any:
         return self.scalar_runs[np.searchsorted(self.first_hit, rows, side="right") - 1]
 
+    def linked(self, event: int) -> dict[int, int]:
+        """The origins of an event's addresses, by operand, and of its scalar, under -1."""
+        rows = slice(*np.searchsorted(self.links.event, np.array([event, event + 1], self.links.event.dtype)))
+        return dict(zip(self.links.operand[rows].tolist(), self.links.origin[rows].tolist(), strict=True))
+
     def hits_behind(self, origin: int) -> list[int]:
         """The scalar reads that a number was computed from."""
         seen, waiting = {0}, [origin]

@@ -38,14 +38,16 @@ class Replay:
         """Where each of the event's operands starts."""
         return [At(self.memory(row), address) for row, address in self.recording.places(event)]
 
-    def run(self, event: int) -> None:
+    def run(self, event: int) -> int:
+        """Returns what Form.run does."""
         form = self.recording.form(event)
         if form.kind == "scalar":
             for row in self.recording.hit_rows(event):
                 self.run_hit(row)
         elif form.kind not in ("queue", "sync"):
             with np.errstate(all="ignore"):
-                form.run(self.places(event), self.recording.columns.value.item(event))
+                return form.run(self.places(event), self.recording.columns.value.item(event))
+        return 0
 
     def run_hit(self, row: int) -> None:
         """One access of a scalar run, for those who step through it."""

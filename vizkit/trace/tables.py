@@ -75,6 +75,11 @@ class Tensor:
         values.flags.writeable = False
         return values
 
+    def initial(self, flat: int) -> int | float:
+        """One element as it was at launch, without making the rest."""
+        size = self.spec.dtype.itemsize
+        return self.spec.dtype.from_bits(Memory(self.spec.nbytes, self.contents).get(flat * size, size)[0])
+
     def marks(self) -> np.ndarray:
         """The worst Mark of each element after the launch. FRESH means that nothing wrote it."""
         if self.final is None:

@@ -1,0 +1,127 @@
+"""Every memory access of a recording in one table, and the exact bytes of each."""
+
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from vizkit.hardware.dtypes import DTYPES, DType
+from vizkit.isa import Operand
+from vizkit.trace import Buffer, Recording, Source
+from vizkit.trace.columns import HIT_DTYPES
+
+
+class Spans(NamedTuple):
+    """Byte ranges [low, high), in the order of their accesses."""
+
+    access: np.ndarray
+    low: np.ndarray
+    high: np.ndarray
+
+    def where(self, chosen: np.ndarray) -> "Spans":
+        return Spans(self.access[chosen], self.low[chosen], self.high[chosen])
+
+
+def ranges(starts: np.ndarray, counts: np.ndarray) -> np.ndarray:
+    """arange(start, start + count) for each pair, end to end."""
+    return np.repeat(starts - np.cumsum(counts) + counts, counts) + np.arange(counts.sum())
+
+
+class Accesses:
+    """A row for each operand that touches a byte and for each scalar hit, in execution order.
+
+    Addresses count from the start of the GM tensor or of UB. `low` and `high` bound the access, whether or not it
+    stays inside its memory. `shape` is a row of `operands`, or -1 for a hit; `hit` is a row of the hits, or -1.
+    """
+
+    def __init__(self, recording: Recording) -> None:
+        self.recording = recording
+        self.operands: list[Operand] = [operand for form in recording.forms for operand in form.operands]
+        first_shape = np.cumsum([0, *(len(form.operands) for form in recording.forms)])
+        event = np.repeat(np.arange(len(recording), dtype=np.int32), np.diff(recording.first_operand))
+        position = np.arange(event.size, dtype=np.int32) - recording.first_operand[event]
+        shape = (first_shape[recording.columns.form[event]] + position).astype(np.int32)
+        facts = [(o.layout.low, o.layout.high, o.reads, o.writes) for o in self.operands]
+        low, high, reads, writes = np.array(facts, np.int64).reshape(-1, 4).T
+        kept = np.flatnonzero((high > low)[shape])
+        shape, address, hits = shape[kept], recording.operands.address[kept], recording.hits
+
+        hit_events = np.repeat(recording.scalar_runs, np.diff(recording.first_hit)).astype(np.int32)
+        hit_bytes = np.array([DTYPES[name].itemsize for name in HIT_DTYPES])[hits.dtype]
+        order = np.argsort(np.concatenate([event[kept], hit_events]), kind="stable")
+        no_hit, no_operand = np.full(kept.size, -1, np.int32), np.full(hit_events.size, -1, np.int32)
+
+        def column(of_operands: np.ndarray, of_hits: np.ndarray) -> np.ndarray:
+            return np.concatenate([of_operands, of_hits])[order]
+
+        self.event = column(event[kept], hit_events)
+        self.position = column(position[kept], no_operand).astype(np.int8)
+        self.shape = column(shape, no_operand)
+        self.hit = column(no_hit, np.arange(hit_events.size, dtype=np.int32))
+        self.buffer = column(recording.operands.buffer[kept], hits.buffer)
+        self.address = column(address, hits.address)
+        self.low = column(address + low[shape], hits.address)
+        self.high = column(address + high[shape], hits.address + hit_bytes)
+        self.reads = column(reads[shape] > 0, hits.mark > 0)
+        self.writes = column(writes[shape] > 0, hits.mark == 0)
+        self.source = column(recording.columns.source[event[kept]], hits.source)
+        self.block = recording.columns.block[self.event]
+        self.in_gm = self.buffer < len(recording.tensors)
+
+    def of_buffers(self, field: str) -> np.ndarray:
+        """A field of each access's Buffer."""
+        return np.array([getattr(buffer, field) for buffer in self.recording.buffers], np.int64)[self.buffer]
+
+    @cached_property
+    def memory(self) -> np.ndarray:
+        """Which memory: a GM tensor's row, or past those the block's UB."""
+        return np.where(self.in_gm, self.buffer, len(self.recording.tensors) + self.block)
+
+    @cached_property
+    def memory_bytes(self) -> np.ndarray:
+        return np.where(self.in_gm, self.of_buffers("nbytes"), self.recording.chip.ub_bytes)
+
+    @cached_property
+    def atomic(self) -> np.ndarray:
+        return self.in_gm & self.reads & self.writes
+
+    def spans(self, rows: np.ndarray, *, clipped: bool = True) -> Spans:
+        """The exact bytes of these accesses; unless told otherwise, only those inside their memory."""
+        shapes, shape_of = np.unique(self.shape[rows], return_inverse=True)
+        tables = [np.zeros((1, 2), np.int64) if at < 0 else self.operands[at].layout.spans() for at in shapes.tolist()]
+        sizes = np.array([len(table) for table in tables], np.int64)
+        picked = np.concatenate([np.empty((0, 2), np.int64), *tables])[
+            ranges((np.cumsum(sizes) - sizes)[shape_of], sizes[shape_of])
+        ]
+        access = np.repeat(rows, sizes[shape_of])
+        low = self.address[access] + picked[:, 0]
+        high = np.where(self.shape[access] < 0, self.high[access], self.address[access] + picked[:, 1])
+        if not clipped:
+            return Spans(access, low, high)
+        low, high = np.maximum(low, 0), np.minimum(high, self.memory_bytes[access])
+        return Spans(access, low, high).where(low < high)
+
+    def of_event(self, event: int) -> np.ndarray:
+        return np.arange(*np.searchsorted(self.event, np.array([event, event + 1], self.event.dtype)))
+
+    def buffer_of(self, row: int) -> Buffer:
+        return self.recording.buffers[self.buffer[row]]
+
+    def source_of(self, row: int) -> Source:
+        return self.recording.sources[self.source[row]]
+
+    def dtype_of(self, row: int) -> DType:
+        if self.hit[row] < 0:
+            return self.operands[self.shape[row]].dtype
+        return DTYPES[HIT_DTYPES[self.recording.hits.dtype[self.hit[row]]]]
+
+    def call_of(self, row: int) -> str:
+        if self.hit[row] < 0:
+            return self.recording.form(self.event[row]).name
+        return "SetValue" if self.writes[row] else "GetValue"
+
+    def origin_of(self, row: int) -> int:
+        """Which scalar reads its address was computed from; see trace.columns."""
+        if self.hit[row] >= 0:
+            return int(self.recording.hits.address_origin[self.hit[row]])
+        return self.recording.linked(int(self.event[row])).get(int(self.position[row]), 0)

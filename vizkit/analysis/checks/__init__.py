@@ -1,0 +1,42 @@
+"""The checks. Each module finds one family of faults; docs/findings.md explains them to users."""
+
+from collections.abc import Callable, Iterable
+
+from vizkit.analysis.checks import (
+    bounds,
+    budget,
+    core_races,
+    faults,
+    outputs,
+    overruns,
+    parameters,
+    pipe_races,
+    scalar_cache,
+    slots,
+    undefined,
+)
+from vizkit.analysis.checks.findings import Evidence, Finding
+from vizkit.trace import Recording
+
+Check = Callable[[Evidence], Iterable[Finding]]
+
+# Causes come before their symptoms.
+_CHECKS: tuple[Check, ...] = (
+    faults.check,
+    budget.check,
+    parameters.check,
+    bounds.check,
+    overruns.check,
+    slots.check,
+    pipe_races.check,
+    core_races.check,
+    scalar_cache.check,
+)
+_SYMPTOMS: tuple[Check, ...] = (undefined.check, outputs.check)
+
+
+def check(recording: Recording, own: Iterable[Check] = ()) -> list[Finding]:
+    """Errors, then warnings. `own` are an operator's checks of what only it knows."""
+    evidence = Evidence(recording)
+    findings = [finding for each in (*own, *_CHECKS, *_SYMPTOMS) for finding in each(evidence)]
+    return sorted(findings, key=lambda finding: finding.severity != "error")

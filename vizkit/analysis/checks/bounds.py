@@ -1,0 +1,106 @@
+"""gm-out-of-bounds and misaligned."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from vizkit.analysis import words
+from vizkit.analysis.checks.findings import Evidence, Finding, groups
+from vizkit.isa import Mark
+
+
+def check(evidence: Evidence) -> Iterator[Finding]:
+    accesses = evidence.accesses
+    names = evidence.name_numbers[accesses.buffer]
+    rows = np.flatnonzero(accesses.in_gm & ((accesses.low < 0) | (accesses.high > accesses.memory_bytes)))
+    for group in groups(rows, accesses.source[rows], names[rows], accesses.writes[rows], accesses.low[rows] < 0):
+        yield _out_of_bounds(evidence, group)
+
+    # The last entry serves scalar hits, whose shape is -1.
+    alignment = np.array([*(operand.alignment for operand in accesses.operands), 1])[accesses.shape]
+    rows = np.flatnonzero(accesses.address % alignment)
+    for group in groups(rows, accesses.source[rows], names[rows], accesses.position[rows]):
+        yield _misaligned(evidence, group, int(alignment[group[0]]))
+
+
+def _out_of_bounds(evidence: Evidence, rows: np.ndarray) -> Finding:
+    accesses, first = evidence.accesses, int(rows[0])
+    tensor = evidence.recording.tensors[accesses.buffer_of(first).name]
+    low, high, size, item = (
+        int(accesses.low[first]),
+        int(accesses.high[first]),
+        tensor.spec.nbytes,
+        tensor.spec.dtype.itemsize,
+    )
+    outside = (low, min(high, 0)) if low < 0 else (max(low, size), high)
+    spans = accesses.spans(rows[:1], clipped=False)
+    nbytes = int(np.maximum(np.minimum(spans.high, outside[1]) - np.maximum(spans.low, outside[0]), 0).sum())
+    writes = bool(accesses.writes[first])
+    used = writes or _outside_bytes_are_used(evidence, rows)
+
+    steered = evidence.steered_by(first)
+    if steered:
+        advice = "Test that value against the tensor's range before it becomes an address."
+    elif low < 0:
+        advice = "The offset is negative. Did it overflow a narrow integer? Keep offsets in 64 bits all the way."
+    elif low < size:
+        remain = words.counted((size - low) // item, "element")
+        advice = f"From there, {tensor.name} has only {remain}. Is this a tail copied at full or rounded-up length?"
+    else:
+        advice = "It starts past the end. Are more blocks or tiles run than there is work for?"
+    return evidence.finding(
+        "gm-out-of-bounds",
+        used,
+        f"{evidence.call(first)} {'writes' if writes else 'reads'} {words.counted(-(-nbytes // item), 'element')} "
+        f"({nbytes:,} B) {'before the start' if low < 0 else 'past the end'} of {tensor.name}",
+        [
+            evidence.at(first),
+            f"asked for {evidence.place(first)}, but {tensor.name} is {tensor.spec}, bytes [0, {size:,})",
+            steered,
+            evidence.fields_behind(accesses.event[first]),
+            "" if used else "The extra bytes never reach an output, but the device may fault on reading them.",
+            advice,
+        ],
+        accesses.event[rows],
+        spans=[evidence.span(first, *outside)],
+    )
+
+
+def _outside_bytes_are_used(evidence: Evidence, rows: np.ndarray) -> bool:
+    recording, accesses = evidence.recording, evidence.accesses
+    stores = recording.taints.event[recording.taints.mark == Mark.OUTSIDE]
+    uses = np.concatenate([stores, recording.event_of_hit(np.flatnonzero(recording.hits.mark == Mark.OUTSIDE))])
+    uses = uses[uses >= accesses.event[rows[0]]]
+    return bool(np.isin(recording.columns.block[uses], accesses.block[rows]).any())
+
+
+def _misaligned(evidence: Evidence, rows: np.ndarray, alignment: int) -> Finding:
+    accesses, first = evidence.accesses, int(rows[0])
+    buffer, operand, address = (
+        accesses.buffer_of(first),
+        accesses.operands[accesses.shape[first]],
+        int(accesses.address[first]),
+    )
+    item, offset = operand.dtype.itemsize, address - buffer.address
+    below = offset - address % alignment
+    if buffer.address % alignment:
+        detail = f"{buffer.name} itself is placed at UB byte {buffer.address:,}. Move it to a multiple of {alignment}."
+    else:
+        detail = (
+            f"{operand.role} is {buffer.name} at element offset {offset / item:g} = byte {offset:,}; "
+            f"the nearest legal offsets are {below // item} and {(below + alignment) // item}"
+        )
+    return evidence.finding(
+        "misaligned",
+        True,
+        f"{evidence.call(first)}'s {operand.role} starts {address % alignment} B off a {alignment}-byte boundary in {buffer.space}",
+        [
+            evidence.at(first),
+            detail,
+            "Shift the GM address instead, pad each row in UB to 32 bytes, or use Gather."
+            if buffer.space == "UB"
+            else "Use DataCopyPad.",
+        ],
+        accesses.event[rows],
+        spans=[evidence.span(first, address, address + item)],
+    )

@@ -1,0 +1,48 @@
+"""cross-core-race: two blocks use one byte of GM, at least one writing, with no SyncAll between."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from vizkit.analysis import words
+from vizkit.analysis.checks.findings import Evidence, Finding
+from vizkit.analysis.checks.sharing import Clash, clashes
+
+
+def check(evidence: Evidence) -> Iterator[Finding]:
+    accesses = evidence.accesses
+    if len(evidence.recording.blocks) < 2:
+        return
+    spans = accesses.spans(np.flatnonzero(np.isin(accesses.buffer, accesses.buffer[accesses.in_gm & accesses.writes])))
+    writes, atomic = accesses.writes[spans.access], accesses.atomic[spans.access]
+    for one, other in ((writes & ~atomic, writes), (~writes, writes)):  # two atomic writes do not race
+        if one.any():
+            yield from (_race(evidence, clash) for clash in clashes(accesses, spans, one, other))
+
+
+def _race(evidence: Evidence, clash: Clash) -> Finding:
+    accesses, sides = evidence.accesses, (clash.first, clash.second)
+    name, both_write = accesses.buffer_of(clash.first).name, accesses.writes[list(sides)].all()
+    verbs = ["adds to" if accesses.atomic[side] else "writes" if accesses.writes[side] else "reads" for side in sides]
+    steered = [evidence.steered_by(side) for side in sides]
+    if any(steered):
+        advice = "Two of these values lead to the same place, and nothing says which block comes last."
+    elif accesses.atomic[list(sides)].any() or not both_write:
+        advice = "Blocks run in no set order. Put a SyncAll between the two, or keep each block to its own share."
+    else:
+        advice = "Does the destination include the block's own offset, and does each copy stop at the end of its share?"
+    return evidence.finding(
+        "cross-core-race",
+        True,
+        f"{words.numbered('block', clash.blocks)} {'write' if both_write else 'read and write'} the same bytes of {name}, "
+        "with no SyncAll between",
+        [
+            *(f"{evidence.call(side)} {verb} it: {evidence.at(side)}" for side, verb in zip(sides, verbs, strict=True)),
+            f"both touch {evidence.place(clash.first, clash.low, clash.high)}",
+            *steered,
+            advice,
+        ],
+        accesses.event[clash.involved],
+        sides=accesses.event[list(sides)].tolist(),
+        spans=[evidence.span(clash.first, clash.low, clash.high)],
+    )

@@ -1,0 +1,202 @@
+"""hang, queue-misuse and state-leak: the faults that the simulator noted as it ran, in words."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from vizkit.analysis import words
+from vizkit.analysis.checks.findings import Evidence, Finding
+from vizkit.trace import Fault
+
+
+class Wording(NamedTuple):
+    code: str
+    harmful: bool
+    headline: str
+    related: str  # what the fault's other events are
+    advice: str
+
+
+_SYNC_ALL = "Every block must reach each SyncAll, even one with no work."
+_WORDINGS = {
+    "no-free-slot": Wording(
+        "queue-misuse",
+        True,
+        "AllocTensor finds no free slot in {queue}, which has {slots}",
+        "held since",
+        "Is a FreeTensor missing? Otherwise reserve more slots.",
+    ),
+    "queue-empty": Wording(
+        "queue-misuse",
+        True,
+        "DeQue finds {queue} empty",
+        "a slot is held since",
+        "Is an EnQue missing, or skipped for this tile?",
+    ),
+    "no-event-id": Wording(
+        "queue-misuse",
+        True,
+        "{live} buffers are live at {position}, and the limit is 8: {call} on {queue} finds no free {flag} event id",
+        "",
+        "Each slot of {holders} holds one. Put several inputs in one buffer and address them by offset.",
+    ),
+    "not-initialised": Wording(
+        "queue-misuse",
+        True,
+        "{call} uses {queue}, which InitBuffer never gave any memory",
+        "",
+        "Call InitBuffer for it first.",
+    ),
+    "depth-exceeded": Wording(
+        "queue-misuse",
+        True,
+        "EnQue puts more tensors in {queue} than its depth of {depth}",
+        "already queued",
+        "DeQue first, or raise the depth. Depth is not the number of slots.",
+    ),
+    "wrong-slot-state": Wording(
+        "queue-misuse",
+        True,
+        "{call} is given a tensor of {queue} that is {state}",
+        "since",
+        "Each tensor goes AllocTensor, EnQue, DeQue, FreeTensor, once each.",
+    ),
+    "freed-while-queued": Wording(
+        "queue-misuse",
+        True,
+        "FreeTensor frees a tensor that is still in {queue}, so its flag is never waited for",
+        "queued by",
+        "DeQue it first.",
+    ),
+    "foreign-tensor": Wording(
+        "queue-misuse",
+        True,
+        "{call} on {queue} is given a tensor of {owner}",
+        "",
+        "Return each tensor to the queue that it came from.",
+    ),
+    "too-many-slots": Wording(
+        "queue-misuse",
+        True,
+        "InitBuffer makes slot number {slots}, and a kernel may have {limit}",
+        "",
+        "Merge buffers, and address their parts by offset.",
+    ),
+    "flag-never-set": Wording(
+        "hang",
+        True,
+        "WaitFlag waits for ever: nothing set {flag} with id {event_id}",
+        "still up",
+        "Set it first, with the same pipes and id. A loop's first wait needs a set before the loop.",
+    ),
+    "flag-set-twice": Wording(
+        "hang",
+        True,
+        "SetFlag raises {flag} with id {event_id} while it is still up, which is undefined and can hang the device",
+        "first set",
+        "Wait for it between the two, or use another id.",
+    ),
+    "flag-held-by-queue": Wording(
+        "hang",
+        False,
+        "SetFlag uses id {event_id} of {flag} while a queue holds it",
+        "taken by",
+        "Get ids from FetchEventID or AllocEventID.",
+    ),
+    "sync-all-not-reached": Wording("hang", True, "SyncAll waits for ever for {absent}", "", _SYNC_ALL),
+    "more-blocks-than-cores": Wording(
+        "hang",
+        True,
+        "SyncAll waits for ever: {block_dim} blocks cannot all be running on {cores} cores",
+        "",
+        "Launch at most one block a core.",
+    ),
+    "runaway": Wording(
+        "hang",
+        True,
+        "a loop does not end: the block was stopped after {steps:,} steps that {reason}",
+        "",
+        "Does the loop's counter advance? A step or a tile size of 0 does this.",
+    ),
+    "flag-never-awaited": Wording(
+        "state-leak",
+        False,
+        "{flag} with id {event_id} is set and never waited for, so it stays up for the next kernel",
+        "",
+        "Wait for it before the kernel ends.",
+    ),
+    "atomic-left-on": Wording(
+        "state-leak",
+        True,
+        "{call} is still on when the block ends, so the next kernel's stores would accumulate too",
+        "",
+        "Call SetAtomicNone after the last atomic store.",
+    ),
+    "counter-mode-left-on": Wording(
+        "state-leak",
+        False,
+        "the mask is still in counter mode when the block ends",
+        "",
+        "Call SetMaskNorm and ResetMask before the kernel ends.",
+    ),
+    "row-overflow": Wording(
+        "buffer-overrun",
+        True,
+        "{parent} finds {kept} results for row {row} of {queue}, which has room for {room}",
+        "",
+        "Nothing clamps them: the surplus spills into the next row, or past the tile. Widen the rows.",
+    ),
+}
+_STOPS_A_QUEUE = ("no-free-slot", "queue-empty", "no-event-id", "not-initialised")
+_STATES = {"FREE": "already free", "ENQUE": "already queued"}
+_REASONS = {
+    "moves-nothing": "touched no byte",
+    "outside-tensors": "fell outside the tensors",
+    "repeats-itself": "only repeated the same addresses and values",
+    "step-limit": "reached the limit for one block",
+}
+
+
+def check(evidence: Evidence) -> Iterator[Finding]:
+    repeats: dict[tuple[str, int], list[Fault]] = defaultdict(list)
+    for fault in evidence.recording.faults:
+        line = -1 if fault.kind == "runaway" else evidence.recording.columns.source[fault.event]
+        repeats[fault.kind, line].append(fault)
+    for (kind, _), faults in repeats.items():
+        first, events, wording = faults[0], [fault.event for fault in faults], _WORDINGS[kind]
+        facts = _facts(evidence, first)
+        lines = [evidence.at_event(first.event)]
+        lines += [f"{wording.related}: {evidence.at_event(event)}" for event in first.related[:4] if wording.related]
+        lines += [*(evidence.recording.notes if kind == "runaway" else ()), wording.advice.format(**facts)]
+        headline = wording.headline.format(**facts)
+        yield evidence.finding(
+            wording.code, wording.harmful, headline, lines, events, sides=(first.event, *first.related)
+        )
+        if kind in _STOPS_A_QUEUE:
+            yield evidence.finding(
+                "hang",
+                True,
+                f"{facts['call']} on {facts['queue']} never returns, so the block stops there",
+                lines[:1],
+                events,
+            )
+
+
+def _facts(evidence: Evidence, fault: Fault) -> dict[str, object]:
+    recording, form, detail = evidence.recording, evidence.recording.form(fault.event), fault.detail
+    facts = {"call": form.name, "block_dim": recording.block_dim, "cores": recording.chip.cores, **form.params}
+    for row, _ in recording.places(fault.event)[:1]:
+        buffer = recording.buffers[row]
+        facts |= {"queue": buffer.name, "position": buffer.position, "slots": words.counted(buffer.slots, "slot")}
+    holders = [recording.buffers[row].name for event in fault.related for row, _ in recording.places(event)[:1]]
+    return {
+        **facts,
+        **detail,
+        "parent": recording.events[fault.event].parent if fault.kind == "row-overflow" else None,
+        "live": len(fault.related) + 1,
+        "holders": words.listed(dict.fromkeys(holders), 8),
+        "state": _STATES.get(detail.get("state", "")),
+        "reason": _REASONS.get(detail.get("reason", "")),
+        "owner": recording.buffers[detail["buffer"]].name if "buffer" in detail else None,
+        "absent": words.numbered("block", detail.get("absent", ())),
+    }

@@ -1,0 +1,69 @@
+"""buffer-overrun: a UB access that leaves its own buffer."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from vizkit.analysis import words
+from vizkit.analysis.checks import reach
+from vizkit.analysis.checks.findings import Evidence, Finding, groups
+
+
+def check(evidence: Evidence) -> Iterator[Finding]:
+    accesses = evidence.accesses
+    start = accesses.of_buffers("address")
+    rows = np.flatnonzero(
+        ~accesses.in_gm & ((accesses.low < start) | (accesses.high > start + accesses.of_buffers("nbytes")))
+    )
+    found = list(
+        groups(rows, accesses.source[rows], evidence.name_numbers[accesses.buffer[rows]], accesses.writes[rows])
+    )
+    leaves_ub = (accesses.low < 0) | (accesses.high > accesses.memory_bytes)
+    inside = [at for at, group in enumerate(found) if not leaves_ub[group].any()]
+    harmless = set(inside) - {inside[at] for at in reach.harmful(accesses, [found[at] for at in inside])}
+    for at, group in enumerate(found):
+        yield _overrun(evidence, group, at not in harmless)
+
+
+def _overrun(evidence: Evidence, rows: np.ndarray, harmful: bool) -> Finding:
+    accesses, first = evidence.accesses, int(rows[0])
+    buffer, low, high = accesses.buffer_of(first), int(accesses.low[first]), int(accesses.high[first])
+    end, writes = buffer.address + buffer.nbytes, bool(accesses.writes[first])
+    stray = (low, min(high, buffer.address)) if high <= end else (max(low, end), high)
+    distance = f"{high - end:,} B past the end" if high > end else f"{buffer.address - low:,} B before the start"
+
+    neighbours = [
+        words.buffer_name(other)
+        for other in evidence.recording.buffers
+        if other.block == buffer.block
+        and other is not buffer
+        and other.address < stray[1]
+        and stray[0] < other.address + other.nbytes
+    ]
+    beyond_ub = ["beyond UB itself, where the device faults"] * (low < 0 or high > evidence.recording.chip.ub_bytes)
+    landing = words.listed([*neighbours, *beyond_ub]) or "UB that no buffer has reserved"
+    item, steered = accesses.dtype_of(first).itemsize, evidence.steered_by(first)
+    if steered:
+        advice = "Test that value against the buffer's length before it becomes an address."
+    elif not buffer.nbytes:
+        advice = f"{buffer.name} has no bytes. Was InitBuffer called for it?"
+    elif item > 1 and high - buffer.address in range((buffer.nbytes - 31) * item, buffer.nbytes * item + 1):
+        advice = "InitBuffer takes bytes. Was it given a number of elements? Otherwise pass this tile's length."
+    else:
+        advice = "Pass this tile's own length and offset, or reserve more."
+    return evidence.finding(
+        "buffer-overrun",
+        harmful,
+        f"{evidence.call(first)} {'writes' if writes else 'reads'} up to {distance} of {words.buffer_name(buffer)}",
+        [
+            evidence.at(first),
+            f"it touches {evidence.place(first)}, but that holds {buffer.nbytes:,} B ({words.counted(buffer.nbytes // item, 'element')})",
+            f"The stray bytes {'overwrite' if writes else 'come from'} {landing}.",
+            steered,
+            evidence.fields_behind(accesses.event[first]),
+            "" if harmful else "In this run they never reach GM or the scalar unit.",
+            advice,
+        ],
+        accesses.event[rows],
+        spans=[evidence.span(first, *stray)],
+    )

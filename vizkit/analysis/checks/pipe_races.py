@@ -1,0 +1,69 @@
+"""pipe-race: two accesses to one byte, at least one a write, that nothing orders."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from vizkit.analysis.accesses import Accesses
+from vizkit.analysis.checks.findings import Evidence, Finding, groups
+from vizkit.analysis.ordering import Hazard, compiler_orders, order
+from vizkit.isa.form import PIPES
+
+_KINDS = {"RAW": "read after write", "WAR": "write after read", "WAW": "write after write"}
+
+
+def check(evidence: Evidence) -> Iterator[Finding]:
+    races, columns = list(dict.fromkeys(order(evidence.accesses).races)), evidence.recording.columns
+    earlier, later, kind = (
+        np.array([(*race[:2], list(_KINDS).index(race.kind)) for race in races], int).reshape(-1, 3).T
+    )
+    pipe = evidence.recording.per_event([PIPES.index(form.pipe) for form in evidence.recording.forms])
+    keys = columns.source[earlier], columns.source[later], pipe[earlier], pipe[later], kind
+    for group in groups(np.arange(len(races)), *keys):
+        yield _race(evidence, races[group[0]], np.unique(later[group]))
+
+
+def _race(evidence: Evidence, race: Hazard, repeats: np.ndarray) -> Finding:
+    accesses, recording = evidence.accesses, evidence.recording
+    first, second, low, high = _common_bytes(accesses, race)
+    before, after = recording.form(race.earlier).pipe, recording.form(race.later).pipe
+    verbs = ["write" if accesses.writes[access] else "read" for access in (first, second)]
+    if before == after:
+        advice = f"Work on one pipe starts in order but may overlap. Put PipeBarrier<PIPE_{after}> between them."
+    else:
+        advice = f"Missing flag: {before}_{after}. Set it after the first and wait for it before the second, or use a queue that does."
+    harmful, remark = True, ""
+    if compiler_orders(PIPES.index(before), PIPES.index(after)):
+        # Upstream's operators all leave some of these to the compiler, and a scalar read is over once it has its value.
+        harmful = recording.operator is None and not (before == "S" and race.kind == "WAR")
+        remark = "The compiler's auto-sync would order this pair, but it is off for this launch."
+    return evidence.finding(
+        "pipe-race",
+        harmful,
+        f"{evidence.call(second)} on {after} may {verbs[1]} {accesses.buffer_of(second).name} before {evidence.call(first)} "
+        f"on {before} has finished its {verbs[0]} ({race.kind}, {_KINDS[race.kind]})",
+        [
+            f"second: {evidence.at(second)}",
+            f"first:  {evidence.at(first)}",
+            f"both touch {evidence.place(second, low, high)}",
+            remark,
+            advice,
+        ],
+        repeats,
+        sides=(race.earlier, race.later),
+        spans=[evidence.span(second, low, high)],
+    )
+
+
+def _common_bytes(accesses: Accesses, race: Hazard) -> tuple[int, int, int, int]:
+    """An access of each event, and a range of bytes that they conflict on."""
+    firsts, seconds = accesses.of_event(race.earlier), accesses.of_event(race.later)
+    first = accesses.spans(firsts[(accesses.reads if race.kind == "WAR" else accesses.writes)[firsts]])
+    second = accesses.spans(seconds[(accesses.reads if race.kind == "RAW" else accesses.writes)[seconds]])
+    first_base, second_base = (accesses.memory[spans.access].astype(np.int64) << 40 for spans in (first, second))
+    by_start = np.argsort(first_base + first.low)
+    reach = np.maximum.accumulate((first_base + first.high)[by_start])
+    candidate = by_start[np.minimum(np.searchsorted(reach, second_base + second.low, side="right"), reach.size - 1)]
+    low, high = np.maximum(first.low[candidate], second.low), np.minimum(first.high[candidate], second.high)
+    at = int(((first_base[candidate] == second_base) & (low < high)).argmax())
+    return int(first.access[candidate[at]]), int(second.access[at]), int(low[at]), int(high[at])

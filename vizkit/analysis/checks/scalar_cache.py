@@ -1,0 +1,114 @@
+"""Races through the scalar unit's write-back cache of GM, whose 64-byte lines copies and other cores do not see."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+
+import numpy as np
+
+from vizkit.analysis import words
+from vizkit.analysis.accesses import Spans
+from vizkit.analysis.checks.findings import Evidence, Finding
+from vizkit.analysis.checks.sharing import Clash, clashes
+
+LINE = 64  # each tensor is taken to start on a line
+
+
+def check(evidence: Evidence) -> Iterator[Finding]:
+    accesses = evidence.accesses
+    scalar = accesses.in_gm & (accesses.hit >= 0)
+    tensors = np.intersect1d(accesses.buffer[scalar], accesses.buffer[accesses.in_gm & accesses.writes])
+    if not tensors.size:
+        return
+    spans = accesses.spans(np.flatnonzero(np.isin(accesses.buffer, tensors)))
+    writes = spans.where(accesses.writes[spans.access])
+    cached = scalar[writes.access]
+    lines = Spans(
+        writes.access,
+        np.where(cached, writes.low // LINE * LINE, writes.low),
+        np.where(cached, -(-writes.high // LINE) * LINE, writes.high),
+    )
+    for clash in clashes(accesses, lines, cached, np.ones_like(cached)):
+        if accesses.low[clash.first] != accesses.low[clash.second]:  # else it is a plain race, reported as such
+            yield _shared_line(evidence, clash)
+    yield from _unflushed(evidence, spans)
+
+
+def _shared_line(evidence: Evidence, clash: Clash) -> Finding:
+    accesses, sides, low = evidence.accesses, [clash.first, clash.second], clash.low // LINE * LINE
+    return evidence.finding(
+        "cross-core-race",
+        True,
+        f"{words.counted(np.unique(clash.blocks).size, 'block')} store into one 64-byte cache line of "
+        f"{accesses.buffer_of(clash.first).name}, and a scalar store writes back the whole line",
+        [
+            *(evidence.at(side) for side in sides),
+            f"the line is {evidence.place(clash.first, low, low + LINE)}, shared by {words.numbered('block', clash.blocks)}",
+            "Even with no byte in common, one core's stale copy can overwrite another's value.",
+            "Give each block its own 64-byte line, or store through UB with DataCopyPad, which bypasses the cache.",
+        ],
+        accesses.event[clash.involved],
+        sides=accesses.event[sides].tolist(),
+        spans=[evidence.span(clash.first, low, low + LINE)],
+    )
+
+
+def _unflushed(evidence: Evidence, spans: Spans) -> Iterator[Finding]:
+    """Bytes that pass between one core's cache and a copy or another core, with no DataCacheCleanAndInvalid."""
+    accesses, recording = evidence.accesses, evidence.recording
+    cleans = np.flatnonzero(
+        recording.per_event([form.name == "DataCacheCleanAndInvalid" for form in recording.forms], bool)
+    ).tolist()[::-1]
+    # By (tensor, line) and then block: the scalar stores not yet written back, and a write that made the copy stale.
+    dirty: dict[tuple[int, int], dict[int, list[int]]] = defaultdict(dict)
+    stale: dict[tuple[int, int], dict[int, int | None]] = defaultdict(dict)
+    held: dict[int, set[tuple[int, int]]] = defaultdict(set)
+    found: dict[tuple[int, int], list[tuple[int, int]]] = defaultdict(list)
+    columns = (accesses.event, accesses.block, accesses.buffer, accesses.hit >= 0, accesses.writes)
+    for access, low, high, event, block, tensor, scalar, writes in zip(
+        *(each.tolist() for each in (*spans, *(column[spans.access] for column in columns))), strict=True
+    ):
+        while cleans and cleans[-1] < event:
+            clean = cleans.pop()
+            cleaner, ((row, address),) = int(recording.columns.block[clean]), recording.places(clean)
+            for line in held.pop(cleaner, ()) if recording.form(clean).params["entire"] else [(row, address // LINE)]:
+                dirty[line].pop(cleaner, None)
+                stale[line].pop(cleaner, None)
+        for number in range(low // LINE, (high - 1) // LINE + 1):
+            line, missed = (tensor, number), []
+            for owner, stores in dirty[line].items() if line in dirty else ():
+                if owner != block or not scalar:
+                    missed += [
+                        store for store in stores[-LINE:] if accesses.low[store] < high and low < accesses.high[store]
+                    ]
+            if scalar:
+                writer = stale[line].setdefault(block, None)
+                held[block].add(line)
+                if writes:
+                    dirty[line].setdefault(block, []).append(access)
+                elif writer is not None and accesses.low[writer] < high and low < accesses.high[writer]:
+                    missed.append(writer)
+            if writes and line in stale:
+                stale[line].update({owner: access for owner in stale[line] if owner != block or not scalar})
+            for earlier in missed[:1]:
+                found[accesses.source[earlier], accesses.source[access]].append((earlier, access))
+    yield from (_missed(evidence, pairs) for pairs in found.values())
+
+
+def _missed(evidence: Evidence, pairs: list[tuple[int, int]]) -> Finding:
+    accesses, (first, second) = evidence.accesses, pairs[0]
+    low, high = accesses.low[[first, second]].max(), accesses.high[[first, second]].min()
+    return evidence.finding(
+        "pipe-race" if accesses.block[first] == accesses.block[second] else "cross-core-race",
+        False,
+        f"{evidence.call(second)} may not see what {evidence.call(first)} wrote to {accesses.buffer_of(first).name}, "
+        "because scalar access to GM goes through a cache",
+        [
+            f"second: {evidence.at(second)}",
+            f"first:  {evidence.at(first)}",
+            f"both touch {evidence.place(second, low, high)}",
+            "Call DataCacheCleanAndInvalid after the scalar store, or before the scalar read.",
+        ],
+        accesses.event[[later for _, later in pairs]],
+        sides=accesses.event[[first, second]].tolist(),
+        spans=[evidence.span(second, low, high)],
+    )

@@ -1,0 +1,71 @@
+"""Finding the bytes of GM that different blocks use between the same two SyncAlls."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from vizkit.analysis.accesses import Accesses, Spans
+from vizkit.analysis.checks.findings import groups
+from vizkit.trace import Recording
+
+
+class Clash(NamedTuple):
+    first: int  # accesses
+    second: int
+    low: int
+    high: int
+    blocks: np.ndarray  # all that touch the first contested byte
+    involved: np.ndarray  # every access of the same line that is in a clash
+
+
+def epochs(recording: Recording) -> np.ndarray:
+    """For each event, how many SyncAlls its block has passed."""
+    passed = np.zeros(len(recording), np.int64)
+    barriers = recording.per_event([form.name == "SyncAll" for form in recording.forms], bool)
+    if barriers.any():
+        for events in groups(np.arange(len(recording)), recording.columns.block):
+            passed[events] = np.cumsum(barriers[events])
+    return passed
+
+
+def clashes(accesses: Accesses, spans: Spans, one: np.ndarray, other: np.ndarray) -> Iterator[Clash]:
+    """Where a span marked `one` meets a span of another block marked `other`. One clash a tensor and line."""
+    epoch = epochs(accesses.recording)[accesses.event[spans.access]]
+    scope = (
+        np.unique(epoch * len(accesses.recording.tensors) + accesses.buffer[spans.access], return_inverse=True)[1] << 40
+    )
+    edges, segment = np.unique(np.concatenate([scope + spans.low, scope + spans.high]), return_inverse=True)
+    start, end = segment.reshape(2, -1)
+    block = accesses.block[spans.access].astype(np.int64)
+    ones, others, either = (
+        _blocks_over(edges.size, start[mask], end[mask], block[mask]) for mask in (one, other, one | other)
+    )
+    contested = (ones > 0) & (others > 0) & (either > 1)
+    before = np.concatenate([[0], np.cumsum(contested)])
+    rows, seen = np.flatnonzero(one & (before[end] > before[start])), set()
+    for group in groups(rows, accesses.source[spans.access[rows]], accesses.buffer[spans.access[rows]]):
+        for mine in group[:64]:  # a span may be contested only among others
+            at = start[mine] + contested[start[mine] : end[mine]].argmax()
+            there = (start <= at) & (at < end) & (one | other)
+            if (rivals := np.flatnonzero(there & other & (block != block[mine]))).size:
+                pair = np.array([mine, rivals[0]])
+                first, second = sorted(spans.access[pair].tolist())
+                if (key := (accesses.buffer[first], frozenset(accesses.source[[first, second]].tolist()))) not in seen:
+                    seen.add(key)
+                    low, high = int(spans.low[pair].max()), int(spans.high[pair].min())
+                    yield Clash(first, second, low, high, block[there], np.unique(spans.access[group]))
+                break
+
+
+def _blocks_over(segments: int, start: np.ndarray, end: np.ndarray, block: np.ndarray) -> np.ndarray:
+    """How many different blocks cover each segment."""
+    order = np.lexsort((start, block))
+    lift = block[order] * segments  # keeps each block's spans apart from the previous block's
+    start, end = start[order] + lift, end[order] + lift
+    covered = np.maximum.accumulate(end)
+    start[1:] = np.maximum(start[1:], covered[:-1])
+    new = start < end
+    return np.cumsum(
+        np.bincount((start - lift)[new], minlength=segments) - np.bincount((end - lift)[new], minlength=segments)
+    )

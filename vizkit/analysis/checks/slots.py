@@ -1,0 +1,98 @@
+"""Queue slots used in the wrong state, or left in one."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+
+import numpy as np
+
+from vizkit.analysis import words
+from vizkit.analysis.checks.findings import Evidence, Finding, groups
+from vizkit.isa.control import FLAG_IDS
+
+_CALLS = ("", "AllocTensor", "EnQue", "DeQue", "FreeTensor")
+_ALLOC, _ENQUE, _DEQUE, _FREE = range(1, 5)
+
+
+def check(evidence: Evidence) -> Iterator[Finding]:
+    recording, accesses = evidence.recording, evidence.accesses
+    call = recording.per_event(
+        [_CALLS.index(form.name) if form.name in _CALLS else 0 for form in recording.forms], np.int8
+    )
+    refused = [fault.event for fault in recording.faults if fault.kind in ("foreign-tensor", "wrong-slot-state")]
+    call[refused] = 0
+    events = np.flatnonzero(call)
+    if not events.size:
+        return
+    slot = recording.operands.buffer[recording.first_operand[events]].astype(np.int64)
+    by_slot = np.lexsort((events, slot))
+    events, slot = events[by_slot], slot[by_slot]
+    is_last = np.append(slot[1:] != slot[:-1], True)
+
+    latest = (
+        np.searchsorted(
+            slot * len(recording) + events, accesses.buffer.astype(np.int64) * len(recording) + accesses.event
+        )
+        - 1
+    )
+    state = np.where((latest >= 0) & (slot[latest] == accesses.buffer), call[events[latest]], 0)
+    rows = np.flatnonzero((state == _FREE) | (state == _ENQUE))
+    for group in groups(rows, accesses.source[rows], evidence.name_numbers[accesses.buffer[rows]], state[rows]):
+        reused = state[group[0]] == _FREE and not is_last[latest[group]].all()
+        yield _not_owned(evidence, group, int(events[latest[group[0]]]), reused)
+
+    kept = is_last & (call[events] != _FREE) & ~np.isin(recording.columns.block[events], recording.stopped)
+    for group in groups(events[kept], recording.columns.source[events[kept]], evidence.name_numbers[slot[kept]]):
+        yield _left(evidence, np.sort(group))
+    if not any(fault.kind == "no-event-id" for fault in recording.faults):
+        yield from _too_many(evidence)
+
+
+def _not_owned(evidence: Evidence, rows: np.ndarray, handed_over: int, reused: bool) -> Finding:
+    accesses, first, call = evidence.accesses, int(rows[0]), evidence.recording.form(handed_over).name
+    advice = (
+        "Free it after its last use."
+        if call == "FreeTensor"
+        else "Finish with it before EnQue, and take it back with DeQue."
+    )
+    return evidence.finding(
+        "queue-misuse",
+        reused,
+        f"{evidence.call(first)} uses {words.buffer_name(accesses.buffer_of(first))} after {call} gave it up",
+        [evidence.at(first), f"{call}: {evidence.at_event(handed_over)}", advice],
+        accesses.event[rows],
+        sides=[accesses.event[first], handed_over],
+        spans=[evidence.span(first, accesses.low[first], accesses.high[first])],
+    )
+
+
+def _left(evidence: Evidence, events: np.ndarray) -> Finding:
+    recording = evidence.recording
+    name = words.buffer_name(recording.buffers[recording.places(events[0])[0][0]])
+    if recording.form(events[0]).name == "EnQue":
+        code, headline = (
+            "state-leak",
+            f"{name} is still queued when the block ends, so its flag stays up for the next kernel",
+        )
+    else:
+        code, headline = "queue-misuse", f"{name} is never freed"
+    advice = "Match every AllocTensor with a FreeTensor, and every EnQue with a DeQue."
+    return evidence.finding(code, False, headline, [evidence.at_event(events[0]), advice], events)
+
+
+def _too_many(evidence: Evidence) -> Iterator[Finding]:
+    """More slots at one position than it has event ids, in a run that did not need them all at once."""
+    recording = evidence.recording
+    resets = np.flatnonzero(recording.per_event([form.name == "Reset" for form in recording.forms], bool))
+    counts: Counter[tuple[int, int, str]] = Counter()
+    over: dict[str, list[int]] = defaultdict(list)
+    for buffer in recording.buffers:
+        if buffer.kind == "queue" and buffer.position in ("VECIN", "VECOUT"):
+            counts[
+                key := (buffer.block, int(resets.searchsorted(buffer.event)) if resets.size else 0, buffer.position)
+            ] += 1
+            if counts[key] == FLAG_IDS + 1:
+                over[buffer.position].append(buffer.event)
+    for position, events in over.items():
+        headline = f"more than {FLAG_IDS} queue slots are reserved at {position}, which has only {FLAG_IDS} event ids"
+        advice = "A run that uses them all hangs. Put several inputs in one buffer and address them by offset."
+        yield evidence.finding("queue-misuse", False, headline, [evidence.at_event(events[0]), advice], events)

@@ -1,0 +1,90 @@
+"""Places and sizes in the user's own names."""
+
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+
+from vizkit.hardware.dtypes import DType
+from vizkit.trace import Buffer, Recording, Tensor
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def listed(items: Iterable[object], most: int = 6) -> str:
+    words = [str(item) for item in items]
+    if len(words) > most:
+        return f"{', '.join(words[:most])} and {len(words) - most:,} more"
+    return " and ".join(filter(None, (", ".join(words[:-1]), *words[-1:])))
+
+
+def numbered(noun: str, numbers: Iterable[int]) -> str:
+    """For example "block 3", "blocks 0 to 7" or "blocks 1, 4 and 6"."""
+    unique = sorted({int(number) for number in numbers})
+    if len(unique) > 2 and unique[-1] - unique[0] == len(unique) - 1:
+        return f"{noun}s {unique[0]} to {unique[-1]}"
+    return f"{noun}{'s' * (len(unique) > 1)} {listed(unique)}"
+
+
+def buffer_name(buffer: Buffer) -> str:
+    return buffer.name if buffer.slots == 1 else f"{buffer.name} (slot {buffer.slot})"
+
+
+def element(tensor: Tensor, flat: int) -> str:
+    """An element of GM, indexed as the caller would."""
+    index = [int(at) for at in np.unravel_index(flat, tensor.spec.stored_shape or (1,))]
+    if tensor.swapped:
+        first, second = tensor.swapped
+        index[first], index[second] = index[second], index[first]
+    return f"{tensor.name}[{', '.join(map(str, index))}]"
+
+
+def byte_range(recording: Recording, buffer: Buffer, low: int, high: int, dtype: DType) -> str:
+    """Addresses [low, high) as elements and as bytes, counted from the start of the tensor or slot."""
+    low, high = int(low) - buffer.address, int(high) - buffer.address
+    in_bytes = f"bytes [{low:,}, {high:,})"
+    if buffer.space == "UB":
+        return f"{in_bytes} of {buffer_name(buffer)}, {dtype} elements [{low // dtype.itemsize}:{-(-high // dtype.itemsize)}]"
+    tensor = recording.tensors[buffer.name]
+    size, shape = tensor.spec.dtype.itemsize, tensor.spec.stored_shape
+    first, end = low // size, -(-high // size)
+    if (
+        len(shape) > 1
+        and not tensor.swapped
+        and 0 <= low < high <= buffer.nbytes
+        and first // shape[-1] == (end - 1) // shape[-1]
+    ):
+        return f"{element(tensor, first)[:-1]}:{(end - 1) % shape[-1] + 1}], {in_bytes}"
+    return f"{buffer.name}{'.flat' * (len(shape) > 1)}[{first}:{end}], {in_bytes}"
+
+
+def selection(name: str, mask: np.ndarray) -> str:
+    """The true elements as one NumPy index, such as out[:, 8:12], or the first of them if they form no box."""
+    mask = np.atleast_1d(mask)
+    axes = [
+        np.flatnonzero(mask.any(axis=tuple(at for at in range(mask.ndim) if at != axis))) for axis in range(mask.ndim)
+    ]
+    parts = [_axis(used, length) for used, length in zip(axes, mask.shape, strict=True)]
+    if all(parts) and mask.sum() == np.prod([used.size for used in axes]):
+        return f"{name}[{', '.join(parts)}]"
+    first = np.unravel_index(mask.argmax(), mask.shape)
+    row = mask[first[:-1]][first[-1] :]
+    end = first[-1] + (row.size if row.all() else row.argmin())
+    return f"{name}[{', '.join([*map(str, first[:-1]), f'{first[-1]}:{end}'])}] and more"
+
+
+def _axis(used: np.ndarray, length: int) -> str:
+    if used.size == 1:
+        return str(used[0])
+    if used.size == length:
+        return ":"
+    steps = np.unique(np.diff(used))
+    if steps.size == 1:
+        return f"{used[0]}:{used[-1] + 1}" + (f":{steps[0]}" if steps[0] > 1 else "")
+    return str(used.tolist()) if used.size <= 4 else ""
+
+
+def table(rows: Sequence[Sequence[str]]) -> list[str]:
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    return ["   ".join(cell.ljust(width) for cell, width in zip(row, widths, strict=True)).rstrip() for row in rows]

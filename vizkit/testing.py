@@ -1,0 +1,23 @@
+"""For test suites."""
+
+from collections.abc import Iterable
+
+from vizkit.analysis.checks.findings import CODES
+from vizkit.api.functions import check
+from vizkit.api.trace import Trace
+from vizkit.hardware.errors import InputError, nearest
+
+__all__ = ["assert_clean"]
+
+
+def assert_clean(trace: Trace, *, strict: bool = False, ignore: Iterable[str] = ()) -> None:
+    """Fail, showing the findings, if the run has an error; with `strict`, a warning too. `ignore` lists codes."""
+    __tracebackhide__ = True  # pytest then points at the caller
+    ignored = [ignore] if isinstance(ignore, str) else list(ignore)
+    findings = check(trace)
+    for code in ignored:
+        if code not in CODES and all(finding.code != code for finding in findings):
+            raise InputError(f"There is no finding code {code!r}. {nearest(code, CODES)}")
+    failures = [each for each in findings if (strict or each.severity == "error") and each.code not in ignored]
+    if failures:
+        raise AssertionError("\n\n".join([f"{trace!r} is not clean.", *map(str, failures)]))
