@@ -7,6 +7,7 @@ from typing import Annotated
 import typer
 
 from vizkit.cli import terminal
+from vizkit.cli.commands.check import check
 from vizkit.cli.commands.demo import demo
 from vizkit.cli.commands.lab import lab
 from vizkit.cli.commands.plan import plan
@@ -26,6 +27,7 @@ _app.command()(demo)
 _app.command(context_settings={"allow_extra_args": True, "ignore_unknown_options": True})(lab)
 _app.command()(plan)
 _app.command()(run)
+_app.command()(check)
 
 
 def _print_version(wanted: bool) -> None:
@@ -40,7 +42,7 @@ def _overview(
 ) -> None:
     """See inside an Ascend kernel, with no NPU.
 
-    Exit status: 0 fine, 1 the kernel went wrong, 2 bad input.
+    Exit status: 0 fine, 1 an error finding, 2 bad input.
     """
 
 

@@ -24,6 +24,8 @@ Cores = Annotated[int | None, typer.Option("--cores", metavar="N", help="Vector 
 UbSize = Annotated[
     str | None, typer.Option("--ub", metavar="BYTES", help="UB size, such as 4096 or 192KB. Tilers are told the same.")
 ]
+Json = Annotated[bool, typer.Option("--json", help="Print one JSON object, and everything else on standard error.")]
+Strict = Annotated[bool, typer.Option("--strict", help="Exit with 1 on a warning too.")]
 
 
 def choose_chip(name: str | None, cores: int | None, ub: str | None, family: str | None = None) -> chips.Chip:

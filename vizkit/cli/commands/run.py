@@ -1,12 +1,14 @@
+import contextlib
+import sys
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
 import vizkit
-from vizkit.analysis.mismatch import verdict
 from vizkit.cli import options, terminal
 from vizkit.cli.kernels import load_kernel, names_a_kernel
+from vizkit.cli.report import report
 from vizkit.cli.values import read_indices, read_operator_values, read_values
 from vizkit.ops.registry import find
 
@@ -37,35 +39,34 @@ def run(
     ] = None,
     seed: Annotated[int, typer.Option(metavar="N", min=0, help="Seed of the sample data.")] = 0,
     auto_sync: Annotated[bool, typer.Option(help="Whether the compiler inserts flags and barriers.")] = True,
+    as_json: options.Json = False,
+    strict: options.Strict = False,
 ) -> None:
-    """Run an operator or your own kernel, and save what happened.
+    """Run an operator or your own kernel, check it, and save what happened.
 
     \b
     vizkit run segsum x=1x2x8:fp32 -o run.html
     vizkit run my.py:scale x=1024:fp32 y=out:1024:fp32 factor=2.0 --block-dim 4
     """
     launch: dict[str, Any] = {"blocks": read_indices(blocks), "seed": seed, "auto_sync": auto_sync}
-    if names_a_kernel(target):
-        if tiling_key is not None:
-            raise vizkit.InputError("--tiling-key is for operators; give your kernel its values as NAME=VALUE")
-        kernel, values = load_kernel(target), read_values(words)
-        launch |= {"chip": options.choose_chip(chip, cores, ub), "block_dim": 1 if block_dim is None else block_dim}
-        terminal.say_job(target, values, launch["chip"])
-        trace = vizkit.launch(kernel, values, expected=read_values(expected) or None, **launch)
-    else:
-        if expected:
-            raise vizkit.InputError("--expected is for your own kernel; an operator is compared with its reference")
-        operator = find(target)
-        values = read_operator_values(operator, words)
-        launch |= {"chip": options.choose_chip(chip, cores, ub, operator.family), "block_dim": block_dim}
-        terminal.say_job(target, values, launch["chip"])
-        trace = vizkit.run(target, tiling_key=tiling_key, **launch, **values)
+    with contextlib.redirect_stdout(sys.stderr if as_json else sys.stdout):  # a kernel may print
+        if names_a_kernel(target):
+            if tiling_key is not None:
+                raise vizkit.InputError("--tiling-key is for operators; give your kernel its values as NAME=VALUE")
+            kernel, values = load_kernel(target), read_values(words)
+            launch |= {"chip": options.choose_chip(chip, cores, ub), "block_dim": 1 if block_dim is None else block_dim}
+            terminal.say_job(target, values, launch["chip"])
+            trace = vizkit.launch(kernel, values, expected=read_values(expected) or None, **launch)
+        else:
+            if expected:
+                raise vizkit.InputError("--expected is for your own kernel; an operator is compared with its reference")
+            operator = find(target)
+            values = read_operator_values(operator, words)
+            launch |= {"chip": options.choose_chip(chip, cores, ub, operator.family), "block_dim": block_dim}
+            terminal.say_job(target, values, launch["chip"])
+            trace = vizkit.run(target, tiling_key=tiling_key, **launch, **values)
 
-    result = verdict(trace.recording)
-    terminal.say(f"\n{terminal.describe_run(trace)}: {result.text}")
-    terminal.say_notes(trace.notes)
-    for path in outputs or ():
-        trace.save(path)
-        terminal.say(f"Wrote {path}")
-    if result.matches is False:
-        raise typer.Exit(terminal.KERNEL_WENT_WRONG)
+        for path in outputs or ():
+            trace.save(path)
+            terminal.say(f"Wrote {path}")
+    report(trace, as_json=as_json, strict=strict)

@@ -1,0 +1,43 @@
+"""A run's findings, for people or as JSON, and the exit status that they call for."""
+
+import json
+
+import typer
+
+import vizkit
+from vizkit.analysis.mismatch import verdict
+from vizkit.cli import terminal
+
+
+def report(trace: vizkit.Trace, *, as_json: bool, strict: bool) -> None:
+    findings = vizkit.check(trace)
+    errors = sum(finding.severity == "error" for finding in findings)
+    result = verdict(trace.recording)
+    if as_json:
+        document = {
+            "kernel": trace.recording.title,
+            "block_dim": trace.block_dim,
+            "events": len(trace.events),
+            "matches": result.matches,
+            "errors": errors,
+            "warnings": len(findings) - errors,
+            "findings": [_as_json(trace, finding) for finding in findings],
+            "notes": trace.notes,
+        }
+        terminal.say(json.dumps(document, indent=2))
+    else:
+        terminal.say(f"\n{terminal.describe_run(trace)}: {result.text}")
+        terminal.say_notes(trace.notes)
+        for finding in findings:
+            terminal.say(f"\n{finding}")
+        tally = f"{terminal.count(errors, 'error')}, {terminal.count(len(findings) - errors, 'warning')}"
+        terminal.say(f"\n{tally if findings else 'No findings.'}")
+    if errors or (strict and findings):
+        raise typer.Exit(terminal.KERNEL_WENT_WRONG)
+
+
+def _as_json(trace: vizkit.Trace, finding: vizkit.Finding) -> dict[str, object]:
+    fields = {name: getattr(finding, name) for name in ("code", "severity", "message", "events", "count")}
+    first = trace.events[finding.events[0]] if finding.events else None
+    place = first and {"block": first.block, "tile": first.tile, "call": first.name, **first.source._asdict()}
+    return {**fields, "first": place, "spans": [span._asdict() for span in finding.spans]}
