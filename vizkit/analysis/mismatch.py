@@ -5,7 +5,9 @@ from typing import NamedTuple
 import numpy as np
 
 from vizkit.isa import Mark
-from vizkit.trace import Expected, Recording, Tensor
+from vizkit.trace import Recording
+
+_PIECE = 1 << 16
 
 
 class Verdict(NamedTuple):
@@ -13,26 +15,33 @@ class Verdict(NamedTuple):
     text: str
 
 
-def judged(recording: Recording, tensor: Tensor, expected: Expected) -> np.ndarray:
-    """The elements to compare: those promised, and in a trace of some blocks only those that were written."""
-    mask = np.ones(tensor.spec.stored_shape, bool) if expected.promised is None else expected.promised
-    return mask & (tensor.marks() != Mark.FRESH) if recording.partial else mask
-
-
-def differing(actual: np.ndarray, expected: Expected) -> np.ndarray:
-    """Which elements are outside the tolerance. NaN equals NaN."""
+def differing(actual: np.ndarray, wanted: np.ndarray, rtol: float, atol: float) -> np.ndarray:
+    """Which elements of two flat arrays are outside the tolerance. NaN equals NaN."""
     with np.errstate(all="ignore"):
-        wrong = np.asarray(actual != expected.values)
-        got, wanted = actual[wrong].astype(np.float64), expected.values[wrong].astype(np.float64)
-        if actual.dtype.kind not in "iub" or expected.rtol or expected.atol:
-            wrong[wrong.copy()] = ~np.isclose(got, wanted, expected.rtol, expected.atol, equal_nan=True)
+        wrong = actual != wanted
+        if wrong.any() and (actual.dtype.kind not in "iub" or rtol or atol):
+            unequal = np.flatnonzero(wrong)
+            pair = actual[unequal].astype(np.float64), wanted[unequal].astype(np.float64)
+            wrong[unequal] = ~np.isclose(*pair, rtol, atol, equal_nan=True)
     return wrong
 
 
 def wrong_elements(recording: Recording, name: str) -> np.ndarray:
-    """A mask in GM's layout. An undefined element is wrong whatever its bytes are."""
+    """A mask in GM's layout, of promised elements only, and in a trace of some blocks only of those written.
+
+    An undefined element is wrong whatever its bytes are.
+    """
     tensor, expected = recording.tensors[name], recording.expected[name]
-    return (differing(tensor.values(), expected) | ~tensor.defined()) & judged(recording, tensor, expected)
+    actual, wanted, marks = (array.reshape(-1) for array in (tensor.values(), expected.values, tensor.marks()))
+    wrong = np.zeros(actual.size, bool)
+    for start in range(0, actual.size, _PIECE):  # in pieces, since whole temporaries cost more than the comparison
+        piece = slice(start, start + _PIECE)
+        judged = marks[piece] != Mark.FRESH if recording.partial else np.True_
+        if judged.any():
+            off = differing(actual[piece], wanted[piece], expected.rtol, expected.atol)
+            wrong[piece] = (off | ~tensor.is_defined(marks[piece])) & judged
+    wrong = wrong.reshape(tensor.spec.stored_shape)
+    return wrong if expected.promised is None else wrong & expected.promised
 
 
 def verdict(recording: Recording) -> Verdict:

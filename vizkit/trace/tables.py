@@ -2,11 +2,12 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from vizkit.hardware.samples import Contents
+from vizkit.hardware.samples import PAGE_BYTES, Contents
 from vizkit.hardware.tensors import TensorSpec
 from vizkit.isa import Mark, Memory
 
@@ -82,19 +83,31 @@ class Tensor:
 
     def marks(self) -> np.ndarray:
         """The worst Mark of each element after the launch. FRESH means that nothing wrote it."""
-        if self.final is None:
-            return np.zeros(self.spec.stored_shape, np.uint8)
-        size, marks = self.spec.dtype.itemsize, self.final.marks
-        worst = lowest = marks[::size]
-        for byte in range(1, size):
-            worst, lowest = np.maximum(worst, marks[byte::size]), np.minimum(lowest, marks[byte::size])
-        if self.contents is None:  # half an element is no element
-            worst = np.where((lowest == Mark.FRESH) & (worst == Mark.DEFINED), np.uint8(Mark.UNDEFINED), worst)
+        return self._marks
+
+    @cached_property
+    def _marks(self) -> np.ndarray:
+        size = self.spec.dtype.itemsize
+        worst = np.zeros(self.spec.nbytes // size, np.uint8)
+        for start in range(0, worst.size if self.final else 0, PAGE_BYTES):
+            assert self.final is not None
+            marks = self.final.marks[start * size : (start + PAGE_BYTES) * size]
+            low, high = marks.min(), marks.max()
+            if low != high:
+                by_byte = np.ascontiguousarray(marks.reshape(-1, size).T)
+                low, high = by_byte.min(axis=0), by_byte.max(axis=0)
+                if self.contents is None:  # half an element is no element
+                    high[(low == Mark.FRESH) & (high == Mark.DEFINED)] = Mark.UNDEFINED
+            if high.any():
+                worst[start : start + PAGE_BYTES] = high
+        worst.flags.writeable = False
         return worst.reshape(self.spec.stored_shape)
 
-    def defined(self) -> np.ndarray:
-        marks = self.marks()
+    def is_defined(self, marks: np.ndarray) -> np.ndarray:
         return marks == Mark.DEFINED if self.contents is None else marks <= Mark.DEFINED
+
+    def defined(self) -> np.ndarray:
+        return self.is_defined(self.marks())
 
     def for_caller(self, array: np.ndarray) -> np.ndarray:
         """An array in GM's layout, with the axes as the caller gave them."""
