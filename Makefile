@@ -4,7 +4,7 @@ IS_RECENT := import sys; sys.exit(sys.version_info < (3, 11))
 PYTHON ?= $(shell for p in python3 python python3.14 python3.13 python3.12 python3.11; do \
 	$$p -c '$(IS_RECENT)' 2>/dev/null && echo $$p && break; done)
 NEW_VENV = $(or $(PYTHON),$(error vizkit needs Python 3.11 or later; name one with PYTHON=/path/to/python)) -m venv
-PIP_INSTALL := -m pip install --quiet --disable-pip-version-check
+PIP_INSTALL := -m pip install --quiet --no-compile --disable-pip-version-check
 BIN := .venv/bin
 PEER_PYTHON ?= build/peer/bin/python
 
