@@ -28,6 +28,7 @@ class Hazard(NamedTuple):
 
 class Ordering(NamedTuple):
     races: list[Hazard]
+    ordered_to: list[int]  # for each race, the last event up to which the pipe of `earlier` is known to be complete
     inserted: list[Hazard]  # the compiler makes `later` wait for everything issued so far to the pipe of `earlier`
 
 
@@ -45,7 +46,7 @@ def order(accesses: Accesses) -> Ordering:
     in_order = {S, V} if recording.family == "950" else {S}  # pipes whose work the hardware itself orders
     clocks: dict[int, list[list[int]]] = defaultdict(lambda: [[-1] * 4 for _ in PIPES])
     raised: dict[int, list[int]] = {}
-    result = Ordering([], [])
+    result = Ordering([], [], [])
 
     conflicts = _conflicts(accesses, pipes)
     due, hazards = next(conflicts, (-1, []))
@@ -74,7 +75,10 @@ def order(accesses: Accesses) -> Ordering:
                     known[other] = event - 1
                     _learn(done, pipe, known)
                     result.inserted.append(hazard)
-            result.races.extend(hazard for other, hazard in unordered if hazard.earlier > done[pipe][other])
+            for other, hazard in unordered:
+                if hazard.earlier > done[pipe][other]:
+                    result.races.append(hazard)
+                    result.ordered_to.append(done[pipe][other])
             due, hazards = next(conflicts, (-1, []))
     return result
 

@@ -57,7 +57,8 @@ def _overrun(evidence: Evidence, rows: np.ndarray, harmful: bool) -> Finding:
         f"{evidence.call(first)} {'writes' if writes else 'reads'} up to {distance} of {words.buffer_name(buffer)}",
         [
             evidence.at(first),
-            f"it touches {evidence.place(first)}, but that holds {buffer.nbytes:,} B ({words.counted(buffer.nbytes // item, 'element')})",
+            f"it touches {evidence.place(first)}, but that holds {buffer.nbytes:,} B "
+            f"({words.counted(buffer.nbytes // item, 'element')})",
             f"The stray bytes {'overwrite' if writes else 'come from'} {landing}.",
             steered,
             evidence.fields_behind(accesses.event[first]),

@@ -84,6 +84,10 @@ def _overlaps(evidence: Evidence) -> Iterator[Finding]:
         & (accesses.low[rows] < accesses.high[results])
         & (accesses.low[results] < accesses.high[rows])
     )
+    # Operands whose buffers lie apart can meet only through an overrun, which is reported as that.
+    start = accesses.of_buffers("address")
+    end = start + accesses.of_buffers("nbytes")
+    near &= (start[rows] < end[results]) & (start[results] < end[rows])
     rows, results = rows[near], results[near]
     leads = accesses.address[results] - accesses.address[rows]
     illegal = np.zeros(rows.size, bool)

@@ -5,25 +5,51 @@ from collections.abc import Iterator
 import numpy as np
 
 from vizkit.analysis.accesses import Accesses
+from vizkit.analysis.checks import reach
 from vizkit.analysis.checks.findings import Evidence, Finding, groups
-from vizkit.analysis.ordering import Hazard, compiler_orders, order
+from vizkit.analysis.ordering import Hazard, V, compiler_orders, order
 from vizkit.isa.form import PIPES
 
 _KINDS = {"RAW": "read after write", "WAR": "write after read", "WAW": "write after write"}
 
 
 def check(evidence: Evidence) -> Iterator[Finding]:
-    races, columns = list(dict.fromkeys(order(evidence.accesses).races)), evidence.recording.columns
+    ordering, columns = order(evidence.accesses), evidence.recording.columns
+    ordered_to = dict(zip(ordering.races, ordering.ordered_to, strict=True))
+    races = list(ordered_to)
     earlier, later, kind = (
         np.array([(*race[:2], list(_KINDS).index(race.kind)) for race in races], int).reshape(-1, 3).T
     )
     pipe = evidence.recording.per_event([PIPES.index(form.pipe) for form in evidence.recording.forms])
     keys = columns.source[earlier], columns.source[later], pipe[earlier], pipe[later], kind
-    for group in groups(np.arange(len(races)), *keys):
-        yield _race(evidence, races[group[0]], np.unique(later[group]))
+    found = list(groups(np.arange(len(races)), *keys))
+    since = np.array(list(ordered_to.values()), int)
+    # A vector read that is overtaken does no harm if its result is thrown away.
+    reads = {
+        at: _overtaken_reads(evidence.accesses, pipe, since[group], earlier[group], later[group])
+        for at, group in enumerate(found)
+        if races[group[0]].kind == "WAR" and pipe[earlier[group[0]]] == V
+    }
+    used = reach.harmful(evidence.accesses, list(reads.values()), whole=True)
+    discarded = {at for number, at in enumerate(reads) if number not in used}
+    for at, group in enumerate(found):
+        yield _race(evidence, races[group[0]], np.unique(later[group]), at in discarded)
 
 
-def _race(evidence: Evidence, race: Hazard, repeats: np.ndarray) -> Finding:
+def _overtaken_reads(
+    accesses: Accesses, pipe: np.ndarray, since: np.ndarray, earlier: np.ndarray, later: np.ndarray
+) -> np.ndarray:
+    """Every vector read that the later events may overtake, and perhaps more. A race names only the last."""
+    writes = np.isin(accesses.event, later) & accesses.writes
+    open_races = np.cumsum(
+        np.bincount(since + 1, minlength=pipe.size + 1) - np.bincount(earlier + 1, minlength=pipe.size + 1)
+    )
+    near = (accesses.low < accesses.high[writes].max()) & (accesses.low[writes].min() < accesses.high)
+    pending = ((open_races[:-1] > 0) & (pipe == V))[accesses.event]
+    return np.flatnonzero(pending & accesses.reads & near & np.isin(accesses.block, accesses.block[writes]))
+
+
+def _race(evidence: Evidence, race: Hazard, repeats: np.ndarray, discarded: bool) -> Finding:
     accesses, recording = evidence.accesses, evidence.recording
     first, second, low, high = _common_bytes(accesses, race)
     before, after = recording.form(race.earlier).pipe, recording.form(race.later).pipe
@@ -31,7 +57,10 @@ def _race(evidence: Evidence, race: Hazard, repeats: np.ndarray) -> Finding:
     if before == after:
         advice = f"Work on one pipe starts in order but may overlap. Put PipeBarrier<PIPE_{after}> between them."
     else:
-        advice = f"Missing flag: {before}_{after}. Set it after the first and wait for it before the second, or use a queue that does."
+        advice = (
+            f"Missing flag: {before}_{after}. Set it after the first and wait for it before the second, "
+            "or use a queue that does."
+        )
     harmful, remark = True, ""
     if compiler_orders(PIPES.index(before), PIPES.index(after)):
         # Upstream's operators all leave some of these to the compiler, and a scalar read is over once it has its value.
@@ -39,14 +68,16 @@ def _race(evidence: Evidence, race: Hazard, repeats: np.ndarray) -> Finding:
         remark = "The compiler's auto-sync would order this pair, but it is off for this launch."
     return evidence.finding(
         "pipe-race",
-        harmful,
-        f"{evidence.call(second)} on {after} may {verbs[1]} {accesses.buffer_of(second).name} before {evidence.call(first)} "
-        f"on {before} has finished its {verbs[0]} ({race.kind}, {_KINDS[race.kind]})",
+        harmful and not discarded,
+        f"{evidence.call(second)} on {after} may {verbs[1]} {accesses.buffer_of(second).name} "
+        f"before {evidence.call(first)} on {before} has finished its {verbs[0]} "
+        f"({race.kind}, {_KINDS[race.kind]})",
         [
             f"second: {evidence.at(second)}",
             f"first:  {evidence.at(first)}",
             f"both touch {evidence.place(second, low, high)}",
             remark,
+            "In this run the first one's result never reaches GM or the scalar unit." if discarded else "",
             advice,
         ],
         repeats,
@@ -62,8 +93,8 @@ def _common_bytes(accesses: Accesses, race: Hazard) -> tuple[int, int, int, int]
     second = accesses.spans(seconds[(accesses.reads if race.kind == "RAW" else accesses.writes)[seconds]])
     first_base, second_base = (accesses.memory[spans.access].astype(np.int64) << 40 for spans in (first, second))
     by_start = np.argsort(first_base + first.low)
-    reach = np.maximum.accumulate((first_base + first.high)[by_start])
-    candidate = by_start[np.minimum(np.searchsorted(reach, second_base + second.low, side="right"), reach.size - 1)]
+    extent = np.maximum.accumulate((first_base + first.high)[by_start])
+    candidate = by_start[np.minimum(np.searchsorted(extent, second_base + second.low, side="right"), extent.size - 1)]
     low, high = np.maximum(first.low[candidate], second.low), np.minimum(first.high[candidate], second.high)
     at = int(((first_base[candidate] == second_base) & (low < high)).argmax())
     return int(first.access[candidate[at]]), int(second.access[at]), int(low[at]), int(high[at])

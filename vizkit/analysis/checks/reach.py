@@ -1,4 +1,4 @@
-"""Whether the bytes of an overrun matter: replay with them marked, and see if the mark reaches GM or the scalar unit."""
+"""Whether some bytes matter: replay with them marked, and see if the mark reaches GM or the scalar unit."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -13,17 +13,18 @@ from vizkit.trace.replay import reads_what_it_writes
 _FIRST_MARK = Mark.OUTSIDE + 1
 
 
-def harmful(accesses: Accesses, overruns: Sequence[np.ndarray]) -> set[int]:
-    """Which of these groups of accesses have an effect. A higher mark hides a lower, so look again after each find."""
+def harmful(accesses: Accesses, overruns: Sequence[np.ndarray], *, whole: bool = False) -> set[int]:
+    """Which of these groups of accesses have an effect, through their bytes beyond the buffer or else through all."""
+    # A higher mark hides a lower, so look again after each find.
     found = set(range(255 - _FIRST_MARK, len(overruns)))  # too many to tell apart
     while (left := {at: rows for at, rows in enumerate(overruns) if at not in found}) and (
-        more := _replay(accesses, left)
+        more := _replay(accesses, left, whole)
     ):
         found |= more
     return found
 
 
-def _replay(accesses: Accesses, overruns: dict[int, np.ndarray]) -> set[int]:
+def _replay(accesses: Accesses, overruns: dict[int, np.ndarray], whole: bool) -> set[int]:
     recording, replay = accesses.recording, Replay(accesses.recording)
     strays: dict[int, dict[int, int]] = defaultdict(dict)
     for group, rows in overruns.items():
@@ -40,19 +41,19 @@ def _replay(accesses: Accesses, overruns: dict[int, np.ndarray]) -> set[int]:
             for row in accesses.of_event(event).tolist():
                 replay.run_hit(accesses.hit.item(row))
                 if row in own:
-                    ub.marks[_stray_bytes(accesses, row, ub)] = own[row]
+                    ub.marks[_stray_bytes(accesses, row, ub, whole)] = own[row]
                 if accesses.reads[row] and not accesses.in_gm[row] and accesses.low[row] >= 0:
                     reached.add(int(ub.marks[accesses.low[row] : accesses.high[row]].max(initial=0)))
         else:
-            reached.add(_run_marked(accesses, replay, event, ub, own))
+            reached.add(_run_marked(accesses, replay, event, ub, own, whole))
         if len(reached) > len(overruns) and all(_FIRST_MARK + group in reached for group in overruns):
             break
     return {group for group in overruns if _FIRST_MARK + group in reached}
 
 
-def _run_marked(accesses: Accesses, replay: Replay, event: int, ub: Memory, own: dict[int, int]) -> int:
+def _run_marked(accesses: Accesses, replay: Replay, event: int, ub: Memory, own: dict[int, int], whole: bool) -> int:
     """Stray reads are marked for this instruction alone, and stray writes until they are overwritten."""
-    stray = {row: _stray_bytes(accesses, row, ub) for row in own}
+    stray = {row: _stray_bytes(accesses, row, ub, whole) for row in own}
     kept = [(stray[row], ub.marks[stray[row]]) for row in own if not accesses.writes[row]]
     for row in own:
         if not accesses.writes[row]:
@@ -71,11 +72,11 @@ def _run_marked(accesses: Accesses, replay: Replay, event: int, ub: Memory, own:
     return reached
 
 
-def _stray_bytes(accesses: Accesses, row: int, ub: Memory) -> np.ndarray:
+def _stray_bytes(accesses: Accesses, row: int, ub: Memory, whole: bool) -> np.ndarray:
     buffer, shape = accesses.buffer_of(row), accesses.shape[row]
     if shape < 0 or accesses.operands[shape].layout.contiguous:
         touched = np.arange(max(accesses.low[row], 0), min(accesses.high[row], ub.size))
     else:
         touched = accesses.address[row] + accesses.operands[shape].layout.offsets()
-    beyond = (touched < buffer.address) | (touched >= buffer.address + buffer.nbytes)
+    beyond = whole | (touched < buffer.address) | (touched >= buffer.address + buffer.nbytes)
     return touched[beyond & (touched >= 0) & (touched < ub.size)]

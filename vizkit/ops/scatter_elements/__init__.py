@@ -6,7 +6,7 @@ import numpy as np
 
 from vizkit.hardware import dtypes
 from vizkit.ops.operator import Job, Operator
-from vizkit.ops.scatter_elements import host, kernel, notes, rules, shares, tiling
+from vizkit.ops.scatter_elements import checks, host, kernel, notes, rules, shares, tiling
 from vizkit.ops.scatter_elements.examples import EXAMPLES
 from vizkit.ops.scatter_elements.reference import scatter_elements
 from vizkit.trace import Expected
@@ -36,4 +36,5 @@ OPERATOR = Operator(
     draws=host.draws,
     stage=host.stage,
     reference=_reference,
+    checks=(checks.index_range,),
 )

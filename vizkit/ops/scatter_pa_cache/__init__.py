@@ -9,7 +9,7 @@ import numpy as np
 from vizkit.hardware.dtypes import DType, int32, int64
 from vizkit.hardware.samples import Contents
 from vizkit.ops.operator import Job, Operator, Staged, TilingData
-from vizkit.ops.scatter_pa_cache import alibi, inputs, normal, rope, samples, tiling
+from vizkit.ops.scatter_pa_cache import alibi, checks, inputs, normal, rope, samples, tiling
 from vizkit.ops.scatter_pa_cache.examples import EXAMPLES
 from vizkit.ops.scatter_pa_cache.inputs import COMPRESSION, Mode, mode_of
 from vizkit.ops.scatter_pa_cache.reference import scatter_pa_cache
@@ -67,4 +67,5 @@ OPERATOR = Operator(
     draws=samples.draws,
     stage=_stage,
     reference=_reference,
+    checks=(checks.slot_range, checks.row_range),
 )

@@ -7,7 +7,7 @@ import numpy as np
 from vizkit.hardware.samples import Contents, given
 from vizkit.hardware.tensors import empty
 from vizkit.ops.operator import Job, Operator, Staged, TilingData
-from vizkit.ops.tgather import kernel, reference, rules, samples, tiling
+from vizkit.ops.tgather import checks, kernel, reference, rules, samples, tiling
 from vizkit.ops.tgather.examples import EXAMPLES
 from vizkit.ops.tgather.rules import COMPARE, INDEX, MASK
 from vizkit.trace import Expected
@@ -69,4 +69,5 @@ OPERATOR = Operator(
     draws=samples.draws,
     stage=_stage,
     reference=_reference,
+    checks=(checks.index_range,),
 )
