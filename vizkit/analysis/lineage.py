@@ -8,6 +8,8 @@ import numpy as np
 from vizkit.analysis.accesses import Accesses
 from vizkit.isa import Form
 
+_MOST_LANES = 1 << 20  # more than any UB holds: only a wild count gives an instruction so many
+
 
 class Piece(NamedTuple):
     """Some bytes of one access. They `steer` if they only chose where data went, as an index does."""
@@ -26,6 +28,7 @@ class Lineage:
     unwritten: list[Piece] = field(default_factory=list)  # reads of bytes that nothing had written
     outside: list[Piece] = field(default_factory=list)  # reads beyond a memory
     filler: list[Piece] = field(default_factory=list)  # writes of padding or scratch
+    wild: list[Piece] = field(default_factory=list)  # writes of an instruction too large to follow
 
 
 def lineage(accesses: Accesses, access: int, addresses: np.ndarray) -> Lineage:
@@ -118,6 +121,9 @@ class _Walk:
             self.found.filler.append(piece)
             return
         event = int(accesses.event[access])
+        if any(operand.lanes > _MOST_LANES for operand in self.recording.form(event).operands):
+            self.found.wild.append(piece)
+            return
         self._follow(self.recording.linked(event).get(-1, 0), piece.steers)
         starts = [address for _, address in self.recording.places(event)]
         rows = {int(accesses.position[row]): int(row) for row in accesses.of_event(event)}

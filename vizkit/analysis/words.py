@@ -27,6 +27,14 @@ def numbered(noun: str, numbers: Iterable[int]) -> str:
     return f"{noun}{'s' * (len(unique) > 1)} {listed(unique)}"
 
 
+def share(name: str, mask: np.ndarray, singular: str, plural: str) -> str:
+    """For example "24 of 72 elements are never written: out[:, 8:12]"."""
+    count = int(mask.sum())
+    if mask.size == 1:
+        return f"{selection(name, mask)} {singular}"
+    return f"{count:,} of {counted(mask.size, 'element')} {singular if count == 1 else plural}: {selection(name, mask)}"
+
+
 def buffer_name(buffer: Buffer) -> str:
     return buffer.name if buffer.slots == 1 else f"{buffer.name} (slot {buffer.slot})"
 
@@ -45,7 +53,8 @@ def byte_range(recording: Recording, buffer: Buffer, low: int, high: int, dtype:
     low, high = int(low) - buffer.address, int(high) - buffer.address
     in_bytes = f"bytes [{low:,}, {high:,})"
     if buffer.space == "UB":
-        return f"{in_bytes} of {buffer_name(buffer)}, {dtype} elements [{low // dtype.itemsize}:{-(-high // dtype.itemsize)}]"
+        first, end = low // dtype.itemsize, -(-high // dtype.itemsize)
+        return f"{in_bytes} of {buffer_name(buffer)}, {dtype} elements [{first}:{end}]"
     tensor = recording.tensors[buffer.name]
     size, shape = tensor.spec.dtype.itemsize, tensor.spec.stored_shape
     first, end = low // size, -(-high // size)

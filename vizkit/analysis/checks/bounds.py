@@ -5,16 +5,23 @@ from collections.abc import Iterator
 import numpy as np
 
 from vizkit.analysis import words
+from vizkit.analysis.accesses import ranges
 from vizkit.analysis.checks.findings import Evidence, Finding, groups
+from vizkit.analysis.lineage import lineage
 from vizkit.isa import Mark
+
+_MOST_FOLLOWED = 32
 
 
 def check(evidence: Evidence) -> Iterator[Finding]:
     accesses = evidence.accesses
     names = evidence.name_numbers[accesses.buffer]
     rows = np.flatnonzero(accesses.in_gm & ((accesses.low < 0) | (accesses.high > accesses.memory_bytes)))
-    for group in groups(rows, accesses.source[rows], names[rows], accesses.writes[rows], accesses.low[rows] < 0):
-        yield _out_of_bounds(evidence, group)
+    found = list(groups(rows, accesses.source[rows], names[rows], accesses.writes[rows], accesses.low[rows] < 0))
+    reads = [group for group in found if not accesses.writes[group[0]]]
+    used = _used_reads(evidence, reads) if reads else set()
+    for group in found:
+        yield _out_of_bounds(evidence, group, bool(accesses.writes[group[0]]) or int(group[0]) in used)
 
     # The last entry serves scalar hits, whose shape is -1.
     alignment = np.array([*(operand.alignment for operand in accesses.operands), 1])[accesses.shape]
@@ -23,7 +30,7 @@ def check(evidence: Evidence) -> Iterator[Finding]:
         yield _misaligned(evidence, group, int(alignment[group[0]]))
 
 
-def _out_of_bounds(evidence: Evidence, rows: np.ndarray) -> Finding:
+def _out_of_bounds(evidence: Evidence, rows: np.ndarray, used: bool) -> Finding:
     accesses, first = evidence.accesses, int(rows[0])
     tensor = evidence.recording.tensors[accesses.buffer_of(first).name]
     low, high, size, item = (
@@ -36,13 +43,12 @@ def _out_of_bounds(evidence: Evidence, rows: np.ndarray) -> Finding:
     spans = accesses.spans(rows[:1], clipped=False)
     nbytes = int(np.maximum(np.minimum(spans.high, outside[1]) - np.maximum(spans.low, outside[0]), 0).sum())
     writes = bool(accesses.writes[first])
-    used = writes or _outside_bytes_are_used(evidence, rows)
 
     steered = evidence.steered_by(first)
     if steered:
         advice = "Test that value against the tensor's range before it becomes an address."
     elif low < 0:
-        advice = "The offset is negative. Did it overflow a narrow integer? Keep offsets in 64 bits all the way."
+        advice = _negative_offset(low // item, size // item)
     elif low < size:
         remain = words.counted((size - low) // item, "element")
         advice = f"From there, {tensor.name} has only {remain}. Is this a tail copied at full or rounded-up length?"
@@ -66,12 +72,34 @@ def _out_of_bounds(evidence: Evidence, rows: np.ndarray) -> Finding:
     )
 
 
-def _outside_bytes_are_used(evidence: Evidence, rows: np.ndarray) -> bool:
+def _negative_offset(offset: int, length: int) -> str:
+    for bits in (32, 16):
+        if offset >= -(1 << bits - 1) and (meant := offset + (1 << bits)) < length:
+            return f"Offset {meant:,} becomes {offset:,} in an int{bits}. Keep offsets in 64 bits all the way."
+    return "The offset is negative. Does it step back from the first tile, or overflow a narrow integer?"
+
+
+def _used_reads(evidence: Evidence, reads: list[np.ndarray]) -> set[int]:
+    """The first row of each group of reads whose outside bytes reach GM, an address or the scalar unit."""
     recording, accesses = evidence.recording, evidence.accesses
-    stores = recording.taints.event[recording.taints.mark == Mark.OUTSIDE]
-    uses = np.concatenate([stores, recording.event_of_hit(np.flatnonzero(recording.hits.mark == Mark.OUTSIDE))])
-    uses = uses[uses >= accesses.event[rows[0]]]
-    return bool(np.isin(recording.columns.block[uses], accesses.block[rows]).any())
+    tainted = np.isin(accesses.event, recording.taints.event[recording.taints.mark == Mark.OUTSIDE])
+    scalar = np.append(recording.hits.mark == Mark.OUTSIDE, False)[accesses.hit]
+    uses = np.flatnonzero(scalar | (tainted & (accesses.position > 0) & accesses.reads))
+    suspects = [rows for rows in reads if np.isin(accesses.block[uses[uses >= rows[0]]], accesses.block[rows]).any()]
+    if len(suspects) > 1 and uses.size <= _MOST_FOLLOWED:  # the mark alone does not say which read it came from
+        paths = [lineage(accesses, use, _bytes(evidence, use)) for use in uses.tolist()]
+        if not any(path.wild for path in paths):
+            behind = [piece.access for path in paths for piece in path.outside]
+            suspects = [rows for rows in suspects if np.isin(rows, behind).any()]
+    return {int(rows[0]) for rows in suspects}
+
+
+def _bytes(evidence: Evidence, access: int) -> np.ndarray:
+    accesses = evidence.accesses
+    if accesses.hit[access] >= 0:
+        return np.arange(accesses.low[access], accesses.high[access])
+    _, low, high = accesses.spans(np.array([access]))
+    return ranges(low, high - low)
 
 
 def _misaligned(evidence: Evidence, rows: np.ndarray, alignment: int) -> Finding:
@@ -93,7 +121,8 @@ def _misaligned(evidence: Evidence, rows: np.ndarray, alignment: int) -> Finding
     return evidence.finding(
         "misaligned",
         True,
-        f"{evidence.call(first)}'s {operand.role} starts {address % alignment} B off a {alignment}-byte boundary in {buffer.space}",
+        f"{evidence.call(first)}'s {operand.role} starts {address % alignment} B "
+        f"off a {alignment}-byte boundary in {buffer.space}",
         [
             evidence.at(first),
             detail,

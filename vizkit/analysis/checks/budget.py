@@ -31,10 +31,19 @@ def _overflow(evidence: Evidence, rows: list[int], touches: np.ndarray) -> Findi
     misfit, needed = recording.buffers[rows[0]], recording.ub_reserved[recording.buffers[rows[0]].block]
     own = [each for each in recording.buffers if each.block == misfit.block and each.slot == 0]
     events = [min(recording.buffers[row].event, len(recording) - 1) for row in rows if len(recording)]
-    call = "InitBuffer needs" if misfit.kind != "placed" else "The kernel places"
+    size, free = misfit.slots * misfit.nbytes, max(capacity - misfit.address, 0)
+    headline = f"InitBuffer needs {size:,} B for {misfit.name}, but " + (
+        f"{free:,} B of the {capacity:,} B UB are free" if misfit.address else f"UB has only {capacity:,} B"
+    )
+    if misfit.kind == "placed":
+        headline = (
+            f"{misfit.name} is placed at bytes [{misfit.address:,}, {misfit.address + size:,}), "
+            f"but UB is [0, {capacity:,})"
+        )
     lines = [evidence.at_event(events[0], recording.sources[misfit.source])] if events else []
     lines += words.table([_budget_row(each, capacity) for each in own])
-    lines.append(f"In all, {needed:,} B are needed and {capacity:,} B are available: {needed - capacity:,} B over.")
+    if needed > capacity:
+        lines.append(f"In all, {needed:,} B are needed and {capacity:,} B are available: {needed - capacity:,} B over.")
     if touches.size:
         lines.append(f"The first access beyond UB, where the device faults: {evidence.at(touches[0])}")
     else:
@@ -42,12 +51,11 @@ def _overflow(evidence: Evidence, rows: list[int], touches: np.ndarray) -> Findi
     slots = sum(each.slots for each in own)
     if len({each.nbytes for each in own}) == 1 and slots > 1:
         lines.append(f"These {slots} slots fit at up to {capacity // slots // 32 * 32:,} B each.")
-    lines += [_padding(evidence, rows[0]), "Use a smaller tile or fewer slots, and count every slot and its padding."]
+    lines += [*_padding(evidence, rows[0]), "Use a smaller tile or fewer slots, and count every slot and its padding."]
     return evidence.finding(
         "ub-overflow",
         touches.size,
-        f"{call} {misfit.slots * misfit.nbytes:,} B for {misfit.name} at byte {misfit.address:,}, "
-        f"but {max(capacity - misfit.address, 0):,} B of the {capacity:,} B UB are free",
+        headline,
         lines,
         events,
         count=None if events else len(rows),
@@ -66,16 +74,20 @@ def _budget_row(buffer: Buffer, capacity: int) -> tuple[str, ...]:
     )
 
 
-def _padding(evidence: Evidence, row: int) -> str:
-    """How much of the buffer is padding, which tilers tend to forget."""
-    accesses, buffer = evidence.accesses, evidence.recording.buffers[row]
-    for access in np.flatnonzero((accesses.buffer == row) & accesses.writes & (accesses.shape >= 0))[:1]:
-        operand = accesses.operands[accesses.shape[access]]
-        if isinstance(operand.payload, Bursts) and isinstance(operand.layout, Bursts):
-            payload, width = operand.payload.length, operand.layout.length
-            fit = max(evidence.recording.chip.ub_bytes - buffer.address, 0) // buffer.slots // width
-            return (
-                f"Each row loaded into {buffer.name} is {payload:,} B of payload and {width - payload:,} B of padding; "
-                f"at most {fit:,} rows fit."
+def _padding(evidence: Evidence, misfit: int) -> Iterator[str]:
+    """How much of each buffer's first load is padding, which tilers tend to forget."""
+    accesses, buffers = evidence.accesses, evidence.recording.buffers
+    loads = np.flatnonzero((accesses.block == buffers[misfit].block) & ~accesses.in_gm & accesses.writes)
+    for row, at in zip(*np.unique(accesses.buffer[loads], return_index=True), strict=True):
+        buffer, shape = buffers[row], accesses.shape[loads[at]]
+        if buffer.slot or shape < 0:
+            continue
+        payload, layout = accesses.operands[shape].payload, accesses.operands[shape].layout
+        if isinstance(payload, Bursts) and isinstance(layout, Bursts) and layout.length > payload.length:
+            fit = max(evidence.recording.chip.ub_bytes - buffer.address, 0) // buffer.slots // layout.length
+            yield (
+                f"{buffer.name} is loaded with {payload.nbytes:,} B of payload and "
+                f"{layout.nbytes - payload.nbytes:,} B of padding: "
+                f"each row of {payload.length:,} B takes {layout.length:,} B."
+                + (f" At most {fit:,} rows fit." if row == misfit and layout.count > 1 else "")
             )
-    return ""

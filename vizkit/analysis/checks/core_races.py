@@ -25,6 +25,7 @@ def _race(evidence: Evidence, clash: Clash) -> Finding:
     name, both_write = accesses.buffer_of(clash.first).name, accesses.writes[list(sides)].all()
     verbs = ["adds to" if accesses.atomic[side] else "writes" if accesses.writes[side] else "reads" for side in sides]
     steered = [evidence.steered_by(side) for side in sides]
+    elsewhere = clash.contested != [[clash.low, clash.high]]
     if any(steered):
         advice = "Two of these values lead to the same place, and nothing says which block comes last."
     elif accesses.atomic[list(sides)].any() or not both_write:
@@ -34,12 +35,13 @@ def _race(evidence: Evidence, clash: Clash) -> Finding:
     return evidence.finding(
         "cross-core-race",
         True,
-        f"{words.numbered('block', clash.blocks)} {'write' if both_write else 'read and write'} the same bytes of {name}, "
-        "with no SyncAll between",
+        f"{words.numbered('block', clash.blocks)} {'write' if both_write else 'read and write'} "
+        f"the same bytes of {name}, with no SyncAll between",
         [
             *(f"{evidence.call(side)} {verb} it: {evidence.at(side)}" for side, verb in zip(sides, verbs, strict=True)),
             f"both touch {evidence.place(clash.first, clash.low, clash.high)}",
-            *steered,
+            f"In all, blocks clash on {evidence.places(clash.first, clash.contested)}." * elsewhere,
+            *dict.fromkeys(steered),
             advice,
         ],
         accesses.event[clash.involved],

@@ -38,7 +38,7 @@ _WORDINGS = {
         True,
         "{live} buffers are live at {position}, and the limit is 8: {call} on {queue} finds no free {flag} event id",
         "",
-        "Each slot of {holders} holds one. Put several inputs in one buffer and address them by offset.",
+        "The ids are held by {holders}. Put several inputs in one buffer and address them by offset.",
     ),
     "not-initialised": Wording(
         "queue-misuse",
@@ -107,7 +107,7 @@ _WORDINGS = {
     "more-blocks-than-cores": Wording(
         "hang",
         True,
-        "SyncAll waits for ever: {block_dim} blocks cannot all be running on {cores} cores",
+        "SyncAll waits for ever: {block_dim} blocks cannot all be running on {cores}",
         "",
         "Launch at most one block a core.",
     ),
@@ -184,7 +184,8 @@ def check(evidence: Evidence) -> Iterator[Finding]:
 
 def _facts(evidence: Evidence, fault: Fault) -> dict[str, object]:
     recording, form, detail = evidence.recording, evidence.recording.form(fault.event), fault.detail
-    facts = {"call": form.name, "block_dim": recording.block_dim, "cores": recording.chip.cores, **form.params}
+    cores = words.counted(recording.chip.cores, "core")
+    facts = {"call": form.name, "block_dim": recording.block_dim, "cores": cores, **form.params}
     for row, _ in recording.places(fault.event)[:1]:
         buffer = recording.buffers[row]
         facts |= {"queue": buffer.name, "position": buffer.position, "slots": words.counted(buffer.slots, "slot")}
@@ -194,7 +195,7 @@ def _facts(evidence: Evidence, fault: Fault) -> dict[str, object]:
         **detail,
         "parent": recording.events[fault.event].parent if fault.kind == "row-overflow" else None,
         "live": len(fault.related) + 1,
-        "holders": words.listed(dict.fromkeys(holders), 8),
+        "holders": words.listed(dict.fromkeys(holders), 8) or "AllocEventID",
         "state": _STATES.get(detail.get("state", "")),
         "reason": _REASONS.get(detail.get("reason", "")),
         "owner": recording.buffers[detail["buffer"]].name if "buffer" in detail else None,

@@ -61,6 +61,11 @@ def groups(rows: np.ndarray, *keys: np.ndarray) -> Iterator[np.ndarray]:
             yield rows[part]
 
 
+def true_runs(mask: np.ndarray) -> np.ndarray:
+    """A row [start, end) for each run of true elements."""
+    return np.flatnonzero(np.diff(mask, prepend=False, append=False)).reshape(-1, 2)
+
+
 class Evidence:
     """A recording, with what checks share."""
 
@@ -124,8 +129,9 @@ class Evidence:
         return self.at_event(self.accesses.event[access], self.accesses.source_of(access))
 
     def call(self, access: int) -> str:
-        group = self.recording.columns.group[self.accesses.event[access]]
-        return self.accesses.call_of(access) + (f" (in {self.recording.groups[group]})" if group >= 0 else "")
+        group, name = self.recording.columns.group[self.accesses.event[access]], self.accesses.call_of(access)
+        parent = self.recording.groups[group] if group >= 0 else name
+        return name if parent == name else f"{name} (in {parent})"
 
     def place(self, access: int, low: int | None = None, high: int | None = None) -> str:
         """Some bytes of an access, by default all, in its buffer's name."""
@@ -133,6 +139,11 @@ class Evidence:
         if low is None or high is None:
             low, high = int(accesses.low[access]), int(accesses.high[access])
         return words.byte_range(self.recording, accesses.buffer_of(access), low, high, accesses.dtype_of(access))
+
+    def places(self, access: int, ranges: Sequence[Sequence[int]]) -> str:
+        """Several byte ranges of an access's buffer: the first two in full."""
+        shown = "; ".join(self.place(access, low, high) for low, high in ranges[:2])
+        return shown + (f"; and {words.counted(len(ranges) - 2, 'more range')}" if len(ranges) > 2 else "")
 
     def span(self, access: int, low: Any, high: Any) -> Span:
         buffer = self.accesses.buffer_of(access)

@@ -1,20 +1,18 @@
 """unwritten-output and mismatch: what GM holds at the end."""
 
-from collections import Counter
 from collections.abc import Iterator
 
 import numpy as np
 
 from vizkit.analysis import words
 from vizkit.analysis.checks.findings import Evidence, Finding
+from vizkit.analysis.checks.history import history
 from vizkit.analysis.checks.undefined import runs
-from vizkit.analysis.lineage import lineage
 from vizkit.analysis.mismatch import wrong_elements
 from vizkit.isa import Mark
 from vizkit.trace import Tensor
 
 _SHOWN = 3
-_MANY_ROUNDINGS = 8
 
 
 def check(evidence: Evidence) -> Iterator[Finding]:
@@ -51,7 +49,7 @@ def _unwritten(evidence: Evidence, tensor: Tensor, unwritten: np.ndarray) -> Fin
     return evidence.finding(
         "unwritten-output",
         True,
-        f"{words.selection(tensor.name, tensor.for_caller(unwritten))}, {count:,} of {flat.size:,} elements, is never written",
+        words.share(tensor.name, tensor.for_caller(unwritten), "is never written", "are never written"),
         [*lines, "Do the blocks' shares and the tail tiles cover the whole tensor, at the right offsets?"],
         evidence.accesses.event[nearest],
         count=count,
@@ -68,8 +66,11 @@ def _mismatch(evidence: Evidence, tensor: Tensor, wrong: np.ndarray) -> Finding:
     )
     lines: list[str] = []
     events: list[int] = []
-    history = ""
-    for at in np.flatnonzero(flat)[:_SHOWN].tolist():
+    story: list[str] = []
+    untouched = wrong & (tensor.marks() == Mark.FRESH)
+    # Of elements that nothing wrote, one says it all.
+    shown = np.union1d(np.flatnonzero(wrong & ~untouched)[:_SHOWN], np.flatnonzero(untouched)[:1])
+    for at in shown.tolist():
         stores, value = writers(evidence, tensor, at), _number(actual[at]) if defined[at] else "undefined"
         author = "nothing wrote it"
         if stores.size:
@@ -79,19 +80,19 @@ def _mismatch(evidence: Evidence, tensor: Tensor, wrong: np.ndarray) -> Finding:
                 author += f"; in all by {words.numbered('block', accesses.block[stores])}"
             if not events:
                 lines.insert(0, evidence.at(stores[-1]))
-                history = _history(evidence, int(stores[-1]), at, tensor)
+                story = history(evidence, int(stores[-1]), at, tensor) if defined[at] else []
             events += [event, *accesses.event[stores].tolist()]
         lines.append(f"{words.element(tensor, at)} is {value}, expected {_number(expected.flat[at])}: {author}")
-    untouched = wrong & (tensor.marks() == Mark.FRESH)
-    if untouched.any():
-        lines.append(
-            f"Nothing wrote {words.selection(tensor.name, tensor.for_caller(untouched))} ({untouched.sum():,} of the wrong elements)."
-        )
+    if untouched.sum() > 1:
+        where = words.selection(tensor.name, tensor.for_caller(untouched))
+        lines.append(f"Nothing wrote {where} ({untouched.sum():,} of the wrong elements).")
     return evidence.finding(
         "mismatch",
         True,
-        f"{words.selection(tensor.name, tensor.for_caller(wrong))}, {flat.sum():,} of {flat.size:,} elements, differs from what was expected",
-        [*lines, history, *recording.notes],
+        words.share(
+            tensor.name, tensor.for_caller(wrong), "differs from what was expected", "differ from what was expected"
+        ),
+        [*lines, *story, *recording.notes],
         events,
         count=int(flat.sum()),
         spans=runs(tensor.name, flat, tensor.spec.dtype.itemsize),
@@ -100,33 +101,3 @@ def _mismatch(evidence: Evidence, tensor: Tensor, wrong: np.ndarray) -> Finding:
 
 def _number(value: np.generic) -> str:
     return str(value) if value.dtype.kind in "iub" else f"{float(value):.8g}"
-
-
-def _history(evidence: Evidence, store: int, flat: int, tensor: Tensor) -> str:
-    accesses, item = evidence.accesses, tensor.spec.dtype.itemsize
-    found = lineage(accesses, store, np.arange(flat * item, (flat + 1) * item))
-    steps = [piece.access for piece in reversed(found.writes) if not piece.steers]
-    calls = Counter(accesses.call_of(step) for step in steps)
-    name = words.element(tensor, flat)
-    if set(calls) <= {"DataCopy", "DataCopyPad"} and not accesses.atomic[store]:
-        pieces = [piece for piece in found.inputs if not piece.steers][:1]
-        origins = [evidence.recording.tensors[accesses.buffer_of(piece.access).name] for piece in pieces]
-        copied = [
-            words.element(each, piece.addresses[0] // each.spec.dtype.itemsize)
-            for each, piece in zip(origins, pieces, strict=True)
-        ]
-        return f"{name} went from load to store untouched: it is a copy of {copied[0]}." if copied else ""
-    made = f"{name} was made by {words.listed(call if times == 1 else f'{times:,} x {call}' for call, times in calls.items())}."
-    narrow = [
-        step
-        for step in steps
-        if accesses.call_of(step) in ("Add", "Adds", "SetValue")
-        and accesses.dtype_of(step).floating
-        and accesses.dtype_of(step).itemsize == 2
-    ]
-    if len(narrow) >= _MANY_ROUNDINGS:
-        made += (
-            f" {len(narrow):,} of those steps round to {accesses.dtype_of(narrow[0])}, where adding a small value changes"
-            " nothing. Accumulate in float32 and cast back once."
-        )
-    return made

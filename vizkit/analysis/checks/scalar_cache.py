@@ -1,5 +1,6 @@
 """Races through the scalar unit's write-back cache of GM, whose 64-byte lines copies and other cores do not see."""
 
+from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterator
 
@@ -42,7 +43,8 @@ def _shared_line(evidence: Evidence, clash: Clash) -> Finding:
         f"{accesses.buffer_of(clash.first).name}, and a scalar store writes back the whole line",
         [
             *(evidence.at(side) for side in sides),
-            f"the line is {evidence.place(clash.first, low, low + LINE)}, shared by {words.numbered('block', clash.blocks)}",
+            f"the line is {evidence.place(clash.first, low, low + LINE)}, "
+            f"shared by {words.numbered('block', clash.blocks)}",
             "Even with no byte in common, one core's stale copy can overwrite another's value.",
             "Give each block its own 64-byte line, or store through UB with DataCopyPad, which bypasses the cache.",
         ],
@@ -63,6 +65,14 @@ def _unflushed(evidence: Evidence, spans: Spans) -> Iterator[Finding]:
     stale: dict[tuple[int, int], dict[int, int | None]] = defaultdict(dict)
     held: dict[int, set[tuple[int, int]]] = defaultdict(set)
     found: dict[tuple[int, int], list[tuple[int, int]]] = defaultdict(list)
+    hits = spans.where(accesses.hit[spans.access] >= 0)  # only the lines that they touch are ever cached
+    cached = sorted(
+        {
+            line
+            for byte in (hits.low, hits.high - 1)
+            for line in zip(accesses.buffer[hits.access].tolist(), (byte // LINE).tolist(), strict=True)
+        }
+    )
     columns = (accesses.event, accesses.block, accesses.buffer, accesses.hit >= 0, accesses.writes)
     for access, low, high, event, block, tensor, scalar, writes in zip(
         *(each.tolist() for each in (*spans, *(column[spans.access] for column in columns))), strict=True
@@ -73,8 +83,9 @@ def _unflushed(evidence: Evidence, spans: Spans) -> Iterator[Finding]:
             for line in held.pop(cleaner, ()) if recording.form(clean).params["entire"] else [(row, address // LINE)]:
                 dirty[line].pop(cleaner, None)
                 stale[line].pop(cleaner, None)
-        for number in range(low // LINE, (high - 1) // LINE + 1):
-            line, missed = (tensor, number), []
+        begin, end = (bisect_left(cached, (tensor, number)) for number in (low // LINE, -(-high // LINE)))
+        for line in cached[begin:end]:
+            missed = []
             for owner, stores in dirty[line].items() if line in dirty else ():
                 if owner != block or not scalar:
                     missed += [

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from vizkit.analysis.accesses import Accesses, Spans
-from vizkit.analysis.checks.findings import groups
+from vizkit.analysis.checks.findings import groups, true_runs
 from vizkit.trace import Recording
 
 
@@ -17,6 +17,7 @@ class Clash(NamedTuple):
     high: int
     blocks: np.ndarray  # all that touch the first contested byte
     involved: np.ndarray  # every access of the same line that is in a clash
+    contested: list[list[int]]  # the byte ranges on which those clash
 
 
 def epochs(recording: Recording) -> np.ndarray:
@@ -54,7 +55,9 @@ def clashes(accesses: Accesses, spans: Spans, one: np.ndarray, other: np.ndarray
                 if (key := (accesses.buffer[first], frozenset(accesses.source[[first, second]].tolist()))) not in seen:
                     seen.add(key)
                     low, high = int(spans.low[pair].max()), int(spans.high[pair].min())
-                    yield Clash(first, second, low, high, block[there], np.unique(spans.access[group]))
+                    covered = _blocks_over(edges.size, start[group], end[group], block[group]) > 0
+                    ranges = np.unique(edges[true_runs(covered & contested)] & ((1 << 40) - 1), axis=0).tolist()
+                    yield Clash(first, second, low, high, block[there], np.unique(spans.access[group]), ranges)
                 break
 
 

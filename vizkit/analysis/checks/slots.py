@@ -15,6 +15,8 @@ _ALLOC, _ENQUE, _DEQUE, _FREE = range(1, 5)
 
 def check(evidence: Evidence) -> Iterator[Finding]:
     recording, accesses = evidence.recording, evidence.accesses
+    if not any(fault.kind == "no-event-id" for fault in recording.faults):
+        yield from _too_many(evidence)
     call = recording.per_event(
         [_CALLS.index(form.name) if form.name in _CALLS else 0 for form in recording.forms], np.int8
     )
@@ -43,8 +45,6 @@ def check(evidence: Evidence) -> Iterator[Finding]:
     kept = is_last & (call[events] != _FREE) & ~np.isin(recording.columns.block[events], recording.stopped)
     for group in groups(events[kept], recording.columns.source[events[kept]], evidence.name_numbers[slot[kept]]):
         yield _left(evidence, np.sort(group))
-    if not any(fault.kind == "no-event-id" for fault in recording.faults):
-        yield from _too_many(evidence)
 
 
 def _not_owned(evidence: Evidence, rows: np.ndarray, handed_over: int, reused: bool) -> Finding:

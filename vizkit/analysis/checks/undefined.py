@@ -5,10 +5,13 @@ from collections.abc import Iterator
 import numpy as np
 
 from vizkit.analysis import words
-from vizkit.analysis.checks.findings import Evidence, Finding, Span, groups
-from vizkit.analysis.lineage import Lineage, lineage
+from vizkit.analysis.accesses import ranges
+from vizkit.analysis.checks.findings import Evidence, Finding, Span, groups, true_runs
+from vizkit.analysis.lineage import Lineage, lane_bytes, lineage
 from vizkit.isa import Mark
 from vizkit.trace.replay import replay_to
+
+_MOST_FOLLOWED = 1 << 18  # elements of one store whose history is walked
 
 
 def check(evidence: Evidence) -> Iterator[Finding]:
@@ -18,7 +21,7 @@ def check(evidence: Evidence) -> Iterator[Finding]:
     names, tainted = evidence.name_numbers[accesses.buffer], np.isin(accesses.event, recording.taints.event)
     stores = np.flatnonzero(tainted & accesses.in_gm & accesses.writes)
     for group in groups(stores, accesses.source[stores], names[stores]):
-        yield _stored(evidence, group)
+        yield from _stored(evidence, group)
 
     is_offsets = np.array([*(operand.role == "src_offset" for operand in accesses.operands), False])[accesses.shape]
     read_undefined = np.append(recording.hits.mark > Mark.DEFINED, False)[accesses.hit]
@@ -28,7 +31,7 @@ def check(evidence: Evidence) -> Iterator[Finding]:
         yield _used(evidence, group)
 
 
-def _stored(evidence: Evidence, rows: np.ndarray) -> Finding:
+def _stored(evidence: Evidence, rows: np.ndarray) -> Iterator[Finding]:
     accesses, recording = evidence.accesses, evidence.recording
     tensor = recording.tensors[accesses.buffer_of(rows[0]).name]
     item, expected = tensor.spec.dtype.itemsize, recording.expected.get(tensor.name)
@@ -42,19 +45,25 @@ def _stored(evidence: Evidence, rows: np.ndarray) -> Finding:
     harmful = promised.any() and not evidence.is_workspace(tensor.name)
     shown = promised if harmful else left
 
+    if not left.any() and ((accesses.low[rows] < 0) | (accesses.high[rows] > tensor.spec.nbytes)).all():
+        return  # they fell outside the tensor, which is reported as such
+
     first, lines, marked = int(rows[0]), [], []
     if shown.any():
         flat = int(shown.argmax())
         first = int(spans.access[(lows <= flat) & (flat < highs)][-1])
-        where = words.selection(tensor.name, tensor.for_caller(shown.reshape(tensor.spec.stored_shape)))
-        lines = [f"{where}: {words.counted(int(shown.sum()), 'element')} of {tensor.name} hold no defined value"]
-        lines += _cause(evidence, lineage(accesses, first, np.arange(flat * item, (flat + 1) * item)))
+        own = spans.access == first
+        elements = ranges(lows[own], highs[own] - lows[own])
+        elements = np.unique(elements[shown[elements]])[:_MOST_FOLLOWED]
+        mask = tensor.for_caller(shown.reshape(tensor.spec.stored_shape))
+        lines = [words.share(tensor.name, mask, "has no defined value", "have no defined value")]
+        lines += _cause(evidence, lineage(accesses, first, lane_bytes(elements * item, item)), first)
         marked = runs(tensor.name, shown, item)
     if not harmful:
         lines.append("Nothing is promised of those bytes." if left.any() else "None of them stays in the tensor.")
     headline = f"{evidence.call(first)} stores undefined bytes in {tensor.name}"
     events = accesses.event[rows]
-    return evidence.finding(
+    yield evidence.finding(
         "undefined-data",
         harmful,
         headline,
@@ -67,8 +76,7 @@ def _stored(evidence: Evidence, rows: np.ndarray) -> Finding:
 
 def runs(name: str, flat_mask: np.ndarray, itemsize: int) -> list[Span]:
     """The first runs of true elements of a GM tensor."""
-    edges = np.flatnonzero(np.diff(flat_mask, prepend=False, append=False))[:512] * itemsize
-    return [Span("GM", name, -1, low, high) for low, high in edges.reshape(-1, 2).tolist()]
+    return [Span("GM", name, -1, low, high) for low, high in (true_runs(flat_mask)[:256] * itemsize).tolist()]
 
 
 def _used(evidence: Evidence, rows: np.ndarray) -> Finding:
@@ -82,7 +90,8 @@ def _used(evidence: Evidence, rows: np.ndarray) -> Finding:
             .read(layout, start)
         )
         addresses = (start + layout.offsets())[slice(None) if marks is None else marks > Mark.DEFINED]
-    low, high = int(addresses[0]), int(addresses[-1]) + 1
+    low, high = int(addresses.min()), int(addresses.max()) + 1
+    cause = _cause(evidence, lineage(accesses, first, addresses), first)
     use = "reads an undefined value" if accesses.hit[first] >= 0 else "uses undefined bytes as offsets"
     return evidence.finding(
         "undefined-data",
@@ -90,26 +99,31 @@ def _used(evidence: Evidence, rows: np.ndarray) -> Finding:
         f"{evidence.call(first)} {use} from {accesses.buffer_of(first).name}",
         [
             evidence.at(first),
-            f"it reads {evidence.place(first, low, high)}",
+            "" if cause and cause[0].startswith("It ") else f"it reads {evidence.place(first, low, high)}",
             evidence.steered_by(first),
-            *_cause(evidence, lineage(accesses, first, addresses)),
+            *cause,
         ],
         accesses.event[rows],
         spans=[evidence.span(first, low, high)],
     )
 
 
-def _cause(evidence: Evidence, found: Lineage) -> list[str]:
+def _cause(evidence: Evidence, found: Lineage, reported: int) -> list[str]:
     for pieces, sentence, advice in (
         (
             found.unwritten,
             "reads {}, which nothing wrote",
             "Fresh memory is not zero: fill it first, or use only the part that was written.",
         ),
-        (found.outside, "reads {}, which lie outside the memory", "Read only what is there."),
+        (found.outside, "reads outside the memory, at {}", "Fix that access first."),
         (found.filler, "left only filler in {}", "Use only the payload, or ask the copy to pad with a value."),
     ):
-        for access, addresses, _ in pieces[:1]:
-            place = evidence.place(access, addresses.min(), addresses.max() + 1)
-            return [f"{evidence.call(access)} {sentence.format(place)}:", evidence.at(access), advice]
+        if pieces:
+            access = min(piece.access for piece in pieces)
+            addresses = np.unique(np.concatenate([piece.addresses for piece in pieces if piece.access == access]))
+            parts = np.split(addresses, np.flatnonzero(np.diff(addresses) > 1) + 1)
+            places = evidence.places(access, [(part[0], part[-1] + 1) for part in parts])
+            if evidence.accesses.event[access] == evidence.accesses.event[reported]:
+                return [f"It {sentence.format(places)}.", advice]
+            return [f"{evidence.call(access)} {sentence.format(places)}:", evidence.at(access), advice]
     return []

@@ -1,0 +1,92 @@
+"""What a wrong element's history says about why it is wrong."""
+
+from collections import Counter
+
+import numpy as np
+
+from vizkit.analysis import words
+from vizkit.analysis.checks.findings import Evidence
+from vizkit.analysis.lineage import Lineage, Piece, lineage
+from vizkit.isa import Bursts
+from vizkit.trace import Replay, Tensor
+from vizkit.trace.replay import reads_what_it_writes
+
+_MANY_ROUNDINGS = 8
+
+
+def history(evidence: Evidence, store: int, flat: int, tensor: Tensor) -> list[str]:
+    accesses, item, name = evidence.accesses, tensor.spec.dtype.itemsize, words.element(tensor, flat)
+    found = lineage(accesses, store, np.arange(flat * item, (flat + 1) * item))
+    steps = [piece for piece in reversed(found.writes) if not piece.steers]
+    calls = Counter(accesses.call_of(step.access) for step in steps)
+    if set(calls) <= {"DataCopy", "DataCopyPad"} and not accesses.atomic[store]:
+        return [_copied(evidence, found, name), _padded(evidence, steps[0].access, store)]
+    made = words.listed(call if times == 1 else f"{times:,} x {call}" for call, times in calls.items())
+    return [f"{name} was made by {made}.", _rounded(evidence, steps)]
+
+
+def _copied(evidence: Evidence, found: Lineage, name: str) -> str:
+    for piece in found.inputs:
+        if not piece.steers:
+            origin = evidence.recording.tensors[evidence.accesses.buffer_of(piece.access).name]
+            source = words.element(origin, piece.addresses[0] // origin.spec.dtype.itemsize)
+            return f"{name} went from load to store untouched: it is a copy of {source}."
+    return ""
+
+
+def _padded(evidence: Evidence, load: int, store: int) -> str:
+    """Rows that a load spread out, under an instruction that may have taken them to be packed."""
+    accesses = evidence.accesses
+    payload, layout = accesses.operands[accesses.shape[load]].payload, accesses.operands[accesses.shape[load]].layout
+    if not (isinstance(payload, Bursts) and isinstance(layout, Bursts) and payload.count > 1):
+        return ""
+    work = load + 1 + np.flatnonzero((accesses.writes & (accesses.buffer == accesses.buffer[load]))[load + 1 : store])
+    if not work.size or layout.length == payload.length:
+        return ""
+    start = int(accesses.address[load])
+    padding = evidence.place(load, start + payload.high - payload.pitch * (payload.count - 1), start + layout.length)
+    return (
+        f"{evidence.call(work[0])} covers {evidence.place(work[0])}. But the load left padding in {padding}, "
+        f"so rows start {layout.pitch:,} B apart: compute with that pitch."
+    )
+
+
+def _rounded(evidence: Evidence, steps: list[Piece]) -> str:
+    accesses = evidence.accesses
+    sums = [
+        step
+        for step in steps
+        if (accesses.call_of(step.access) in ("Add", "Adds", "Axpy", "SetValue") or accesses.atomic[step.access])
+        and (dtype := accesses.dtype_of(step.access)).floating
+        and dtype.itemsize == 2
+    ]
+    if len(sums) < _MANY_ROUNDINGS:
+        return ""
+    dtype, idle = accesses.dtype_of(sums[0].access), _idle(evidence, sums)
+    if not idle:
+        return f"It is rounded to {dtype} {len(sums):,} times. If the error is small, accumulate in float32."
+    return (
+        f"{idle:,} of its {len(sums):,} {dtype} additions changed nothing: a small value is rounded away. "
+        "Accumulate in float32 and cast back once."
+    )
+
+
+def _idle(evidence: Evidence, steps: list[Piece]) -> int:
+    """How many of these writes left their bytes as they were."""
+    accesses, recording, replay = evidence.accesses, evidence.recording, Replay(evidence.recording)
+    watched, idle = {step.access: step.addresses for step in steps}, 0
+    runs = (accesses.writes & ((accesses.hit >= 0) | (accesses.position == 0)))[: max(watched) + 1]
+    if not reads_what_it_writes(recording) and not accesses.atomic[list(watched)].any():
+        runs &= np.isin(accesses.block[: runs.size], accesses.block[list(watched)])
+    for access in np.flatnonzero(runs).tolist():
+        addresses = watched.get(access)
+        if addresses is not None:
+            memory = replay.memory(accesses.buffer[access])
+            before = [memory.get(address, 1)[0] for address in addresses.tolist()]
+        if accesses.hit[access] >= 0:
+            replay.run_hit(int(accesses.hit[access]))
+        else:
+            replay.run(int(accesses.event[access]))
+        if addresses is not None:
+            idle += before == [memory.get(address, 1)[0] for address in addresses.tolist()]
+    return idle
