@@ -40,7 +40,7 @@ def _overrun(evidence: Evidence, rows: np.ndarray, harmful: bool) -> Finding:
         and other.address < stray[1]
         and stray[0] < other.address + other.nbytes
     ]
-    beyond_ub = ["beyond UB itself, where the device faults"] * (low < 0 or high > evidence.recording.chip.ub_bytes)
+    beyond_ub = ["memory beyond UB, where the device faults"] * (low < 0 or high > evidence.recording.chip.ub_bytes)
     landing = words.listed([*neighbours, *beyond_ub]) or "UB that no buffer has reserved"
     item, steered = accesses.dtype_of(first).itemsize, evidence.steered_by(first)
     if steered:

@@ -64,7 +64,7 @@ def _truncated(evidence: Evidence, events: np.ndarray) -> Finding:
         f"DataCopy moves whole 32-byte data blocks: {moved + dropped:,} B asked, {moved:,} B moved, {elements} dropped",
         [
             evidence.at_event(event),
-            f"it leaves out {words.byte_range(recording, buffer, *lost, dtype)}",
+            f"not copied: {words.byte_range(recording, buffer, *lost, dtype)}",
             evidence.fields_behind(event),
             f"Use {fix}. Rounding the count up would spill into what follows.",
         ],
