@@ -92,8 +92,8 @@ def one_angle_row(x: Address, cos: Address, sin: Address, y: Address, tiling: Ti
                 core.load_halves(first, rows, staged_at=full)
                 # Upstream's fault: twice the repeats that are
                 # needed, so Mul runs off the end of buffer_.
-                # The instruction's field is 8 bits wide.
-                repeats = 2 * rows % 256
+                # From 128 rows, they overflow its 8-bit field.
+                repeats = 2 * rows
                 result = core.rotate(tables, rows, repeats, SAME_TABLE_ROW)
                 core.store_sum(result, first, rows, staged_at=full)
                 if index == loops.tile_count - 1:
