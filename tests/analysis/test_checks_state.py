@@ -1,5 +1,8 @@
 """Queues, flags and modes used wrongly: each fault that the simulator notes comes out in words."""
 
+import itertools
+
+import numpy as np
 import pytest
 
 import vizkit
@@ -139,3 +142,24 @@ def test_sync_all_needs_every_block_at_once():
 
 def test_a_hang_says_nothing_of_the_outputs_it_never_reached():
     assert codes(trace_body(wait_for_another_id)) == {"hang"}
+
+
+def test_a_loop_that_only_repeats_itself_is_stopped():
+    def poll(x, y):
+        while x.get_value(0):
+            pass
+
+    found(trace_body(poll), "hang", "only repeated the same addresses", "x.get_value(0)")
+
+
+def test_a_loop_that_walks_off_its_tensor_is_stopped():
+    def walk(x, y):
+        for at in itertools.count():
+            y.set_value(at, 0)
+
+    found(trace_body(walk), "hang", "fell outside the tensors")
+
+
+def test_a_row_with_more_results_than_room():
+    trace = vizkit.run("tgather", src=np.ones((2, 64), "float32"), threshold=np.zeros(2, "uint32"), cmp="GT", k=8)
+    found(trace, "buffer-overrun", "64 results for row 0", "room for 8")
