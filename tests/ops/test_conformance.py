@@ -1,6 +1,6 @@
 import pytest
 
-from tests.ops import upstream
+from tests.ops import quirks, upstream
 from vizkit import ops
 from vizkit.hardware.errors import InputError
 
@@ -22,3 +22,4 @@ def test_kernel_agrees_with_upstream(case):
     upstream.assert_same_tiling(recording.tiling, case)
     assert upstream.streams(recording) == case["blocks"]
     upstream.assert_plan_matches_trace(ops.plan(case["op"], **arguments), recording)
+    quirks.assert_no_other_finding(recording)

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.ops import upstream
+from tests.ops import quirks, upstream
 from vizkit import ops
 from vizkit.analysis.mismatch import verdict
 
@@ -20,6 +20,7 @@ def test_example_gives_the_reference_result_and_follows_its_plan(name, example):
     else:
         upstream.assert_matches_reference(recording)
     upstream.assert_plan_matches_trace(ops.plan(name, chip=example.chip, **example.arguments), recording)
+    quirks.assert_no_other_finding(recording)
 
 
 @pytest.mark.parametrize(

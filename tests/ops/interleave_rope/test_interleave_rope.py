@@ -3,7 +3,7 @@ import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
-from tests.ops import upstream
+from tests.ops import quirks, upstream
 from vizkit import ops
 from vizkit.hardware import dtypes
 from vizkit.hardware.chips import Chip
@@ -54,6 +54,7 @@ def test_kernel_computes_the_definition_bit_for_bit(sizes, per_position, dtype, 
     np.testing.assert_array_equal(upstream.bits(recording.tensors["y"].values()), wanted)
     np.testing.assert_array_equal(upstream.bits(recording.expected["y"].values), wanted)
     upstream.assert_plan_matches_trace(ops.plan("interleave_rope", chip=chip, **arrays), recording)
+    quirks.assert_no_other_finding(recording)
 
 
 def test_sample_data_is_a_rotation():
@@ -64,19 +65,40 @@ def test_sample_data_is_a_rotation():
 
 
 @pytest.mark.parametrize(
-    ("sizes", "cores", "good_ub", "bad_ub"),
+    ("sizes", "cores", "good_ub", "bad_ub", "finding", "words"),
     [
-        ((1, 128, 1, 1), 1, 394_239, 394_240),
-        ((32, 32, 1, 1), 8, 184_320, 184_288),
-        ((1, 1, 512, 512), 3, 92_160, 92_128),
+        ((1, 128, 1, 1), 1, 394_239, 394_240, "error bad-parameter", "256"),
+        ((32, 32, 1, 1), 8, 184_320, 184_288, "error ub-overflow", "217,088 B are needed"),
+        ((1, 1, 512, 512), 3, 92_160, 92_128, "error ub-overflow", "98,304 B are needed"),
     ],
 )
-def test_a_note_comes_exactly_when_a_quirk_spoils_y(sizes, cores, good_ub, bad_ub):
+def test_a_note_comes_exactly_when_a_quirk_spoils_y(sizes, cores, good_ub, bad_ub, finding, words):
     good, bad = (ops.run("interleave_rope", chip=Chip(cores, ub), **specs(*sizes)) for ub in (good_ub, bad_ub))
     upstream.assert_matches_reference(good)
     assert not good.notes
     assert not bad.tensors["y"].defined().all()
     assert "y will be wrong" in bad.notes[0]
+    quirks.assert_found(bad, finding, words)
+
+
+@pytest.mark.parametrize(
+    ("sizes", "chip", "finding", "words"),
+    [
+        ((3, 5, 1, 1), Chip(2, 8192), "warning buffer-overrun", "Mul writes up to 512 B past the end of buffer_"),
+        ((32, 32, 1, 1), Chip(48, 196_608), "warning ub-overflow", "217,088 B are needed and 196,608 B are available"),
+        ((1, 1, 512, 512), Chip(3, 92_160), "warning ub-overflow", "Nothing touches the bytes beyond UB"),
+    ],
+)
+def test_a_quirk_that_leaves_y_right_is_a_warning(sizes, chip, finding, words):
+    recording = ops.run("interleave_rope", chip=chip, blocks=[0], **specs(*sizes))
+    assert quirks.found(recording) == {finding}
+    quirks.assert_found(recording, finding, words)
+
+
+def test_the_missing_barriers_show_only_without_auto_sync():
+    recording = ops.run("interleave_rope", auto_sync=False, **specs(1, 2, 3, 3))
+    assert quirks.found(recording) == {"warning pipe-race"}
+    quirks.assert_found(recording, "warning pipe-race", "GatherMask", "PipeBarrier<PIPE_V>")
 
 
 @pytest.mark.parametrize(

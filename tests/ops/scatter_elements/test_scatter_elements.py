@@ -5,7 +5,7 @@ import pytest
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
-from tests.ops import upstream
+from tests.ops import quirks, upstream
 from vizkit import ops
 from vizkit.hardware.chips import Chip
 from vizkit.hardware.errors import InputError
@@ -88,6 +88,7 @@ def test_every_path_gives_the_reference_bit_for_bit(seed, dtype, reduction, incl
     values, expected = recording.tensors["var"].values(), recording.expected["var"].values
     np.testing.assert_array_equal(upstream.bits(values), upstream.bits(expected))
     upstream.assert_plan_matches_trace(plan, recording)
+    quirks.assert_no_other_finding(recording)
     assert sum(event.kind == "copy_out" for event in recording.events) == sum(each.tiles for each in plan.shares)
 
 
@@ -135,10 +136,54 @@ def test_the_small_path_checks_no_index(cores, indices, wanted, note):
     assert all(part in told for part in note.split(".*"))
 
 
+@pytest.mark.parametrize("options", [{}, {"index_dtype": "int64", "dtype": "float16", "reduction": "add"}])
+@pytest.mark.parametrize(
+    ("cores", "indices", "severity", "words"),
+    [
+        (1, [[5], [0]], "error", ("indices[0, 0] is 5, outside 0 to 3", "lands on var[1, 1]")),
+        (1, [[0], [-1]], "error", ("indices[1, 0] is -1", "lands on var[0, 3]")),
+        (2, [[0], [4]], "warning", ("indices[1, 0] is 4", "block 1", "is lost")),
+        (2, [[40], [0]], "error", ("indices[0, 0] is 40", "lands outside")),
+    ],
+)
+def test_a_bad_index_is_found_with_the_store_that_it_steered(cores, indices, severity, words, options):
+    recording = run(np.zeros((2, 4)), indices, [[7], [8]], chip=Chip(cores, 24576), **options)
+    finding = quirks.assert_found(recording, f"{severity} index-out-of-range", *words, "steers this SetValue")
+    assert (finding.count, recording.events[finding.events[0]].kind) == (1, "scalar")
+
+
+def test_a_bad_index_is_named_in_the_callers_axes():
+    recording = run(np.zeros((4, 2)), [[0, -1]], [[7, 8]], axis=0, chip=Chip(1, 24576))
+    quirks.assert_found(recording, "error index-out-of-range", "indices[0, 1] is -1", "lands on var[3, 0]")
+
+
+def test_the_last_piece_runs_past_var():
+    recording = ops.run(NAME, **specs(1537, 3000), reduction="add", chip=Chip(48, 24576), blocks=[-1])
+    quirks.assert_found(
+        recording, "error gm-out-of-bounds", "block 46", "writes 14 elements (56 B) past the end of var"
+    )
+    assert quirks.found(recording) == {"error gm-out-of-bounds"}
+
+
+def test_alignment_overflows_the_budget():
+    recording = ops.run(NAME, **specs((1, 2558), (1, 1281)), chip=Chip(1, 20480))
+    quirks.assert_found(recording, "error ub-overflow", "20,736 B are needed and 20,480 B are available")
+
+
+@pytest.mark.parametrize(("dtype", "flag"), [("float32", "S_MTE3"), ("float16", "S_V")])
+def test_only_the_mean_lacks_a_flag(dtype, flag):
+    mean, add = (ops.run(NAME, **specs(8, 4, dtype), reduction=each, auto_sync=False) for each in ("mean", "add"))
+    assert (quirks.found(mean), quirks.found(add)) == ({"warning pipe-race"}, set())
+    quirks.assert_found(mean, "warning pipe-race", f"Missing flag: {flag}", "set_value(slot, mean)")
+
+
 def test_the_other_paths_skip_a_bad_index():
     recording = run(np.zeros(6000), [6000, 3, -1], [7, 8, 9], chip=Chip(2, 24576))
     assert np.flatnonzero(result(recording)).tolist() == [3]
     assert recording.notes[0].startswith("indices[0] is 6000, outside 0 to 5999. This path skips it")
+    assert quirks.found(recording) == {"warning index-out-of-range"}
+    finding = quirks.assert_found(recording, "warning index-out-of-range", "indices[0] is 6000", "indices[2]", "skips")
+    assert finding.count == 2
 
 
 def test_host_steps_are_noted():

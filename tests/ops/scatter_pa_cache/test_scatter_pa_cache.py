@@ -4,7 +4,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import vizkit
-from tests.ops import upstream
+from tests.ops import quirks, upstream
 from vizkit import Chip, InputError, TensorSpec, asc, ops
 from vizkit.hardware.samples import Sample
 
@@ -46,6 +46,7 @@ def assert_exact(recording):
     assert not recording.faults
     assert recording.tensors["key_cache"].defined().all()
     assert cache(recording).tobytes() == recording.expected["key_cache"].values.tobytes()
+    quirks.assert_no_other_finding(recording)
 
 
 @quick
@@ -140,6 +141,37 @@ def test_the_suffix_is_upstreams_until_it_is_fixed(example):
 )
 def test_notes_name_the_cause(example, changes, words):
     assert words in " ".join(run(example, **changes).notes)
+
+
+OVERFLOWING = {"key": TensorSpec((1, 127, 2, 16), "float16"), "key_cache": TensorSpec((32, 4, 1, 16), "float16")}
+OVERFLOWING |= {"chip": Chip(2, 4096), "slot_mapping": [[0, 127]]}
+
+
+@pytest.mark.parametrize(
+    ("example", "changes", "finding", "words"),
+    [
+        ("skipped-slots", {}, "warning index-out-of-range", "slot_mapping[3] is 8"),
+        ("chunks", {"slot_mapping": [0, 1, 2, 3, 4, -2, -1]}, "warning index-out-of-range", "slot_mapping[5] is -2"),
+        ("alibi", {"slot_mapping": [[6, -1]]}, "error index-out-of-range", "DataCopyPad of key_cache[0, 0, 0, 0:4]"),
+        ("alibi", {"slot_mapping": [[11, 0]]}, "warning index-out-of-range", "slot_mapping[0, 0] is 11"),
+        ("alibi", {"seq_lens": [7]}, "error index-out-of-range", "seq_lens[0] is 7"),
+        ("rope", {"compress_seq_offset": [2, -1]}, "error index-out-of-range", "compress_seq_offset[1] is -1"),
+        ("tokens", {"slot_mapping": [9, 2, 4, 2, 0, 5]}, "error cross-core-race", "slot_mapping[3] is 2"),
+        ("tokens", {"slot_mapping": [2, 2, 4, 9, 0, 5]}, "error pipe-race", "PipeBarrier<PIPE_MTE3>"),
+        ("alibi", OVERFLOWING, "warning ub-overflow", "4,192 B are needed"),
+        ("alibi", OVERFLOWING | {"compress_lens": [127, 1], "seq_lens": [127]}, "error ub-overflow", "4,192 B"),
+        ("rope-chunked", {"chip": Chip(2, 4096)}, "error ub-overflow", "114,688 B are needed"),
+        ("rope", {"slot_mapping": [[8, -9]]}, "warning pipe-race", "Missing flag: V_MTE2"),
+        ("rope-chunked-float32", {"seq_lens": [8]}, "error pipe-race", "Add on V"),
+        ("rope", {"fix_suffix": False}, "error mismatch", "fix_suffix=True"),
+    ],
+)
+def test_each_quirk_is_found(example, changes, finding, words):
+    quirks.assert_found(run(example, **changes), finding, words)
+
+
+def test_a_slot_of_minus_one_skips_a_token_with_no_finding():
+    assert not quirks.found(run("tokens", slot_mapping=[9, -1, 4, -1, 0, 5]))
 
 
 def test_a_negative_slot_drops_one_row_and_not_the_head():

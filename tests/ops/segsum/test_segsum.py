@@ -3,7 +3,7 @@ import pytest
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
-from tests.ops import upstream
+from tests.ops import quirks, upstream
 from vizkit import ops
 from vizkit.hardware.chips import Chip
 from vizkit.hardware.errors import InputError
@@ -41,6 +41,7 @@ def test_kernel_computes_the_definition(leading, size, dtype, cores, ub_bytes, s
     np.testing.assert_allclose(y.astype(np.float64), by_definition(x), rtol=TOLERANCES[dtype])
     upstream.assert_matches_reference(recording)
     upstream.assert_plan_matches_trace(plan, recording)
+    quirks.assert_no_other_finding(recording)
 
 
 @pytest.mark.parametrize(("size", "ub_bytes"), [(100, 2048), (12_257, 196_608)])
@@ -50,6 +51,14 @@ def test_a_kernel_that_never_ends_is_stopped_and_keeps_its_trace(size, ub_bytes)
     assert next(event for event in recording.events if event.kind == "copy_in").reads[0].nbytes == 0
     assert recording.tensors["y"].final is None or not recording.tensors["y"].final.marks.any()
     assert "never ends" in recording.notes[0]
+    assert quirks.found(recording) == {"error hang"}
+
+
+def test_the_over_read_and_the_overrun_are_warnings():
+    recording = ops.run("segsum", x=TensorSpec((1, 1, 107), "float16"), chip=Chip(2, 2048))
+    quirks.assert_found(recording, "warning gm-out-of-bounds", "101 elements (202 B) past the end of x")
+    quirks.assert_found(recording, "warning buffer-overrun", "writes up to 32 B past the end of lastQueue")
+    quirks.assert_found(recording, "warning buffer-overrun", "reads up to 32 B past the end of currentQueue")
 
 
 @pytest.mark.parametrize(("size", "endless"), [(12_240, False), (12_241, True), (12_248, True), (12_249, False)])

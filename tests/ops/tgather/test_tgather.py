@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import vizkit
-from tests.ops import upstream
+from tests.ops import quirks, upstream
 from vizkit import TensorSpec, ops
 
 STEPS = {"P0101": (2, 0), "P1010": (2, 1), "P0001": (4, 0), "P0010": (4, 1), "P0100": (4, 2), "P1000": (4, 3)}
@@ -31,6 +31,7 @@ def test_values_agree_with_upstream(case):
     else:
         assert dst[trace.defined["dst"]].tolist() == dst.ravel()[: len(wanted)].tolist() == wanted
     upstream.assert_matches_reference(trace.recording)
+    quirks.assert_no_other_finding(trace.recording)
 
 
 # The 43 instantiations in upstream's test file, with the UB addresses that its arithmetic gives.
@@ -83,6 +84,7 @@ def test_upstreams_mask_instantiations(dtype, pattern, rows, cols, dst, end):
     assert trace.defined["dst"].sum() == rows * cols // STEPS[pattern][0]
     assert lowered(trace)["GatherMask"] == 1
     upstream.assert_matches_reference(trace.recording)
+    quirks.assert_no_other_finding(trace.recording)
 
 
 @pytest.mark.parametrize(("dtype", "src_shape", "shape", "dst", "src", "tmp", "end"), LOOKUPS)
@@ -94,6 +96,7 @@ def test_upstreams_index_instantiations(dtype, src_shape, shape, dst, src, tmp, 
     parked = {event.writes[0].buffer for event in trace.events if event.name == "Muls"}
     assert parked == {"tmp_tile" if dtype == "int16" else "dst_tile"}
     upstream.assert_matches_reference(trace.recording)
+    quirks.assert_no_other_finding(trace.recording)
 
 
 @pytest.mark.parametrize(("dtype", "rows", "cols", "k", "cmp", "threshold", "places"), COMPARISONS)
@@ -103,6 +106,7 @@ def test_upstreams_compare_instantiations(dtype, rows, cols, k, cmp, threshold, 
     counts = [lowered(trace)[name] for name in ("CompareScalar", "GatherMask", "Cast", "SetFlag")]
     assert counts == [rows, rows, dtype != "int32", 4 * rows + 1]
     upstream.assert_matches_reference(trace.recording)
+    quirks.assert_no_other_finding(trace.recording)
 
 
 @st.composite
@@ -141,6 +145,7 @@ def test_every_form_gives_the_maths_bit_for_bit(call, seed, ub_bytes):
         assert dst.tobytes() == src.ravel()[trace.inputs["indices"]].tobytes()
     assert not trace.notes
     upstream.assert_matches_reference(trace.recording)
+    quirks.assert_no_other_finding(trace.recording)
     upstream.assert_plan_matches_trace(ops.plan("tgather", chip=chip, **call), trace.recording)
 
 
@@ -154,6 +159,8 @@ def test_more_than_k_hits_spill_into_the_next_row():
     trace = spilling()
     assert trace.outputs["dst"][1, :4].tolist() == [17, 9, 10, 0]
     assert "Row 0 has 11 hits" in trace.notes[0]
+    assert quirks.found(trace.recording) == {"error buffer-overrun", "error mismatch", "warning buffer-overrun"}
+    quirks.assert_found(trace.recording, "error buffer-overrun", "11 results for row 0")
 
 
 def test_an_index_out_of_range_reads_the_neighbouring_tile():
@@ -162,6 +169,23 @@ def test_an_index_out_of_range_reads_the_neighbouring_tile():
     trace = vizkit.run("tgather", src=np.arange(100, 108, dtype=np.int32).reshape(1, 8), indices=indices)
     assert trace.outputs["dst"][0, 3] == 7  # 16 elements before src is the first index
     assert "indices[0, 3] is -16" in trace.notes[0]
+    finding = quirks.assert_found(trace.recording, "error index-out-of-range", "indices[0, 3] is -16", "dst[0, 3]")
+    assert trace.events[finding.events[0]].name == "Gather"
+
+
+def test_a_bad_index_names_the_gather_of_its_own_row():
+    indices = np.zeros((3, 8), np.int32)
+    indices[1, 2], indices[2, 0], indices[0, 0] = 8, 99, 7
+    trace = vizkit.run("tgather", src=TensorSpec((1, 8), "float32"), indices=indices)
+    finding = quirks.assert_found(trace.recording, "error index-out-of-range", "indices[1, 2] is 8", "indices[2, 0]")
+    assert list(finding.events) == [event.index for event in trace.events if event.name == "Gather"][1:]
+
+
+def test_a_tile_outside_ub_is_a_warning_until_it_is_touched():
+    for dtype, ub_bytes, finding in (("float32", 384, "warning"), ("int16", 256, "error")):
+        call = {"src": TensorSpec((2, 16), dtype), "indices": TensorSpec((2, 16), "int32")}
+        trace = vizkit.run("tgather", chip=vizkit.Chip(1, ub_bytes), **call)
+        quirks.assert_found(trace.recording, f"{finding} ub-overflow", "tmp_tile")
 
 
 F32 = TensorSpec((2, 16), "float32")
