@@ -1,0 +1,8 @@
+"""An estimate of when each event runs on each core's four pipes."""
+
+from vizkit.analysis.timeline.costs import Costs
+from vizkit.analysis.timeline.estimate import Timeline, timeline
+from vizkit.analysis.timeline.pipes import Stall
+from vizkit.analysis.timeline.stalls import explain_stall
+
+__all__ = ["Costs", "Stall", "Timeline", "explain_stall", "timeline"]

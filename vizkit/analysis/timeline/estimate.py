@@ -1,0 +1,134 @@
+"""A whole launch: blocks in rounds on the chip's cores, under the limit of GM's bandwidth."""
+
+import math
+from dataclasses import dataclass
+from weakref import WeakKeyDictionary
+
+import numpy as np
+
+from vizkit.analysis.timeline.costs import Costs, durations, gm_bytes
+from vizkit.analysis.timeline.pipes import Pipes, Stall
+from vizkit.analysis.words import counted
+from vizkit.hardware.chips import PRESETS
+from vizkit.isa.form import PIPES
+from vizkit.trace import Recording
+
+
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+class Timeline:
+    """An estimate, in cycles. The arrays are by event index, and an event starts once its stall is over."""
+
+    start: np.ndarray
+    end: np.ndarray
+    pipe: np.ndarray  # a position in ("S", "MTE2", "V", "MTE3")
+    stalled: np.ndarray  # cycles for which its pipe stood idle just before it
+    reason: np.ndarray  # why, as a Stall
+    waited_for: np.ndarray  # the event that it waited for, or -1
+    cycles: int  # the whole launch, untraced blocks included
+    gm_cycles: int  # what moving the launch's bytes through GM takes, at the least
+    busy: dict[int, dict[str, int]]  # busy[block][pipe], for each traced block
+    cores: int  # block b runs on core b % cores
+    clock_mhz: int
+    label: str  # always says "estimate"
+    notes: tuple[str, ...]  # what was assumed for this launch
+
+    @property
+    def microseconds(self) -> float:
+        return self.cycles / self.clock_mhz
+
+    @property
+    def gm_bound(self) -> bool:
+        """Whether GM's bandwidth, and not the slowest core, sets `cycles`."""
+        return self.gm_cycles == self.cycles > 0
+
+    def __repr__(self) -> str:
+        return "\n  ".join(
+            [f"Timeline: {self.cycles:,} cycles, {self.microseconds:,.2f} µs ({self.label})", *self.notes]
+        )
+
+
+_DEFAULT_COSTS = Costs()
+_CACHE: WeakKeyDictionary[Recording, Timeline] = WeakKeyDictionary()
+
+
+def timeline(recording: Recording, costs: Costs = _DEFAULT_COSTS) -> Timeline:
+    """Estimate when each event runs. The launch's own overhead is left out."""
+    if costs != _DEFAULT_COSTS:
+        return _estimate(recording, costs)
+    if recording not in _CACHE:
+        _CACHE[recording] = _estimate(recording, costs)
+    return _CACHE[recording]
+
+
+def _estimate(recording: Recording, costs: Costs) -> Timeline:
+    pipes, block_of, block_dim = Pipes(recording), recording.columns.block, recording.block_dim
+    meets = bool((pipes.rule == Stall.SYNC_ALL).any())
+    cores = block_dim if meets else min(block_dim, recording.chip.cores)
+    # An untraced block is taken to be like the traced one before it, since the odd one out is usually the last.
+    traced = np.sort(recording.blocks)
+    stand_in = traced[np.maximum(np.searchsorted(traced, np.arange(block_dim), side="right") - 1, 0)]
+
+    def in_rounds(by_block: np.ndarray) -> np.ndarray:
+        return np.pad(by_block[stand_in], (0, -block_dim % cores)).reshape(-1, cores)
+
+    nbytes = gm_bytes(recording)
+    moved = in_rounds(np.bincount(block_of, nbytes, block_dim))
+    cycles = durations(recording, (moved > 0).sum(axis=1).repeat(cores), costs)
+
+    def launch(starts: np.ndarray) -> tuple[np.ndarray, int]:
+        """When each block begins, and when the last ends."""
+        lengths = np.zeros(block_dim, np.int64)
+        np.maximum.at(lengths, block_of, starts + cycles)
+        rounds = in_rounds(lengths)
+        ends = rounds.cumsum(axis=0)
+        return (ends - rounds).ravel(), int(ends.max())
+
+    placed = pipes.place(cycles, np.zeros_like(cycles))
+    begins, slowest = launch(placed.start)
+    gm_cycles = math.ceil(moved.sum() / costs.gm_rate)
+    if gm_cycles > slowest:
+        # Spread the copies over the time that GM needs. No start grows by more than this ratio, so all end in time.
+        placed = pipes.place(cycles, (placed.start * (nbytes > 0) * (gm_cycles / slowest)).astype(np.int64))
+        begins, _ = launch(placed.start)
+
+    start = placed.start + begins[block_of]
+    busy = np.bincount(block_of * len(PIPES) + pipes.pipe, cycles, block_dim * len(PIPES)).astype(np.int64)
+    by_event = placed._asdict() | {"start": start, "end": start + cycles, "pipe": pipes.pipe}
+    for array in by_event.values():
+        array.flags.writeable = False  # every caller shares them
+    return Timeline(
+        **by_event,
+        cycles=max(slowest, gm_cycles),
+        gm_cycles=gm_cycles,
+        busy={at: dict(zip(PIPES, busy.reshape(block_dim, -1)[at].tolist(), strict=True)) for at in traced.tolist()},
+        cores=cores,
+        clock_mhz=recording.chip.clock_mhz,
+        label=_label(recording),
+        notes=_notes(recording, cores, slowest, gm_cycles),
+    )
+
+
+def _label(recording: Recording) -> str:
+    if recording.family not in ("A2", "A3"):
+        return f"VERY ROUGH estimate: the cost model is for A2 and A3 chips, not the {recording.family}"
+    if recording.chip.cores not in {chip.cores for chip in PRESETS.values() if chip.family == recording.family}:
+        return "rough estimate: A2 costs on a custom chip"
+    return "estimate"
+
+
+def _notes(recording: Recording, cores: int, slowest: int, gm_cycles: int) -> tuple[str, ...]:
+    notes, blocks = [], recording.block_dim
+    if gm_cycles > slowest:
+        notes.append(f"GM's bandwidth sets the time: the cores alone would take {slowest:,} cycles.")
+    if recording.partial:
+        notes.append(
+            f"Traced {len(recording.blocks):,} of {blocks:,} blocks. The whole launch is assumed to share GM, "
+            "each untraced block working like the nearest traced one before it."
+        )
+    if cores < blocks:
+        notes.append(f"{blocks:,} blocks run on {counted(cores, 'core')} in {-(-blocks // cores):,} rounds.")
+    if cores > recording.chip.cores:
+        notes.append("SyncAll needs a core for every block. This chip has too few, but is timed as if it had enough.")
+    if recording.stopped:
+        notes.append("A block that would never finish is timed only up to where it was stopped.")
+    return tuple(notes)

@@ -1,0 +1,70 @@
+"""The timeline in Chrome's Trace Event Format, which ui.perfetto.dev opens: a process a core, a thread a pipe."""
+
+import json
+from collections.abc import Iterator
+from typing import Any, BinaryIO
+
+import numpy as np
+
+from vizkit.analysis.timeline.estimate import Timeline, timeline
+from vizkit.analysis.timeline.stalls import explain_stall
+from vizkit.hardware.chips import MAX_CORES
+from vizkit.isa.form import PIPES
+from vizkit.trace import Recording
+
+
+def write_perfetto(recording: Recording, file: BinaryIO) -> None:
+    estimate = timeline(recording)
+    about = {"title": recording.title, "chip": recording.chip.name, "times": repr(estimate)}
+    file.write(f'{{"displayTimeUnit":"ns","otherData":{json.dumps(about)},"traceEvents":['.encode())
+    separator = ""
+    for records in (_names(recording, estimate), _slices(recording, estimate)):
+        for record in records:
+            file.write(f"{separator}\n{json.dumps(record, separators=(',', ':'))}".encode())
+            separator = ","
+    file.write(b"\n]}\n")
+
+
+def _track(core: int, pipe: int) -> dict[str, int]:
+    """Perfetto keeps id 0 for the idle task, and draws process and thread ids from one pool."""
+    return {"pid": core + 1, "tid": MAX_CORES + 1 + core * len(PIPES) + pipe}
+
+
+def _names(recording: Recording, estimate: Timeline) -> Iterator[dict[str, Any]]:
+    for core in sorted({block % estimate.cores for block in recording.blocks}):
+        yield {
+            "ph": "M",
+            "name": "process_name",
+            **_track(core, 0),
+            "args": {"name": f"core {core} ({estimate.label})"},
+        }
+        for pipe, name in enumerate(PIPES):
+            yield {"ph": "M", "name": "thread_name", **_track(core, pipe), "args": {"name": name}}
+            yield {"ph": "M", "name": "thread_sort_index", **_track(core, pipe), "args": {"sort_index": pipe}}
+
+
+def _slices(recording: Recording, estimate: Timeline) -> Iterator[dict[str, Any]]:
+    columns = recording.columns
+    waits = recording.per_event(
+        [form.sync is not None and form.sync.action == "wait" for form in recording.forms], bool
+    )
+    arrivals = np.flatnonzero(waits & (columns.value > 0))
+    sets = (arrivals - columns.value[arrivals]).tolist()
+    flows = {at: {"bind_id": hex(at + 1), "flow_out": True} for at in sets}
+    flows |= {at: {"bind_id": hex(by + 1), "flow_in": True} for at, by in zip(arrivals.tolist(), sets, strict=True)}
+
+    def span(first: int, last: int) -> dict[str, Any]:
+        # Perfetto counts whole nanoseconds. Rounding both edges keeps neighbours from overlapping.
+        low, high = (cycle * 1000 // estimate.clock_mhz for cycle in (first, last))
+        return {"ph": "X", "ts": low / 1000, "dur": (high - low) / 1000}
+
+    for event in range(len(recording)):
+        form, source = recording.form(event), recording.sources[columns.source[event]]
+        block, start, end = columns.block.item(event), estimate.start.item(event), estimate.end.item(event)
+        track = _track(block % estimate.cores, estimate.pipe.item(event))
+        if stalled := estimate.stalled.item(event):
+            why = {"reason": explain_stall(recording, event), "waited_for": estimate.waited_for.item(event)}
+            yield {"name": "stall", "cat": "stall", **span(start - stalled, start), **track, "args": why}
+        facts = {"event": event, "block": block, "tile": columns.tile.item(event), "estimated_cycles": end - start}
+        facts["source"] = f"{source.file}:{source.line}"
+        yield {"name": form.name, "cat": form.kind, **span(start, end), **track, **flows.get(event, {}), "args": facts}

@@ -1,0 +1,102 @@
+"""Places events on each block's four in-order pipes, as early as their flags and barriers allow."""
+
+from collections import defaultdict
+from enum import IntEnum
+from typing import NamedTuple
+
+import numpy as np
+
+from vizkit.analysis.accesses import Accesses
+from vizkit.analysis.ordering import S, order
+from vizkit.isa import Form
+from vizkit.isa.form import PIPES
+from vizkit.trace import Recording
+
+
+class Stall(IntEnum):
+    """Why a pipe stood idle before an event."""
+
+    NONE = 0
+    FLAG = 1  # a wait, for its set
+    ISSUE = 2  # the scalar unit had not reached it
+    BARRIER = 3  # a barrier on all pipes, for the last of them
+    AUTO_SYNC = 4  # a wait that the compiler inserts
+    SYNC_ALL = 5  # for the last block to arrive
+    GM = 6  # the chip's GM bandwidth was used up
+
+
+class Placed(NamedTuple):
+    """By event, in cycles from the start of its block."""
+
+    start: np.ndarray
+    stalled: np.ndarray
+    reason: np.ndarray
+    waited_for: np.ndarray
+
+
+def _rule(form: Form) -> Stall:
+    if form.sync is None:
+        return Stall.NONE
+    if form.sync.action == "barrier" and form.sync.source == "ALL":
+        return Stall.BARRIER
+    return {"wait": Stall.FLAG, "sync_all": Stall.SYNC_ALL}.get(form.sync.action, Stall.NONE)
+
+
+class Pipes:
+    def __init__(self, recording: Recording) -> None:
+        self.recording = recording
+        self.pipe = recording.per_event([PIPES.index(form.pipe) for form in recording.forms], np.int8)
+        self.rule = recording.per_event([_rule(form) for form in recording.forms], np.int8)
+        # Only an insertion before scalar work can cost time: in-order issue and pipes already give the others.
+        self.drains: dict[int, list[int]] = defaultdict(list)
+        if recording.auto_sync and recording.scalar_runs.size:
+            for hazard in order(Accesses(recording)).inserted:
+                if self.pipe[hazard.later] == S:
+                    self.drains[hazard.later].append(self.pipe.item(hazard.earlier))
+                    self.rule[hazard.later] = Stall.AUTO_SYNC
+
+    def place(self, durations: np.ndarray, not_before: np.ndarray) -> Placed:
+        """`not_before` is the earliest that GM can serve each event."""
+        count, columns = len(self.recording), self.recording.columns
+        _, flag, issue, barrier, auto_sync, sync_all, gm = map(int, Stall)
+        # The extra last entry of `end` answers for event -1, which a pipe has run before its first.
+        end, stalled, reason, waited_for = [0] * (count + 1), [0] * count, [0] * count, [-1] * count
+        latest: dict[int, list[int]] = defaultdict(lambda: [-1] * len(PIPES))
+        gathered: dict[int, int] = {}  # each block that stands at a SyncAll, and that event
+
+        def release() -> None:
+            last = max(gathered.values(), key=end.__getitem__)
+            for waiting in gathered.values():
+                if delay := end[last] - end[waiting]:
+                    end[waiting], reason[waiting], waited_for[waiting] = end[last], sync_all, last
+                    stalled[waiting] += delay
+            gathered.clear()
+
+        rows = (columns.block, self.pipe, self.rule, columns.value, durations, not_before)
+        for event, (block, pipe, rule, back, cycles, served) in enumerate(
+            zip(*(r.tolist() for r in rows), strict=True)
+        ):
+            if block in gathered:  # blocks run on from a SyncAll only once all have reached it
+                release()
+            last = latest[block]
+            free, cause, why = end[last[pipe]], last[S], issue
+            if rule == flag:
+                if back and end[event - back] >= end[cause]:
+                    cause, why = event - back, flag
+            elif rule:
+                drained = [last[other] for other in self.drains[event]] if rule == auto_sync else last
+                cause, why = max(drained, key=end.__getitem__), auto_sync if rule == auto_sync else barrier
+                if rule == sync_all:
+                    gathered[block] = event
+            start = end[cause]
+            if served > start:
+                start, cause, why = served, -1, gm
+            if start > free:
+                stalled[event], reason[event], waited_for[event] = start - free, why, cause
+            else:
+                start = free
+            end[event], last[pipe] = start + cycles, event
+        if gathered:
+            release()
+        starts = np.array(end[:count], np.int64) - durations
+        return Placed(starts, np.array(stalled, np.int64), np.array(reason, np.int8), np.array(waited_for, np.int32))
