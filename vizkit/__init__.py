@@ -2,7 +2,7 @@
 
 from vizkit import asc, testing
 from vizkit.analysis.checks.findings import Finding
-from vizkit.api.functions import check, launch, load, plan, run
+from vizkit.api.functions import check, launch, load, plan, run, timeline
 from vizkit.api.trace import Trace
 from vizkit.hardware.chips import Chip, chip
 from vizkit.hardware.errors import InputError
@@ -23,4 +23,5 @@ __all__ = [
     "plan",
     "run",
     "testing",
+    "timeline",
 ]

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
 from vizkit import ops
+from vizkit.analysis import timeline as timelines
 from vizkit.analysis.checks.findings import Finding
 from vizkit.api.trace import Trace, recording_of
 from vizkit.hardware.chips import Chip
@@ -62,6 +63,11 @@ def launch(
 def check(trace: Trace) -> list[Finding]:
     """Everything wrong with a run, errors first. A correct kernel gives an empty list."""
     return list(ops.findings(recording_of(trace)))
+
+
+def timeline(trace: Trace) -> timelines.Timeline:
+    """An estimate of when each event starts and ends, in cycles. Nothing in it was measured on an NPU."""
+    return timelines.timeline(recording_of(trace))
 
 
 def load(path: str | os.PathLike[str]) -> Trace:

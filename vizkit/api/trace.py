@@ -7,7 +7,10 @@ from typing import Any, BinaryIO
 
 import numpy as np
 
+from vizkit.analysis import provenance
 from vizkit.analysis.contents import buffer_contents
+from vizkit.analysis.timeline.perfetto import write_perfetto
+from vizkit.api.charts import Charts
 from vizkit.hardware.chips import Chip
 from vizkit.hardware.errors import InputError, nearest
 from vizkit.trace import Event, Recording, Tensor, Tiling
@@ -114,6 +117,18 @@ class Trace:
         """
         return buffer_contents(self.recording, buffer, after, block, dtype)
 
+    def why(self, tensor: str, index: Sequence[int] | int) -> provenance.Why:
+        """Where an element came from: the input elements, the indices that steered it, and each step on the way."""
+        return provenance.why(self.recording, tensor, index)
+
+    def reaches(self, tensor: str, index: Sequence[int] | int) -> provenance.Elements:
+        """The output elements that an input element feeds or steers, as lists of indices by tensor name."""
+        return provenance.reaches(self.recording, tensor, index)
+
+    @property
+    def charts(self) -> Charts:
+        return Charts(self.recording)
+
     def show(self, block: int | None = None, *, event: int | None = None) -> Any:
         """The player, with this block in detail or opened at this event."""
         from vizkit.views.display import Player
@@ -127,11 +142,12 @@ class Trace:
         return player_widget(self.recording, block=block)
 
     def save(self, path: str | os.PathLike[str]) -> None:
-        """By suffix: .vkt (the trace), .html (the offline player) or .jsonl (the events)."""
+        """By suffix: .vkt (the trace), .html (the offline player), .jsonl (the events) or .json (for Perfetto)."""
         writers: dict[str, Callable[[BinaryIO], object]] = {
             ".vkt": lambda file: write_vkt(self.recording, file),
             ".html": lambda file: file.write(self.show().page().encode()),
             ".jsonl": lambda file: write_jsonl(self.recording, file),
+            ".json": lambda file: write_perfetto(self.recording, file),
         }
         suffix = Path(path).suffix.lower()
         if suffix not in writers:

@@ -10,6 +10,7 @@ from vizkit.hardware.errors import InputError
 from vizkit.hardware.typed import whole_number
 from vizkit.isa import Memory
 from vizkit.sim.arguments import as_tensor, check_names, chosen_blocks, expectations
+from vizkit.sim.loose_ends import tie_loose_ends
 from vizkit.sim.pointers import GlobalAddress
 from vizkit.sim.recorder import Recorder
 from vizkit.sim.scheduler import run_blocks
@@ -58,7 +59,7 @@ def launch(
     for name, tensor in tensors.items():
         tensor.final = addresses[name].memory if addresses[name].memory.written else None
         tensor.swapped = (swapped or {}).get(name)
-    return Recording(
+    recording = Recording(
         title=title,
         chip=machine,
         family=recorder.family,
@@ -74,6 +75,9 @@ def launch(
         expectations=lambda: expectations(expected(), tensors) if callable(expected) else known or {},
         **recorder.tables(),
     )
+    if operator is None:  # our own operators never lose a scalar's trail
+        tie_loose_ends(recording)
+    return recording
 
 
 def _plain_values(arguments: Mapping[str, Any]) -> dict[str, Any]:

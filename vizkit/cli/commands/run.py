@@ -23,7 +23,7 @@ def run(
             "-o",
             dir_okay=False,
             metavar="FILE",
-            help="Save as .html (the player), .vkt (the trace) or .jsonl (its events). May be repeated.",
+            help="Save as .html (the player), .vkt (the trace), .jsonl (events) or .json (Perfetto). May be repeated.",
         ),
     ] = None,
     chip: options.ChipName = None,

@@ -1,0 +1,1 @@
+"""Still charts of any trace, as plain plotly figures."""

@@ -1,0 +1,95 @@
+"""The UB map, and bytes moved against bytes needed."""
+
+import numpy as np
+import plotly.graph_objects as go
+
+from vizkit.analysis import words
+from vizkit.analysis.accesses import Accesses
+from vizkit.analysis.coverage import traffic
+from vizkit.trace import Recording
+from vizkit.views.charts.style import DANGER, LEGEND, MUTED, styled, text
+from vizkit.views.palette import PIPES, core_color
+
+
+def ub_map(recording: Recording, block: int) -> go.Figure:
+    accesses, capacity = Accesses(recording), recording.chip.ub_bytes
+    rows = [row for row, buffer in enumerate(recording.buffers) if buffer.block == block]
+    bars: dict[str, list[tuple[str, int, int]]] = {"reserved": [], "touched": [], "overrun": []}
+    for row in rows:
+        buffer, own = recording.buffers[row], np.flatnonzero(accesses.buffer == row)
+        name, start, end = text(words.buffer_name(buffer)), buffer.address, buffer.address + buffer.nbytes
+        bars["reserved"].append((name, start, end))
+        if own.size:
+            low, high = int(accesses.low[own].min()), int(accesses.high[own].max())
+            bars["touched"].append((name, max(low, start), min(high, end)))
+            bars["overrun"] += [(name, low, start), (name, end, high)]
+    figure = go.Figure()
+    labels = {"touched": "from the first byte touched to the last"}
+    for (kind, spans), color in zip(bars.items(), ("#d5dae3", core_color(block), DANGER), strict=True):
+        if spans := [span for span in spans if span[1] < span[2]]:
+            names, lows, highs = map(list, zip(*spans, strict=True))
+            figure.add_bar(
+                y=names,
+                base=lows,
+                x=[high - low for _, low, high in spans],
+                customdata=highs,
+                orientation="h",
+                name=labels.get(kind, kind),
+                marker_color=color,
+                width=0.8 if kind == "reserved" else 0.5,
+                hovertemplate="bytes [%{base:,}, %{customdata:,})<extra></extra>",
+            )
+    reserved = recording.ub_reserved[block]
+    if reserved > capacity / 4:  # otherwise the line would squeeze the buffers into a corner
+        figure.add_vline(
+            capacity,
+            line={"color": MUTED, "dash": "dash"},
+            annotation_text="end of UB",
+            annotation_position="bottom left",
+        )
+    figure.update_xaxes(title="UB address, bytes", tickformat=",", rangemode="tozero")
+    figure.update_yaxes(autorange="reversed", type="category", showgrid=False)
+    subtitle = f"{reserved:,} of {capacity:,} B reserved ({reserved / capacity:.0%})"
+    return styled(
+        figure,
+        f"UB of block {block}",
+        subtitle,
+        170 + 28 * len(rows),
+        barmode="overlay",
+        legend=LEGEND,
+        showlegend=True,
+    )
+
+
+def moved_against_needed(recording: Recording) -> go.Figure:
+    rows = traffic(Accesses(recording))
+    names = [text(f"{row.tensor} {row.direction}") for row in rows]
+    figure = go.Figure()
+    figure.add_bar(
+        y=names,
+        x=[row.needed_bytes for row in rows],
+        orientation="h",
+        name="needed: each byte once",
+        marker_color="#b9c1cf",
+    )
+    for direction, pipe in (("read", "MTE2"), ("written", "MTE3")):
+        own = [(name, row) for name, row in zip(names, rows, strict=True) if row.direction == direction]
+        figure.add_bar(
+            y=[name for name, _ in own],
+            x=[row.moved_bytes for _, row in own],
+            orientation="h",
+            name=f"moved: {direction}",
+            text=[
+                f"{row.moved_bytes / max(row.needed_bytes, 1):.2f}x, {words.counted(row.transfers, 'transfer')}"
+                for _, row in own
+            ],
+            textposition="auto",
+            marker_color=PIPES[pipe],
+            offsetgroup="moved",
+        )
+    figure.update_traces(offsetgroup="needed", selector=0)
+    figure.update_xaxes(title="bytes", tickformat=",")
+    figure.update_yaxes(autorange="reversed", type="category", showgrid=False)
+    moved, needed = (sum(getattr(row, field) for row in rows) for field in ("moved_bytes", "needed_bytes"))
+    subtitle = f"{moved:,} B moved for {needed:,} B needed" + ", by the traced blocks" * recording.partial
+    return styled(figure, "GM traffic", subtitle, 170 + 52 * len(rows), barmode="group", legend=LEGEND)

@@ -1,0 +1,63 @@
+"""The pipes' Gantt chart, and the load on each core. Both are estimates."""
+
+import numpy as np
+import plotly.graph_objects as go
+
+from vizkit.analysis.timeline import timeline
+from vizkit.isa.form import PIPES as PIPE_NAMES
+from vizkit.trace import Recording
+from vizkit.views.charts.style import LEGEND, MUTED, styled, text
+from vizkit.views.palette import PIPES
+
+_MOST_BARS = 4000
+
+
+def gantt(recording: Recording, block: int) -> go.Figure:
+    estimate, figure = timeline(recording), go.Figure()
+    works = recording.per_event([form.kind not in ("queue", "sync") for form in recording.forms], bool)
+    own = np.flatnonzero(works & (recording.columns.block == block))
+    shown = own[:_MOST_BARS]
+    for number, pipe in enumerate(PIPE_NAMES):
+        on_pipe = shown[estimate.pipe[shown] == number]
+        start, end, columns = estimate.start[on_pipe], estimate.end[on_pipe], recording.columns
+        hover = [
+            text(
+                f"{recording.form(event).name}, tile {columns.tile[event]}, {recording.sources[columns.source[event]]}"
+            )
+            for event in on_pipe
+        ]
+        outline = {"color": "white", "width": 0.5 if shown.size < 400 else 0}
+        figure.add_bar(
+            y=[pipe] * on_pipe.size,
+            base=start.tolist(),
+            x=(end - start).tolist(),
+            orientation="h",
+            name=pipe,
+            marker={"color": PIPES[pipe], "line": outline},
+            hovertext=hover,
+            hovertemplate="%{hovertext}<br>from cycle %{base:,}<extra></extra>",
+        )
+    figure.update_xaxes(title="cycles (estimate)", tickformat=",", rangemode="tozero")
+    figure.update_yaxes(type="category", categoryarray=PIPE_NAMES, range=[len(PIPE_NAMES) - 0.5, -0.5], showgrid=False)
+    cut = f"; the first {shown.size:,} of {own.size:,} instructions" * (own.size > shown.size)
+    return styled(figure, f"Pipes of block {block}", estimate.label + cut, 280, barmode="overlay", showlegend=False)
+
+
+def load(recording: Recording) -> go.Figure:
+    estimate, figure, blocks = timeline(recording), go.Figure(), list(recording.blocks)
+    for pipe in PIPE_NAMES:
+        busy = [estimate.busy[block][pipe] for block in blocks]
+        figure.add_bar(x=blocks, y=busy, name=f"{pipe} busy", marker_color=PIPES[pipe])
+    ends = np.zeros(recording.block_dim, np.int64)
+    np.maximum.at(ends, recording.columns.block, estimate.end)
+    marker = {"symbol": "diamond", "color": MUTED}
+    figure.add_scatter(x=blocks, y=ends[blocks].tolist(), mode="markers", name="finishes", marker=marker)
+    cores = max(recording.chip.cores, recording.block_dim)
+    if idle := cores - recording.block_dim:
+        label = {"text": f"{idle} idle core{'s' * (idle > 1)}", "textposition": "middle center"}
+        figure.add_vrect(
+            recording.block_dim - 0.5, cores - 0.5, fillcolor="#eef0f4", line_width=0, label=label, layer="below"
+        )
+    figure.update_xaxes(title="block", range=[-0.5, cores - 0.5], tickformat="d", dtick=-(-cores // 16), showgrid=False)
+    figure.update_yaxes(title="cycles (estimate)", tickformat=",", rangemode="tozero")
+    return styled(figure, "Load on each core", estimate.label, 360, barmode="group", legend=LEGEND)
