@@ -1,6 +1,6 @@
 """What an operator's folder provides, and what its functions are given."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from types import SimpleNamespace
 from typing import Any
@@ -12,8 +12,9 @@ from vizkit.hardware.chips import Chip
 from vizkit.hardware.errors import InputError
 from vizkit.hardware.samples import Contents, Draw
 from vizkit.hardware.tensors import TensorSpec
+from vizkit.ops.drawing import Sheet
 from vizkit.ops.plans import Share
-from vizkit.trace import Expected, Tiling
+from vizkit.trace import Expected, Recording, Tiling
 
 
 class TilingData(SimpleNamespace):
@@ -96,3 +97,6 @@ class Operator:
     reference: Callable[[Job, Mapping[str, np.ndarray]], Expected]
     # For faults that only this operator knows, such as an index out of range. They also run on loaded traces.
     checks: tuple[Check, ...] = ()
+    # Its own drawing in the player, from the trace alone. Given blocks, the most wanted first, it yields series of
+    # sheets: one series for each block, or one for all. The player takes as many as it has room for.
+    picture: Callable[[Recording, Sequence[int]], Iterator[Iterator[Sheet]]] = lambda recording, blocks: iter(())

@@ -8,6 +8,7 @@ from vizkit.hardware.samples import Contents, Draw
 from vizkit.hardware.tensors import Empty
 from vizkit.ops.interleave_rope import kernel, tiling
 from vizkit.ops.interleave_rope.examples import EXAMPLES
+from vizkit.ops.interleave_rope.picture import picture
 from vizkit.ops.interleave_rope.reference import interleave_rope
 from vizkit.ops.operator import Job, Operator, Staged, TilingData
 from vizkit.trace import Expected
@@ -49,4 +50,5 @@ OPERATOR = Operator(
     draws=_draws,
     stage=_stage,
     reference=lambda job, arrays: Expected(interleave_rope(**arrays)),
+    picture=picture,
 )

@@ -8,6 +8,7 @@ from vizkit.hardware import dtypes
 from vizkit.ops.operator import Job, Operator
 from vizkit.ops.scatter_elements import checks, host, kernel, notes, rules, shares, tiling
 from vizkit.ops.scatter_elements.examples import EXAMPLES
+from vizkit.ops.scatter_elements.picture import picture
 from vizkit.ops.scatter_elements.reference import scatter_elements
 from vizkit.trace import Expected
 
@@ -37,4 +38,5 @@ OPERATOR = Operator(
     stage=host.stage,
     reference=_reference,
     checks=(checks.index_range,),
+    picture=picture,
 )

@@ -12,6 +12,7 @@ from vizkit.ops.operator import Job, Operator, Staged, TilingData
 from vizkit.ops.scatter_pa_cache import alibi, checks, inputs, normal, rope, samples, tiling
 from vizkit.ops.scatter_pa_cache.examples import EXAMPLES
 from vizkit.ops.scatter_pa_cache.inputs import COMPRESSION, Mode, mode_of
+from vizkit.ops.scatter_pa_cache.picture import picture
 from vizkit.ops.scatter_pa_cache.reference import scatter_pa_cache
 from vizkit.ops.scatter_pa_cache.remarks import remarks
 from vizkit.trace import Expected
@@ -68,4 +69,5 @@ OPERATOR = Operator(
     stage=_stage,
     reference=_reference,
     checks=(checks.slot_range, checks.row_range),
+    picture=picture,
 )

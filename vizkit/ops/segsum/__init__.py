@@ -10,6 +10,7 @@ from vizkit.hardware.tensors import empty
 from vizkit.ops.operator import Job, Operator, Staged, TilingData
 from vizkit.ops.segsum import kernel, tiling
 from vizkit.ops.segsum.examples import EXAMPLES
+from vizkit.ops.segsum.picture import picture
 from vizkit.ops.segsum.reference import segsum
 from vizkit.trace import Expected
 
@@ -45,4 +46,5 @@ OPERATOR = Operator(
     draws=_draws,
     stage=_stage,
     reference=_reference,
+    picture=picture,
 )

@@ -9,6 +9,7 @@ from vizkit.hardware.tensors import empty
 from vizkit.ops.operator import Job, Operator, Staged, TilingData
 from vizkit.ops.tgather import checks, kernel, reference, rules, samples, tiling
 from vizkit.ops.tgather.examples import EXAMPLES
+from vizkit.ops.tgather.picture import picture
 from vizkit.ops.tgather.rules import COMPARE, INDEX, MASK
 from vizkit.trace import Expected
 
@@ -70,4 +71,5 @@ OPERATOR = Operator(
     stage=_stage,
     reference=_reference,
     checks=(checks.index_range,),
+    picture=picture,
 )

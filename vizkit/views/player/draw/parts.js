@@ -1,0 +1,95 @@
+/** @import {Box} from "../model/types.js" */
+/** @import {Theme} from "./theme.js" */
+import { Mark } from "../model/memory.js";
+import { CHAR, fill, label, MONO, outline, SANS } from "./canvas.js";
+
+/**
+ * @typedef {object} Paint
+ * @property {string} color
+ * @property {number} alpha of a filled area
+ * @property {boolean} hatched
+ * @property {boolean} fresh whether the part came with the current step
+ *
+ * @typedef {(pen: CanvasRenderingContext2D, box: Box, content: any, paint: Paint, theme: Theme) => void} Painter
+ */
+
+/** @param {Theme} theme @param {string} tone @param {number} block @returns {Paint} */
+export function paintOf(theme, tone, block, fresh = false) {
+  const { colors } = theme;
+  /** @type {Record<string, [string, number]>} */
+  const tones = {
+    blank: [colors.muted, 0.07],
+    unused: [colors.muted, 0.07],
+    input: [colors.input, 0.28],
+    core: [theme.core(block), 0.68],
+    soft: [theme.core(block), 0.3],
+    marked: [colors.padding, 0.5],
+    fault: [colors.danger, 0.45],
+    ink: [colors.ink, 1],
+  };
+  const [color, alpha] = tones[tone] ?? [theme.pipe(tone), 0.6];
+  return { color, alpha, hatched: tone === "unused", fresh };
+}
+
+/** A number to as many digits as fit, or nothing. @param {number | string} content @param {number} room in characters */
+function fitted(content, room) {
+  if (typeof content === "string") return content.length <= room ? content : "";
+  const whole = Math.abs(content) >= 1000 && Math.abs(content) < 1e6 ? [`${Math.round(content)}`] : [];
+  const texts = [...whole, ...[3, 2].map((digits) => `${Number(content.toPrecision(digits))}`)];
+  if (Math.abs(content) < 10) texts.push(content.toFixed(2), content.toFixed(1));
+  const bare = texts.flatMap((text) => [text, text.replace(/^(-?)0\./, "$1.")]);
+  return bare.find((text) => text.length <= room && (Number(text) !== 0 || content === 0)) ?? "";
+}
+
+/** @param {CanvasRenderingContext2D} pen @param {number} x @param {number} y @param {number} angle @param {number} size */
+function tip(pen, x, y, angle, size) {
+  pen.beginPath();
+  pen.moveTo(x, y);
+  for (const turn of [-0.45, 0.45]) pen.lineTo(x - size * Math.cos(angle + turn), y - size * Math.sin(angle + turn));
+  pen.fill();
+}
+
+/** How each kind of part is drawn. @type {Record<string, Painter>} */
+export const PAINTERS = {
+  cell(pen, { x, y, width, height }, content, paint, theme) {
+    const inner = { x: x + 0.5, y: y + 0.5, width: width - 1, height: height - 1 };
+    fill(pen, inner, theme.colors.card);
+    fill(pen, inner, paint.color, paint.alpha);
+    if (paint.hatched) fill(pen, inner, theme.patterns[Mark.FRESH]);
+    if (content === "" || height < 8) return;
+    const size = height < 12 ? 8 : height < 17 || width < 44 ? 10 : 12;
+    const text = fitted(content, (width - 2) / ((CHAR * size) / 10));
+    const color = paint.alpha < 0.1 ? theme.colors.muted : theme.colors.ink;
+    label(pen, text, x + width / 2, y + height / 2 + 0.5, { color, font: `${size}px ${MONO}`, align: "center" });
+  },
+  outline(pen, box, _content, paint) {
+    outline(pen, [box], paint.color, paint.alpha < 0.1 ? 0.6 : 2);
+  },
+  arrow(pen, { x, y, width, height }, _content, paint) {
+    pen.strokeStyle = pen.fillStyle = paint.color;
+    pen.lineWidth = paint.fresh ? 2.2 : 1.2;
+    const bend = Math.abs(height) < 40 ? 0 : height / 2;
+    pen.beginPath();
+    pen.moveTo(x, y);
+    pen.bezierCurveTo(x, y + bend, x + width, y + height - bend * 1.3, x + width, y + height);
+    pen.stroke();
+    tip(pen, x + width, y + height, bend ? Math.PI / 2 : Math.atan2(height, width), paint.fresh ? 8 : 7);
+  },
+  dial(pen, box, [right, up], paint, theme) {
+    const [x, y, radius] = [box.x + box.width / 2, box.y + box.height / 2, Math.min(box.width, box.height) / 2 - 3];
+    const face = paint.alpha < 0.1;
+    pen.strokeStyle = pen.fillStyle = face ? theme.colors.line : paint.color;
+    pen.lineWidth = face ? 1 : paint.alpha === 1 ? 1.2 : 2.6;
+    pen.beginPath();
+    if (face) pen.arc(x, y, radius, 0, 2 * Math.PI);
+    pen.moveTo(x, y);
+    pen.lineTo(x + right * (radius - 4), y - up * (radius - 4));
+    pen.stroke();
+    if (right || up) tip(pen, x + right * radius, y - up * radius, Math.atan2(-up, right), 9);
+  },
+  note(pen, { x, y, width, height }, [text, align], _paint, theme) {
+    const [size, color] = height < 13 ? [10, theme.colors.muted] : [11.5, theme.colors.ink];
+    const anchor = x + (align === "right" ? width : width / 2);
+    label(pen, text, anchor, y + height / 2, { color, font: `${size}px ${SANS}`, align, room: width });
+  },
+};

@@ -1,0 +1,63 @@
+"""The operator's own picture, with its moments turned into steps."""
+
+import bisect
+import itertools
+import math
+from typing import Any
+
+from vizkit.ops import operators
+from vizkit.ops.drawing import HEIGHT, WIDTH, Moment, Part, Sheet
+from vizkit.trace import Recording
+from vizkit.views.scene.budget import Choice
+from vizkit.views.scene.instructions import Instructions
+from vizkit.views.scene.packing import Section
+from vizkit.views.scene.steps import Steps
+
+MOST_BLOCKS, MOST_SHEETS, MOST_PARTS = 8, 24, 8000
+
+
+def sheets(recording: Recording, blocks: list[int]) -> list[Sheet]:
+    """As many as there is room for, shared between the blocks."""
+    operator = operators().get(recording.operator) if recording.operator else None
+    if operator is None:
+        return []
+    blocks, taken, parts = blocks[:MOST_BLOCKS], [], 0
+    for series in operator.picture(recording, blocks):
+        for sheet in itertools.islice(series, MOST_SHEETS // len(blocks)):
+            taken.append(sheet)
+            if (parts := parts + len(sheet.parts)) > MOST_PARTS:
+                return taken
+    return taken
+
+
+def _content(value: Any) -> Any:
+    if isinstance(value, tuple):
+        return [_content(each) for each in value]
+    if isinstance(value, float):
+        return float(f"{value:.6g}") if math.isfinite(value) else str(value).replace("inf", "∞").replace("nan", "NaN")
+    return str(value) if isinstance(value, int) else value  # as text, since JavaScript would round an int64
+
+
+def section(recording: Recording, choice: Choice, steps: Steps, instructions: Instructions) -> Section:
+    moments = [row[:2] for row in steps.rows]
+
+    def step(moment: Moment | None, otherwise: int) -> int:
+        """A moment that the scene does not carry gives the next one that it does."""
+        return otherwise if moment is None else bisect.bisect_left(moments, moment)
+
+    def packed(part: Part) -> list[Any]:
+        box = [round(length, 1) for length in part.box]
+        return [part.kind, box, part.tone, _content(part.content), step(part.at, -1), step(part.until, len(moments))]
+
+    def described(sheet: Sheet) -> dict[str, Any]:
+        parts = [packed(part) for part in sheet.parts if step(part.at, -1) < len(moments)]
+        return {
+            "title": sheet.title,
+            "excerpt": sheet.excerpt,
+            "legend": sheet.legend,
+            "start": step(sheet.start, -1),
+            "parts": parts,
+        }
+
+    drawn = [sheet for sheet in sheets(recording, choice.blocks) if step(sheet.start, -1) < len(moments)]
+    return {"width": WIDTH, "height": HEIGHT, "sheets": [described(sheet) for sheet in drawn]}
