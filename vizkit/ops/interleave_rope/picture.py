@@ -48,6 +48,7 @@ def _sheet(events: Iterator[Seen]) -> Sheet:
         if seen.loads("x") and (flats := seen.elements(1)).size >= ROW:
             before = seen.at, seen.values(1, 2 * PAIRS)
             for lane, value in enumerate(before[1]):
+                sheet.cell(x.cell(0, lane), value, "blank")
                 sheet.cell(x.cell(0, lane), value, "input" if lane % 2 else "soft", seen.at, f"x[{flats[lane]}]")
             sheet.excerpt = f"{PAIRS} of the {HALF} pairs of row {flats[0] // ROW:,}"
         elif name == "Muls":

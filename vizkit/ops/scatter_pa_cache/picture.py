@@ -130,10 +130,12 @@ def _sheet(recording: Recording, traffic: Sequence[Traffic], row_len: int) -> Sh
     for one in traffic:
         for row, at in one.loads.items():
             if row in sources and 0 <= row * row_len < math.prod(key.spec.stored_shape):
+                sheet.cell(sources[row], key.initial(row * row_len), "blank")
                 sheet.cell(sources[row], key.initial(row * row_len), "soft", at, f"key[{row * row_len}]")
         for token, (slot, at) in one.slots_read.items():
             if token in sources:
                 box = sources[token]._replace(y=54, height=16)
+                sheet.cell(box, slot, "blank")
                 sheet.cell(box, slot, "blank" if 0 <= slot < pages * page_len else "unused", at)
     if by_token := len(key.spec.shape) == 3:
         sheet.note(Box(0, 55, LEFT - 8, 14), "slot_mapping", "right")

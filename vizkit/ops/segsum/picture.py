@@ -18,7 +18,7 @@ LEGEND: dict[Tone, str] = {
     "soft": "summed by",
     "unused": "−∞, then 0",
     "core": "stored by",
-    "ink": "the current tile",
+    "ink": "this tile (thin: others)",
     "S": "x[i], being added",
 }
 
@@ -86,17 +86,21 @@ def _sheet(events: Iterator[Seen], batch: int, size: int) -> Sheet:
 
 def _frame(sheet: Sheet, side: int) -> tuple[Grid, Grid, Grid]:
     height = HEIGHT - TOP - 2
-    x = sheet.grid(Box(28, TOP, 56, height), side, 1)
+    x = sheet.grid(Box(24, TOP, 54, height), side, 1)
     sums = sheet.grid(Box(116, TOP, 420, height), side, side)
     y = sheet.grid(Box(WIDTH - 422, TOP, 420, height), side, side)
-    for grid, title in ((x, "x[i]"), (sums, "in UB: x[j+1] + … + x[i], laid over −∞"), (y, "in GM: y[i, j]")):
+    for grid, title in (
+        (x, "x[i]"),
+        (sums, "in UB, one row at a time: x[j+1] + … + x[i], laid over −∞"),
+        (y, "in GM: y[i, j]"),
+    ):
         sheet.note(Box(grid.box.x, 0, grid.box.width, 14), title)
     for index in range(0, side, 1 if side <= 14 else 2):
-        sheet.note(x.cell(index, 0)._replace(x=0, width=23), index, "right")
+        sheet.note(x.cell(index, 0)._replace(x=0, width=20), index, "right")
         sheet.tick(sums.cell(0, index), index)
         sheet.tick(y.cell(0, index), index)
     middle = TOP + height / 2
-    for left, right, text in ((84, 116, "Add"), (536, y.box.x, "Exp")):
+    for left, right, text in ((78, 116, "Add"), (536, y.box.x, "Exp")):
         sheet.arrow((left + 5, middle), (right - 4, middle), "blank", None)
         sheet.note(Box(left, middle - 20, right - left, 14), text)
     return x, sums, y

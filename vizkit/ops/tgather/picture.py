@@ -99,7 +99,7 @@ def _lookup(recording: Recording, events: Iterator[Seen]) -> Iterator[Sheet]:
                 if at < src.columns:
                     sheet.tick(box, element)
             if not whole or flats.size > len(picked):
-                sheet.excerpt = f"{len(picked)} of the row's {flats.size:,} indices, and the elements that they name"
+                sheet.excerpt = f"{len(picked)} of {flats.size:,} indices, and what they name"
             lines = (("dst", 142), ("byte offset", 162), ("indices", 182))
             dst, scale, named = (sheet.grid(Box(LEFT, y, SPAN, 20), 1, len(picked), label) for label, y in lines)
             for lane, (element, index, offset) in enumerate(zip(picked, indices, offsets, strict=False)):

@@ -40,6 +40,8 @@ def _content(value: Any) -> Any:
 
 def section(recording: Recording, choice: Choice, steps: Steps, instructions: Instructions) -> Section:
     moments = [row[:2] for row in steps.rows]
+    events = steps.column("event")
+    blocks, tiles = recording.columns.block[events], recording.columns.tile[events]
 
     def step(moment: Moment | None, otherwise: int) -> int:
         """A moment that the scene does not carry gives the next one that it does."""
@@ -49,6 +51,11 @@ def section(recording: Recording, choice: Choice, steps: Steps, instructions: In
         box = [round(length, 1) for length in part.box]
         return [part.kind, box, part.tone, _content(part.content), step(part.at, -1), step(part.until, len(moments))]
 
+    def next_tile(last: int) -> int:
+        """The first step after this one in a later tile of its block."""
+        later = (blocks[last:] == blocks[last]) & (tiles[last:] > tiles[last])
+        return last + int(later.argmax()) if later.any() else len(moments)
+
     def described(sheet: Sheet) -> dict[str, Any]:
         parts = [packed(part) for part in sheet.parts if step(part.at, -1) < len(moments)]
         return {
@@ -56,6 +63,7 @@ def section(recording: Recording, choice: Choice, steps: Steps, instructions: In
             "excerpt": sheet.excerpt,
             "legend": sheet.legend,
             "start": step(sheet.start, -1),
+            "passed": len(moments) if sheet.start is None else next_tile(max(part[4] for part in parts)),
             "parts": parts,
         }
 

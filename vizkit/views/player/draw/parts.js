@@ -31,14 +31,17 @@ export function paintOf(theme, tone, block, fresh = false) {
   return { color, alpha, hatched: tone === "unused", fresh };
 }
 
-/** A number to as many digits as fit, or nothing. @param {number | string} content @param {number} room in characters */
+/** A number to as many digits as fit. @param {number | string} content @param {number} room in characters */
 function fitted(content, room) {
-  if (typeof content === "string") return content.length <= room ? content : "";
+  if (typeof content === "string") return content.length <= room ? content : "…";
   const whole = Math.abs(content) >= 1000 && Math.abs(content) < 1e6 ? [`${Math.round(content)}`] : [];
   const texts = [...whole, ...[3, 2].map((digits) => `${Number(content.toPrecision(digits))}`)];
   if (Math.abs(content) < 10) texts.push(content.toFixed(2), content.toFixed(1));
   const bare = texts.flatMap((text) => [text, text.replace(/^(-?)0\./, "$1.")]);
-  return bare.find((text) => text.length <= room && (Number(text) !== 0 || content === 0)) ?? "";
+  return (
+    bare.find((text) => text.length <= room && (Number(text) !== 0 || content === 0)) ??
+    (Math.abs(content) < 0.1 ? "≈0" : "…")
+  );
 }
 
 /** @param {CanvasRenderingContext2D} pen @param {number} x @param {number} y @param {number} angle @param {number} size */
@@ -57,8 +60,8 @@ export const PAINTERS = {
     fill(pen, inner, paint.color, paint.alpha);
     if (paint.hatched) fill(pen, inner, theme.patterns[Mark.FRESH]);
     if (content === "" || height < 8) return;
-    const size = height < 12 ? 8 : height < 17 || width < 44 ? 10 : 12;
-    const text = fitted(content, (width - 2) / ((CHAR * size) / 10));
+    const size = height < 12 ? 8 : height < 17 || width < 56 ? 10 : 12;
+    const text = fitted(content, (width - (width < 34 ? 2 : 5)) / ((CHAR * size) / 10));
     const color = paint.alpha < 0.1 ? theme.colors.muted : theme.colors.ink;
     label(pen, text, x + width / 2, y + height / 2 + 0.5, { color, font: `${size}px ${MONO}`, align: "center" });
   },
@@ -68,12 +71,12 @@ export const PAINTERS = {
   arrow(pen, { x, y, width, height }, _content, paint) {
     pen.strokeStyle = pen.fillStyle = paint.color;
     pen.lineWidth = paint.fresh ? 2.2 : 1.2;
-    const bend = Math.abs(height) < 40 ? 0 : height / 2;
+    const bend = height / 2;
     pen.beginPath();
     pen.moveTo(x, y);
     pen.bezierCurveTo(x, y + bend, x + width, y + height - bend * 1.3, x + width, y + height);
     pen.stroke();
-    tip(pen, x + width, y + height, bend ? Math.PI / 2 : Math.atan2(height, width), paint.fresh ? 8 : 7);
+    tip(pen, x + width, y + height, bend ? Math.PI / 2 : 0, paint.fresh ? 8 : 7);
   },
   dial(pen, box, [right, up], paint, theme) {
     const [x, y, radius] = [box.x + box.width / 2, box.y + box.height / 2, Math.min(box.width, box.height) / 2 - 3];

@@ -7,7 +7,7 @@ import { Mark } from "../model/memory.js";
 /**
  * As vizkit/views/scene/picture.py writes them. A step of -1 is before the launch.
  * @typedef {[kind: string, box: number[], tone: string, content: unknown, at: number, until: number]} Part
- * @typedef {{title: string, excerpt: string, legend: Record<string, string>, start: number, parts: Part[]}} Sheet
+ * @typedef {{title: string, excerpt: string, legend: Record<string, string>, start: number, passed: number, parts: Part[]}} Sheet
  * @typedef {{width: number, height: number, sheets: Sheet[]}} Picture
  */
 
@@ -22,7 +22,6 @@ export function picture({ scene, cursor, theme }) {
   const keys = make("footer");
   const element = section("picture", "The idea", [title], canvas, keys);
   const unit = scene.header.summary.unit.toLowerCase();
-  const lastSteps = new Map(sheets.map((sheet) => [sheet, Math.max(...sheet.parts.map((part) => part[4]))]));
 
   const happened = (/** @type {number} */ step) => step < 0 || (step < scene.length && cursor.done(step));
 
@@ -62,10 +61,8 @@ export function picture({ scene, cursor, theme }) {
         canvas.setAttribute("aria-label", sheet.title);
         keys.replaceChildren(...legend(sheet), excerpt);
       }
-      const last = lastSteps.get(sheet) ?? 0;
       const elsewhere = sheet.start >= 0 && blockOf[sheet.start] !== step.block;
-      const inAnotherTile = scene.header.steps.tiles[step.tile] && step.tile !== scene.columns["steps.tile"][last];
-      const passed = sheet.start >= 0 && step.index > last && inAnotherTile;
+      const passed = step.index >= sheet.passed;
       const whose = elsewhere ? `${unit} ${blockOf[sheet.start]}'s work` : passed ? "an earlier tile" : "";
       const shown = [whose, sheet.excerpt].filter(Boolean).join("; ");
       setText(excerpt, shown && `Showing ${shown}.`);
