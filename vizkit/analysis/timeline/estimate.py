@@ -110,7 +110,7 @@ def _estimate(recording: Recording, costs: Costs) -> Timeline:
 
 def _label(recording: Recording) -> str:
     if recording.family not in ("A2", "A3"):
-        return f"VERY ROUGH estimate: the cost model is for A2 and A3 chips, not the {recording.family}"
+        return f"VERY ROUGH estimate: costs are for A2, not {recording.family}"
     if recording.chip.cores not in {chip.cores for chip in PRESETS.values() if chip.family == recording.family}:
         return "rough estimate: A2 costs on a custom chip"
     return "estimate"

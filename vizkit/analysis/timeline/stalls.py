@@ -1,14 +1,16 @@
 """The reason for a stall, in words."""
 
+from collections.abc import Callable
+
 from vizkit.analysis.timeline.estimate import timeline
 from vizkit.analysis.timeline.pipes import Stall
 from vizkit.analysis.words import buffer_name, counted
-from vizkit.trace import Recording
+from vizkit.trace import Buffer, Recording
 
 _WORK = {"S": "scalar work", "MTE2": "load", "V": "vector work", "MTE3": "store"}
 
 
-def stall_cause(recording: Recording, event: int) -> str:
+def stall_cause(recording: Recording, event: int, name_of: Callable[[Buffer], str] = buffer_name) -> str:
     """What completes "V waited 30 cycles ...", or nothing if the event did not stall."""
     estimate, form = timeline(recording), recording.form(event)
     reason, cause = estimate.reason.item(event), estimate.waited_for.item(event)
@@ -27,7 +29,7 @@ def stall_cause(recording: Recording, event: int) -> str:
         return f"for {other} to finish its {_WORK[other]} on the same bytes (a wait that auto-sync inserts)"
     if form.kind != "queue":
         return f"for {other} to set flag {form.params['flag']} (id {form.params['event_id']})"
-    slot = buffer_name(recording.buffers[recording.places(event)[0][0]])
+    slot = name_of(recording.buffers[recording.places(event)[0][0]])
     if form.name == "DeQue":
         return f"for {other} to fill {slot}"
     return f"for {other} to finish with {slot} and free it"

@@ -1,5 +1,6 @@
 import { Mark, Memory } from "./memory.js";
 import { countUpTo } from "./scene.js";
+import { scheduleOf } from "./schedule.js";
 
 /** A patch with this mark records a read, and changes no byte. */
 const READ = 255;
@@ -15,35 +16,88 @@ export class State {
       ...scene.tensors.map((tensor) => pair(tensor.bytes, tensor.mark)),
       ...scene.blocks.map(() => pair(scene.header.memories.ubBytes, Mark.FRESH)),
     ];
+    /** For play by time: a third copy, and the memory's patches in the order that they land. @type {{memory: Memory, order: Int32Array, times: Float64Array, landed: number}[]} */
+    this.timed = [];
   }
 
-  /** A memory just after a step. The object is reused, so read it before asking again. @param {number} id @param {number} step */
+  /**
+   * A memory just after a step, or at the moment that a fractional `cursor.shown` stands for.
+   * The object is reused, so read it before asking again.
+   * @param {number} id @param {number} step
+   */
   after(id, step) {
-    const { columns, blobs } = this.scene;
-    const [steps, starts, lengths, marks, dtypes, sources] = ["step", "start", "length", "mark", "dtype", "data"].map(
-      (name) => columns[`patches.${name}`],
-    );
+    if (!Number.isInteger(step)) return this.at(id, scheduleOf(this.scene).timeOf(step - Math.floor(step)));
+    const { columns } = this.scene;
     const [first, end] = columns["patches.first"].subarray(id, id + 2);
-    const wanted = countUpTo(steps.subarray(first, end), step);
+    const wanted = countUpTo(columns["patches.step"].subarray(first, end), step);
     const [behind, ahead] = this.copies[id].toSorted((a, b) => a.applied - b.applied);
     const memory = ahead.applied <= wanted ? ahead : behind;
-    const [pool, blocks] = [blobs["patches.pool"], columns["steps.block"]];
     if (wanted < memory.applied) memory.reset();
-    for (let patch = first + memory.applied; patch < first + wanted; patch++) {
-      const block = steps[patch] < 0 ? -1 : blocks[steps[patch]];
-      memory.edit(starts[patch], lengths[patch], (page, from, to, done) => {
-        if (marks[patch] === READ) {
-          page.reader.fill(block, from, to);
-          return;
-        }
-        const source = sources[patch];
-        page.mark.fill(marks[patch], from, to);
-        page.dtype.fill(source < 0 ? 0 : dtypes[patch] + 1, from, to);
-        if (block >= 0) page.writer.fill(block, from, to);
-        if (source >= 0) page.bytes.set(pool.subarray(source + done, source + done + to - from), from);
-      });
-    }
+    for (let patch = first + memory.applied; patch < first + wanted; patch++) this.paste(memory, patch);
     memory.applied = wanted;
     return memory;
+  }
+
+  /** A memory at an estimated time. @param {number} id @param {number} time */
+  at(id, time) {
+    const [{ size, initialMark }] = this.copies[id];
+    this.timed[id] ??= { memory: new Memory(size, initialMark), ...this.landings(id), landed: 0 };
+    const timed = this.timed[id];
+    const wanted = countUpTo(timed.times, time);
+    if (wanted < timed.landed) {
+      timed.memory.reset();
+      timed.landed = 0;
+    }
+    while (timed.landed < wanted) this.paste(timed.memory, timed.order[timed.landed++]);
+    // Negative, since as many patches in the trace's order would give other contents.
+    timed.memory.applied = -wanted;
+    return timed.memory;
+  }
+
+  /**
+   * A write lands when its step ends, but never before an earlier write of the trace to the same bytes.
+   * So each byte takes the trace's values in the trace's order, even under atomics and races.
+   * @param {number} id
+   */
+  landings(id) {
+    const { columns } = this.scene;
+    const { end: ends } = scheduleOf(this.scene);
+    const [first, end] = columns["patches.first"].subarray(id, id + 2);
+    const [steps, starts, lengths, marks] = ["step", "start", "length", "mark"].map((name) =>
+      columns[`patches.${name}`].subarray(first, end),
+    );
+    const edges = Int32Array.from(new Set([...starts, ...starts.map((start, at) => start + lengths[at])])).sort();
+    const lastLanding = new Float64Array(edges.length + 1);
+    const times = Float64Array.from(steps, (step, at) => {
+      let time = step < 0 ? 0 : ends[step];
+      if (marks[at] === READ) return time;
+      const [low, high] = [countUpTo(edges, starts[at]), countUpTo(edges, starts[at] + lengths[at])];
+      for (let segment = low; segment < high; segment++) time = Math.max(time, lastLanding[segment]);
+      lastLanding.fill(time, low, high);
+      return time;
+    });
+    const order = steps.map((_, at) => at).sort((a, b) => times[a] - times[b] || a - b);
+    return { order: order.map((at) => first + at), times: times.sort() };
+  }
+
+  /** @param {Memory} memory @param {number} patch */
+  paste(memory, patch) {
+    const { columns, blobs } = this.scene;
+    const [step, mark, source] = [
+      columns["patches.step"][patch],
+      columns["patches.mark"][patch],
+      columns["patches.data"][patch],
+    ];
+    const block = step < 0 ? -1 : columns["steps.block"][step];
+    memory.edit(columns["patches.start"][patch], columns["patches.length"][patch], (page, from, to, done) => {
+      if (mark === READ) {
+        page.reader.fill(block, from, to);
+        return;
+      }
+      page.mark.fill(mark, from, to);
+      page.dtype.fill(source < 0 ? 0 : columns["patches.dtype"][patch] + 1, from, to);
+      if (block >= 0) page.writer.fill(block, from, to);
+      if (source >= 0) page.bytes.set(blobs["patches.pool"].subarray(source + done, source + done + to - from), from);
+    });
   }
 }

@@ -59,11 +59,12 @@ export function controls(stage) {
   const play = button("Play", ICONS.play, () => cursor.toggle(1));
   play.className = "primary";
   const reverse = button("Reverse", ICONS.reverse, () => cursor.toggle(-1));
-  const slider = make("input", { type: "range", min: "0", max: `${scene.length - 1}`, "aria-label": "Position" });
-  slider.style.setProperty("--track", track(stage));
-  slider.oninput = () => cursor.seek(slider.valueAsNumber);
+  const slider = make("input", { type: "range", min: "0", "aria-label": "Position" });
+  const turns = track(stage);
+  slider.oninput = () =>
+    cursor.time === null ? cursor.seek(slider.valueAsNumber) : cursor.seekTime(slider.valueAsNumber);
   const total = grouped(scene.header.summary.events - 1);
-  const position = make("span", { class: "position", style: `min-width: ${2 * total.length + 6}ch` });
+  const position = make("span", { class: "position" });
   const stride = menu(
     "Step by",
     Object.keys(STRIDES).map((unit) => [unit, `by ${unit}`]),
@@ -77,12 +78,12 @@ export function controls(stage) {
   const element = make(
     "nav",
     { "aria-label": "Playback" },
-    button("Go to start", ICONS.first, () => cursor.seek(0)),
+    button("Go to start", ICONS.first, () => cursor.jump(-1)),
     reverse,
     button("Step back", ICONS.back, () => cursor.move(-1)),
     play,
     button("Step forward", ICONS.forward, () => cursor.move(1)),
-    button("Go to end", ICONS.last, () => cursor.seek(scene.length)),
+    button("Go to end", ICONS.last, () => cursor.jump(1)),
     slider,
     position,
     stride,
@@ -92,16 +93,31 @@ export function controls(stage) {
       stage.redraw();
     }),
   );
+
+  function showPosition() {
+    const { time, step, schedule } = cursor;
+    const [unit, at, last] =
+      time === null
+        ? ["event", scene.columns["steps.event"][step], total]
+        : ["est. cycle", Math.floor(time), grouped(schedule.facts.total)];
+    slider.max = `${time === null ? scene.length - 1 : schedule.facts.total}`;
+    slider.valueAsNumber = time ?? step;
+    slider.ariaValueText = `${unit} ${grouped(at)} of ${last}`;
+    slider.style.setProperty("--track", time === null ? turns : "linear-gradient(var(--muted) 0 0)");
+    position.style.minWidth = `${2 * last.length + unit.length + 1}ch`;
+    setText(position, `${unit} ${grouped(at)} / ${last}`);
+  }
+  // Time runs on between the moments at which panels are drawn.
+  cursor.listeners.add(() => cursor.time === null || showPosition());
+
   return {
     element,
-    draw(step) {
+    draw() {
       if (cursor.direction) dress(play, "Pause", ICONS.pause);
       else dress(play, "Play", ICONS.play);
       play.onclick = () => cursor.toggle(cursor.direction || 1);
       reverse.ariaPressed = String(cursor.direction < 0);
-      slider.valueAsNumber = step.index;
-      slider.ariaValueText = `event ${grouped(step.event)} of ${total}`;
-      setText(position, `event ${grouped(step.event)} / ${total}`);
+      showPosition();
       speed.value = `${cursor.speed}`;
       stride.value = cursor.stride;
     },
@@ -109,7 +125,7 @@ export function controls(stage) {
 }
 
 /** @param {HTMLElement} root @param {Stage} stage */
-export function listenToKeys(root, { scene, cursor }) {
+export function listenToKeys(root, { cursor }) {
   const changeSpeed = (/** @type {number} */ by) =>
     cursor.update({ speed: SPEEDS[SPEEDS.indexOf(cursor.speed) + by] ?? cursor.speed });
   /** @type {Record<string, () => void>} */
@@ -119,15 +135,16 @@ export function listenToKeys(root, { scene, cursor }) {
     ArrowLeft: () => cursor.move(-1),
     ArrowUp: () => changeSpeed(1),
     ArrowDown: () => changeSpeed(-1),
-    Home: () => cursor.seek(0),
-    End: () => cursor.seek(scene.length),
+    Home: () => cursor.jump(-1),
+    End: () => cursor.jump(1),
     r: () => cursor.toggle(-1),
     t: () => cursor.update({ stride: cursor.stride === "tile" ? "event" : "tile" }),
+    c: () => cursor.update({ stride: cursor.stride === "time" ? "event" : "time" }),
     Escape: () => cursor.update({ selection: null }),
   };
   root.addEventListener("keydown", (event) => {
     const target = /** @type {HTMLElement} */ (event.target);
-    const native = target.matches("select") || (event.key === " " && target.matches("button"));
+    const native = target.matches("select") || (event.key === " " && target.matches("button, summary"));
     if (native || event.ctrlKey || event.metaKey || event.altKey || !actions[event.key]) return;
     event.preventDefault();
     event.stopPropagation();

@@ -28,8 +28,10 @@ export function cores(stage) {
     button.disabled = !steps.length;
     // Land on the same instruction of the other core, which is what one compares.
     button.onclick = () => {
+      const { time, schedule } = cursor;
+      if (time !== null) return cursor.update({ time, step: schedule.stepAt(block, time) });
       const rank = countUpTo(scene.stepsOfBlock[scene.columns["steps.block"][cursor.step]], cursor.step);
-      cursor.seek(steps[Math.min(rank, steps.length) - 1]);
+      return cursor.seek(steps[Math.min(rank, steps.length) - 1]);
     };
     return { button, canvas, status, steps, painted: "" };
   });
@@ -41,7 +43,13 @@ export function cores(stage) {
   function statusOf(block, current) {
     const { steps } = tabs[block];
     if (!steps.length) return ABSENT[scene.blocks[block].detail];
-    if (block === current) return "running";
+    if (cursor.time !== null) {
+      const [start, end] = cursor.schedule.span(block);
+      if (cursor.time < start) return "to come";
+      if (cursor.time >= end) return "ended";
+      return cursor.schedule.running(block, cursor.time).length ? "running" : "waiting";
+    }
+    if (block === current && cursor.step < steps[steps.length - 1]) return "running";
     if (cursor.step < steps[0]) return "to come";
     return cursor.step < steps[steps.length - 1] ? "waiting" : "ended";
   }
@@ -60,10 +68,11 @@ export function cores(stage) {
       });
       tabs.forEach((tab, block) => {
         const status = statusOf(block, step.block);
-        if (status === tab.status.textContent) return;
+        const pressed = String(block === step.block);
+        if (status === tab.status.textContent && pressed === tab.button.ariaPressed) return;
         setText(tab.status, status);
         tab.button.title = `${unit} ${block}: ${status}`;
-        tab.button.ariaPressed = String(block === step.block);
+        tab.button.ariaPressed = pressed;
       });
     },
   };

@@ -6,9 +6,11 @@ import { formatValue, readCell } from "../model/values.js";
 
 /** Elements drawn in flight for one operand. Larger transfers send an even sample. */
 const PACKETS = 32;
+/** With more routes than this, lines are faint so that the tensors show through. */
+const CROWD = 12;
 
 /** @typedef {{from: Box, to: Box, text: string}} Packet */
-/** @typedef {{from: Box, to: Box, crossing: boolean, floor: number, packets: Packet[]}} Route */
+/** @typedef {{from: Box, to: Box, step: number, color: string, core: string, distant: boolean, crossing: boolean, floor: number, packets: Packet[]}} Route */
 
 /** @param {number} from @param {number} to @param {number} share */
 const between = (from, to, share) => from + (to - from) * share;
@@ -22,18 +24,42 @@ export class Travel {
     /** @type {Route[]} */
     this.routes = [];
     this.blank = true;
-    this.color = "";
-    this.core = "";
   }
 
   /** Work out the routes. The panels must already show this step. @param {Step} step */
   plan(step) {
-    const { scene, state, theme, cursor } = this.stage;
+    const { scene, cursor } = this.stage;
+    const { time, schedule } = cursor;
     const corner = this.element.getBoundingClientRect();
+    if (time === null) {
+      this.routes = this.routesOf(step, corner);
+      return;
+    }
+    const tabs = this.element.parentElement?.querySelectorAll(".cores canvas") ?? [];
+    this.routes = scene.blocks.flatMap((_, block) => {
+      const running = schedule.running(block, time);
+      if (block !== step.block)
+        return running.flatMap((index) => this.routesOf(scene.step(index), corner, tabs[block]));
+      const landed = schedule.end[step.index] === time ? [step.index] : [];
+      return [...running, ...landed].flatMap((index) => this.routesOf(scene.step(index), corner));
+    });
+  }
+
+  /** `tab` stands for the UB of a core that is not the one enlarged. @param {Step} step @param {DOMRect} corner @param {Element} [tab] @returns {Route[]} */
+  routesOf(step, corner, tab) {
+    const { scene, state, theme, cursor } = this.stage;
+    /** @param {number} start @param {number} end @returns {Box[]} */
+    const onTab = (start, end) => {
+      const { x, y, width, height } = /** @type {Element} */ (tab).getBoundingClientRect();
+      const [left, right] = [start, end].map((at) => width * Math.max(0, Math.min(1, at / scene.reach(step.block))));
+      return [{ x: x + left, y, width: right - left, height }];
+    };
     /** @param {Access} access @param {[number, number][]} ranges */
     const locate = ({ memory }, ranges) => {
       const boxes = ranges.flatMap(([start, end]) =>
-        this.panels.flatMap((panel) => panel.locate?.(memory, start, end) ?? []),
+        tab && memory === scene.ubOf(step.block)
+          ? onTab(start, end)
+          : this.panels.flatMap((panel) => panel.locate?.(memory, start, end) ?? []),
       );
       return boxes.length ? shifted([bounds(boxes)], { x: -corner.x, y: -corner.y })[0] : null;
     };
@@ -43,7 +69,7 @@ export class Travel {
       // An overrun is ringed where it lands, but the route ends at the slot that was meant.
       const inSlot = scene.ranges(access).filter(([start, end]) => end > address && start < address + bytes);
       const ranges = inSlot.length ? inSlot : scene.ranges(access);
-      const every = Math.ceil(ranges.length / PACKETS);
+      const every = Math.ceil(ranges.length / (tab ? 1 : PACKETS));
       return locate(
         access,
         ranges.filter((_, at) => at % every === 0 || at === ranges.length - 1),
@@ -54,16 +80,19 @@ export class Travel {
       const start = address + scene.list(operand.lanes)[lane];
       return [start, start + scene.dtypes[operand.dtype].size];
     };
-    this.color = theme.pipe(step.form.pipe);
-    this.core = theme.core(step.block);
-    this.routes = step.form.feeds.flatMap((feed) => {
+    const look = { step: step.index, color: theme.pipe(step.form.pipe), core: theme.core(step.block), distant: !!tab };
+    return step.form.feeds.flatMap((feed) => {
       const [source, target] = [step.accesses[feed.source], step.accesses[feed.target]];
+      const crossing = source.memory !== target.memory;
+      if (tab && !crossing) return [];
       const [from, to] = [whole(source), whole(target)];
       if (!from || !to) return [];
+      if (tab) return [{ from, to, ...look, floor: 0, crossing, packets: [] }];
       const [sources, targets] = [scene.list(feed.sources), scene.list(feed.targets)];
       const dtype = scene.dtypes[source.operand.dtype];
       const packets = [];
-      for (let link = 0; cursor.flight < 1 && link < sources.length; link += Math.ceil(sources.length / PACKETS)) {
+      const flying = cursor.flightOf(step.index) < 1;
+      for (let link = 0; flying && link < sources.length; link += Math.ceil(sources.length / PACKETS)) {
         const read = bytesOf(source, sources[link]);
         const [start, end] = [locate(source, [read]), locate(target, [bytesOf(target, targets[link])])];
         if (!start || !end) continue;
@@ -73,7 +102,7 @@ export class Travel {
         packets.push({ from: start, to: end, text: legible ? formatValue(value, dtype, room) : "" });
       }
       const all = locate(target, [[0, scene.header.memories.ubBytes]]) ?? to;
-      return [{ from, to, floor: all.y + all.height, crossing: source.memory !== target.memory, packets }];
+      return [{ from, to, floor: all.y + all.height, ...look, crossing, packets }];
     });
   }
 
@@ -82,22 +111,44 @@ export class Travel {
     if (this.blank && !this.routes.length) return;
     this.blank = !this.routes.length;
     const { pen } = begin(this.element);
-    const { flight } = this.stage.cursor;
+    const { cursor } = this.stage;
     for (const route of this.routes) {
-      if (route.crossing) this.ribbon(pen, route);
+      if (route.distant) this.thread(pen, route, cursor.flightOf(route.step));
+      else if (route.crossing) this.ribbon(pen, route);
       else this.arc(pen, route);
     }
-    if (flight === 1) return;
     for (const route of this.routes) {
+      const flight = cursor.flightOf(route.step);
+      if (flight === 1) continue;
       route.packets.forEach((packet, rank) => {
         const share = Math.max(0, Math.min(1, flight * 1.3 - (0.3 * rank) / route.packets.length));
-        this.packet(pen, packet, share * share * (3 - 2 * share), route.crossing ? 0 : 36);
+        this.packet(pen, packet, share * share * (3 - 2 * share), route);
       });
     }
   }
 
+  /** Another core's transfer: a thin line to its tab, with one packet. @param {CanvasRenderingContext2D} pen @param {Route} route @param {number} flight */
+  thread(pen, { from, to, core }, flight) {
+    const [start, end] = [from, to].map(({ x, y, width, height }) => ({ x: x + width / 2, y: y + height / 2 }));
+    pen.beginPath();
+    pen.moveTo(start.x, start.y);
+    pen.lineTo(end.x, end.y);
+    pen.strokeStyle = `${core}${this.routes.length > CROWD ? "50" : "c0"}`;
+    pen.lineWidth = 1.5;
+    pen.stroke();
+    if (flight === 1) return;
+    const box = {
+      x: between(start.x, end.x, flight) - 5,
+      y: between(start.y, end.y, flight) - 4,
+      width: 10,
+      height: 8,
+    };
+    fill(pen, box, core);
+    outline(pen, [box], this.stage.theme.colors.ink);
+  }
+
   /** Between GM and UB. It stays after the flight, so that a still frame shows the transfer. @param {CanvasRenderingContext2D} pen @param {Route} route */
-  ribbon(pen, { from, to }) {
+  ribbon(pen, { from, to, color }) {
     const down = to.y > from.y;
     const [startY, endY] = down ? [from.y + from.height, to.y] : [from.y, to.y + to.height];
     const middle = (startY + endY) / 2;
@@ -108,17 +159,17 @@ export class Travel {
     bend(from.x, to.x, endY);
     pen.lineTo(to.x + to.width, endY);
     bend(to.x + to.width, from.x + from.width, startY);
-    pen.fillStyle = `${this.color}26`;
+    pen.fillStyle = `${color}26`;
     pen.fill();
     const [startX, endX] = [from.x + from.width / 2, to.x + to.width / 2];
     const spine = new Path2D();
     spine.moveTo(startX, startY);
     spine.bezierCurveTo(startX, middle, endX, middle, endX, endY + (down ? -8 : 8));
-    this.arrow(pen, spine, endX, endY, down ? 1 : -1);
+    this.arrow(pen, spine, endX, endY, down ? 1 : -1, color);
   }
 
   /** Within UB, under the slots, where no text is. @param {CanvasRenderingContext2D} pen @param {Route} route */
-  arc(pen, { from, to, floor }) {
+  arc(pen, { from, to, floor, color }) {
     if (Math.abs(from.x - to.x) < 12) return;
     // Down and up the rings' near edges, which lie between cells.
     const [startX, endX] = from.x < to.x ? [from.x + from.width - 3, to.x + 3] : [from.x + 3, to.x + to.width - 3];
@@ -130,19 +181,20 @@ export class Travel {
     spine.arcTo(startX, low, endX, low, radius);
     spine.arcTo(endX, low, endX, endY, radius);
     spine.lineTo(endX, endY + 8);
-    this.arrow(pen, spine, endX, endY, -1);
+    this.arrow(pen, spine, endX, endY, -1, color);
   }
 
-  /** @param {CanvasRenderingContext2D} pen @param {Path2D} spine @param {number} x @param {number} y @param {number} downward */
-  arrow(pen, spine, x, y, downward) {
-    pen.strokeStyle = this.color;
+  /** @param {CanvasRenderingContext2D} pen @param {Path2D} spine @param {number} x @param {number} y @param {number} downward @param {string} color */
+  arrow(pen, spine, x, y, downward, color) {
+    pen.strokeStyle = color;
     pen.lineWidth = 2;
     pen.stroke(spine);
-    arrowHead(pen, x, y, (downward * Math.PI) / 2, this.color);
+    arrowHead(pen, x, y, (downward * Math.PI) / 2, color);
   }
 
-  /** @param {CanvasRenderingContext2D} pen @param {Packet} packet @param {number} share @param {number} lift */
-  packet(pen, { from, to, text }, share, lift) {
+  /** @param {CanvasRenderingContext2D} pen @param {Packet} packet @param {number} share @param {Route} route */
+  packet(pen, { from, to, text }, share, { core, crossing }) {
+    const lift = crossing ? 0 : 36;
     const { card, ink } = this.stage.theme.colors;
     const box = {
       x: between(from.x, to.x, share),
@@ -151,7 +203,7 @@ export class Travel {
       height: Math.max(6, between(from.height, to.height, share)),
     };
     fill(pen, box, card);
-    fill(pen, box, this.core, text ? 0.45 : 0.9);
+    fill(pen, box, core, text ? 0.45 : 0.9);
     outline(pen, [box], ink);
     label(pen, text, box.x + box.width / 2, box.y + box.height / 2 + 1, { color: ink, align: "center" });
   }

@@ -1,0 +1,72 @@
+"""The pipe lanes and play by time, in a real browser."""
+
+import numpy as np
+import pytest
+from playwright.sync_api import expect
+
+import vizkit
+from tests.analysis.test_timeline import bound, scratch
+from tests.views import kernels
+from tests.views.test_page import PLAYER, event_of, show  # noqa: F401  (a fixture)
+from vizkit import asc
+from vizkit.analysis.timeline import timeline
+
+# A float32 tensor at each of these cycles, with null where nothing has written.
+VALUES = f"""([id, times, count]) => times.map((time) => {{
+  const {{cursor, state}} = {PLAYER};
+  cursor.seekTime(time);
+  const page = state.after(id, cursor.shown).pageAt(0);
+  return Array.from({{length: count}}, (_, at) => page.dtype[4 * at] ? page.view.getFloat32(4 * at, true) : null);
+}})"""
+
+
+def test_lanes_explain_stalls_and_all_cores_move_at_once(show):  # noqa: F811
+    trace = kernels.double(name=kernels.MARKUP)
+    estimate, muls = timeline(trace.recording), event_of(trace, "Muls")
+    page = show(trace, event=muls)
+    panel = page.get_by_role("region", name="Pipes")
+    expect(panel).to_contain_text("estimate")
+    expect(panel).to_contain_text(f"cycles for MTE2 to fill {kernels.MARKUP}#0.")
+
+    lanes = panel.get_by_role("img")
+    store = event_of(trace, "DataCopy", 1)
+    x = 42 + (lanes.bounding_box()["width"] - 104) * (estimate.start[store] + 10) / estimate.cycles
+    lanes.click(position={"x": x, "y": 80})
+    expect(page.get_by_role("status")).to_contain_text("out to y[0:8]")
+    whole = lanes.evaluate("canvas => canvas.toDataURL()")
+    panel.get_by_role("button", name="Magnify the timeline").click()
+    assert lanes.evaluate("canvas => canvas.toDataURL()") != whole
+
+    page.get_by_label("Step by").select_option("time")
+    expect(page.get_by_role("slider", name="Position")).to_have_value(str(estimate.end[store]))
+    landings = np.repeat([estimate.end[e.index] for e in trace.events if e.kind == "copy_out"], 8)
+    assert landings[0] == landings[16]
+    times = [estimate.cycles, *(int(landings[at]) + by for at in (0, 8) for by in (-1, 0)), 0]
+    for time, values in zip(times, page.evaluate(VALUES, [1, times, 32]), strict=True):
+        assert values == [2 * at if landing <= time else None for at, landing in enumerate(landings)]
+
+    page.get_by_label("Speed").select_option("64")
+    page.get_by_role("button", name="Play", exact=True).click()
+    expect(page.get_by_role("slider", name="Position")).to_have_value(str(estimate.cycles))
+    expect(page.get_by_role("button", name="Play", exact=True)).to_be_visible()
+
+
+@asc.jit
+def _last_block_adds_first(total):
+    block, ones = asc.get_block_idx(), scratch(asc.TPipe(), total.dtype, 32)
+    for _ in range(10 - 4 * block):
+        asc.duplicate(ones, 10.0**block, 8)
+    asc.pipe_barrier(asc.PipeID.PIPE_ALL)
+    asc.set_atomic_add(total.dtype)
+    asc.data_copy(bound(total), ones, 8)
+    asc.set_atomic_none()
+
+
+@pytest.mark.parametrize("backwards", [False, True])
+def test_a_sum_never_shows_a_share_that_is_still_to_come(show, backwards):  # noqa: F811
+    trace = vizkit.launch(_last_block_adds_first, {"total": np.zeros(8, np.float32)}, block_dim=3)
+    estimate = timeline(trace.recording)
+    first, _, last = (int(estimate.end[e.index]) for e in trace.events if e.kind == "copy_out")
+    assert last < first
+    way = -1 if backwards else 1
+    assert show(trace).evaluate(VALUES, [0, [last, first - 1, first][::way], 1]) == [[0], [0], [111]][::way]

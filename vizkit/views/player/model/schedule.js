@@ -1,0 +1,119 @@
+// The estimated timeline, as vizkit/views/scene/pipes.py writes it. Times are cycles from the start of the launch.
+/** @import {Scene} from "./scene.js" */
+import { countUpTo } from "./scene.js";
+
+export const PIPES = ["S", "MTE2", "V", "MTE3"];
+
+/** @typedef {{causes: string[], total: number, microseconds: number, cores: number, label: string, notes: string[]}} Facts */
+/** @typedef {{steps: number[], starts: number[], busy: number}} Lane one pipe of one block, in order of time */
+
+/** @type {WeakMap<Scene, Schedule>} */
+const schedules = new WeakMap();
+
+/** @param {Scene} scene */
+export function scheduleOf(scene) {
+  const schedule = schedules.get(scene) ?? new Schedule(scene);
+  schedules.set(scene, schedule);
+  return schedule;
+}
+
+export class Schedule {
+  /** @param {Scene} scene */
+  constructor(scene) {
+    const column = (/** @type {string} */ name) => scene.columns[`pipes.${name}`];
+    const [high, cycles] = [column("startHigh"), column("cycles")];
+    this.scene = scene;
+    this.facts = /** @type {{pipes: Facts}} */ (/** @type {unknown} */ (scene.header)).pipes;
+    this.start = Float64Array.from(column("startLow"), (low, step) => low + high[step] * 2 ** 30);
+    this.end = this.start.map((start, step) => start + cycles[step]);
+    /** Cycles for which a step's pipe stood idle before it. */
+    this.stalled = column("stalled");
+    /** How many steps back is the one that it waits for, or 0. */
+    this.back = column("back");
+    /** Every time at which something starts or ends. Between two of them, no memory changes. */
+    this.moments = Float64Array.from(new Set([0, ...this.start, ...this.end])).sort();
+    /** @type {Lane[][]} */
+    this.lanes = scene.blocks.map(() => PIPES.map(() => ({ steps: [], starts: [], busy: 0 })));
+    let [work, workers] = [0, 0];
+    scene.columns["steps.block"].forEach((block, step) => {
+      const lane = this.lanes[block][PIPES.indexOf(this.form(step).pipe)];
+      lane.steps.push(step);
+      lane.starts.push(this.start[step]);
+      lane.busy += cycles[step];
+      if (this.works(step)) [work, workers] = [work + cycles[step], workers + 1];
+    });
+    /** The mean length of a step that moves data. */
+    this.typical = work / workers || 1;
+  }
+
+  /** @param {number} step */
+  form(step) {
+    return this.scene.header.instructions.forms[this.scene.columns["steps.form"][step]];
+  }
+
+  /** Whether a step moves data, rather than signals. @param {number} step */
+  works(step) {
+    return !["queue", "sync"].includes(this.form(step).kind);
+  }
+
+  /** What completes "V waited 30 cycles ...". @param {number} step */
+  cause(step) {
+    return this.facts.causes[this.scene.columns["pipes.cause"][step]];
+  }
+
+  /** When a block's first step starts and its last ends. @param {number} block */
+  span(block) {
+    const used = this.lanes[block].filter(({ steps }) => steps.length);
+    return [
+      Math.min(...used.map(({ steps }) => this.start[steps[0]] - this.stalled[steps[0]])),
+      Math.max(...used.map(({ steps }) => this.end[steps[steps.length - 1]])),
+    ];
+  }
+
+  /** The last step that each pipe has started. @param {number} block @param {number} time */
+  started(block, time) {
+    return this.lanes[block].flatMap(({ steps, starts }) => steps[countUpTo(starts, time) - 1] ?? []);
+  }
+
+  /** The steps that are moving data. @param {number} block @param {number} time */
+  running(block, time) {
+    return this.started(block, time).filter((step) => this.end[step] > time && this.works(step));
+  }
+
+  /** The step to describe at a time: the newest that is moving data, or else the newest. @param {number} block @param {number} time */
+  stepAt(block, time) {
+    const running = this.running(block, time);
+    const steps = running.length ? running : this.started(block, time);
+    return steps.toSorted((a, b) => this.start[b] - this.start[a])[0] ?? this.scene.stepsOfBlock[block][0];
+  }
+
+  /** The block that has this block's core at a time, as far as the scene carries them. @param {number} block @param {number} time */
+  holder(block, time) {
+    const { cores } = this.facts;
+    let holder = block;
+    for (let other = block % cores; other < this.lanes.length; other += cores) {
+      if (this.span(other)[0] <= time) holder = other;
+    }
+    return holder;
+  }
+
+  /** The block's step that ends next after a time, or last before it. @param {number} block @param {number} time @param {number} direction */
+  nextToEnd(block, time, direction) {
+    const near = this.lanes[block].flatMap(({ steps, starts }) => {
+      const at = countUpTo(starts, time);
+      return steps.slice(Math.max(0, at - 3), at + 1);
+    });
+    const ahead = near.filter((step) => (this.end[step] - time) * direction > 0);
+    return ahead.toSorted((a, b) => (this.end[a] - this.end[b]) * direction).at(0);
+  }
+
+  /** A moment as a fraction strictly between 0 and 1. @param {number} time */
+  fractionOf(time) {
+    return countUpTo(this.moments, time) / (this.moments.length + 1);
+  }
+
+  /** @param {number} fraction */
+  timeOf(fraction) {
+    return this.moments[Math.round(fraction * (this.moments.length + 1)) - 1];
+  }
+}
