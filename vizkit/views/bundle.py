@@ -30,7 +30,8 @@ def _add_module(path: Path, modules: dict[Path, str]) -> int:
 def _packed() -> str:
     modules: dict[Path, str] = {}
     _add_module(_FOLDER / "main.js", modules)
-    contents = {"modules": list(modules.values()), "style": (_FOLDER / "player.css").read_text("utf-8")}
+    sheets = [_FOLDER / "player.css", *sorted(_FOLDER.glob("panels/*.css"))]
+    contents = {"modules": list(modules.values()), "style": "".join(sheet.read_text("utf-8") for sheet in sheets)}
     return base64.b64encode(zlib.compress(json.dumps(contents).encode(), 9)).decode()
 
 

@@ -1,6 +1,7 @@
 /** @import {Stage, WidgetModel} from "./model/types.js" */
 import { forgetSizes, measure } from "./draw/canvas.js";
 import { make } from "./draw/dom.js";
+import { Highlights } from "./draw/highlights.js";
 import { Theme } from "./draw/theme.js";
 import { bind } from "./model/binding.js";
 import { Cursor } from "./model/cursor.js";
@@ -8,9 +9,13 @@ import { Scene } from "./model/scene.js";
 import { State } from "./model/state.js";
 import { caption } from "./panels/caption.js";
 import { controls, listenToKeys } from "./panels/controls.js";
+import { findings } from "./panels/findings.js";
 import { globalMemory } from "./panels/gm.js";
 import { instruction } from "./panels/instruction.js";
 import { legend } from "./panels/legend.js";
+import { picture } from "./panels/picture.js";
+import { pipes } from "./panels/pipes.js";
+import { provenance } from "./panels/provenance.js";
 import { source } from "./panels/source.js";
 import { Travel } from "./panels/travel.js";
 import { unifiedBuffer } from "./panels/ub.js";
@@ -18,7 +23,19 @@ import { unifiedBuffer } from "./panels/ub.js";
 /** @typedef {(host: HTMLElement, scene: BlobPart) => Promise<ReturnType<typeof mount>>} Mount */
 
 /** In reading order. Each is given the stage, and drawn whenever the cursor moves. */
-const PANELS = [controls, caption, globalMemory, unifiedBuffer, instruction, source, legend];
+const PANELS = [
+  controls,
+  caption,
+  findings,
+  picture,
+  globalMemory,
+  unifiedBuffer,
+  provenance,
+  instruction,
+  source,
+  pipes,
+  legend,
+];
 
 /** @param {HTMLElement} host @param {ArrayBuffer} buffer @param {string} style */
 export function mount(host, buffer, style) {
@@ -37,7 +54,7 @@ export function mount(host, buffer, style) {
   const cursor = new Cursor(scene);
   const theme = new Theme(root, scene.header.palette);
   /** @type {Stage} */
-  const stage = { scene, state: new State(scene), cursor, theme, redraw };
+  const stage = { scene, state: new State(scene), cursor, theme, highlights: new Highlights(), redraw };
   const panels = scene.length ? PANELS.map((panel) => panel(stage)) : [];
   const travel = new Travel(stage, panels);
   root.append(...panels.map((panel) => panel.element), travel.element);
@@ -56,7 +73,7 @@ export function mount(host, buffer, style) {
     if (!measure(root).width) return;
     theme.refresh();
     if (!scene.length) return;
-    const picture = JSON.stringify([
+    const view = JSON.stringify([
       cursor.step,
       cursor.shown,
       cursor.direction,
@@ -64,8 +81,8 @@ export function mount(host, buffer, style) {
       cursor.stride,
       cursor.selection,
     ]);
-    if (picture !== drawn) {
-      drawn = picture;
+    if (view !== drawn) {
+      drawn = view;
       const step = scene.step(cursor.step);
       for (const panel of panels) panel.draw(step);
       travel.plan(step);

@@ -1,6 +1,7 @@
 """Which events a scene has room for."""
 
 import operator
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -57,7 +58,7 @@ def _cost(form: Form) -> float:
     return cost
 
 
-def choose(recording: Recording, wanted: int | None, budget: Budget) -> Choice:
+def choose(recording: Recording, wanted: int | None, budget: Budget, at_fault: Sequence[int] = ()) -> Choice:
     """Carry the wanted block, then those that went wrong, the first, the last (it has the tail), and the rest."""
     block_of = recording.columns.block
     costs = recording.per_event([_cost(form) for form in recording.forms], np.float64)
@@ -65,7 +66,7 @@ def choose(recording: Recording, wanted: int | None, budget: Budget) -> Choice:
     totals = np.bincount(block_of, costs, recording.block_dim)
     traced = sorted(recording.blocks)
     asked = [] if wanted is None else [wanted]
-    order = list(dict.fromkeys([*asked, *recording.stopped, *traced[:1], *traced[-1:], *traced]))
+    order = list(dict.fromkeys([*asked, *at_fault, *recording.stopped, *traced[:1], *traced[-1:], *traced]))
     blocks = order[: max(1, int(np.searchsorted(np.cumsum(totals[order]), budget.steps, side="right")))]
     events = np.flatnonzero(np.isin(block_of, blocks))
     spent_before = np.cumsum(costs[events]) - costs[events]

@@ -90,11 +90,14 @@ def _computation(form: Form) -> str:
     return f"{action}, and writes {lanes} to {{place0}}." if result.writes else f"{action}."
 
 
-def stations(form: Form) -> dict[str, Any] | None:
-    """The picture of an instruction that moves no data: stops in a row, with one or all lit, or two and an arrow."""
+def stations(form: Form, previous: str | None = None) -> dict[str, Any] | None:
+    """The picture of an instruction that moves no data: stops in a row, with one or all lit, or two and an arrow.
+
+    `previous` is the last queue call on the same slot, which says where the arrow starts.
+    """
     if form.kind == "queue":
-        before = list(_QUEUE_CALLS).index(form.name) if form.name in _QUEUE_CALLS else None
-        stops, lit = _SLOT_LIFE, [0] if before is None else [before, (before + 1) % len(_SLOT_LIFE)]
+        leads_to = {call: (at + 1) % len(_SLOT_LIFE) for at, call in enumerate(_QUEUE_CALLS)}
+        stops, lit = _SLOT_LIFE, list(dict.fromkeys(leads_to.get(call or "", 0) for call in (previous, form.name)))
     elif form.kind == "sync":
         ends = dict.fromkeys(form.sync[1:] if form.sync else [form.pipe])
         stops, lit = (

@@ -67,10 +67,12 @@ class Instructions:
         self._forms: list[dict[str, Any]] = []
         self._lists: dict[bytes, int] = {}
 
-    def of_form(self, row: int) -> int:
-        if row not in self._ids:
-            self._add(row, self._describe(self._recording.forms[row]))
-        return self._ids[row]
+    def of_form(self, row: int, previous: str | None = None) -> int:
+        """`previous` is, for a queue call, the last one on the same slot."""
+        if (key := (row, previous)) not in self._ids:
+            form = self._recording.forms[row]
+            self._add(key, self._describe(form) | {"stations": stations(form, previous)})
+        return self._ids[key]
 
     def of_hit(self, dtype_name: str, mark: int) -> int:
         """A single GetValue or SetValue. `mark` is that of what a read found, and 0 for a write."""
@@ -133,7 +135,7 @@ class Instructions:
             "scalar": DTYPE_IDS[form.scalar.name] if form.scalar else None,
             "operands": operands,
             "feeds": feeds,
-            "stations": stations(form),
+            "stations": None,
         }
 
     @staticmethod

@@ -49,6 +49,18 @@ def _first_dtypes(recording: Recording) -> dict[int, int]:
     return first
 
 
+def computed_dtypes(recording: Recording) -> dict[int, str]:
+    """For each buffer that vector and scalar instructions use as one dtype only, that dtype. Copies just move bytes."""
+    shapes = [(form.kind == "vector", DTYPE_IDS[each.dtype.name]) for form in recording.forms for each in form.operands]
+    first_shape = np.cumsum([0, *(len(form.operands) for form in recording.forms)])[recording.columns.form]
+    shift = np.repeat(first_shape - recording.first_operand[:-1], np.diff(recording.first_operand))
+    vector, dtypes = np.array(shapes, np.int64).reshape(-1, 2)[np.arange(shift.size) + shift].T
+    used = np.zeros((len(recording.buffers), len(HIT_DTYPES)), bool)
+    used[recording.operands.buffer[vector > 0], dtypes[vector > 0]] = True
+    used[recording.hits.buffer, recording.hits.dtype] = True
+    return {row: HIT_DTYPES[used[row].argmax()] for row in np.flatnonzero(used.sum(axis=1) == 1).tolist()}
+
+
 def section(recording: Recording, details: Mapping[int, str]) -> Section:
     """`details` says how much of each carried block the scene holds."""
     traced = set(recording.blocks)
@@ -60,12 +72,12 @@ def section(recording: Recording, details: Mapping[int, str]) -> Section:
         }
         for block in range(recording.block_dim)
     ]
-    dtypes = _first_dtypes(recording)
+    dtypes = _first_dtypes(recording) | {row: DTYPE_IDS[name] for row, name in computed_dtypes(recording).items()}
     for row, buffer in enumerate(recording.buffers):
         if buffer.space == "UB" and buffer.block in details:
             dtype = dtypes.get(row, dtypes.get(row - buffer.slot, DTYPE_IDS["uint8"]))
             slot = {"name": slot_name(buffer), "address": buffer.address, "bytes": buffer.nbytes, "dtype": dtype}
-            blocks[buffer.block]["slots"].append(slot | {"row": row})
+            blocks[buffer.block]["slots"].append(slot | {"row": row, "used": row in dtypes})
     for block in blocks:
         block["slots"].sort(key=lambda slot: slot["address"])
     tensors = [

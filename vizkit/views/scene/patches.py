@@ -14,7 +14,7 @@ from vizkit.trace.columns import HIT_DTYPES
 from vizkit.trace.replay import reads_what_it_writes
 from vizkit.views.scene.budget import Budget, Choice
 from vizkit.views.scene.instructions import FARTHEST
-from vizkit.views.scene.memories import DTYPE_IDS, memory_id
+from vizkit.views.scene.memories import DTYPE_IDS, computed_dtypes, memory_id
 from vizkit.views.scene.packing import Section, byte_planes
 from vizkit.views.scene.steps import Steps
 
@@ -94,6 +94,7 @@ class Patches:
     def _run(self, steps: Steps) -> None:
         recording, replay = self._recording, self._replay
         dependent, following = reads_what_it_writes(recording), 0
+        computed = computed_dtypes(recording)
         for index, step in enumerate(steps.rows):
             if dependent:  # a block that is left out may have written what this one reads
                 for skipped in range(following, step.event):
@@ -112,7 +113,8 @@ class Patches:
             for operand, (row, address) in zip(
                 recording.form(step.event).operands, recording.places(step.event), strict=True
             ):
-                self._touch(index, block, row, address, operand.layout, operand.dtype.name, operand.writes)
+                name = operand.dtype.name if row < len(self._tensors) else computed.get(row, operand.dtype.name)
+                self._touch(index, block, row, address, operand.layout, name, operand.writes)
 
     def _touch(self, step: int, block: int, row: int, address: int, layout: Layout, dtype: str, writes: bool) -> None:
         tensor = self._tensors[row] if row < len(self._tensors) else None

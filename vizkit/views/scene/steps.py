@@ -40,6 +40,7 @@ class Steps:
 
 def list_steps(recording: Recording, choice: Choice, instructions: Instructions) -> Steps:
     steps, columns = Steps(), recording.columns
+    last_call: dict[int, str] = {}  # of the queue calls on each slot
     for event in choice.events.tolist():
         form = recording.form(event)
         for row in recording.hit_rows(event)[: choice.hit_limit]:
@@ -50,9 +51,11 @@ def list_steps(recording: Recording, choice: Choice, instructions: Instructions)
             steps.accesses.append((buffer, address))
         if form.kind != "scalar":
             scalar = columns.value.item(event) if form.scalar else 0
-            drawn = instructions.of_form(columns.form.item(event))
+            places, previous = recording.places(event), None
+            if form.kind == "queue" and places:
+                previous, last_call[places[0][0]] = last_call.get(places[0][0]), form.name
+            drawn = instructions.of_form(columns.form.item(event), previous)
             steps.add(event, -1, drawn, columns.source.item(event), scalar, faults.of_event(recording, event))
-            places = recording.places(event)
             steps.accesses += [places[at] for at in drawn_operands(form)]
     blocks = columns.block[steps.column("event")]
     for block in recording.stopped:
@@ -76,6 +79,8 @@ def section(recording: Recording, steps: Steps) -> Section:
         "event": events,
         "block": recording.columns.block[events],
         "tile": tile_of_step.ravel(),
+        "group": recording.columns.group[events],
+        "groups": recording.groups,
         "form": steps.column("form"),
         "site": steps.column("source"),
         "scalars": steps.column("scalar").astype("<i8").tobytes(),

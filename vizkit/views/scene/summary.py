@@ -1,11 +1,13 @@
 """The player's heading: what ran, what the scene leaves out, and the step it opens on."""
 
 import itertools
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from typing import Any
 
 import numpy as np
 
 from vizkit.trace import Recording
+from vizkit.views.scene import findings
 from vizkit.views.scene.budget import Choice
 from vizkit.views.scene.captions import counted
 from vizkit.views.scene.packing import Section
@@ -56,30 +58,59 @@ def _notices(recording: Recording, choice: Choice, patches: Patches) -> list[str
     if left_out:
         advice = "show(block=N) makes room for block N first."
         notices.append(f"To stay small, this view leaves out some {'; '.join(left_out)}. {advice}")
+    if not findings.affordable(recording):
+        limits = f"{findings.MOST_STEPS:,} steps or {findings.MOST_GM_BYTES >> 20} MiB of GM"
+        notices.append(f"Not checked, since the run has over {limits}. Call vizkit.check(trace) for its findings.")
     if not len(recording):
         notices.append("The kernel issued no instruction, so there is nothing to play.")
     return notices
 
 
 def _opening(recording: Recording, steps: Steps, blocks: list[int], last: int) -> int:
-    """A fault, or else a store, past the middle of the run, when every panel has something to show."""
+    """A fault, or else a store (a scalar one if those do most of the work), past the middle of the run, when every panel has something to show."""
     events = steps.column("event")
     wanted = np.isin(recording.columns.block[events], blocks) & (np.arange(events.size) <= last)
     faulty = [step for step, _ in steps.faults if wanted[step] and recording.form(events[step]).name != "InitBuffer"]
     if faulty:
         return sorted(faulty)[len(faulty) * 7 // 10]
     kinds = np.array([form.kind for form in recording.forms], str)[recording.columns.form[events]]
-    for fitting in (kinds == "copy_out", np.isin(kinds, ("vector", "scalar", "copy_in")), True):
+    scalar_stores = np.isin(steps.column("hit"), np.flatnonzero(recording.hits.mark == 0))
+    by_scalar = scalar_stores.sum() > np.isin(kinds, ("vector", "copy_out")).sum()
+    for fitting in (
+        scalar_stores & by_scalar,
+        kinds == "copy_out",
+        np.isin(kinds, ("vector", "scalar", "copy_in")),
+        True,
+    ):
         if (candidates := np.flatnonzero(wanted & fitting)).size:
             return int(candidates[candidates.size * 7 // 10])
     return int(np.argmax(np.isin(recording.columns.block[events], blocks))) if events.size else 0
 
 
+def _first_error(recording: Recording, steps: Steps, found: Sequence[Any], block: int | None) -> tuple[int, int] | None:
+    """The first error that can be shown, in `block` if one is wanted: its place in the list, and its step."""
+    for position, finding in enumerate(found):
+        if finding["severity"] == "error" and steps.rows and not finding["leftOut"]:
+            for step in finding["steps"] or [len(steps.rows) - 1]:
+                if block in (None, recording.columns.block[steps.rows[step].event]):
+                    return position, step
+    return None
+
+
 def section(
-    recording: Recording, choice: Choice, steps: Steps, patches: Patches, block: int | None, event: int | None
+    recording: Recording,
+    choice: Choice,
+    steps: Steps,
+    patches: Patches,
+    found: Sequence[Any],
+    block: int | None,
+    event: int | None,
 ) -> Section:
     detailed = [each for each in choice.blocks if patches.ub[each].whole] if block is None else []
-    if event is None:
+    finding = -1
+    if event is None and (error := _first_error(recording, steps, found, block)):
+        finding, opening = error
+    elif event is None:
         blocks = detailed or choice.blocks[:1]
         whole = all(patches.ub[each].whole for each in blocks)
         opening = _opening(recording, steps, blocks, len(steps.rows) if whole else patches.last_with_values(blocks[0]))
@@ -91,5 +122,7 @@ def section(
         "notices": _notices(recording, choice, patches),
         "unit": unit(recording).title(),
         "opening": opening,
+        "finding": finding,
+        "complete": len(choice.blocks) == recording.block_dim and not choice.cut,
         "events": len(recording),
     }

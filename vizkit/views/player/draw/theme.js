@@ -13,7 +13,18 @@ export class Theme {
     /** The reader's own choice, which wins over the page's. @type {string | null} */
     this.chosen = null;
     this.name = "";
-    this.colors = { ink: "", muted: "", line: "", card: "", input: "", danger: "", padding: "", unknown: "" };
+    this.colors = {
+      ink: "",
+      muted: "",
+      line: "",
+      card: "",
+      input: "",
+      danger: "",
+      padding: "",
+      unknown: "",
+      path: "",
+      steer: "",
+    };
     this.inputChannels = [0, 0, 0];
     /** A small repeating picture for each mark but DEFINED, so that marks differ by more than hue. @type {string[]} */
     this.swatches = [];

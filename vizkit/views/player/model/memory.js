@@ -56,6 +56,11 @@ export class Memory {
     return this.pages.get(address >> PAGE_BITS) ?? this.blank;
   }
 
+  /** The dtype that a byte was written as, or -1. @param {number} address */
+  writtenAs(address) {
+    return this.pageAt(address).dtype[address & (PAGE_BYTES - 1)] - 1;
+  }
+
   /**
    * Visit each page under a range, to change it.
    * @param {number} start @param {number} length

@@ -88,6 +88,7 @@ export class Scene {
       tile: at("tile"),
       site: at("site"),
       form,
+      group: this.header.steps.groups[at("group")],
       accesses,
       faults,
     };

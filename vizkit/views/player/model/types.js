@@ -16,6 +16,7 @@
  *
  * @typedef {object} Slot
  * @property {string} name
+ * @property {boolean} used whether any instruction touches it
  * @property {number} row its row of the recording's buffers
  * @property {number} address
  * @property {number} bytes
@@ -57,12 +58,22 @@
  * @property {Feed[]} feeds
  * @property {Stations | null} stations
  *
+ * @typedef {object} Finding
+ * @property {string} severity
+ * @property {string} code
+ * @property {string} headline
+ * @property {string[]} lines
+ * @property {number[]} steps its first occurrences; for a race, the two sides come first
+ * @property {boolean} leftOut whether it has events, but the scene carries none of them
+ * @property {[number, number, number][]} spans the memory, start and end of the bytes at fault
+ *
  * @typedef {object} Header
- * @property {{title: string, facts: string[], notices: string[], unit: string, opening: number, events: number}} summary
+ * @property {{list: Finding[]}} findings
+ * @property {{title: string, facts: string[], notices: string[], unit: string, opening: number, finding: number, complete: boolean, events: number}} summary
  * @property {{cores: string[], pipes: Record<string, string>}} palette
  * @property {{dtypes: Dtype[], tensors: Tensor[], blocks: Block[], ubBytes: number}} memories
  * @property {{forms: Form[]}} instructions
- * @property {{tiles: string[], faults: [number, string][]}} steps
+ * @property {{tiles: string[], groups: string[], faults: [number, string][]}} steps
  * @property {{files: {name: string, lines: Record<string, string>}[], sites: [number, number][]}} sources
  * @property {Record<string, {offset: number, length: number, integers: boolean}>} arrays
  *
@@ -79,6 +90,7 @@
  * @property {number} tile
  * @property {number} site
  * @property {Form} form
+ * @property {string | undefined} group the tile instruction that it is part of
  * @property {Access[]} accesses
  * @property {string[]} faults
  *
@@ -90,6 +102,7 @@
  * @property {import("./state.js").State} state
  * @property {import("./cursor.js").Cursor} cursor
  * @property {import("../draw/theme.js").Theme} theme
+ * @property {import("../draw/highlights.js").Highlights} highlights
  * @property {() => void} redraw
  *
  * @typedef {object} Panel

@@ -23,7 +23,7 @@ export function caption(stage) {
     element,
     draw(step) {
       const tile = scene.header.steps.tiles[step.tile];
-      const who = `${scene.header.summary.unit} ${step.block}${tile ? `, ${tile}` : ""}: `;
+      const who = `${scene.header.summary.unit} ${step.block}${tile ? `, ${tile}` : ""}${step.group ? `, in ${step.group}` : ""}: `;
       const faults = step.faults.map((message) => make("strong", { class: "fault" }, ` ${message}`));
       text.ariaLive = cursor.direction ? "off" : "polite";
       text.replaceChildren(make("b", {}, who), ...sentence(stage, step), ...faults);

@@ -26,7 +26,7 @@ export function globalMemory(stage) {
   }
   for (const { element, tensor } of cards) element.style.flexGrow = `${(sizeOf(tensor.shape) + 1) ** 0.35}`;
   const shelf = make("div", { class: "shelf" }, ...cards.map((card) => card.element));
-  const note = make("span", { class: "detail" }, "global memory, shared by every core");
+  const note = make("span", { class: "detail" }, "global memory, shared by every core · click an element for its path");
   const element = section("gm", "GM", [note, readout], shelf);
   element.hidden = !cards.length;
 

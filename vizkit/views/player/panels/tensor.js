@@ -69,6 +69,9 @@ export class TensorCard {
       stage.cursor.update({
         selection: flat === null ? null : { tensor: tensor.name, index: unravel(flat, tensor.shape) },
       });
+      // At the end of its path, UB shows the core and the tile that it went through.
+      const last = stage.highlights.path?.stops.at(-1);
+      if (last) stage.cursor.seek(last.step);
     };
     canvas.onwheel = (event) => {
       if (this.around === null) return;
@@ -94,14 +97,15 @@ export class TensorCard {
 
   /** @param {Step} step */
   draw(step) {
-    const { scene, state, cursor, theme } = this.stage;
+    const { scene, state, cursor, theme, highlights } = this.stage;
     const ranges = step.accesses.filter(({ memory }) => memory === this.id).flatMap((access) => scene.ranges(access));
     if (ranges.length && step.index !== this.lastStep) {
       this.lastTouched = Math.max(
         0,
         Math.min(sizeOf(this.tensor.shape) - 1, Math.floor(ranges[0][0] / this.dtype.size)),
       );
-      if (this.around !== null && !this.folding.boxes(this.lastTouched, this.lastTouched + 1).length) {
+      const pinned = this.selected !== null && !cursor.direction;
+      if (this.around !== null && !pinned && !this.folding.boxes(this.lastTouched, this.lastTouched + 1).length) {
         this.around = this.lastTouched;
       }
     }
@@ -109,7 +113,16 @@ export class TensorCard {
     const memory = state.after(this.id, cursor.shown);
     const size = measure(this.canvas);
     const touched = ranges.length ? step.index : -1;
-    const picture = [memory.applied, touched, this.around, this.selected, theme.name, size.width, size.height].join();
+    const picture = [
+      memory.applied,
+      highlights.version,
+      touched,
+      this.around,
+      this.selected,
+      theme.name,
+      size.width,
+      size.height,
+    ].join();
     if (picture === this.painted) return;
     this.painted = picture;
 
@@ -118,6 +131,7 @@ export class TensorCard {
     paintCells(pen, theme, this.folding, { memory, address: 0, dtype: this.dtype, dtypes: scene.dtypes });
     paintTicks(pen, theme, this.folding);
     paintAccesses(pen, this.stage, step, this.id, (start, end) => this.boxes(start, end));
+    highlights.paint(pen, theme, this.id, cursor.shown, (start, end) => this.boxes(start, end));
     if (this.selected !== null) outline(pen, this.folding.boxes(this.selected, this.selected + 1), theme.colors.ink, 3);
     this.zoom.hidden = this.around === null && this.folding.readable;
     this.zoom.ariaPressed = String(this.around !== null);

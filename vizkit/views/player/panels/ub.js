@@ -5,7 +5,7 @@ import { paintAccesses, paintCells } from "../draw/cells.js";
 import { make, section, setText } from "../draw/dom.js";
 import { Folding } from "../draw/folding.js";
 import { describeElement, onHover } from "../draw/readout.js";
-import { PAGE_BYTES } from "../model/memory.js";
+import { Mark } from "../model/memory.js";
 import { grouped } from "../model/places.js";
 import { cores } from "./cores.js";
 
@@ -27,7 +27,7 @@ function chooseSlots(slots, addresses, room) {
 
 /** The current core's UB: an address bar, and under it each slot's elements. @param {Stage} stage @returns {Panel} */
 export function unifiedBuffer(stage) {
-  const { scene, state, cursor, theme } = stage;
+  const { scene, state, cursor, theme, highlights } = stage;
   const { ubBytes } = scene.header.memories;
   const tabs = cores(stage);
   const canvas = make("canvas", { class: "slots", role: "img", "aria-label": "The current core's UB" });
@@ -71,6 +71,24 @@ export function unifiedBuffer(stage) {
     return inSlots.length ? inSlots : onBar(start, end);
   }
 
+  /** @type {Map<Slot, number>} */
+  const fills = new Map();
+  /** How far into a slot the run ever puts anything but padding, and one data block more. @param {Slot} slot */
+  function filled(slot) {
+    if (!fills.has(slot)) {
+      const [first, starts, lengths, marks] = ["first", "start", "length", "mark"].map(
+        (name) => scene.columns[`patches.${name}`],
+      );
+      let end = 0;
+      for (let patch = first[shownMemory]; patch < first[shownMemory + 1]; patch++) {
+        const offset = starts[patch] - slot.address;
+        if (marks[patch] !== Mark.PADDING && offset < slot.bytes) end = Math.max(end, offset + lengths[patch]);
+      }
+      fills.set(slot, end ? 32 * Math.ceil(end / 32 + 1) : slot.bytes);
+    }
+    return fills.get(slot) ?? slot.bytes;
+  }
+
   /** @param {Step} step @param {number} width @param {number} height @returns {Drawer[]} */
   function arrange(step, width, height) {
     const addresses = step.accesses.filter(({ memory }) => memory === shownMemory).map(({ address }) => address);
@@ -80,12 +98,16 @@ export function unifiedBuffer(stage) {
     const spare = (width - 2 - slots.length * (NARROWEST + GAP) + GAP) / weights.reduce((a, b) => a + b, 0);
     let x = 1;
     return slots.map((slot, position) => {
-      const writtenAs = memory.pageAt(slot.address).dtype[slot.address % PAGE_BYTES] - 1;
+      const writtenAs = memory.writtenAs(slot.address);
       const dtype = writtenAs < 0 ? slot.dtype : writtenAs;
       const y = SLOTS_TOP + NAME_HEIGHT;
       const box = { x, y, width: NARROWEST + spare * weights[position], height: height - y - 2 };
       x += box.width + GAP;
-      const folding = new Folding([Math.floor(slot.bytes / scene.dtypes[dtype].size) || 1], box, { ticks: false });
+      const fold = (/** @type {number} */ bytes) =>
+        new Folding([Math.floor(bytes / scene.dtypes[dtype].size) || 1], box, { ticks: false });
+      let folding = fold(slot.bytes);
+      if (!folding.readable && filled(slot) <= slot.bytes / 2 && fold(filled(slot)).readable)
+        folding = fold(filled(slot));
       folding.stretch(box);
       return { slot, box, dtype, folding };
     });
@@ -112,7 +134,10 @@ export function unifiedBuffer(stage) {
     pen.stroke();
     const [room, { ink, muted }] = [box.width - 8, theme.colors];
     label(pen, slot.name, box.x + 4, SLOTS_TOP + 8, { color: ink, font: `600 11.5px ${SANS}`, room });
-    const sizes = [`${grouped(slot.bytes)} B`, `${grouped(folding.size)} × ${scene.dtypes[dtype].name}`];
+    const { name, size } = scene.dtypes[dtype];
+    const cropped = (folding.size + 1) * size <= slot.bytes;
+    const contents = `${cropped ? "first " : ""}${grouped(folding.size)} × ${name}`;
+    const sizes = [`${grouped(slot.bytes)} B`, slot.used ? contents : "never used"];
     const font = `10px ${SANS}`;
     pen.font = font;
     const fitting = [sizes.join(" · "), sizes[1], sizes[0]].find((text) => pen.measureText(text).width <= room);
@@ -162,6 +187,7 @@ export function unifiedBuffer(stage) {
       const picture = [
         step.block,
         applied,
+        highlights.version,
         step.accesses.length ? step.index : -1,
         theme.name,
         measure(canvas).width,
@@ -175,6 +201,7 @@ export function unifiedBuffer(stage) {
       drawers = arrange(step, width, height);
       for (const drawer of drawers) paintDrawer(pen, drawer, step.block);
       paintAccesses(pen, stage, step, shownMemory, boxes);
+      highlights.paint(pen, theme, shownMemory, cursor.shown, boxes);
       const handled = drawers.filter(({ slot }) => step.form.kind === "queue" && slot === step.accesses[0]?.slot);
       outline(
         pen,

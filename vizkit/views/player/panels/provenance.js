@@ -1,0 +1,178 @@
+/** @import {Highlight} from "../draw/highlights.js" */
+/** @import {Path, Stop} from "../model/lineage.js" */
+/** @import {Panel, Stage} from "../model/types.js" */
+import { make, section } from "../draw/dom.js";
+import { DATA, follow, rangesOf, STEERS } from "../model/lineage.js";
+import { Mark } from "../model/memory.js";
+import { grouped, ravel, unravel } from "../model/places.js";
+import { countUpTo } from "../model/scene.js";
+import { describeCell, readCell } from "../model/values.js";
+
+const MOST_ROWS = 200;
+const MOST_NAMED = 3;
+const COLORS = /** @type {const} */ ({ [DATA]: "path", [STEERS]: "steer" });
+
+/** The step that next writes over any of a stop's bytes. @param {Stage} stage @param {Stop} stop @param {[number, number][]} ranges */
+function overwritten({ scene }, { memory, step }, ranges) {
+  const [first, steps, starts, lengths] = ["first", "step", "start", "length"].map(
+    (name) => scene.columns[`patches.${name}`],
+  );
+  const [begin, end] = first.subarray(memory, memory + 2);
+  for (let patch = begin + countUpTo(steps.subarray(begin, end), step); patch < end; patch++) {
+    if (ranges.some(([low, high]) => starts[patch] < high && low < starts[patch] + lengths[patch])) return steps[patch];
+  }
+  return scene.length;
+}
+
+/** @param {Stage} stage @param {Path} path @returns {Highlight[]} */
+function lights(stage, { stops, ends }) {
+  const tensors = stage.scene.tensors.length;
+  return [STEERS, DATA].flatMap((role) => [
+    ...ends.slice(0, tensors).map((bytes, memory) => ({ memory, ranges: rangesOf(bytes, role), color: COLORS[role] })),
+    ...stops.flatMap((stop) => {
+      const light = { memory: stop.memory, ranges: rangesOf(stop.bytes, role), color: COLORS[role] };
+      if (!light.ranges.length) return [];
+      /** @type {[number, number] | undefined} */
+      const during = stop.memory < tensors ? undefined : [stop.step, overwritten(stage, stop, light.ranges)];
+      return [{ ...light, during }];
+    }),
+  ]);
+}
+
+/**
+ * Name the first elements in some ranges, with their values after a step.
+ * @param {Stage} stage @param {number} memory @param {[number, number][]} ranges @param {number} step
+ * @param {{name: string, dtype: number, address?: number, shape?: number[]}} holder
+ */
+function named({ scene, state }, memory, ranges, step, { name, dtype, address = 0, shape }) {
+  const type = scene.dtypes[dtype];
+  const elements = new Set();
+  for (const [start, end] of ranges) {
+    for (let flat = Math.floor((start - address) / type.size); address + flat * type.size < end; flat++) {
+      elements.add(flat);
+    }
+  }
+  const shown = [...elements].slice(0, elements.size > MOST_NAMED ? MOST_NAMED - 1 : MOST_NAMED).map((flat) => {
+    const cell = readCell(state.after(memory, step), address + flat * type.size, type);
+    const index = shape && cell.mark !== Mark.OUTSIDE ? unravel(flat, shape).join(", ") : flat;
+    return `${name}[${index}] = ${describeCell(cell, type)}`;
+  });
+  return shown.join(", ") + (elements.size > shown.length ? ` and ${grouped(elements.size - shown.length)} more` : "");
+}
+
+/** One stop, as a button that goes to its step. @param {Stage} stage @param {Stop} stop */
+function row(stage, { step: index, operand, memory, bytes }) {
+  const { scene, state, cursor, theme } = stage;
+  const { block, tile, site, form, group, accesses } = scene.step(index);
+  const { slot, operand: lanes } = accesses[operand];
+  const [file, line] = scene.header.sources.sites[site];
+  const role = [...bytes.values()].some((each) => each & DATA) ? DATA : STEERS;
+  const ranges = rangesOf(bytes, role);
+  const writtenAs = state.after(memory, index).writtenAs(ranges[0][0]);
+  const dtype = lanes.writes && writtenAs >= 0 ? writtenAs : lanes.dtype;
+  const holder = scene.tensors[memory] ?? { name: slot?.name ?? "UB", address: slot?.address, dtype };
+  const texts = [
+    [`${scene.header.summary.unit} ${block}`, scene.header.steps.tiles[tile]].filter(Boolean).join(", "),
+    form.name + (group ? ` in ${group}` : ""),
+    named(stage, memory, ranges, index, holder),
+    `${line}: ${scene.header.sources.files[file].lines[line]?.trim() ?? ""}`,
+  ];
+  const button = make(
+    "button",
+    { type: "button", class: COLORS[role], "data-step": `${index}` },
+    ...texts.map((text) => make("span", { title: text }, text)),
+  );
+  button.style.setProperty("--pipe", theme.pipe(form.pipe));
+  button.onclick = () => cursor.seek(index);
+  return button;
+}
+
+/** Where the path ends, and what it could not follow. @param {Stage} stage @param {Path} path @param {boolean} forward */
+function verdict(stage, { stops, ends, gaps }, forward) {
+  const { scene } = stage;
+  const written = new Set(
+    stops.filter((stop) => scene.step(stop.step).accesses[0].operand.writes).map((s) => s.memory),
+  );
+  const list = (/** @type {number} */ role) =>
+    scene.tensors
+      .map((tensor, memory) => {
+        const ranges = forward && !written.has(memory) ? [] : rangesOf(ends[memory], role);
+        return named(stage, memory, ranges, forward ? scene.length : -1, tensor);
+      })
+      .filter(Boolean)
+      .join("; ");
+  const [data, steering] = [list(DATA), list(STEERS)];
+  const line = (/** @type {string} */ kind, /** @type {string} */ lead, text = "") =>
+    make("p", { class: kind }, make("b", {}, lead), " ", make("code", {}, text));
+  const lines = [];
+  if (!stops.length) lines.push(line("", forward ? "No step shown here reads it." : "No step shown here writes it."));
+  else if (data) lines.push(line("path", forward ? "Reaches" : "Made from", data));
+  else lines.push(line("path", forward ? "Its value reaches no output." : "No input's value reaches it."));
+  if (steering) lines.push(line("steer", forward ? "Steers" : "Steered by", steering));
+  if (!forward && ends.slice(scene.tensors.length).some((bytes) => bytes.size)) {
+    lines.push(line("fault", "The path also reads UB bytes that nothing had written."));
+  }
+  if (gaps.length || !scene.header.summary.complete) {
+    lines.push(line("", "This view leaves out some steps or lanes, so there may be more. Ask", "trace.why"));
+  }
+  if (stops.length > MOST_ROWS) lines.push(line("", `The last ${MOST_ROWS} of ${grouped(stops.length)} steps:`));
+  return lines;
+}
+
+/** The selected element's path: lit on the memories, and listed step by step. @param {Stage} stage @returns {Panel} */
+export function provenance(stage) {
+  const { scene, cursor, highlights } = stage;
+  const subject = make("code");
+  const [summary, list] = [make("div", { class: "verdict" }), make("div", { class: "stops" })];
+  const [back, on, close] = ["Where from", "Where to", "Close"].map((text) => make("button", { type: "button" }, text));
+  const hint = make("span", { class: "detail" }, "dotted in UB: on the path at another step");
+  const element = section("provenance", "Path of", [subject, hint, back, on, close], summary, list);
+  element.hidden = true;
+  let followed = "null";
+
+  /** By default, back from an element that was written and forward from one that was not. @param {boolean} [wanted] */
+  function show(wanted) {
+    const { selection } = cursor;
+    followed = JSON.stringify(selection);
+    element.hidden = !selection;
+    highlights.set("path", []);
+    highlights.path = null;
+    if (!selection) return;
+    const memory = scene.tensors.findIndex(({ name }) => name === selection.tensor);
+    const { shape, dtype, mark } = scene.tensors[memory];
+    const { size } = scene.dtypes[dtype];
+    const start = ravel(selection.index, shape) * size;
+    let path = follow(scene, memory, start, size, wanted ?? false);
+    const forward = wanted ?? (!path.stops.length && mark === Mark.DEFINED);
+    if (forward && !wanted) path = follow(scene, memory, start, size, true);
+    subject.textContent = `${selection.tensor}[${selection.index.join(", ")}]`;
+    [back.ariaPressed, on.ariaPressed] = [String(!forward), String(forward)];
+    back.hidden = on.hidden = mark !== Mark.DEFINED;
+    summary.replaceChildren(...verdict(stage, path, forward));
+    list.replaceChildren(...path.stops.slice(-MOST_ROWS).map((stop) => row(stage, stop)));
+    highlights.set("path", lights(stage, path));
+    highlights.path = path;
+  }
+
+  for (const button of [back, on]) {
+    button.onclick = () => {
+      show(button === on);
+      stage.redraw();
+    };
+  }
+  close.onclick = () => cursor.update({ selection: null });
+  // Ahead of the player's own listener, so that the memories are painted with the path.
+  cursor.listeners.add(() => followed === JSON.stringify(cursor.selection) || show());
+  return {
+    element,
+    draw(step) {
+      if (element.hidden) return;
+      list.querySelector("[aria-current]")?.removeAttribute("aria-current");
+      const current = list.querySelector(`[data-step="${step.index}"]`);
+      if (!(current instanceof HTMLElement)) return;
+      current.ariaCurrent = "step";
+      const top = current.offsetTop;
+      list.scrollTop = Math.min(top, Math.max(list.scrollTop, top + current.offsetHeight - list.clientHeight));
+    },
+  };
+}

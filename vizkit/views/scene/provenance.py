@@ -1,0 +1,113 @@
+"""The wiring that the player follows to say where a number came from: lane to lane, and through scalar reads."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from vizkit.isa import Form
+from vizkit.trace import Recording
+from vizkit.views.scene.instructions import FARTHEST, drawn_operands
+from vizkit.views.scene.packing import Section
+from vizkit.views.scene.steps import Steps
+
+MOST_LANES = 1 << 18  # of one instruction: more than any UB holds
+MOST_RUNS = 100_000  # of all instructions together
+LEFT_OUT, NO_WIRING = -2, -1
+_LINK_COLUMNS = ("operand", "steers", "count", "target", "targetStride", "source", "sourceStride")
+
+
+def _runs(targets: np.ndarray, sources: np.ndarray) -> np.ndarray:
+    """Pairs of offsets as rows of (count, first target, its stride, first source, its stride)."""
+    strides = np.diff([targets, sources], append=0)
+    turns = np.r_[False, (strides[:, 1:] != strides[:, :-1]).any(axis=0)]
+    # A run ends at the pair where the stride changes. Of several such pairs in a row, every other one starts a run.
+    at = np.arange(turns.size)
+    ends = turns & ((at - np.maximum.accumulate(np.where(turns, 0, at))) % 2 == 1)
+    first = np.flatnonzero(np.r_[True, ends[:-1]])
+    counts = np.diff(first, append=turns.size)
+    return np.column_stack([counts, targets[first], strides[0, first], sources[first], strides[1, first]])
+
+
+def _links(form: Form) -> np.ndarray:
+    """Rows of _LINK_COLUMNS, in bytes from each operand's address."""
+    order, offsets = drawn_operands(form), form.operands[0].offsets()
+    survives = np.zeros(offsets.size, bool)  # of lanes at one address, the last wins
+    survives[offsets.size - 1 - np.unique(offsets[::-1], return_index=True)[1]] = True
+    rows = [np.empty((0, len(_LINK_COLUMNS)), np.int64)]
+    for feed in form.feeds():
+        if (kept := survives[feed.dst]).any():
+            runs = _runs(offsets[feed.dst[kept]], form.operands[feed.operand].offsets()[feed.src[kept]])
+            drawn = len(order) - 1 - order[::-1].index(feed.operand)
+            rows.append(np.column_stack([np.tile([drawn, feed.steers], (len(runs), 1)), runs]))
+    return np.concatenate(rows)
+
+
+class _Wirings:
+    """A wiring is a list of passes. A pass has links, and the byte ranges of the result that it writes."""
+
+    def __init__(self) -> None:
+        self._ids: dict[tuple[Form, int], int] = {}
+        self._pass_counts: list[int] = []
+        self._links: list[np.ndarray] = []
+        self._spans: list[np.ndarray] = []
+        self._room = MOST_RUNS
+
+    def of(self, form: Form, addresses: list[int]) -> int:
+        if not form.operands or not form.operands[0].writes or not form.operands[0].lanes:
+            return NO_WIRING
+        if any(operand.lanes > MOST_LANES for operand in form.operands):
+            return LEFT_OUT
+        passes = form.passes(addresses)
+        if (key := (form, len(passes))) not in self._ids:
+            self._ids[key] = self._add(passes) if self._room > 0 else LEFT_OUT
+        return self._ids[key]
+
+    def _add(self, passes: Sequence[Form]) -> int:
+        for each in passes:
+            self._links.append(_links(each))
+            self._spans.append(each.operands[0].layout.spans())
+            self._room -= len(self._links[-1])
+        self._pass_counts.append(len(passes))
+        return len(self._pass_counts) - 1
+
+    def section(self) -> dict[str, np.ndarray]:
+        links = np.concatenate([np.empty((0, len(_LINK_COLUMNS)), np.int64), *self._links])
+        spans = np.concatenate([np.empty((0, 2), np.int64), *self._spans])
+        columns = dict(zip((*_LINK_COLUMNS, "low", "high"), (*links.T, *spans.T), strict=True))
+        return {name: column.clip(-FARTHEST, FARTHEST) for name, column in columns.items()} | {
+            "firstPass": np.cumsum([0, *self._pass_counts]),
+            "firstLink": np.cumsum([0, *map(len, self._links)]),
+            "firstSpan": np.cumsum([0, *map(len, self._spans)]),
+        }
+
+
+def _origins(recording: Recording, steps: Steps, values: list[int], addresses: list[int]) -> dict[str, np.ndarray]:
+    """Origins as in trace.columns, but counting steps in place of hits, and only the joins that are needed."""
+    joins, needed, waiting = recording.joins, set[int](), [*values, *addresses]
+    while waiting:
+        if (origin := waiting.pop()) < 0 and (join := -origin - 1) not in needed:
+            needed.add(join)
+            waiting += joins.left.item(join), joins.right.item(join)
+    kept = sorted(needed)
+    renamed = {step.hit + 1: index + 1 for index, step in enumerate(steps.rows) if step.hit >= 0}
+    renamed |= {-join - 1: -index - 1 for index, join in enumerate(kept)}
+    columns = {"valueOrigin": values, "addressOrigin": addresses}
+    columns |= {"left": joins.left[kept].tolist(), "right": joins.right[kept].tolist()}
+    return {name: np.array([renamed.get(each, 0) for each in column], np.int64) for name, column in columns.items()}
+
+
+def section(recording: Recording, steps: Steps) -> Section:
+    wirings, hits, with_links = _Wirings(), recording.hits, set(recording.links.event.tolist())
+    wiring, values, addresses = [], list[int](), list[int]()
+    for step in steps.rows:
+        if step.hit >= 0:
+            wiring.append(NO_WIRING)
+            values.append(hits.value_origin.item(step.hit))
+            addresses.append(hits.address_origin.item(step.hit))
+            continue
+        form, linked = recording.form(step.event), recording.linked(step.event) if step.event in with_links else {}
+        starts = [address for _, address in steps.accesses[step.first_access : step.first_access + len(form.operands)]]
+        wiring.append(wirings.of(form, starts))
+        values.append(linked.get(-1, 0))
+        addresses += [linked.get(at, 0) for at in drawn_operands(form)]
+    return {"wiring": np.array(wiring, np.int64)} | wirings.section() | _origins(recording, steps, values, addresses)
