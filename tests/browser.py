@@ -2,6 +2,7 @@
 
 import os
 import shutil
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from urllib.parse import urlsplit
 
@@ -16,6 +17,10 @@ class Tab:
     page: Page
     blocked: list[str] = field(default_factory=list)  # addresses off this machine that the page asked for
     errors: list[str] = field(default_factory=list)
+
+    def assert_clean(self):
+        found, self.errors, self.blocked = (self.errors, self.blocked), [], []
+        assert found == ([], [])
 
 
 def _leaves_this_machine(url):
@@ -35,9 +40,8 @@ def browser():
         chromium.close()
 
 
-@pytest.fixture
-def tab(browser):
-    """A fresh tab. The test fails if it leaves anything in `errors` or `blocked`."""
+@contextmanager
+def open_tab(browser):
     context = browser.new_context(viewport={"width": 1200, "height": 1000})
     opened = Tab(context.new_page())
 
@@ -50,4 +54,11 @@ def tab(browser):
     opened.page.on("console", lambda message: message.type == "error" and opened.errors.append(message.text))
     yield opened
     context.close()
-    assert (opened.errors, opened.blocked) == ([], [])
+    opened.assert_clean()
+
+
+@pytest.fixture
+def tab(browser):
+    """A fresh tab. The test fails if it leaves anything in `errors` or `blocked`."""
+    with open_tab(browser) as opened:
+        yield opened

@@ -1,21 +1,30 @@
 """Small traces for the views' tests, sound and faulty."""
 
+import functools
+
 import numpy as np
 
 import vizkit
 from vizkit import asc
 from vizkit.ops.registry import operators
+from vizkit.views.display import Player
 
 MARKUP = "</script><img src=x>"
 EXAMPLES = {f"{name}-{each.name}": (name, each) for name, op in operators().items() for each in op.examples}
 
 
+@functools.cache
 def example(key):
     name, chosen = EXAMPLES[key]
     return vizkit.run(name, chip=chosen.chip, **chosen.arguments)
 
 
-def _bound(*addresses):
+@functools.cache
+def example_page(key):
+    return Player(example(key).recording).page()
+
+
+def bound(*addresses):
     tensors = [asc.GlobalTensor() for _ in addresses]
     for tensor, address in zip(tensors, addresses, strict=True):
         tensor.set_global_buffer(address)
@@ -24,7 +33,7 @@ def _bound(*addresses):
 
 @asc.jit
 def _double(x, y, tile_len, copy_len, name):
-    x_gm, y_gm = _bound(x, y)
+    x_gm, y_gm = bound(x, y)
     pipe, loaded, doubled = asc.TPipe(), asc.TQue(asc.TPosition.VECIN, 1, name=name), asc.TQue(asc.TPosition.VECOUT, 1)
     pipe.init_buffer(loaded, 2, tile_len * 4)
     pipe.init_buffer(doubled, 2, tile_len * 4)
@@ -58,7 +67,7 @@ def overrun():
 
 @asc.jit
 def _reverse(x, y):
-    x_gm, y_gm = _bound(x, y)
+    x_gm, y_gm = bound(x, y)
     for at in range(4):
         y_gm.set_value(3 - at, x_gm.get_value(at))
 

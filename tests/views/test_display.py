@@ -30,7 +30,7 @@ def test_the_poster_shows_the_chosen_moment():
 def test_examples_are_small(key):
     recording = kernels.example(key).recording
     readable = sum(tensor.spec.nbytes for tensor in recording.tensors.values()) < 65_536
-    assert len(Player(recording).page()) < (400_000 if readable else 2_000_000)
+    assert len(kernels.example_page(key)) < (400_000 if readable else 2_000_000)
 
 
 def test_a_step_budget_carries_the_chosen_block_and_names_the_rest():

@@ -5,10 +5,9 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.views import kernels
-from vizkit.views.display import Player
+from tests.views.conftest import PLAYER
 from vizkit.views.gallery import write_gallery
 
-PLAYER = "document.body.firstElementChild.player"
 # Each byte of a memory after a step, or -1 where the scene holds no value.
 BYTES = f"""([id, step, size]) => {{
   const memory = {PLAYER}.state.after(id, step);
@@ -27,18 +26,6 @@ EVERY_FORM = f"""() => {{
     return status.textContent;
   }});
 }}"""
-
-
-@pytest.fixture
-def show(tab, tmp_path):
-    def open_page(trace, **options):
-        path = tmp_path / "player.html"
-        path.write_text(Player(trace.recording, **options).page(), encoding="utf-8")
-        tab.page.goto(path.as_uri())
-        tab.page.wait_for_selector(".player")
-        return tab.page
-
-    return open_page
 
 
 def event_of(trace, name, nth=0):
@@ -114,7 +101,7 @@ def test_choosing_one_of_48_cores_shows_it(show):
 @pytest.mark.parametrize("key", kernels.EXAMPLES)
 def test_every_example_draws_and_ends_on_its_outputs(show, key):
     trace = kernels.example(key)
-    page = show(trace)
+    page = show(kernels.example_page(key))
     for caption in page.evaluate(EVERY_FORM):
         assert caption.endswith(".")
         assert "{" not in caption
@@ -136,7 +123,7 @@ def test_ub_is_right_whichever_way_the_cursor_came(show):
 
 @pytest.mark.parametrize(
     ("make", "sentence"),
-    [(kernels.overrun, "It writes up to 32 B past the end of loaded#1."), (kernels.hang, "The block was stopped here")],
+    [(kernels.overrun, "It writes up to 32 B past the end of loaded#0."), (kernels.hang, "The block was stopped here")],
 )
 def test_a_faulty_kernel_opens_on_its_fault(show, make, sentence):
     page = show(make())

@@ -7,7 +7,8 @@ from playwright.sync_api import expect
 import vizkit
 from tests.analysis.test_timeline import bound, scratch
 from tests.views import kernels
-from tests.views.test_page import PLAYER, event_of, show  # noqa: F401  (a fixture)
+from tests.views.conftest import PLAYER
+from tests.views.test_page import event_of
 from vizkit import asc
 from vizkit.analysis.timeline import timeline
 
@@ -20,7 +21,7 @@ VALUES = f"""([id, times, count]) => times.map((time) => {{
 }})"""
 
 
-def test_lanes_explain_stalls_and_all_cores_move_at_once(show):  # noqa: F811
+def test_lanes_explain_stalls_and_all_cores_move_at_once(show):
     trace = kernels.double(name=kernels.MARKUP)
     estimate, muls = timeline(trace.recording), event_of(trace, "Muls")
     page = show(trace, event=muls)
@@ -63,7 +64,7 @@ def _last_block_adds_first(total):
 
 
 @pytest.mark.parametrize("backwards", [False, True])
-def test_a_sum_never_shows_a_share_that_is_still_to_come(show, backwards):  # noqa: F811
+def test_a_sum_never_shows_a_share_that_is_still_to_come(show, backwards):
     trace = vizkit.launch(_last_block_adds_first, {"total": np.zeros(8, np.float32)}, block_dim=3)
     estimate = timeline(trace.recording)
     first, _, last = (int(estimate.end[e.index]) for e in trace.events if e.kind == "copy_out")

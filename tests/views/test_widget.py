@@ -59,4 +59,6 @@ def test_cursor_and_selection_travel_both_ways(tab, tmp_path):
     page.get_by_role("button", name="Step back").click()
     page.get_by_role("img", name="Tensor x").click(position={"x": 30, "y": 20})
     widget.set_state(page.evaluate("saved"))
-    assert (widget.cursor, widget.selection) == (last_muls - 1, ("x", (0,)))
+    first_store = next(event.index for event in trace.events if event.kind == "copy_out")
+    assert (widget.cursor, widget.selection) == (first_store, ("x", (0,)))
+    expect(page.locator(".verdict")).to_have_text("Reaches y[0] = 0")

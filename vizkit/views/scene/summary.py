@@ -67,7 +67,7 @@ def _notices(recording: Recording, choice: Choice, patches: Patches) -> list[str
 
 
 def _opening(recording: Recording, steps: Steps, blocks: list[int], last: int) -> int:
-    """A fault, or else a store (a scalar one if those do most of the work), past the middle of the run, when every panel has something to show."""
+    """A fault, or else a store (a scalar one where those do the work), late enough that every panel has something."""
     events = steps.column("event")
     wanted = np.isin(recording.columns.block[events], blocks) & (np.arange(events.size) <= last)
     faulty = [step for step, _ in steps.faults if wanted[step] and recording.form(events[step]).name != "InitBuffer"]
