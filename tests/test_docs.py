@@ -16,6 +16,8 @@ def test_the_page_on_writing_a_kernel_runs():
 def test_every_link_between_pages_leads_somewhere():
     pages = [ROOT / "README.md", *(ROOT / "docs").rglob("*.md")]
     links = [
-        (page, link) for page in pages for link in re.findall(r"\]\((?!http|\.\.\.)([^)#]+)", page.read_text(encoding="utf-8"))
+        (page, link)
+        for page in pages
+        for link in re.findall(r"\]\((?!http|\.\.\.)([^)#]+)", page.read_text(encoding="utf-8"))
     ]
     assert [(page.name, link) for page, link in links if not (page.parent / link).exists()] == []

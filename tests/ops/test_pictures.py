@@ -1,5 +1,4 @@
 """Each operator's own picture says what its trace says."""
-# ruff: noqa: RUF001
 
 import json
 import zlib

@@ -106,7 +106,7 @@ class _Walk:
                     source = part.operands[feed.operand]
                     read = lane_bytes(starts[feed.operand] + source.offsets(), source.dtype.itemsize)
                     flagged = self._memory(rows[feed.operand]).get(read).reshape(-1, source.dtype.itemsize).any(axis=1)
-                    lanes[feed.dst[flagged[feed.src]]] = True
+                    lanes[feed.dst[np.take(flagged, feed.src)]] = True
             written = lane_bytes(starts[0] + result.offsets(), result.dtype.itemsize)
             self._memory(row).put(written, lanes.repeat(result.dtype.itemsize))
             reached |= bool(lanes.any())

@@ -1,5 +1,4 @@
 """interleave_rope's picture: one row is combed into halves, multiplied under a half-row mask, and so rotated."""
-# ruff: noqa: RUF001
 
 import itertools
 import math

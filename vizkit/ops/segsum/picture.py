@@ -1,5 +1,4 @@
 """segsum's picture: x, the running sums with their minus-infinity half, and the triangle that Exp makes of them."""
-# ruff: noqa: RUF001
 
 import itertools
 import math

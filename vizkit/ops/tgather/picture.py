@@ -1,5 +1,4 @@
 """TGATHER's pictures: a comb over a padded tile, arrows from indices, and a bitmap that picks positions."""
-# ruff: noqa: RUF001
 
 from collections.abc import Iterator, Sequence
 
