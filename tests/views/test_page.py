@@ -4,8 +4,10 @@ import numpy as np
 import pytest
 from playwright.sync_api import expect
 
+import vizkit
 from tests.views import kernels
 from tests.views.conftest import PLAYER
+from vizkit import asc
 from vizkit.views.gallery import write_gallery
 
 # Each byte of a memory after a step, or -1 where the scene holds no value.
@@ -26,6 +28,17 @@ EVERY_FORM = f"""() => {{
     return status.textContent;
   }});
 }}"""
+# How many pixels of a canvas are strongly coloured, and near to each of some colours.
+PIXELS_NEAR = """(canvas, colors) => {
+  const {data} = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height);
+  return colors.map((color) => {
+    let count = 0;
+    for (let at = 0; at < data.length; at += 4) {
+      count += data[at + 3] > 100 && color.every((channel, k) => Math.abs(data[at + k] - channel) < 30);
+    }
+    return count;
+  });
+}"""
 
 
 def event_of(trace, name, nth=0):
@@ -90,6 +103,43 @@ def test_a_click_zooms_to_an_element_and_tells_its_value(show):
     page.mouse.move(0, 0)
     [index] = page.evaluate(f"{PLAYER}.cursor.selection.index")
     expect(page.locator(".gm .readout")).to_have_text(f"y[{index}] = {2 * index}, written by core 0")
+
+
+@asc.jit
+def _sprinkle(y, stride, sound):
+    [y_gm] = kernels.bound(y)
+    pipe, scratch = asc.TPipe(), asc.TBuf(asc.TPosition.VECCALC)
+    pipe.init_buffer(scratch, 32)
+    place = (asc.get_block_idx() + 1) * stride
+    if sound:
+        y_gm.set_value(place, 1.0)
+    else:
+        asc.data_copy(y_gm[place:], scratch.get(y.dtype), 8)
+    # The player rings the last step, which would hide it.
+    y_gm.set_value(0, 1.0)
+
+
+def sprinkled(show, shape, blocks, sound):
+    arguments = {"y": vizkit.empty(shape, "float32"), "stride": 30_011 if sound else 30_008, "sound": sound}
+    page = show(vizkit.launch(_sprinkle, arguments, block_dim=blocks), event=-1)
+    return page, page.get_by_role("img", name="Tensor y")
+
+
+@pytest.mark.parametrize("shape", [(300_000,), (300, 1000), (30, 1000, 10)])
+def test_the_overview_shows_each_core_that_wrote_one_element(show, shape):
+    page, canvas = sprinkled(show, shape, blocks=8, sound=True)
+    counts = canvas.evaluate(PIXELS_NEAR, page.evaluate(f"{PLAYER}.theme.coreChannels"))
+    assert len(counts) == 8
+    assert all(0 < count < 100 for count in counts), counts
+
+
+@pytest.mark.parametrize("sound", [True, False])
+def test_the_overview_shows_a_few_undefined_elements(show, sound):
+    page, canvas = sprinkled(show, (300_000,), blocks=1, sound=sound)
+    # An open finding rings its bytes, and the cells must show them without that.
+    page.evaluate(f"{PLAYER}.highlights.set('finding', []), {PLAYER}.redraw()")
+    purple = list(bytes.fromhex(page.evaluate(f"{PLAYER}.theme.colors.unknown")[1:]))
+    assert (canvas.evaluate(PIXELS_NEAR, [purple]) == [0]) == sound
 
 
 def test_choosing_one_of_48_cores_shows_it(show):

@@ -1,6 +1,7 @@
 /** @import {Box, Stage} from "../model/types.js" */
 import { Mark, PAGE_BYTES } from "../model/memory.js";
 import { fill, outline } from "./canvas.js";
+import { summarise } from "./overview.js";
 
 /**
  * A block's UB from address 0 to `span`, to scale. Free bytes are left blank.
@@ -10,10 +11,13 @@ export function paintAddressBar(pen, { scene, state, cursor, theme }, block, box
   const memory = state.after(scene.ubOf(block), cursor.shown);
   const { slots, reserved } = scene.blocks[block];
   const width = Math.floor(box.width);
+  const window = { address: 0, itemBytes: 1, size: span, pitch: span, row: 0, rows: 1, column: 0, columns: span };
+  const spots = Math.max(1, Math.min(width, span));
+  const { addresses } = summarise(memory, window, spots, 1);
   const FREE = -1;
   let [runMark, runStart] = [FREE, 0];
   for (let x = 0; x <= width; x++) {
-    const address = Math.floor((x * span) / width);
+    const address = addresses[Math.floor((x * spots) / width)];
     let mark = x < width ? memory.pageAt(address).mark[address % PAGE_BYTES] : FREE;
     if (mark === Mark.FRESH && address >= reserved) mark = FREE;
     if (mark === runMark) continue;

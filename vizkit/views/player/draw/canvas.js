@@ -16,6 +16,11 @@ export function measure(element) {
   return size;
 }
 
+/** @param {Element} element */
+export function forgetSize(element) {
+  sizes.delete(element);
+}
+
 export function forgetSizes() {
   sizes = new WeakMap();
 }

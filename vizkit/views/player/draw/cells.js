@@ -5,9 +5,12 @@
 import { Mark, NOBODY, PAGE_BYTES } from "../model/memory.js";
 import { decode, formatValue, readCell } from "../model/values.js";
 import { CHAR, fill, label, MONO, outline } from "./canvas.js";
+import { summarise } from "./overview.js";
 
-/** Elements smaller than this many pixels are sampled. */
+/** Elements smaller than this many pixels share a spot. */
 const FINEST = 2;
+/** A fault is drawn at least this many pixels wide and high, or its texture could not be seen. */
+const SMALLEST_FAULT = 6;
 const sheet = document.createElement("canvas");
 
 /**
@@ -51,25 +54,35 @@ function paintShades(pen, theme, folding, pane, box, { memory, address, dtype, d
   const textured = [];
   let [sum, counted] = [0, 0];
   let [page, pageStart] = [memory.pageAt(0), 0];
+  const window = { ...pane, address, itemBytes: dtype.size, size: folding.size, pitch: folding.columns };
+  const { addresses, gaps, filled } = summarise(memory, window, across, down);
   for (let y = 0; y < down; y++) {
-    const first = (pane.row + Math.floor((y * pane.rows) / down)) * folding.columns + pane.column;
     let [runMark, runStart] = [Mark.DEFINED, 0];
     for (let x = 0; x <= across; x++) {
-      const element = first + Math.floor((x * pane.columns) / across);
-      const inside = x < across && element < folding.size;
-      const byte = address + element * dtype.size;
+      const sample = y * across + x;
+      const inside = x < across && filled(sample);
+      const byte = inside ? addresses[sample] : 0;
       const at = byte & (PAGE_BYTES - 1);
       if (byte - at !== pageStart || byte >= memory.size) {
         page = memory.pageAt(byte);
         pageStart = byte < memory.size ? byte - at : -1;
       }
       const mark = inside ? page.mark[at] : Mark.DEFINED;
-      if (mark !== runMark) {
+      // A spot that is only partly written has both the colour and the texture.
+      const texture = inside && mark === Mark.DEFINED && gaps[sample] ? Mark.FRESH : mark;
+      if (texture !== runMark) {
         if (runMark !== Mark.DEFINED) {
+          const least = runMark === Mark.UNDEFINED || runMark === Mark.OUTSIDE ? SMALLEST_FAULT : 0;
+          const [wide, high] = [Math.max(least, (x - runStart) * width), Math.max(least, height)];
           textured[runMark] ??= new Path2D();
-          textured[runMark].rect(box.x + runStart * width, box.y + y * height, (x - runStart) * width, height);
+          textured[runMark].rect(
+            box.x + ((runStart + x) * width - wide) / 2,
+            box.y + (y + 0.5) * height - high / 2,
+            wide,
+            high,
+          );
         }
-        runMark = mark;
+        runMark = texture;
         runStart = x;
       }
       if (!inside || mark !== Mark.DEFINED) continue;
@@ -79,7 +92,6 @@ function paintShades(pen, theme, folding, pane, box, { memory, address, dtype, d
         sum += magnitude;
         counted++;
       }
-      const sample = y * across + x;
       const writer = page.writer[at];
       const toucher = writer === NOBODY ? page.reader[at] : writer;
       const color = toucher === NOBODY ? theme.inputChannels : cores[toucher % cores.length];

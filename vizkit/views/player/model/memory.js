@@ -1,9 +1,13 @@
+import { countUpTo } from "./scene.js";
+
 /** What a byte is. These match vizkit.isa.Mark, but a tensor that came with data starts DEFINED. */
 export const Mark = { FRESH: 0, DEFINED: 1, PADDING: 2, UNDEFINED: 3, OUTSIDE: 4 };
 export const NOBODY = -1;
 
 const PAGE_BITS = 12;
 export const PAGE_BYTES = 1 << PAGE_BITS;
+
+/** @typedef {{start: number, end: number, mark: number, written: boolean, read: boolean}} Run bytes that are alike */
 
 /** A few kilobytes of a memory, with what is known about each byte. */
 export class Page {
@@ -16,6 +20,8 @@ export class Page {
     this.dtype = new Uint8Array(PAGE_BYTES);
     this.writer = new Int16Array(PAGE_BYTES);
     this.reader = new Int16Array(PAGE_BYTES);
+    /** Where each run ends, in order. @type {number[]} */
+    this.ends = [];
     this.clear(mark);
   }
 
@@ -25,10 +31,20 @@ export class Page {
     this.dtype.fill(0);
     this.writer.fill(NOBODY);
     this.reader.fill(NOBODY);
+    this.ends = [PAGE_BYTES];
+  }
+
+  /** Note that a range was changed as a whole. @param {number} from @param {number} to */
+  cut(from, to) {
+    for (const edge of [from, to]) {
+      const at = countUpTo(this.ends, edge);
+      if (edge && this.ends[at - 1] !== edge) this.ends.splice(at, 0, edge);
+    }
   }
 }
 
-const OUTSIDE = new Page(Mark.OUTSIDE);
+/** An untouched page for each mark. */
+const BLANK = Object.values(Mark).map((mark) => new Page(mark));
 
 /** A GM tensor or one block's UB. Pages are made on first touch, so a huge tensor costs what the kernel used of it. */
 export class Memory {
@@ -38,8 +54,6 @@ export class Memory {
     this.initialMark = mark;
     /** @type {Map<number, Page>} */
     this.pages = new Map();
-    /** @type {Page | undefined} */
-    this.blank = undefined;
     /** Patches applied so far. The same number always means the same contents. */
     this.applied = 0;
   }
@@ -51,9 +65,42 @@ export class Memory {
 
   /** The page to read an address from, at `address % PAGE_BYTES`. @param {number} address */
   pageAt(address) {
-    if (address < 0 || address >= this.size) return OUTSIDE;
-    this.blank ??= new Page(this.initialMark);
-    return this.pages.get(address >> PAGE_BITS) ?? this.blank;
+    if (address < 0 || address >= this.size) return BLANK[Mark.OUTSIDE];
+    return this.pages.get(address >> PAGE_BITS) ?? BLANK[this.initialMark];
+  }
+
+  /** The runs that make up a range, in order. @param {number} start @param {number} end */
+  runs(start, end) {
+    /** @type {Run[]} */
+    const runs = [];
+    let at = start;
+    /** @param {number} until @param {number} mark */
+    const reach = (until, mark, written = false, read = false) => {
+      if (until <= at) return;
+      const last = runs.at(-1);
+      if (last?.mark === mark && last.written === written && last.read === read) last.end = until;
+      else runs.push({ start: at, end: until, mark, written, read });
+      at = until;
+    };
+    const inside = Math.min(end, this.size);
+    const touched = [...this.pages].filter(
+      ([number]) => (number + 1) * PAGE_BYTES > start && number * PAGE_BYTES < inside,
+    );
+    for (const [number, page] of touched.sort(([a], [b]) => a - b)) {
+      const base = number * PAGE_BYTES;
+      reach(base, this.initialMark);
+      for (const to of page.ends) {
+        reach(
+          Math.min(inside, base + to),
+          page.mark[to - 1],
+          page.writer[to - 1] !== NOBODY,
+          page.reader[to - 1] !== NOBODY,
+        );
+      }
+    }
+    reach(inside, this.initialMark);
+    reach(end, Mark.OUTSIDE);
+    return runs;
   }
 
   /** The dtype that a byte was written as, or -1. @param {number} address */
@@ -74,6 +121,7 @@ export class Memory {
       const page = this.pages.get(number) ?? new Page(this.initialMark);
       this.pages.set(number, page);
       change(page, from, to, done);
+      page.cut(from, to);
       done += to - from;
     }
   }

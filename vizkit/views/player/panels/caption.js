@@ -19,13 +19,16 @@ export function caption(stage) {
   const pipe = make("span", { class: "pipe", title: "The pipe that runs this instruction" });
   const text = make("p", { role: "status" });
   const element = make("div", { class: "caption" }, pipe, text);
+  let drawn = -1;
   return {
     element,
     draw(step) {
+      text.ariaLive = cursor.direction ? "off" : "polite";
+      if (step.index === drawn) return;
+      drawn = step.index;
       const tile = scene.header.steps.tiles[step.tile];
       const who = `${scene.header.summary.unit} ${step.block}${tile ? `, ${tile}` : ""}${step.group ? `, in ${step.group}` : ""}: `;
       const faults = step.faults.map((message) => make("strong", { class: "fault" }, ` ${message}`));
-      text.ariaLive = cursor.direction ? "off" : "polite";
       text.replaceChildren(make("b", {}, who), ...sentence(stage, step), ...faults);
       setText(pipe, step.form.pipe);
       element.style.setProperty("--pipe", theme.pipe(step.form.pipe));

@@ -1,5 +1,5 @@
 /** @import {Panel, Stage} from "../model/types.js" */
-import { begin } from "../draw/canvas.js";
+import { begin, measure } from "../draw/canvas.js";
 import { make, section, setText } from "../draw/dom.js";
 import { scalarText } from "../model/values.js";
 import { paintHits } from "./hits.js";
@@ -11,7 +11,7 @@ export function instruction(stage) {
   const [name, params] = [make("code"), make("span", { class: "detail" })];
   const canvas = make("canvas", { role: "img", "aria-label": "The instruction's lanes" });
   const lanes = new Lanes(stage);
-  let drawn = -1;
+  let [drawn, painted] = [-1, ""];
   canvas.onpointerdown = canvas.onpointermove = (event) => {
     if (!event.buttons) return;
     lanes.point(event.offsetX);
@@ -22,6 +22,9 @@ export function instruction(stage) {
     draw(step) {
       if (step.index !== drawn) lanes.chosen = null;
       drawn = step.index;
+      const picture = [step.index, lanes.chosen, stage.theme.name, measure(canvas).width].join();
+      if (picture === painted) return;
+      painted = picture;
       setText(name, step.form.name);
       const scalar =
         step.form.scalar === null || step.form.kind === "scalar" ? [] : [`scalar=${scalarText(stage.scene, step)}`];

@@ -1,5 +1,5 @@
 /** @import {Panel, Stage, Step} from "../model/types.js" */
-import { begin } from "../draw/canvas.js";
+import { begin, measure } from "../draw/canvas.js";
 import { make, section, setText } from "../draw/dom.js";
 import { PAINTERS, paintOf } from "../draw/parts.js";
 import { Mark } from "../model/memory.js";
@@ -50,7 +50,7 @@ export function picture({ scene, cursor, theme }) {
     });
   }
 
-  let keyed = "";
+  let [keyed, painted] = ["", ""];
   return {
     element,
     draw(step) {
@@ -67,9 +67,14 @@ export function picture({ scene, cursor, theme }) {
       const shown = [whose, sheet.excerpt].filter(Boolean).join("; ");
       setText(excerpt, shown && `Showing ${shown}.`);
 
+      const visible = sheet.parts.filter(([, , , , at, until]) => happened(at) && !happened(until));
+      const fresh = visible.some((part) => part[4] === step.index) && step.index;
+      const changes = new Set(visible.flatMap((part) => [part[4], part[5]]));
+      const look = [keyed, measure(canvas).width, step.block, fresh, visible.length, ...changes].join();
+      if (look === painted) return;
+      painted = look;
       const { pen, width: pixels } = begin(canvas);
       const scale = pixels / width;
-      const visible = sheet.parts.filter(([, , , , at, until]) => happened(at) && !happened(until));
       // A cell that changes is several parts in one place, of which only the last can be seen.
       const cells = new Map(visible.filter((part) => part[0] === "cell").map((part) => [part[1].join(), part]));
       const others = visible.filter((part) => part[0] !== "cell");

@@ -1,4 +1,5 @@
 /** @import {Panel, Stage} from "../model/types.js" */
+import { measure } from "../draw/canvas.js";
 import { make, section, setText } from "../draw/dom.js";
 import { grouped } from "../model/places.js";
 import { countUpTo } from "../model/scene.js";
@@ -48,7 +49,11 @@ export function pipes(stage) {
     return stalled.map((step) => `${schedule.form(step).pipe} waits ${schedule.cause(step)}.`).join(" ");
   }
 
+  let painted = "";
+  const look = () => [cursor.step, cursor.time, stage.theme.name, measure(canvas).width].join();
+
   function paint() {
+    painted = look();
     const [first, last] = schedule.span(cursor.block);
     lanes.cycles = Math.min(last - first, wanted);
     // Turn the page when the cursor leaves the window, but leave a window that the reader dragged away.
@@ -126,7 +131,8 @@ export function pipes(stage) {
         note,
         `${who} · launch ${cyclesText(total)}, ${microseconds.toLocaleString("en", { maximumSignificantDigits: 3 })} µs`,
       );
-      paint();
+      // By time, the listener above has just painted, unless it is the size or the theme that changed.
+      if (cursor.time === null || look() !== painted) paint();
     },
   };
 }

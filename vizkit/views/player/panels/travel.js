@@ -1,6 +1,6 @@
-// Data on its way: drawn over all the panels, from where a step reads to where it writes.
+// Data on its way: drawn over the memories, from where a step reads to where it writes.
 /** @import {Access, Box, Panel, Stage, Step} from "../model/types.js" */
-import { arrowHead, begin, bounds, CHAR, fill, label, outline, shifted } from "../draw/canvas.js";
+import { arrowHead, begin, bounds, CHAR, fill, forgetSize, label, outline, shifted } from "../draw/canvas.js";
 import { make } from "../draw/dom.js";
 import { formatValue, readCell } from "../model/values.js";
 
@@ -8,6 +8,8 @@ import { formatValue, readCell } from "../model/values.js";
 const PACKETS = 32;
 /** With more routes than this, lines are faint so that the tensors show through. */
 const CROWD = 12;
+/** Room below the memories, where packets within UB swing out. */
+const SWING = 40;
 
 /** @typedef {{from: Box, to: Box, text: string}} Packet */
 /** @typedef {{from: Box, to: Box, step: number, color: string, core: string, distant: boolean, crossing: boolean, floor: number, packets: Packet[]}} Route */
@@ -26,11 +28,24 @@ export class Travel {
     this.blank = true;
   }
 
+  /** Cover only the panels that data travels between, since every pixel of this canvas is redrawn in every frame. */
+  fit() {
+    const { element } = this;
+    const covered = this.panels.filter((panel) => panel.locate && !panel.element.hidden).map((panel) => panel.element);
+    const top = Math.min(...covered.map((each) => each.offsetTop));
+    const bottom = Math.max(...covered.map((each) => each.offsetTop + each.offsetHeight)) + SWING;
+    if (element.offsetTop !== top || element.offsetHeight !== bottom - top) {
+      Object.assign(element.style, { top: `${top}px`, height: `${bottom - top}px` });
+      forgetSize(element);
+    }
+    return element.getBoundingClientRect();
+  }
+
   /** Work out the routes. The panels must already show this step. @param {Step} step */
   plan(step) {
     const { scene, cursor } = this.stage;
     const { time, schedule } = cursor;
-    const corner = this.element.getBoundingClientRect();
+    const corner = this.fit();
     if (time === null) {
       this.routes = this.routesOf(step, corner);
       return;
