@@ -44,6 +44,7 @@ export function begin(canvas) {
  * @param {{color: string, font?: string, align?: CanvasTextAlign, room?: number}} style
  */
 export function label(pen, text, x, y, { color, font = SMALL, align = "left", room }) {
+  if (!text) return;
   pen.font = font;
   pen.fillStyle = color;
   pen.textAlign = align;

@@ -93,6 +93,9 @@ export const PAINTERS = {
   note(pen, { x, y, width, height }, [text, align], _paint, theme) {
     const [size, color] = height < 13 ? [10, theme.colors.muted] : [11.5, theme.colors.ink];
     const anchor = x + (align === "right" ? width : width / 2);
-    label(pen, text, anchor, y + height / 2, { color, font: `${size}px ${SANS}`, align, room: width });
+    // In a narrow player, smaller type is better than a cut sentence.
+    pen.font = `${size}px ${SANS}`;
+    const fitting = Math.max(9, Math.min(size, Math.floor((2 * size * width) / pen.measureText(text).width) / 2));
+    label(pen, text, anchor, y + height / 2, { color, font: `${fitting}px ${SANS}`, align, room: width });
   },
 };

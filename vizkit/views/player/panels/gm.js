@@ -37,9 +37,10 @@ export function globalMemory(stage) {
     const fairShare = (fittedTo - GAP * cards.length) / cards.length;
     for (const card of cards) {
       const legible = (/** @type {number} */ width) => card.fold(width, TALLEST, null).readable;
-      let width = NARROWEST;
+      const least = Math.max(NARROWEST, card.captionWidth());
+      let width = least;
       while (width < fairShare && !legible(width)) width += 8;
-      card.element.style.flexBasis = `${width < fairShare ? width : NARROWEST}px`;
+      card.element.style.flexBasis = `${width < fairShare ? width : least}px`;
     }
     for (const card of cards) {
       const { panes, cell } = card.fold(card.canvas.clientWidth, TALLEST, null);

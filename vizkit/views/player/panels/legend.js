@@ -19,7 +19,7 @@ export function legend({ scene, theme }) {
       element.replaceChildren(
         key(`background: ${theme.colors.input}40`, "input"),
         key(`background: ${color}40`, `read by ${who}`),
-        key(`background: ${color}c0`, "written by it (stronger: larger)"),
+        key(`background: ${color}c0`, "written (deeper: larger)"),
         ...marks.map((mark) => key(`background: url(${theme.swatches[mark]})`, MARK_NAMES[mark])),
         key("border: 1px dashed var(--line)", "free"),
         key("border: 1.5px dashed var(--ink)", "reading"),

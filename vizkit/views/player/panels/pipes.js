@@ -117,9 +117,8 @@ export function pipes(stage) {
     }),
   );
   const badge = make("span", { class: label.startsWith("VERY") ? "estimate loud" : "estimate" }, label);
-  const key = make("span", { class: "key" }, "hatched: stalled · arrow: from set to wait");
-  const element = section("pipes", "Pipes", [badge, note, key, ...buttons], canvas, words);
-  if (notes.length) element.append(make("p", { class: "assumed" }, notes.join(" ")));
+  const key = make("p", { class: "assumed" }, ["Hatched: stalled. Arrow: from set to wait.", ...notes].join(" "));
+  const element = section("pipes", "Pipes", [badge, note, ...buttons], canvas, words, key);
   // Time runs on between the moments at which panels are drawn.
   cursor.listeners.add(() => cursor.time === null || !stage.theme.name || paint());
 

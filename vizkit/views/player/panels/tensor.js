@@ -6,6 +6,10 @@ import { Folding } from "../draw/folding.js";
 import { describeElement, onHover } from "../draw/readout.js";
 import { grouped, ravel, sizeOf, unravel } from "../model/places.js";
 
+const ZOOM_WIDTH = 44;
+/** A tensor of so few elements shows its values in the narrowest card. */
+const ALWAYS_READABLE = 4;
+
 /** One GM tensor: all of it at once, or zoomed in to its elements. */
 export class TensorCard {
   /** @param {Stage} stage @param {number} id @param {(text: string) => void} showReadout */
@@ -34,6 +38,13 @@ export class TensorCard {
   /** @param {number} width @param {number} height */
   fold(width, height, around = this.around) {
     return new Folding(this.tensor.shape, { x: 0, y: 0, width: width - 2, height: height - 2 }, { around });
+  }
+
+  /** The width that the name and type need, with the zoom button if it may show. */
+  captionWidth() {
+    const parts = [...this.element.querySelectorAll("b, .detail")];
+    const button = sizeOf(this.tensor.shape) > ALWAYS_READABLE ? ZOOM_WIDTH : 0;
+    return parts.reduce((sum, part) => sum + part.scrollWidth + 5, button);
   }
 
   /** @param {number | null} around */
