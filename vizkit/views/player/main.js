@@ -22,6 +22,9 @@ import { unifiedBuffer } from "./panels/ub.js";
 
 /** @typedef {(host: HTMLElement, scene: BlobPart) => Promise<ReturnType<typeof mount>>} Mount */
 
+/** Playing by time, some core lands data in almost every frame. The memories catch up this often; packets move in all. */
+const REST_MS = 100;
+
 /** In reading order. Each is given the stage, and drawn whenever the cursor moves. */
 const PANELS = [
   controls,
@@ -59,7 +62,7 @@ export function mount(host, buffer, style) {
   const travel = new Travel(stage, panels);
   root.append(...panels.map((panel) => panel.element), travel.element);
 
-  let drawn = "";
+  let [drawn, shown, drawnAt] = ["", 0, 0];
   /** The time of the last frame while one is pending, else null. @type {number | null} */
   let lastFrame = null;
 
@@ -73,16 +76,10 @@ export function mount(host, buffer, style) {
     if (!measure(root).width) return;
     theme.refresh();
     if (!scene.length) return;
-    const view = JSON.stringify([
-      cursor.step,
-      cursor.shown,
-      cursor.direction,
-      cursor.speed,
-      cursor.stride,
-      cursor.selection,
-    ]);
-    if (view !== drawn) {
-      drawn = view;
+    const view = JSON.stringify([cursor.step, cursor.direction, cursor.speed, cursor.stride, cursor.selection]);
+    const resting = cursor.time !== null && cursor.direction && performance.now() - drawnAt < REST_MS;
+    if (view !== drawn || (cursor.shown !== shown && !resting)) {
+      [drawn, shown, drawnAt] = [view, cursor.shown, performance.now()];
       const step = scene.step(cursor.step);
       for (const panel of panels) panel.draw(step);
       travel.plan(step);

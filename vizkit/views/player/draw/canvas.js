@@ -16,18 +16,12 @@ export function measure(element) {
   return size;
 }
 
-/** @param {Element} element */
-export function forgetSize(element) {
-  sizes.delete(element);
-}
-
 export function forgetSizes() {
   sizes = new WeakMap();
 }
 
 /** Size a canvas to its box on the page, and clear it. @param {HTMLCanvasElement} canvas */
-export function begin(canvas) {
-  const { width, height } = measure(canvas);
+export function begin(canvas, { width, height } = measure(canvas)) {
   const pixels = [width, height].map((length) => Math.round(length * devicePixelRatio));
   if (canvas.width !== pixels[0] || canvas.height !== pixels[1]) [canvas.width, canvas.height] = pixels;
   const pen = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));

@@ -1,6 +1,6 @@
 // Data on its way: drawn over the memories, from where a step reads to where it writes.
 /** @import {Access, Box, Panel, Stage, Step} from "../model/types.js" */
-import { arrowHead, begin, bounds, CHAR, fill, forgetSize, label, outline, shifted } from "../draw/canvas.js";
+import { arrowHead, begin, bounds, CHAR, fill, label, outline, shifted } from "../draw/canvas.js";
 import { make } from "../draw/dom.js";
 import { formatValue, readCell } from "../model/values.js";
 
@@ -8,8 +8,11 @@ import { formatValue, readCell } from "../model/values.js";
 const PACKETS = 32;
 /** With more routes than this, lines are faint so that the tensors show through. */
 const CROWD = 12;
-/** Room below the memories, where packets within UB swing out. */
-const SWING = 40;
+/** How far packets within UB swing out below their slots. */
+const SWING = 36;
+const MARGIN = 10;
+/** The canvas moves in steps of this many pixels, so that it is seldom made anew. */
+const GRID = 16;
 
 /** @typedef {{from: Box, to: Box, text: string}} Packet */
 /** @typedef {{from: Box, to: Box, step: number, color: string, core: string, distant: boolean, crossing: boolean, floor: number, packets: Packet[]}} Route */
@@ -25,33 +28,43 @@ export class Travel {
     this.element = make("canvas", { class: "travel", "aria-hidden": "true" });
     /** @type {Route[]} */
     this.routes = [];
-    this.blank = true;
+    this.area = { x: 0, y: 0, width: 0, height: 0 };
+    this.painted = "";
   }
 
-  /** Cover only the panels that data travels between, since every pixel of this canvas is redrawn in every frame. */
-  fit() {
-    const { element } = this;
-    const covered = this.panels.filter((panel) => panel.locate && !panel.element.hidden).map((panel) => panel.element);
-    const top = Math.min(...covered.map((each) => each.offsetTop));
-    const bottom = Math.max(...covered.map((each) => each.offsetTop + each.offsetHeight)) + SWING;
-    if (element.offsetTop !== top || element.offsetHeight !== bottom - top) {
-      Object.assign(element.style, { top: `${top}px`, height: `${bottom - top}px` });
-      forgetSize(element);
-    }
-    return element.getBoundingClientRect();
+  /** Cover only the routes: every pixel of this canvas is drawn and blended again in every frame. @param {DOMRect} player */
+  fit(player) {
+    this.element.hidden = !this.routes.length;
+    if (this.element.hidden) return;
+    const ends = this.routes.flatMap(({ from, to, floor, crossing, packets }) => [
+      ...[{ from, to }, ...packets].flatMap((each) => [each.from, each.to]),
+      crossing ? to : { ...to, y: floor, height: SWING },
+    ]);
+    const needed = bounds(ends);
+    const [x, y] = [needed.x, needed.y].map((at) => Math.max(0, GRID * Math.floor((at - MARGIN) / GRID)));
+    /** @param {number} at @param {number} limit */
+    const beyond = (at, limit) => Math.min(Math.floor(limit), GRID * Math.ceil((at + MARGIN) / GRID));
+    const width = beyond(needed.x + needed.width, player.width) - x;
+    const height = beyond(needed.y + needed.height, player.height) - y;
+    this.area = { x, y, width, height };
+    Object.assign(this.element.style, { left: `${x}px`, top: `${y}px`, width: `${width}px`, height: `${height}px` });
   }
 
   /** Work out the routes. The panels must already show this step. @param {Step} step */
   plan(step) {
+    const corner = /** @type {HTMLElement} */ (this.element.parentElement).getBoundingClientRect();
+    const { time } = this.stage.cursor;
+    this.routes = time === null ? this.routesOf(step, corner) : this.routesAt(time, step, corner);
+    this.painted = "";
+    this.fit(corner);
+  }
+
+  /** Every core's routes at an estimated time. @param {number} time @param {Step} step @param {DOMRect} corner */
+  routesAt(time, step, corner) {
     const { scene, cursor } = this.stage;
-    const { time, schedule } = cursor;
-    const corner = this.fit();
-    if (time === null) {
-      this.routes = this.routesOf(step, corner);
-      return;
-    }
+    const { schedule } = cursor;
     const tabs = this.element.parentElement?.querySelectorAll(".cores canvas") ?? [];
-    this.routes = scene.blocks.flatMap((_, block) => {
+    return scene.blocks.flatMap((_, block) => {
       const running = schedule.running(block, time);
       if (block !== step.block)
         return running.flatMap((index) => this.routesOf(scene.step(index), corner, tabs[block]));
@@ -122,11 +135,12 @@ export class Travel {
   }
 
   paint() {
-    // Clearing a canvas this large costs more than most frames do.
-    if (this.blank && !this.routes.length) return;
-    this.blank = !this.routes.length;
-    const { pen } = begin(this.element);
     const { cursor } = this.stage;
+    const flights = this.routes.map((route) => cursor.flightOf(route.step)).join();
+    if (flights === this.painted) return;
+    this.painted = flights;
+    const { pen } = begin(this.element, this.area);
+    pen.translate(-this.area.x, -this.area.y);
     for (const route of this.routes) {
       if (route.distant) this.thread(pen, route, cursor.flightOf(route.step));
       else if (route.crossing) this.ribbon(pen, route);
@@ -148,8 +162,9 @@ export class Travel {
     pen.beginPath();
     pen.moveTo(start.x, start.y);
     pen.lineTo(end.x, end.y);
-    pen.strokeStyle = `${core}${this.routes.length > CROWD ? "50" : "c0"}`;
-    pen.lineWidth = 1.5;
+    const crowded = this.routes.length > CROWD;
+    pen.strokeStyle = `${core}${crowded ? "70" : "c0"}`;
+    pen.lineWidth = crowded ? 1 : 1.5;
     pen.stroke();
     if (flight === 1) return;
     const box = {
@@ -209,7 +224,7 @@ export class Travel {
 
   /** @param {CanvasRenderingContext2D} pen @param {Packet} packet @param {number} share @param {Route} route */
   packet(pen, { from, to, text }, share, { core, crossing }) {
-    const lift = crossing ? 0 : 36;
+    const lift = crossing ? 0 : SWING;
     const { card, ink } = this.stage.theme.colors;
     const box = {
       x: between(from.x, to.x, share),
