@@ -120,7 +120,7 @@ def _sprinkle(y, stride, sound):
 
 
 def sprinkled(show, shape, blocks, sound):
-    arguments = {"y": vizkit.empty(shape, "float32"), "stride": 30_011 if sound else 30_520, "sound": sound}
+    arguments = {"y": vizkit.empty(shape, "float32"), "stride": 30_011 if sound else 31_032, "sound": sound}
     page = show(vizkit.launch(_sprinkle, arguments, block_dim=blocks), event=-1)
     return page, page.get_by_role("img", name="Tensor y")
 
