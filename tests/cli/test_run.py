@@ -89,7 +89,7 @@ def test_an_exception_in_a_kernel_is_raised_as_usual(command):
         (["absent.py:scale"], "does not exist"),
         (["broken.py:scale"], 'broken.py", line 2'),
         (["my.py:scale", "x=8:fp32"], "factor"),
-        (["my.py:hangs", "--tiling-key", "1"], "for operators"),
+        (["my.py:hangs", "--tiling-key", "1"], "has no tiling key"),
         (["segsum", "x=1x2x8:fp32", "--blocks", "first"], "0,1,-1"),
         (["segsum", "x=1x2x8:fp32", "--blocks", "9"], "9"),
         (["segsum", "x=1x2x8:fp32", "-o", "run.pdf"], ".html"),

@@ -56,7 +56,8 @@ def test_raw_files(name):
     ("text", "cause"),
     [
         ("x.bin:2x3:fp16", "has 24 B, but float16.2, 3. takes 12 B; that shape would fit a 32-bit dtype"),
-        ("x.bin:5:fp32", "check the shape"),
+        ("x.bin:5:fp32", "float32.6. would fit"),
+        ("x.bin:5x5:fp32", "check the shape: it holds 6 of them"),
         ("x.bin", "add its shape and dtype"),
         ("x.bin:2x3", "both a shape and a dtype"),
         ("out:8", "both a shape and a dtype"),

@@ -82,7 +82,7 @@ def test_a_plan_for_another_chip_serves_as_the_tiling():
         ("segsum", {"x": X, "block_dim": 0}, "block_dim"),
         ("segsum", {"x": X, "tiling_key": 7}, "no kernel for tiling_key 7. Its keys are 1000, 1001"),
         ("segsum", {"x": X, "tiling": [16]}, "tiling is a list"),
-        ("segsum", {"x": X, "tiling": {"slide_size": 8}}, "Did you mean slideSize"),
+        ("segsum", {"x": X, "tiling": {"slidSize": 8}}, "Did you mean slideSize"),
         ("segsum", {"x": X, "tiling": {"slideSize": 8.5}}, "slideSize must be a whole number, got 8.5"),
         ("segsum", {"x": X, "tiling": {"batchEnd": 3}}, "batchEnd must be a list"),
         ("segsum", {"x": X, "tiling": {"batchEnd": [1] * 51}}, "room for 50 entries, got 51"),

@@ -20,24 +20,28 @@ def plan(operator: str, /, *, chip: Chip | str | None = None, **arguments: Any) 
 
 
 def run(
-    operator: str,
+    target: str | Callable[..., object],
     /,
     *,
+    tiler: Callable[..., Mapping[str, Any]] | None = None,
+    reference: Callable[..., Any] | None = None,
     chip: Chip | str | None = None,
     blocks: Iterable[int] | None = None,
     auto_sync: bool = True,
     seed: int = 0,
-    tiling: Mapping[str, Any] | None = None,
+    tiling: Mapping[str, Any] | str | os.PathLike[str] | None = None,
     tiling_key: int | None = None,
     block_dim: int | None = None,
     **arguments: Any,
 ) -> Trace:
-    """Tile and run one of vizkit's operators, whose NumPy reference gives the expected values.
+    """Tile and run one of vizkit's operators, or your kernel with its `tiler` and NumPy `reference`.
 
-    `tiling`, `tiling_key` and `block_dim` override the tiler, and run as given even if wrong.
+    `tiling` (a dict, JSON, log lines or a file of them), `tiling_key` and `block_dim` override the tiler, and run as
+    given even if wrong.
     """
     options: dict[str, Any] = {"tiling": tiling, "tiling_key": tiling_key, "block_dim": block_dim}
-    return Trace(ops.run(operator, chip=chip, blocks=blocks, auto_sync=auto_sync, seed=seed, **options, **arguments))
+    options |= {"tiler": tiler, "reference": reference, "blocks": blocks, "auto_sync": auto_sync, "seed": seed}
+    return Trace(ops.run(target, chip=chip, **options, **arguments))
 
 
 def launch(

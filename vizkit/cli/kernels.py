@@ -1,5 +1,6 @@
 """A user's own kernel, named on the command line as FILE:FUNCTION."""
 
+import functools
 import importlib.util
 import inspect
 import sys
@@ -7,6 +8,7 @@ import traceback
 from collections.abc import Callable
 from pathlib import Path
 from types import ModuleType
+from typing import Any
 
 from vizkit.hardware.errors import InputError, nearest
 
@@ -14,6 +16,19 @@ from vizkit.hardware.errors import InputError, nearest
 def names_a_kernel(target: str) -> bool:
     """Whether `target` points into a file. An operator's name has neither a dot nor a colon."""
     return "." in target or ":" in target
+
+
+def load_target(target: str, tiler: str | None = None, reference: str | None = None) -> tuple[Any, dict[str, Any]]:
+    """An operator's name or a kernel, and the `tiler` and `reference` options that go with it."""
+    named = {role: name for role, name in (("tiler", tiler), ("reference", reference)) if name}
+    if not names_a_kernel(target):
+        for role in named:
+            raise InputError(f"--{role} is for your own kernel; {target} has its own")
+        return target, {}
+    _import.cache_clear()
+    file = target.rpartition(":")[0]
+    functions = {role: load_kernel(name if ":" in name else f"{file}:{name}") for role, name in named.items()}
+    return load_kernel(target), functions
 
 
 def load_kernel(target: str) -> Callable[..., object]:
@@ -34,6 +49,7 @@ def load_kernel(target: str) -> Callable[..., object]:
     return kernel
 
 
+@functools.cache
 def _import(path: Path) -> ModuleType:
     """Import the file with its folder on the path, as Python would for a script, but not as `__main__`."""
     spec = importlib.util.spec_from_file_location(f"vizkit_kernel_{path.stem}", path)

@@ -24,6 +24,22 @@ Cores = Annotated[int | None, typer.Option("--cores", metavar="N", help="Vector 
 UbSize = Annotated[
     str | None, typer.Option("--ub", metavar="BYTES", help="UB size, such as 4096 or 192KB. Tilers are told the same.")
 ]
+Tiler = Annotated[
+    str | None,
+    typer.Option("--tiler", metavar="NAME", help="Your kernel's tiler: a function in its file, or FILE.py:NAME."),
+]
+Reference = Annotated[
+    str | None,
+    typer.Option("--reference", metavar="NAME", help="Your kernel's NumPy reference, named as the tiler is."),
+]
+TilingText = Annotated[
+    str | None,
+    typer.Option(
+        "--tiling",
+        metavar="FILE",
+        help="Values to use as given: a file of log lines or JSON, text such as a=1,b=2, or - for standard input.",
+    ),
+]
 Json = Annotated[bool, typer.Option("--json", help="Print one JSON object, and everything else on standard error.")]
 Strict = Annotated[bool, typer.Option("--strict", help="Exit with 1 on a warning too.")]
 

@@ -9,6 +9,7 @@ import numpy as np
 
 from vizkit.api.trace import Trace
 from vizkit.hardware.chips import Chip
+from vizkit.hardware.samples import Given
 from vizkit.hardware.tensors import Empty, TensorSpec
 
 KERNEL_WENT_WRONG = 1
@@ -47,7 +48,7 @@ def say_notes(notes: Iterable[str]) -> None:
 
 
 def describe_run(trace: Trace) -> str:
-    key = "" if trace.tiling is None else f"key {trace.tiling.key}, "
+    key = "" if trace.tiling is None or not trace.tiling.key else f"key {trace.tiling.key}, "
     traced = f"{len(trace.blocks):,} of " if len(trace.blocks) < trace.block_dim else ""
     return f"{key}{traced}{count(trace.block_dim, 'block')}, {count(len(trace.events), 'event')}"
 
@@ -59,6 +60,8 @@ def count(number: int, noun: str) -> str:
 def _describe(value: object) -> str:
     if isinstance(value, np.ndarray):
         return f"{TensorSpec(value.shape, value.dtype)}, from the file"
+    if isinstance(value, Given):
+        return f"{value.spec}, from the file"
     if isinstance(value, Empty):
         return f"{value.spec}, empty"
     return str(value) if isinstance(value, TensorSpec) else repr(value)

@@ -7,6 +7,7 @@ import ml_dtypes
 import numpy as np
 
 from vizkit.hardware.errors import InputError, nearest
+from vizkit.hardware.typed import plain_text
 
 
 class DType:
@@ -97,7 +98,7 @@ def dtype(value: Any) -> DType:
     if isinstance(value, DType):
         return value
     text = value.__name__ if isinstance(value, type) else value.name if isinstance(value, np.dtype) else str(value)
-    name = _DECORATION.sub("", text.strip().strip("'\"").lower())
+    name = _DECORATION.sub("", plain_text(text))
     if short := _SHORT.fullmatch(name):
         name = _LONG[short[1]] + short[2]
     name = _ALIASES.get(name, name)

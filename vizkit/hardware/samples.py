@@ -62,15 +62,23 @@ class Given:
 Contents = Sample | Given
 
 
+def numpy_view(value: Any) -> Any:
+    """A torch tensor's values as NumPy's, from any device. Anything else is returned as it is."""
+    if not hasattr(value, "detach"):
+        return value
+    narrow = value.is_floating_point() and value.element_size() < 4  # NumPy lacks some of these; float32 holds them all
+    return (value.float() if narrow else value).numpy(force=True)
+
+
 def as_array(value: Any, name: str = "the tensor") -> np.ndarray:
-    """A private, read-only, C-ordered copy of an array of any layout."""
+    """A private, read-only, C-ordered copy of an array of any layout, or of a torch tensor."""
     if not hasattr(value, "dtype") or not hasattr(value, "shape"):
         raise InputError(f"{name} is a {type(value).__name__}. Pass a NumPy array, or a TensorSpec for sample data.")
     try:
         dtype = dtypes.dtype(value.dtype)
     except InputError as error:
         raise InputError(f"{name}: {error}") from None
-    array = np.array(value, dtype.numpy, order="C")
+    array = np.array(numpy_view(value), dtype.numpy, order="C")
     array.flags.writeable = False
     return array
 

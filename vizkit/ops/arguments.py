@@ -6,8 +6,10 @@ from typing import Any
 from vizkit.hardware import chips, dtypes
 from vizkit.hardware.errors import InputError, nearest
 from vizkit.hardware.samples import Given, Sample
+from vizkit.hardware.tensor_text import names_a_tensor
 from vizkit.hardware.tensors import TensorSpec
 from vizkit.ops.operator import Job, Operator
+from vizkit.sim.arguments import read_argument
 
 
 def bind(operator: Operator, chip: chips.Chip | str | None, arguments: Mapping[str, Any]) -> tuple[Job, dict[str, Any]]:
@@ -26,6 +28,7 @@ def bind(operator: Operator, chip: chips.Chip | str | None, arguments: Mapping[s
             f"It needs an array or a TensorSpec for each of: {', '.join(operator.tensors)}."
         )
 
+    passed |= {name: read_argument(name, passed[name]) for name in tensor_names if names_a_tensor(passed.get(name))}
     values = operator.tidy({**operator.attributes, **passed})
     tensors = {name: values[name] for name in tensor_names if name in values}
     job = Job(

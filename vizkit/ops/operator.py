@@ -77,6 +77,7 @@ class Operator:
     output: str
     family: str = "A2"  # of the default chip, and of a chip that names none
     examples: tuple[Example, ...]
+    struct_goes_on: bool = False  # upstream's tiling struct has these fields first, and then another kernel's
 
     tidy: Callable[[dict[str, Any]], dict[str, Any]] = dict  # rewrites raw arguments, such as a number for a tensor
 
@@ -85,6 +86,9 @@ class Operator:
     tile: Callable[[Job], tuple[Tiling, str]]  # the tiling, and why its key was chosen
     axes: Callable[[Job], Mapping[str, int]]  # the view of the work that shares are boxes in
     divides: str | None = None  # the tensor that `axes` describe, if it is not the output
+    # A name for each tensor's dtype and then for each of its sizes, such as "T batch heads -". The explorer keeps
+    # equal names in step. "-" is a fixed size, and "batch*heads" a product.
+    signature: Callable[[Job], Mapping[str, str]] = lambda job: {}
     share: Callable[[Job, Tiling, int], Share]
     notes: Callable[[Job, Tiling], Sequence[str]] = lambda job, tiling: ()
 

@@ -1,50 +1,100 @@
 """Lays a caller's tiling values over the tiler's. Their form is checked; whether they make sense is not."""
 
+import reprlib
 from collections.abc import Iterable, Mapping
+from numbers import Real
 from typing import Any
 
-from vizkit.hardware.errors import InputError, nearest
+import numpy as np
+
+from vizkit.hardware.errors import InputError
+from vizkit.hardware.tiling_text import read_tiling, unmatched_notes
 from vizkit.hardware.typed import whole_number
 from vizkit.ops.operator import Operator
 from vizkit.trace import Tiling
 
+_BLOCK_COUNTS = ("blockDim", "usedCoreNum", "needCoreNum")  # the fields that a host also launches with
+
 
 def override(
-    operator: Operator,
+    operator: Operator, chosen: Tiling, given: Any, key: int | None, block_dim: int | None
+) -> tuple[Tiling, list[str]]:
+    """As `laid_over`, for a key that the operator has."""
+    try:
+        used, notes = laid_over(chosen, given, key, block_dim, struct_goes_on=operator.struct_goes_on)
+    except InputError as error:
+        raise InputError(f"{operator.name}: {error}") from None
+    if used.key not in operator.kernels:
+        keys = ", ".join(map(str, sorted(operator.kernels)))
+        raise InputError(f"{operator.name} has no kernel for tiling_key {used.key}. Its keys are {keys}.")
+    return used, notes
+
+
+def laid_over(
     chosen: Tiling,
-    fields: Tiling | Mapping[str, Any] | None,
+    given: Any,
     key: int | None,
     block_dim: int | None,
-) -> Tiling:
-    base = chosen
-    if isinstance(fields, Tiling):
-        base, fields = fields, fields.fields
-    if fields is not None and not isinstance(fields, Mapping):
+    *,
+    by_tiler: bool = True,
+    struct_goes_on: bool = False,
+) -> tuple[Tiling, list[str]]:
+    """The tiling to run, and notes on how it came about. `given` is a Tiling or anything that `read_tiling` takes."""
+    if isinstance(given, Tiling):
+        given = {"key": given.key, "block_dim": given.block_dim, "fields": given.fields}
+    found = read_tiling({} if given is None else given, chosen.fields)
+    if found.raw is not None:
+        found.fields = _unpacked(found.raw, chosen.fields, struct_goes_on)
+    pasted = given is not None and not isinstance(given, Mapping)
+    for name, value in found.fields.items():
+        if pasted and isinstance(chosen.fields[name], list) and isinstance(value, int):
+            found.fields[name] = [value]  # in a log, [3] may be an array or one number
+    fields = {name: _like(chosen.fields[name], value, name) for name, value in found.fields.items()}
+    counts = [fields[name] for name in _BLOCK_COUNTS if name in fields and chosen.fields[name] == chosen.block_dim]
+    launch = {"key": chosen.key, "block_dim": counts[0] if counts else chosen.block_dim} | found.launch
+    used = Tiling(
+        whole_number(launch["key"] if key is None else key, "tiling_key"),
+        whole_number(launch["block_dim"] if block_dim is None else block_dim, "block_dim"),
+        {**chosen.fields, **fields},
+    )
+    notes = unmatched_notes(found, chosen.fields if by_tiler else (), "the tiler's values stand") if pasted else []
+    if by_tiler and (changes := differences(chosen, used)):
+        return used, [f"The tiling was overridden: {'; '.join(changes)}.", *notes]
+    return used, ["The given tiling agrees with the tiler's."] * (pasted and by_tiler) + notes
+
+
+def _unpacked(raw: bytes, fields: Mapping[str, Any], goes_on: bool) -> dict[str, Any]:
+    """Upstream's structs hold 64-bit numbers and arrays of 32-bit ones."""
+    layout = np.dtype(
+        [(name, "<i4", len(value)) if isinstance(value, list) else (name, "<i8") for name, value in fields.items()]
+    )
+    if len(raw) < layout.itemsize or (len(raw) > layout.itemsize and not goes_on):
         raise InputError(
-            f"tiling is a {type(fields).__name__}. Pass a dict of fields by name, or the result of plan()."
+            f"the tiling has {len(raw):,} B ({len(raw) / 8:g} words), but the {len(fields)} fields that are modelled "
+            f"take {layout.itemsize:,} B. Give the fields by name."
         )
-    key = whole_number(base.key if key is None else key, "tiling_key")
-    if key not in operator.kernels:
-        keys = ", ".join(map(str, sorted(operator.kernels)))
-        raise InputError(f"{operator.name} has no kernel for tiling_key {key}. Its keys are {keys}.")
-
-    merged = dict(chosen.fields)
-    for name, value in (fields or {}).items():
-        if name not in merged:
-            raise InputError(f"{operator.name} has no tiling field {name!r}. {nearest(name, merged)}")
-        merged[name] = _like(merged[name], value, f"the tiling field {name}")
-    return Tiling(key, whole_number(base.block_dim if block_dim is None else block_dim, "block_dim"), merged)
+    record = np.frombuffer(raw, layout, 1)[0]
+    return {name: record[name].tolist() for name in fields}
 
 
-def _like(original: int | list[int], value: Any, what: str) -> int | list[int]:
+def _like(original: Any, value: Any, name: str) -> Any:
+    """The value as the type that the tiler gave the field."""
+    what = f"the tiling field {name}"
     if not isinstance(original, list):
-        return whole_number(value, what)
-    if isinstance(value, str) or not isinstance(value, Iterable):
-        raise InputError(f"{what} must be a list of up to {len(original)} whole numbers, got {value!r}")
-    entries = [whole_number(entry, f"each entry of {what}") for entry in value]
-    if len(entries) > len(original):
-        raise InputError(f"{what} has room for {len(original)} entries, got {len(entries)}")
-    return entries + [0] * (len(original) - len(entries))
+        if isinstance(original, int) and not (isinstance(value, bool) or (isinstance(value, float) and value % 1 == 0)):
+            return whole_number(value, what)
+        if not isinstance(value, Real):
+            raise InputError(f"{what} must be a number, got {reprlib.repr(value)}")
+        return value if original is None else type(original)(value)
+    if isinstance(value, Mapping):
+        entries, base = dict(value), original
+    elif isinstance(value, str) or not isinstance(value, Iterable):
+        raise InputError(f"{what} must be a list of up to {len(original)} whole numbers, got {reprlib.repr(value)}")
+    else:
+        entries, base = dict(enumerate(value)), [0] * len(original)
+    if entries and max(entries) >= len(original):
+        raise InputError(f"{what} has room for {len(original)} entries, got {max(entries) + 1}")
+    return [_like(original[at], entries.get(at, each), f"{name}[{at}]") for at, each in enumerate(base)]
 
 
 def differences(chosen: Tiling, used: Tiling) -> list[str]:

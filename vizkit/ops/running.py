@@ -8,36 +8,45 @@ from vizkit.hardware.chips import Chip
 from vizkit.hardware.errors import InputError
 from vizkit.hardware.samples import Contents, Given, Sample, given
 from vizkit.hardware.tensors import TensorSpec
-from vizkit.hardware.typed import whole_number
 from vizkit.ops.arguments import bind
 from vizkit.ops.operator import Job, Operator, TilingData
 from vizkit.ops.overrides import differences, override
+from vizkit.ops.own_kernels import Function, run_kernel
 from vizkit.ops.registry import find
+from vizkit.sim.arguments import checked_seed
 from vizkit.sim.launch import launch
-from vizkit.trace import Expected, Recording, Tiling
+from vizkit.trace import Expected, Recording
 
 
 def run(
-    name: str,
+    target: Any,
+    /,
     *,
+    tiler: Function | None = None,
+    reference: Function | None = None,
     chip: Chip | str | None = None,
     blocks: Iterable[int] | None = None,
     auto_sync: bool = True,
     seed: int = 0,
-    tiling: Tiling | Mapping[str, Any] | None = None,
+    tiling: Any = None,
     tiling_key: int | None = None,
     block_dim: int | None = None,
     **tensors_and_attrs: Any,
 ) -> Recording:
-    """Trace an operator. `tiling`, `tiling_key` and `block_dim` replace the tiler's values, even with wrong ones."""
-    operator = find(name)
+    """Trace an operator or a user's kernel. `tiling`, `tiling_key` and `block_dim` replace the tiler's values."""
+    options: dict[str, Any] = {"blocks": blocks, "auto_sync": auto_sync, "seed": seed}
+    if not isinstance(target, str):
+        options |= {"tiling": tiling, "tiling_key": tiling_key, "block_dim": block_dim}
+        return run_kernel(target, tensors_and_attrs, tiler=tiler, reference=reference, chip=chip, **options)
+    operator = find(target)
+    if tiler or reference:
+        raise InputError(f"{target} has its own tiler and reference. To change its tiling, pass tiling=.")
     job, tensors = bind(operator, chip, tensors_and_attrs)
     chosen, _ = operator.tile(job)
-    used = override(operator, chosen, tiling, tiling_key, block_dim)
+    used, notes = override(operator, chosen, tiling, tiling_key, block_dim)
     changes = "; ".join(differences(chosen, used))
-    contents = _contents(operator, job, tensors, seed)
+    contents = _contents(operator, job, tensors, checked_seed(seed))
     staged = operator.stage(job, contents, TilingData(**used.fields))
-    notes = [f"The tiling was overridden: {changes}."] if changes else []
     try:
         return launch(
             operator.kernels[used.key],
@@ -45,9 +54,7 @@ def run(
             block_dim=used.block_dim,
             chip=job.chip,
             family=operator.family,
-            blocks=blocks,
-            auto_sync=auto_sync,
-            seed=seed,
+            **options,
             expected=functools.partial(_expected, operator, job, contents, staged.swapped),
             title=operator.name,
             operator=operator.name,
@@ -66,8 +73,6 @@ def run(
 
 def _contents(operator: Operator, job: Job, tensors: Mapping[str, Any], seed: int) -> dict[str, Contents]:
     """A private copy of each array, and seeded data for each TensorSpec."""
-    if (seed := whole_number(seed, "seed")) < 0:
-        raise InputError(f"seed cannot be negative, got {seed}")
     supplied = {
         name: value if isinstance(value, Given | Sample) else given(value, name)
         for name, value in tensors.items()

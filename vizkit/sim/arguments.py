@@ -7,7 +7,8 @@ from typing import Any
 import numpy as np
 
 from vizkit.hardware.errors import InputError, nearest
-from vizkit.hardware.samples import Given, Sample, given
+from vizkit.hardware.samples import Given, Sample, given, numpy_view
+from vizkit.hardware.tensor_text import names_a_tensor, read_tensor
 from vizkit.hardware.tensors import Empty, TensorSpec
 from vizkit.hardware.typed import whole_number
 from vizkit.trace import Expected, Tensor
@@ -18,14 +19,20 @@ MAX_BLOCK_DIM = 65_535
 TOLERANCES = {"float32": (1e-4, 1e-6), "float16": (2e-3, 1e-4), "bfloat16": (1.6e-2, 1e-3)}
 
 
-def check_names(kernel: Callable[..., object], title: str, arguments: Mapping[str, Any]) -> None:
+def parameters_of(function: Any) -> dict[str, inspect.Parameter]:
+    """Those that can be given by name."""
+    if not callable(function):
+        raise InputError(f"Expected a kernel function, not {function!r}. For a built-in operator, use vizkit.run.")
+    parameters = inspect.signature(function).parameters.values()
+    return {each.name: each for each in parameters if each.kind not in (each.VAR_KEYWORD, each.VAR_POSITIONAL)}
+
+
+def bound(kernel: Callable[..., object], title: str, arguments: Mapping[str, Any]) -> dict[str, Any]:
+    """The arguments, checked against the kernel's parameters, with tensors that were named in text read."""
+    named = parameters_of(kernel)
     if not isinstance(arguments, Mapping):
         raise InputError(f'Give the arguments of {title} by name, as a dict: {{"x": array, ...}}.')
-    parameters = inspect.signature(kernel).parameters
-    named = {
-        name: each for name, each in parameters.items() if each.kind not in (each.VAR_KEYWORD, each.VAR_POSITIONAL)
-    }
-    if not any(each.kind is each.VAR_KEYWORD for each in parameters.values()):
+    if not any(each.kind is each.VAR_KEYWORD for each in inspect.signature(kernel).parameters.values()):
         for name in arguments:
             if name not in named:
                 raise InputError(f"{title} has no parameter {name!r}. {nearest(name, named)}")
@@ -33,12 +40,29 @@ def check_names(kernel: Callable[..., object], title: str, arguments: Mapping[st
         raise InputError(
             f"{title} needs a value for {', '.join(missing)}. For an output, pass vizkit.empty(shape, dtype)."
         )
+    values = dict(arguments)
     for name, value in arguments.items():
-        wants_tensor = name in named and "GlobalAddress" in str(named[name].annotation)
-        if wants_tensor and isinstance(value, int | float | str | list | tuple):
-            raise InputError(
-                f"{name} is a GlobalAddress, so it needs an array or a TensorSpec, not a {type(value).__name__}."
-            )
+        if name in named and "GlobalAddress" in str(named[name].annotation):
+            if names_a_tensor(value):
+                values[name] = read_argument(name, value)
+            elif isinstance(value, int | float | str | list | tuple):
+                raise InputError(
+                    f"{name} is a GlobalAddress, so it needs an array or a TensorSpec, not a {type(value).__name__}."
+                )
+    return values
+
+
+def read_argument(name: str, text: Any, default: TensorSpec | None = None) -> Any:
+    try:
+        return read_tensor(text, default)
+    except InputError as error:
+        raise InputError(f"{name}={text}: {error}") from None
+
+
+def checked_seed(seed: Any) -> int:
+    if (number := whole_number(seed, "seed")) < 0:
+        raise InputError(f"seed cannot be negative, got {number}.")
+    return number
 
 
 def as_tensor(name: str, value: Any, seed: int) -> Tensor | None:
@@ -78,7 +102,9 @@ def expectations(values: Mapping[str, Any], tensors: Mapping[str, Tensor]) -> di
 
 def _expected(value: Any, tensor: Tensor) -> Expected:
     shape = tensor.spec.stored_shape
-    values = np.array(value)
+    if names_a_tensor(value):
+        value = read_argument(tensor.name, value, tensor.spec)
+    values = np.array(value.array() if isinstance(value, Given) else numpy_view(value))
     if values.size != np.prod(shape) or values.dtype.kind in "OUSc":
         raise InputError(
             f"expected[{tensor.name!r}] is {values.dtype}{list(values.shape)}, but {tensor.name} is {tensor.spec}."

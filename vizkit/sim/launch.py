@@ -6,10 +6,8 @@ from typing import Any
 import numpy as np
 
 from vizkit.hardware import chips
-from vizkit.hardware.errors import InputError
-from vizkit.hardware.typed import whole_number
 from vizkit.isa import Memory
-from vizkit.sim.arguments import as_tensor, check_names, chosen_blocks, expectations
+from vizkit.sim.arguments import as_tensor, bound, checked_seed, chosen_blocks, expectations
 from vizkit.sim.loose_ends import tie_loose_ends
 from vizkit.sim.pointers import GlobalAddress
 from vizkit.sim.recorder import Recorder
@@ -36,14 +34,11 @@ def launch(
     swapped: Mapping[str, tuple[int, int]] | None = None,
 ) -> Recording:
     """The arguments from `family` on are an operator's. `family` applies where the chip names none."""
-    if not callable(kernel):
-        raise InputError(f"launch needs a kernel function, not {kernel!r}. For a built-in operator, use vizkit.run.")
     title = title or str(getattr(kernel, "__name__", "kernel"))
-    check_names(kernel, title, arguments)
+    arguments = bound(kernel, title, arguments)
     machine = chips.default_chip(family) if chip is None else chips.chip(chip)
     block_dim, traced = chosen_blocks(block_dim, blocks)
-    if (seed := whole_number(seed, "seed")) < 0:
-        raise InputError(f"seed must not be negative, got {seed}.")
+    seed = checked_seed(seed)
     tensors = {name: tensor for name, value in arguments.items() if (tensor := as_tensor(name, value, seed))}
     known = None if callable(expected) else expectations({} if expected is None else expected, tensors)
 

@@ -7,9 +7,9 @@ import typer
 
 import vizkit
 from vizkit.cli import options, terminal
-from vizkit.cli.kernels import load_kernel, names_a_kernel
+from vizkit.cli.kernels import load_target
 from vizkit.cli.report import report
-from vizkit.cli.values import read_indices, read_operator_values, read_values
+from vizkit.cli.values import read_indices, read_operator_values, read_pairs, read_tiling_option, read_values
 from vizkit.ops.registry import find
 
 
@@ -33,6 +33,9 @@ def run(
         int | None, typer.Option(metavar="N", help="Blocks to launch: 1 for your kernel, else as the tiler says.")
     ] = None,
     blocks: Annotated[str | None, typer.Option(metavar="LIST", help="Trace only these blocks, such as 0,-1.")] = None,
+    tiler: options.Tiler = None,
+    reference: options.Reference = None,
+    tiling: options.TilingText = None,
     tiling_key: Annotated[int | None, typer.Option(metavar="KEY", help="Force one of an operator's kernels.")] = None,
     expected: Annotated[
         list[str] | None, typer.Option(metavar="NAME=FILE", help="What an output of your kernel should hold.")
@@ -49,22 +52,20 @@ def run(
     vizkit run my.py:scale x=1024:fp32 y=out:1024:fp32 factor=2.0 --block-dim 4
     """
     launch: dict[str, Any] = {"blocks": read_indices(blocks), "seed": seed, "auto_sync": auto_sync}
+    launch |= {"tiling": read_tiling_option(tiling), "tiling_key": tiling_key, "block_dim": block_dim}
     with contextlib.redirect_stdout(sys.stderr if as_json else sys.stdout):  # a kernel may print
-        if names_a_kernel(target):
-            if tiling_key is not None:
-                raise vizkit.InputError("--tiling-key is for operators; give your kernel its values as NAME=VALUE")
-            kernel, values = load_kernel(target), read_values(words)
-            launch |= {"chip": options.choose_chip(chip, cores, ub), "block_dim": 1 if block_dim is None else block_dim}
-            terminal.say_job(target, values, launch["chip"])
-            trace = vizkit.launch(kernel, values, expected=read_values(expected) or None, **launch)
-        else:
-            if expected:
-                raise vizkit.InputError("--expected is for your own kernel; an operator is compared with its reference")
-            operator = find(target)
-            values = read_operator_values(operator, words)
-            launch |= {"chip": options.choose_chip(chip, cores, ub, operator.family), "block_dim": block_dim}
-            terminal.say_job(target, values, launch["chip"])
-            trace = vizkit.run(target, tiling_key=tiling_key, **launch, **values)
+        subject, functions = load_target(target, tiler, reference)
+        operator = find(subject) if isinstance(subject, str) else None
+        values = read_operator_values(operator, words) if operator else read_values(words)
+        launch["chip"] = options.choose_chip(chip, cores, ub, operator.family if operator else None)
+        if expected:
+            if operator or reference:
+                raise vizkit.InputError("--expected is for your own kernel, in place of a reference")
+            functions["reference"] = lambda: read_pairs(expected)
+        for name in values.keys() & {*launch, "tiler", "reference"}:
+            raise vizkit.InputError(f"{name} is an option, not a value: write --{name.replace('_', '-')}")
+        terminal.say_job(target, values, launch["chip"])
+        trace = vizkit.run(subject, **functions, **launch, **values)
 
         for path in outputs or ():
             trace.save(path)

@@ -23,7 +23,7 @@ def unit(recording: Recording) -> str:
 def facts(recording: Recording) -> list[str]:
     blocks, cores = recording.block_dim, counted(recording.chip.cores, "core")
     return [
-        *([f"key {recording.tiling.key}"] if recording.tiling else []),
+        *([f"key {recording.tiling.key}"] if recording.tiling and recording.tiling.key else []),
         f"{blocks:,} of {cores}" if unit(recording) == "core" else f"{blocks:,} blocks on {cores}",
         f"{recording.chip.ub_bytes:,} B of UB each",
         counted(len(recording), "event"),

@@ -1,0 +1,104 @@
+"""Runs a user's kernel as an operator is run: its tiler function turns shapes into the rest of the launch."""
+
+import inspect
+from collections.abc import Callable, Mapping
+from typing import Any
+
+import numpy as np
+
+from vizkit.hardware import chips
+from vizkit.hardware.errors import InputError, nearest
+from vizkit.hardware.tensor_text import names_a_tensor
+from vizkit.hardware.tensors import Empty
+from vizkit.hardware.typed import whole_number
+from vizkit.ops.overrides import laid_over
+from vizkit.sim.arguments import as_tensor, checked_seed, parameters_of, read_argument
+from vizkit.sim.launch import launch
+from vizkit.trace import Recording, Tiling
+
+Function = Callable[..., Any]
+
+
+def run_kernel(
+    kernel: Any,
+    values: Mapping[str, Any],
+    *,
+    tiler: Function | None = None,
+    reference: Function | None = None,
+    chip: chips.Chip | str | None = None,
+    seed: int = 0,
+    tiling: Any = None,
+    tiling_key: int | None = None,
+    block_dim: int | None = None,
+    **options: Any,
+) -> Recording:
+    """The kernel, the tiler and the reference each get those of the values that they name. `options` are launch's."""
+    machine, parameters = chips.default_chip() if chip is None else chips.chip(chip), parameters_of(kernel)
+    values = {name: read_argument(name, value) if names_a_tensor(value) else value for name, value in values.items()}
+    taken = [*parameters, *(name for each in (tiler, reference) if each for name in parameters_of(each))]
+    for name in values:
+        if name not in taken:
+            raise InputError(f"{kernel.__name__} has no parameter {name!r}. {nearest(name, taken)}")
+    if tiling_key is not None and "tiling_key" not in parameters:
+        raise InputError(f"{kernel.__name__} has no tiling key. To pass it one, name a parameter tiling_key.")
+
+    seed = checked_seed(seed)
+    tensors = {name: tensor for name, value in values.items() if (tensor := as_tensor(name, value, seed))}
+    shapes = {**values, **{name: tensor.spec for name, tensor in tensors.items()}, "chip": machine}
+    arguments = {name: value for name, value in values.items() if name in parameters}
+    arguments |= {name: each.contents for name, each in tensors.items() if name in parameters and each.contents}
+    decided = _decided(tiler, shapes) if tiler else {}
+    arguments |= decided
+
+    # With no tiler, a given tiling may fill any parameter that is still open.
+    fields = {name: value for name, value in decided.items() if _is_numbers(value)} if tiler else {}
+    fields |= {} if tiler or tiling is None else {name: None for name in parameters if name not in arguments}
+    launched = fields.pop("tiling_key", None) or 0, fields.pop("block_dim", None) or arguments.get("block_dim", 1)
+    used, notes = laid_over(Tiling(*launched, fields), tiling, tiling_key, block_dim, by_tiler=tiler is not None)
+    arguments |= {name: value for name, value in used.fields.items() if value is not None}
+    arguments |= {"block_dim": used.block_dim} | ({"tiling_key": used.key} if used.key or tiling_key == 0 else {})
+    if "block_dim" not in parameters:
+        del arguments["block_dim"]
+
+    def expected() -> Mapping[str, Any]:
+        assert reference is not None
+        arrays = {name: tensor.contents.array() for name, tensor in tensors.items() if tensor.contents}
+        outputs = [name for name, value in arguments.items() if isinstance(value, Empty)]
+        result = _call(reference, "reference", {**arguments, **values, **arrays})
+        return {outputs[0]: result} if len(outputs) == 1 and not isinstance(result, Mapping) else result
+
+    given = {name: value for name, value in used.fields.items() if value is not None}
+    return launch(
+        kernel,
+        arguments,
+        block_dim=used.block_dim,
+        chip=machine,
+        seed=seed,
+        tiling=Tiling(used.key, used.block_dim, given) if given else None,
+        notes=notes,
+        **{**options, "expected": expected if reference else options.get("expected")},
+    )
+
+
+def _decided(tiler: Function, shapes: Mapping[str, Any]) -> dict[str, Any]:
+    decided = _call(tiler, "tiler", shapes)
+    if not isinstance(decided, Mapping) or "block_dim" not in decided:
+        raise InputError(
+            'A tiler returns a dict: "block_dim", and the kernel\'s other arguments by name, '
+            'as in {"block_dim": 8, "tile_len": 128, "y": vizkit.empty(x.shape, x.dtype)}.'
+        )
+    whole_number(decided["block_dim"], "the tiler's block_dim")
+    return {name: value.item() if isinstance(value, np.generic) else value for name, value in decided.items()}
+
+
+def _call(function: Function, role: str, values: Mapping[str, Any]) -> Any:
+    parameters = inspect.signature(function).parameters.values()
+    if any(each.kind is each.VAR_KEYWORD for each in parameters):
+        return function(**values)
+    if missing := [each.name for each in parameters if each.name not in values and each.default is each.empty]:
+        raise InputError(f"The {role} needs a value for {', '.join(missing)}.")
+    return function(**{each.name: values[each.name] for each in parameters if each.name in values})
+
+
+def _is_numbers(value: Any) -> bool:
+    return all(isinstance(each, int | float) for each in (value if isinstance(value, list) else [value]))
