@@ -137,10 +137,9 @@ def _nested_entries(pairs: Iterable[tuple[Any, Any]], prefix: str = "") -> Itera
         elif isinstance(value, tuple) and value and isinstance(value[0], tuple):  # a JSON object
             yield from _nested_entries(value, f"{prefix}{name}.")
         else:
-            is_number = isinstance(value, str) and re.fullmatch(_NUMBER, value.strip(), re.IGNORECASE | re.ASCII)
             entry = re.fullmatch(r"(.*)\[([0-9]{1,6})\]", str(name))
             name, index = (entry[1], int(entry[2])) if entry else (name, None)
-            yield _Entry(f"{prefix}{name}", _number(value) if is_number else value, index)
+            yield _Entry(f"{prefix}{name}", _plain(value), index)
 
 
 def _logged_entries(text: str) -> Iterator[_Entry]:
@@ -149,7 +148,7 @@ def _logged_entries(text: str) -> Iterator[_Entry]:
         value = _VALUE.match(text, name.end())
         assert value is not None  # every part of it is optional
         line += text.count("\n", at, name.start())
-        numbers = [_number(word) for word in re.findall(_NUMBER, value["list"] or value["plain"] or "", re.IGNORECASE)]
+        numbers = [_plain(word) for word in re.findall(_NUMBER, value["list"] or value["plain"] or "", re.IGNORECASE)]
         if numbers or value["sign"] in (":", "="):
             held = numbers if len(numbers) > 1 else numbers[0] if numbers else None
             index = None if value["index"] is None else int(value["index"])
@@ -158,11 +157,16 @@ def _logged_entries(text: str) -> Iterator[_Entry]:
         line += text.count("\n", name.start(), at)
 
 
-def _number(word: str) -> int | float:
-    word = word.strip().lower()
-    if word in ("true", "false"):
-        return int(word == "true")
-    return int(word, 16) if "x" in word else float(word) if re.search("[.e]", word) else int(word)
+def _plain(value: Any) -> Any:
+    """A number as an int wherever it is whole, though it came as text, as a truth value or with a point."""
+    if isinstance(value, list):
+        return [_plain(each) for each in value]
+    if isinstance(value, str) and re.fullmatch(_NUMBER, word := value.strip().lower(), re.ASCII):
+        if word in ("true", "false"):
+            return int(word == "true")
+        value = int(word, 16) if "x" in word else float(word) if re.search("[.e]", word) else int(word)
+    is_whole = isinstance(value, bool) or (isinstance(value, float) and value.is_integer() and abs(value) <= 2**53)
+    return int(value) if is_whole else value
 
 
 def _spellings(name: str) -> list[str]:
@@ -187,7 +191,7 @@ def _matched(entries: Iterable[_Entry], names: list[str]) -> GivenTiling:
             [entry.name] if entry.name in names else next((known[each] for each in spellings if each in known), [])
         )
         if spellings[-1] in _LAUNCH_VALUES and (not matches or (beside and len(spellings) == 1)):
-            if entry.value is not None:
+            if entry.value is not None or not entry.line:  # in a log, "key:" may begin anything
                 _keep(found.launch, _LAUNCH_VALUES[spellings[-1]], entry)
         elif len(matches) > 1:
             raise InputError(f"the tiling's {entry.name} could be {' or '.join(matches)}; write it in full")

@@ -81,7 +81,7 @@ def _like(original: Any, value: Any, name: str) -> Any:
     """The value as the type that the tiler gave the field."""
     what = f"the tiling field {name}"
     if not isinstance(original, list):
-        if isinstance(original, int) and not (isinstance(value, bool) or (isinstance(value, float) and value % 1 == 0)):
+        if isinstance(original, int):
             return whole_number(value, what)
         if not isinstance(value, Real):
             raise InputError(f"{what} must be a number, got {reprlib.repr(value)}")
