@@ -5,6 +5,7 @@ channels:
 dependencies:
   - python>=3.11,<3.14
   - anywidget>=0.11
+  - cloudpickle>=3.0
   - greenlet>=3.0
   - ipywidgets>=8.1
   - jupyterlab>=4.4

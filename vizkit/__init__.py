@@ -2,7 +2,9 @@
 
 from vizkit import asc, testing
 from vizkit.analysis.checks.findings import Finding
+from vizkit.api.explore import explore
 from vizkit.api.functions import check, launch, load, plan, run, timeline
+from vizkit.api.sweep.running import sweep
 from vizkit.api.trace import Trace
 from vizkit.hardware.chips import Chip, chip
 from vizkit.hardware.errors import InputError
@@ -18,10 +20,12 @@ __all__ = [
     "check",
     "chip",
     "empty",
+    "explore",
     "launch",
     "load",
     "plan",
     "run",
+    "sweep",
     "testing",
     "timeline",
 ]

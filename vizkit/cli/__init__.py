@@ -12,6 +12,7 @@ from vizkit.cli.commands.demo import demo
 from vizkit.cli.commands.lab import lab
 from vizkit.cli.commands.plan import plan
 from vizkit.cli.commands.run import run
+from vizkit.cli.commands.sweep import sweep
 from vizkit.hardware.errors import InputError
 
 __all__ = ["main"]
@@ -28,6 +29,7 @@ _app.command(context_settings={"allow_extra_args": True, "ignore_unknown_options
 _app.command()(plan)
 _app.command()(run)
 _app.command()(check)
+_app.command()(sweep)
 
 
 def _print_version(wanted: bool) -> None:

@@ -1,0 +1,69 @@
+"""What one case comes to."""
+
+import traceback
+from dataclasses import dataclass
+from typing import Any
+
+from vizkit import ops
+from vizkit.analysis.timeline import timeline
+from vizkit.api.sweep.grid import Case, Target
+from vizkit.hardware.errors import InputError
+
+STATUSES = ("ok", "warning", "error", "hung", "crashed", "refused")
+FAILURES = ("error", "hung", "crashed")
+
+
+@dataclass(frozen=True)
+class Row:
+    """One case of a sweep. `cycles` is an estimate; `message` is the first finding, or why nothing was measured."""
+
+    case: dict[str, Any]
+    status: str
+    codes: tuple[str, ...] = ()
+    message: str = ""
+    key: int | None = None
+    block_dim: int | None = None
+    ub_bytes: int | None = None
+    cycles: int | None = None
+
+    @property
+    def failed(self) -> bool:
+        return self.status in FAILURES
+
+
+def measure(target: Target, case: Case, plan_only: bool) -> Row:
+    try:
+        return _planned(target, case) if plan_only else _traced(target, case)
+    except InputError as error:
+        return Row(case.point, "refused", message=str(error))
+    except (Exception, SystemExit) as error:
+        message = "".join(traceback.format_exception_only(error)).strip()
+        return Row(case.point, "crashed", (type(error).__name__,), message)
+
+
+def _traced(target: Target, case: Case) -> Row:
+    recording = ops.run(target.kernel, **target.helpers, **case.options, **case.values)
+    findings = ops.findings(recording)
+    return Row(
+        case.point,
+        "hung" if recording.stopped else findings[0].severity if findings else "ok",
+        tuple(dict.fromkeys(finding.code for finding in findings)),
+        str(findings[0]) if findings else "",
+        recording.tiling.key if recording.tiling and recording.operator else None,
+        recording.block_dim,
+        max(recording.ub_reserved.values(), default=0),
+        None if recording.stopped else int(timeline(recording).cycles),
+    )
+
+
+def _planned(target: Target, case: Case) -> Row:
+    plan = ops.plan(target.title, chip=case.options["chip"], **case.values)
+    reserved, capacity = sum(buffer.nbytes for buffer in plan.budget), plan.chip.ub_bytes
+    found = {}
+    if any(share.tiles == 0 and all(share.ranges.values()) for share in plan.shares):
+        found["hang"] = "A block has work, but no tile of it fits."
+    if reserved > capacity:
+        found["ub-overflow"] = f"The buffers take {reserved:,} B of a {capacity:,} B UB."
+    codes = tuple(found) or ("note",) * bool(plan.notes)
+    status = "hung" if "hang" in codes else "warning" if codes else "ok"
+    return Row(case.point, status, codes, " ".join([*found.values(), *plan.notes]), plan.key, plan.block_dim, reserved)

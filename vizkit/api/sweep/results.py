@@ -1,0 +1,141 @@
+"""What a sweep returns."""
+
+import contextlib
+import math
+import os
+from collections import Counter
+from collections.abc import Sequence
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from vizkit.analysis.words import counted
+from vizkit.api.sweep.cliffs import Axes, Cliff, describe, find_cliffs, is_numeric, lines, main_axis
+from vizkit.api.sweep.grid import Case, Target
+from vizkit.api.sweep.measuring import STATUSES, Row
+from vizkit.api.sweep.pasting import to_paste
+from vizkit.api.sweep.table import as_csv, folded
+from vizkit.hardware.errors import InputError, nearest
+from vizkit.hardware.tensor_text import read_tensor
+from vizkit.trace.files import atomic_write
+
+_MOST_LINES, _MOST_CLIFFS = 60, 20
+_COLORS = {"cycles": "cycles (estimate)", "block_dim": "blocks", "ub_bytes": "UB bytes"}
+
+
+def saved_as(path: str | os.PathLike[str]) -> str:
+    if (suffix := Path(path).suffix.lower()) not in (".csv", ".html"):
+        raise InputError(f"Cannot tell what to save from the suffix of {path}. {nearest(suffix, ['.csv', '.html'])}")
+    return suffix
+
+
+class Sweep:
+    """The finished cases, as `rows` in the grid's order. It prints as a table, and `chart()` draws the map."""
+
+    def __init__(self, target: Target, axes: Axes, finished: Sequence[tuple[Case, Row]], plan_only: bool) -> None:
+        self._target, self._axes, self._plan_only = target, axes, plan_only
+        self._cases = {id(row): case for case, row in finished}
+        self._total = math.prod(map(len, axes.values()))
+        self.rows = tuple(row for _, row in finished)
+
+    @property
+    def interrupted(self) -> bool:
+        return len(self.rows) < self._total
+
+    @property
+    def failures(self) -> tuple[Row, ...]:
+        """The cases that gave an error, hung or crashed."""
+        return tuple(row for row in self.rows if row.failed)
+
+    @cached_property
+    def cliffs(self) -> tuple[Cliff, ...]:
+        return tuple(find_cliffs(self._axes, self.rows))
+
+    @cached_property
+    def smallest_failure(self) -> Row | None:
+        """The one with the fewest input elements. A timeout, which may only be slow, comes after any other."""
+        return min(self.failures, key=self._size, default=None)
+
+    def command(self, row: Row | None = None) -> str | None:
+        """What to paste to run a row's case again, by default the smallest failure's. None if nothing failed."""
+        if (row := row or self.smallest_failure) is None:
+            return None
+        if id(row) not in self._cases:
+            raise InputError("command takes one of this sweep's rows")
+        return to_paste(self._target, self._cases[id(row)])
+
+    def chart(self, color: str | None = None) -> Any:
+        """The map, as a plotly Figure. `color` is "cycles", "block_dim" or "ub_bytes"."""
+        from vizkit.views.charts.sweep import Cell, sweep_map
+
+        color = color or ("block_dim" if self._plan_only else "cycles")
+        if color not in _COLORS:
+            raise InputError(f"a map cannot be coloured by {color!r}. {nearest(color, _COLORS)}")
+        main = main_axis(self._axes)
+        cliffs = {id(cliff.after): cliff.changes for cliff in self.cliffs if cliff.name == main}
+        strips = {
+            describe({name: value for name, value in line[0].case.items() if name != main}): [
+                Cell(row.case[main], row.status, getattr(row, color), row.key, id(row) in cliffs, _facts(row))
+                for row in line
+            ]
+            for line in lines(self._axes, self.rows, main)
+        }
+        columns = sorted(self._axes[main]) if is_numeric(self._axes[main]) else self._axes[main]
+        return sweep_map(f"Sweep of {self._target.title}", self._tally(), main, columns, strips, _COLORS[color])
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """By suffix: .csv (every row) or .html (the map, which works offline)."""
+        if saved_as(path) == ".csv":
+            content = as_csv(self._axes, self.rows).encode("utf-8-sig")  # the mark tells Excel the encoding
+        else:
+            content = self.chart().to_html(div_id="sweep").encode()
+        with atomic_write(path) as file:
+            file.write(content)
+
+    def __repr__(self) -> str:
+        parts = [[f"Sweep of {self._target.title}: {self._tally()}"]]
+        if self.rows:
+            parts.append(_first(folded(self._axes, self.rows, self.cliffs), _MOST_LINES, "save a .csv for all"))
+        if self.cliffs:
+            parts.append(["Cliffs", *_first([str(cliff) for cliff in self.cliffs], _MOST_CLIFFS, "see the map")])
+        refused = [row for row in self.rows if row.status == "refused"]
+        warned = [row for row in self.rows if row.status == "warning"]
+        if refused:
+            parts.append([f"First refusal: {describe(refused[0].case)}", f"  {refused[0].message}"])
+        if row := self.smallest_failure or min(warned, key=self._size, default=None):
+            heading = f"Smallest {'failing case' if row.failed else 'case with a warning'}: {describe(row.case)}"
+            parts.append([heading, *(f"  {line}" for line in row.message.splitlines()[:2]), f"  {self.command(row)}"])
+        return "\n\n".join("\n".join(part) for part in parts)
+
+    def _tally(self) -> str:
+        counts = Counter(row.status for row in self.rows)
+        size = f"interrupted after {len(self.rows):,} of " * self.interrupted + counted(self._total, "case")
+        blocks = next((case.options.get("blocks") for case in self._cases.values()), None)
+        scope = " (planned, not run)" if self._plan_only else f" (only blocks {blocks} traced)" if blocks else ""
+        return ", ".join([size + scope, *(f"{counts[status]:,} {status}" for status in STATUSES if counts[status])])
+
+    def _size(self, row: Row) -> tuple[Any, ...]:
+        numbers = [abs(value) for name, value in row.case.items() if name in self._numeric]
+        return "timeout" in row.codes, sum(map(_elements, self._cases[id(row)].values.values())), numbers
+
+    @cached_property
+    def _numeric(self) -> set[str]:
+        return {name for name, values in self._axes.items() if is_numeric(values)}
+
+
+def _elements(value: Any) -> int:
+    if isinstance(value, str):
+        with contextlib.suppress(InputError, OSError):  # an attribute's text is no tensor
+            value = read_tensor(value)
+    return math.prod(getattr(getattr(value, "spec", value), "shape", (0,)))
+
+
+def _first(items: list[str], most: int, advice: str) -> list[str]:
+    rest = [f"... and {len(items) - most:,} more; {advice}"] * (len(items) > most)
+    return [f"  {item}" for item in (*items[:most], *rest)]
+
+
+def _facts(row: Row) -> list[str]:
+    measures = [f"{title} {value:,}" for field, title in _COLORS.items() if (value := getattr(row, field)) is not None]
+    key = [] if row.key is None else [f"key {row.key}"]
+    return [describe(row.case), " ".join([row.status, *row.codes]), *key, *measures]

@@ -1,0 +1,107 @@
+import itertools
+import re
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+import vizkit
+from vizkit.api.sweep.grid import read_range
+from vizkit.api.sweep.results import saved_as
+from vizkit.cli import options, terminal
+from vizkit.cli.kernels import load_target
+from vizkit.cli.values import read_indices, read_values
+from vizkit.hardware.tensor_text import names_a_tensor
+
+INTERRUPTED = 130
+
+_ITEM = re.compile(r"(?:[\[({][^\])}]*[\])}]|[^,\uff0c])+")  # a comma in brackets belongs to a shape
+
+
+def sweep(
+    target: Annotated[str, typer.Argument(metavar="OPERATOR|FILE.py:KERNEL", help="What to sweep.")],
+    words: options.Values = None,
+    over: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="NAME=VALUES",
+            help="A word in a shape or dtype, an attribute, a tiling field, chip, cores or ub, with its values: "
+            "1..64, 8..64:8, 32..4096*2 or fp16,fp32. May be repeated.",
+        ),
+    ] = None,
+    outputs: Annotated[
+        list[Path] | None,
+        typer.Option("--output", "-o", dir_okay=False, metavar="FILE", help="Save as .csv or .html (the map)."),
+    ] = None,
+    tiler: options.Tiler = None,
+    reference: options.Reference = None,
+    tiling: options.TilingText = None,
+    chip: options.ChipName = None,
+    cores: options.Cores = None,
+    ub: options.UbSize = None,
+    block_dim: Annotated[int | None, typer.Option(metavar="N", help="Blocks to launch, whatever a tiler says.")] = None,
+    tiling_key: Annotated[int | None, typer.Option(metavar="KEY", help="Force one of an operator's kernels.")] = None,
+    seed: Annotated[int | None, typer.Option(metavar="N", min=0, help="Seed of the sample data.")] = None,
+    no_auto_sync: Annotated[bool, typer.Option("--no-auto-sync", help="Insert no flags or barriers.")] = False,
+    blocks: Annotated[str | None, typer.Option(metavar="LIST", help="Trace only these blocks, such as 0,-1.")] = None,
+    plan_only: Annotated[bool, typer.Option("--plan-only", help="Ask an operator's tiler, and run nothing.")] = False,
+    timeout: Annotated[float, typer.Option(metavar="SECONDS", help="Stop a case that takes longer.")] = 60,
+    workers: Annotated[int | None, typer.Option(metavar="N", help="Processes: one for each CPU, up to 16.")] = None,
+    strict: options.Strict = False,
+) -> None:
+    """Run and check every combination of some values, and show the cliffs and failures.
+
+    \b
+    vizkit sweep segsum x=1x2xT:D --over T=1..32 --over D=fp16,fp32 -o map.html
+    vizkit sweep segsum x=1x1xT:D --over T=12230..12260 --over D=fp16,fp32 --plan-only
+    """
+    for path in outputs or ():
+        saved_as(path)
+    kernel, helpers = load_target(target, tiler, reference)
+    settings: dict[str, Any] = {"chip": chip, "cores": cores, "ub": ub, "seed": seed, "blocks": read_indices(blocks)}
+    settings |= {"tiling": tiling, "tiling_key": tiling_key, "block_dim": block_dim, **helpers}
+    settings |= {"auto_sync": False if no_auto_sync else None, "plan_only": plan_only, "timeout": timeout}
+    settings |= {"workers": workers, "over": {name: _axis(name, text) for name, text in _pairs(over).items()}}
+    values = {name: _value(name, text) for name, text in _pairs(words).items()}
+    for name in values:
+        if name in (*settings, "tiler", "reference", "executor", "progress"):
+            raise vizkit.InputError(f"{name} is a setting of the sweep, not a NAME=VALUE; see vizkit sweep --help")
+
+    result = vizkit.sweep(kernel, **settings, **values)
+    terminal.say(str(result))
+    for path in outputs or ():
+        result.save(path)
+        terminal.say(f"Wrote {path}")
+    if result.interrupted:
+        raise typer.Exit(INTERRUPTED)
+    if result.failures or (strict and any(row.status == "warning" for row in result.rows)):
+        raise typer.Exit(terminal.KERNEL_WENT_WRONG)
+
+
+def _pairs(words: Sequence[str] | None) -> dict[str, str]:
+    pairs = {}
+    for word in words or ():
+        name, equals, text = word.partition("=")
+        if not equals or not name.isidentifier():
+            raise vizkit.InputError(f"{word!r} is not NAME=VALUE, such as x=8xN:fp16 or --over N=1..64")
+        if name in pairs:
+            raise vizkit.InputError(f"{name} is given twice; put all its values in one word, such as N=1..8,64")
+        pairs[name] = text.strip()
+    return pairs
+
+
+def _value(name: str, text: str) -> Any:
+    """A tensor stays text, as it may hold swept names. So does a shape such as 10x16, which is not hexadecimal."""
+    if names_a_tensor(text) or re.fullmatch(r"[1-9]\d*x.*", text):
+        return text
+    return read_values([f"{name}={text}"])[name]
+
+
+def _axis(name: str, text: str) -> Iterable[Any]:
+    parts = []
+    for item in _ITEM.findall(text):
+        if (values := read_range(item)) is None and re.match(r"\s*-?\d+\s*\.\.", item):
+            raise vizkit.InputError(f"cannot read the range {item!r}; write it like 1..64, 8..64:8 or 32..4096*2")
+        parts.append([_value(name, item.strip())] if values is None else values)
+    return itertools.chain.from_iterable(parts)
