@@ -10,13 +10,27 @@ from vizkit.analysis.checks.findings import Finding
 from vizkit.api.trace import Trace, recording_of
 from vizkit.hardware.chips import Chip
 from vizkit.sim.launch import launch as simulate
-from vizkit.trace import Tiling
 from vizkit.trace.vkt import read_vkt
 
 
-def plan(operator: str, /, *, chip: Chip | str | None = None, **arguments: Any) -> Tiling:
-    """What an operator's host tiler decides, from shapes alone. Tensors (arrays or TensorSpecs) go by name."""
-    return ops.plan(operator, chip=chip, **arguments)
+def plan(
+    target: str | Callable[..., object],
+    /,
+    tiler: Callable[..., Mapping[str, Any]] | None = None,
+    *,
+    chip: Chip | str | None = None,
+    tiling: Mapping[str, Any] | str | os.PathLike[str] | None = None,
+    tiling_key: int | None = None,
+    block_dim: int | None = None,
+    **arguments: Any,
+) -> ops.Plan:
+    """What a tiler decides, and what each block will then do. It prints as a table.
+
+    An operator is planned from shapes alone; your own kernel is traced. `tiling`, `tiling_key` and `block_dim` are
+    planned as given, even if wrong.
+    """
+    given: dict[str, Any] = {"tiling": tiling, "tiling_key": tiling_key, "block_dim": block_dim}
+    return ops.plan(target, tiler=tiler, chip=chip, **given, **arguments)
 
 
 def run(

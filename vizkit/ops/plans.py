@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from vizkit.hardware.chips import Chip
+from vizkit.ops.plan_text import describe_chip, describe_plan
 from vizkit.trace import Tiling
 
 
@@ -15,6 +16,7 @@ class Reservation:
     slot_bytes: int
     holds: str
     slots: int = 1
+    address: int | None = None  # None: straight after the buffer before it
 
     @property
     def nbytes(self) -> int:
@@ -27,7 +29,7 @@ class Share:
 
     `ranges` is a box in the plan's `axes`; the block has the whole of any axis that is not named. It works through
     that box in `tiles` tiles. A full tile has `tile_len` elements and the last has `tail_len`. `buffers` are in the
-    order of their UB addresses.
+    order of their UB addresses. A traced block may write only parts of its box: those are its `pieces`.
     """
 
     block: int
@@ -36,13 +38,29 @@ class Share:
     tile_len: int
     tail_len: int
     buffers: tuple[Reservation, ...]
+    pieces: tuple[range, ...] = ()
+
+    @property
+    def boxes(self) -> list[Mapping[str, range]]:
+        """What it really works on: nothing, if it has no tile."""
+        boxes = [dict.fromkeys(self.ranges, piece) for piece in self.pieces] or [self.ranges]
+        return boxes if self.tiles > 0 and all(self.ranges.values()) else []
+
+    @property
+    def addresses(self) -> list[range]:
+        """Where each buffer lies in UB."""
+        spans = [range(0)]
+        for buffer in self.buffers:
+            start = spans[-1].stop if buffer.address is None else buffer.address
+            spans.append(range(start, start + buffer.nbytes))
+        return spans[1:]
 
     @property
     def ub_bytes(self) -> int:
-        return sum(buffer.nbytes for buffer in self.buffers)
+        return max((span.stop for span in self.addresses), default=0)
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True, kw_only=True, repr=False)
 class Plan(Tiling):
     """An operator's tiling, with why its key was chosen and what each block will do.
 
@@ -58,10 +76,26 @@ class Plan(Tiling):
     shares: tuple[Share, ...]
     notes: tuple[str, ...]
 
+    def __repr__(self) -> str:
+        return f"{self.operator} on {describe_chip(self.chip)}\n\n{describe_plan(self)}"
+
+    @property
+    def fullest(self) -> Share:
+        """The share that reserves the most UB."""
+        return max(self.shares, key=lambda share: share.ub_bytes)
+
     @property
     def budget(self) -> tuple[Reservation, ...]:
         """The buffers of the block that reserves the most."""
-        return max(self.shares, key=lambda share: share.ub_bytes).buffers
+        return self.fullest.buffers
+
+    @property
+    def divided(self) -> dict[str, int]:
+        """The axes that the blocks divide up, with their sizes. A forced key may bring an axis of its own."""
+        ends: dict[str, int] = {}
+        for share in self.shares:
+            ends |= {axis: max(span.stop, ends.get(axis, 1)) for axis, span in share.ranges.items()}
+        return {axis: self.axes.get(axis, end) for axis, end in ends.items()}
 
     @property
     def idle_cores(self) -> int:

@@ -1,63 +1,51 @@
+import contextlib
 import json
+import sys
 from typing import Annotated
 
 import typer
 
 from vizkit import ops
 from vizkit.cli import options, terminal
-from vizkit.cli.values import read_operator_values
+from vizkit.cli.kernels import load_target
+from vizkit.cli.values import read_operator_values, read_tiling_option, read_values
+from vizkit.ops.plan_text import describe_plan
 from vizkit.ops.registry import find
 
 
 def plan(
-    name: Annotated[str, typer.Argument(metavar="OPERATOR", help="Such as segsum.")],
+    name: Annotated[str, typer.Argument(metavar="OPERATOR|FILE.py:KERNEL", help="What to plan.")],
     words: options.Values = None,
     chip: options.ChipName = None,
     cores: options.Cores = None,
     ub: options.UbSize = None,
-    as_json: Annotated[bool, typer.Option("--json", help="Print the key, block_dim and fields as JSON.")] = False,
+    tiler: options.Tiler = None,
+    tiling: options.TilingText = None,
+    tiling_key: Annotated[int | None, typer.Option(metavar="KEY", help="Plan for this key, not the tiler's.")] = None,
+    block_dim: Annotated[int | None, typer.Option(metavar="N", help="Plan for this many blocks.")] = None,
+    as_json: Annotated[bool, typer.Option("--json", help="Print the key, block_dim and whole fields as JSON.")] = False,
 ) -> None:
-    """Show the tiling that an operator picks for a shape.
+    """Show a tiling: its key, each block's share and tiles, and the UB budget.
 
-    Nothing runs, so any size will do:  vizkit plan segsum x=1x80x8x256:fp16 --chip 910B3
+    An operator is planned from shapes alone, so any size will do. Your own kernel is traced.
+
+    \b
+    vizkit plan segsum x=1x80x8x256:fp16 --chip 910B3
+    vizkit plan my.py:scale --tiler tile x=1000:fp32
     """
-    operator = find(name)
-    values = read_operator_values(operator, words)
-    tiling = ops.plan(operator.name, chip=options.choose_chip(chip, cores, ub, operator.family), **values)
+    with contextlib.redirect_stdout(sys.stderr if as_json else sys.stdout):  # a kernel may print
+        target, given = load_target(name, tiler)
+        operator = find(target) if isinstance(target, str) else None
+        values = read_operator_values(operator, words) if operator else read_values(words)
+        given |= {"tiling": read_tiling_option(tiling), "tiling_key": tiling_key, "block_dim": block_dim}
+        given["chip"] = options.choose_chip(chip, cores, ub, operator.family if operator else None)
+        if clash := sorted(values.keys() & {"tiler", *given}):
+            terminal.refuse(f"{clash[0]} is an option: write --{clash[0].replace('_', '-')}")
+        made = ops.plan(target, **given, **values)
+        if as_json:
+            terminal.say_notes(made.notes)
     if as_json:
-        terminal.say(json.dumps({"key": tiling.key, "block_dim": tiling.block_dim, "fields": dict(tiling.fields)}))
+        terminal.say(json.dumps({"key": made.key, "block_dim": made.block_dim, "fields": dict(made.fields)}))
     else:
-        terminal.say_job(tiling.operator, values, tiling.chip)
-        _say_plan(tiling)
-
-
-def _say_plan(tiling: ops.Plan) -> None:
-    terminal.say(f"\nTiling key {tiling.key}. {tiling.reason}")
-    terminal.say_table((name, _field(value)) for name, value in tiling.fields.items())
-
-    terminal.say(f"\n{terminal.count(tiling.block_dim, 'block')}, {terminal.count(tiling.idle_cores, 'idle core')}")
-    terminal.say_table(_share_rows(tiling))
-
-    reserved = sum(buffer.nbytes for buffer in tiling.budget)
-    terminal.say(f"\nUB: {reserved:,} of {tiling.chip.ub_bytes:,} B reserved")
-    terminal.say_table((each.name, f"{each.slots} x {each.slot_bytes:,} B", each.holds) for each in tiling.budget)
-    terminal.say_notes(tiling.notes)
-
-
-def _share_rows(tiling: ops.Plan) -> list[tuple[str, str, str]]:
-    """The first blocks and the last ones, where any ragged share is."""
-    rows = [
-        (
-            f"block {share.block}",
-            ", ".join(f"{axis} {span.start}:{span.stop}" for axis, span in share.ranges.items()),
-            terminal.count(share.tiles, "tile"),
-        )
-        for share in tiling.shares
-    ]
-    return rows if len(rows) <= 5 else [*rows[:2], ("...", "", ""), *rows[-2:]]
-
-
-def _field(value: object) -> str:
-    if isinstance(value, list | tuple) and len(value) > 8:
-        return f"[{', '.join(map(str, value[:6]))}, ...] ({len(value)} entries; --json has them all)"
-    return str(value)
+        terminal.say_job(name, values, made.chip)
+        terminal.say(f"\n{describe_plan(made)}")

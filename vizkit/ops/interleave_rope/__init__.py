@@ -39,6 +39,7 @@ OPERATOR = Operator(
     check=tiling.check,
     tile=tiling.tile,
     axes=tiling.axes,
+    signature=tiling.signature,
     share=tiling.share,
     notes=tiling.notes,
     kernels={

@@ -150,6 +150,10 @@ def notes(job: Job, tiling: Tiling) -> list[str]:
     return []
 
 
+def signature(job: Job) -> dict[str, str]:
+    return {"x": "T B N S -", "cos": "T B - S -", "sin": "T B - S -"}
+
+
 def axes(job: Job) -> dict[str, int]:
     batches, heads, length, _ = job.specs["x"].shape
     if job.specs["cos"].shape[2] == 1:

@@ -3,8 +3,16 @@
 from vizkit.ops.arithmetic import ceil_div, round_up
 from vizkit.ops.operator import Job
 from vizkit.ops.plans import Reservation, Share
-from vizkit.ops.scatter_elements.rules import Problem
+from vizkit.ops.scatter_elements.rules import Problem, scatter_axis
 from vizkit.trace import Tiling
+
+
+def signature(job: Job) -> dict[str, str]:
+    def sizes(scattered: str) -> str:
+        axes = range(len(job.specs["var"].shape))
+        return " ".join(scattered if axis == scatter_axis(job) else f"dim{axis}" for axis in axes)
+
+    return {"var": f"T {sizes('slots')}", "indices": f"I {sizes('hits')}", "updates": f"T {sizes('hits')}"}
 
 
 def axes(job: Job) -> dict[str, int]:

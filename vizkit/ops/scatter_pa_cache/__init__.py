@@ -57,6 +57,7 @@ OPERATOR = Operator(
     tile=tiling.tile,
     axes=tiling.axes,
     divides="slot_mapping",
+    signature=tiling.signature,
     share=tiling.share,
     notes=tiling.notes,
     kernels={

@@ -15,6 +15,17 @@ def tiling_key(mode: Mode, index_bytes: int, fully_loaded: bool) -> int:
     return 100 * mode + 10 * index_bytes + fully_loaded
 
 
+def signature(job: Job) -> dict[str, str]:
+    if mode_of(job) is Mode.NORMAL:
+        return {"key": "T tokens heads size", "key_cache": "T pages page_len heads size", "slot_mapping": "I tokens"}
+    per_head = {name: "I batch*heads" if len(job.specs[name].shape) == 1 else "I batch heads" for name in job.specs}
+    return per_head | {
+        "key": "T batch length heads size",
+        "key_cache": "T pages page_len - size",
+        "seq_lens": "I batch",
+    }
+
+
 def axes(job: Job) -> dict[str, int]:
     shape = job.specs["key"].shape
     return {"token": shape[0]} if mode_of(job) is Mode.NORMAL else {"head": shape[0] * shape[2]}

@@ -40,6 +40,7 @@ OPERATOR = Operator(
     check=tiling.check,
     tile=tiling.tile,
     axes=tiling.axes,
+    signature=tiling.signature,
     share=tiling.share,
     notes=tiling.notes,
     kernels={tiling.SQUARE_TILES: kernel.square_tiles, tiling.WHOLE_ROWS: kernel.whole_rows},

@@ -23,6 +23,10 @@ def check(job: Job) -> None:
     job.require("x", axes(job)["batch"] <= _MAX_BATCHES, f"the tiler counts at most {_MAX_BATCHES:,} batches")
 
 
+def signature(job: Job) -> dict[str, str]:
+    return {"x": "T batch heads chunks length" if len(job.specs["x"].shape) == 4 else "T batch heads length"}
+
+
 def axes(job: Job) -> dict[str, int]:
     *leading, size = job.specs["x"].shape
     return {"batch": math.prod(leading), "row": size, "column": size}

@@ -64,6 +64,7 @@ OPERATOR = Operator(
     check=rules.check,
     tile=tiling.tile,
     axes=tiling.axes,
+    signature=tiling.signature,
     share=tiling.share,
     notes=tiling.notes,
     kernels={MASK: kernel.by_mask, INDEX: kernel.by_index, COMPARE: kernel.by_comparison},

@@ -18,6 +18,10 @@ _REASONS = {
 }
 
 
+def signature(job: Job) -> dict[str, str]:
+    return {"src": "T rows columns", "indices": "I dst_rows dst_columns", "threshold": "U rows", "dst": "P rows -"}
+
+
 def axes(job: Job) -> dict[str, int]:
     rows, cols = job.specs.get("indices", job.specs["src"]).shape
     return {"row": rows, "column": row_width(job) if form(job) == COMPARE else cols}

@@ -1,0 +1,197 @@
+"""A plan as a plotly figure. It is built as plain data, since plotly's validation would take most of an update."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from vizkit.ops import Plan, Share
+from vizkit.ops.plan_text import describe_cores, describe_share, describe_tensor, describe_tiles, describe_ub
+from vizkit.views.charts.style import DANGER, GRID, INK, MUTED, NOTHING, text
+from vizkit.views.palette import core_color
+
+HEIGHT = 610
+_MOST_BARS = 2048
+_BUFFER = "#51627f"
+# Where each panel lies, as fractions of the height.
+_TENSOR, _TILES, _UB = (0.69, 1), (0.38, 0.55), (0, 0.24)
+
+
+def figure(plan: Plan, block: int) -> dict[str, Any]:
+    share = plan.shares[block]
+    layout: dict[str, Any] = {
+        "template": {},
+        "height": HEIGHT,
+        "font": {"family": "Inter, system-ui, sans-serif", "size": 12, "color": INK},
+        "margin": {"l": 112, "r": 24, "t": 34, "b": 42},
+        "paper_bgcolor": "white",
+        "plot_bgcolor": "white",
+        "barmode": "overlay",
+        "showlegend": False,
+        "hovermode": "closest",
+        "uniformtext": {"mode": "hide", "minsize": 9},
+        "shapes": [],
+        "annotations": [],
+    }
+    cut = f" (the first {_MOST_BARS:,} pieces)" if sum(len(each.boxes) for each in plan.shares) > _MOST_BARS else ""
+    _heading(layout, _TENSOR, "Each block's share", f"of {describe_tensor(plan)}{cut}")
+    _heading(layout, _TILES, "Tiles", f"{describe_cores(plan)}. Block {block} has {describe_tiles(share)}.")
+    _heading(layout, _UB, f"UB of block {block}", describe_ub(plan, share))
+    data = [*_shares(plan, block, layout), *_tiles(plan, block, layout), *_buffers(plan, share, layout)]
+    return {"data": data, "layout": layout}
+
+
+def _heading(layout: dict[str, Any], panel: tuple[float, float], title: str, facts: str) -> None:
+    words = f"<b>{title}</b>  <span style='color:{MUTED}'>{text(facts)}</span>"
+    place = {"xref": "paper", "yref": "paper", "x": 0, "y": panel[1], "xanchor": "left", "yanchor": "bottom"}
+    layout["annotations"].append({**place, "xshift": -104, "yshift": 6, "text": words, "showarrow": False})
+
+
+def _axis(title: str, low: float, high: float, **more: Any) -> dict[str, Any]:
+    whole = {"dtick": 1} if abs(high - low) < 9 else {}
+    named = {"text": text(title), "standoff": 4, "font": {"size": 11, "color": MUTED}}
+    plain = {"showgrid": False, "zeroline": False, "tickformat": ",", "tickfont": {"size": 11, "color": MUTED}}
+    return {"title": named, "range": [low, high], **plain, **whole, **more}
+
+
+def _hover(share: Share) -> str:
+    return f"<b>block {share.block}</b><br>{describe_share(share)}<br>{describe_tiles(share)}"
+
+
+def _outline(x: tuple[float, float], y: tuple[float, float], panel: str = "", **style: Any) -> dict[str, Any]:
+    return {
+        "type": "rect",
+        "xref": f"x{panel}",
+        "yref": f"y{panel}",
+        "x0": x[0],
+        "x1": x[1],
+        "y0": y[0],
+        "y1": y[1],
+        **style,
+    }
+
+
+def _shares(plan: Plan, block: int, layout: dict[str, Any]) -> list[dict[str, Any]]:
+    """The innermost divided axis runs across, and another one down. Grey is what no block has."""
+    divided, sizes = list(plan.divided), {**plan.axes, **plan.divided}
+    across = (divided or list(sizes))[-1]
+    others = [axis for axis in (*divided, *sizes) if axis != across]
+    down = others[0] if others else ""
+    width, height = sizes[across], sizes.get(down, 1)
+
+    def extent(box: Mapping[str, range]) -> tuple[tuple[float, float], tuple[float, float]]:
+        x, y = box.get(across, range(width)), box.get(down, range(height))
+        return (float(x.start), float(x.stop)), (float(y.start), float(y.stop))
+
+    boxes = [(share, *extent(box)) for share in plan.shares for box in share.boxes][:_MOST_BARS]
+    xs, ys = [0, width, *(at for _, x, _ in boxes for at in x)], [0, height, *(at for *_, y in boxes for at in y)]
+    layout["xaxis"] = _axis(across, min(xs), max(xs), anchor="y", ticks="outside", tickcolor=GRID)
+    layout["yaxis"] = _axis(down, max(ys), min(ys), domain=_TENSOR, visible=bool(down))
+    shapes = layout["shapes"]
+    shapes.append(_outline((0, width), (0, height), fillcolor=NOTHING, line={"width": 0}, layer="below"))
+    shapes += [_outline(x, y, line={"color": INK, "width": 2.5}) for share, x, y in boxes if share.block == block][:64]
+    outside = {"fillcolor": DANGER, "opacity": 0.8, "line": {"width": 0}}
+    if max(xs) > width:
+        shapes.append(_outline((width, max(xs)), (0, height), **outside))
+    if max(ys) > height:
+        shapes.append(_outline((0, width), (height, max(ys)), **outside))
+    return [
+        {
+            "type": "bar",
+            "orientation": "h",
+            "base": [x[0] for _, x, _ in boxes],
+            "x": [x[1] - x[0] for _, x, _ in boxes],
+            "y": [(y[0] + y[1]) / 2 for *_, y in boxes],
+            "width": [y[1] - y[0] for *_, y in boxes],
+            "marker": {
+                "color": [core_color(share.block) for share, *_ in boxes],
+                "opacity": 0.85,  # so that an overlap shows
+                "line": {"color": "white", "width": 1 if len(boxes) <= 256 else 0},
+            },
+            "text": [str(share.block) for share, *_ in boxes],
+            "textposition": "inside",
+            "insidetextanchor": "middle",
+            "textangle": 0,
+            "textfont": {"color": INK},
+            "hovertext": [_hover(share) for share, *_ in boxes],
+            "hoverinfo": "text",
+        }
+    ]
+
+
+def _tiles(plan: Plan, block: int, layout: dict[str, Any]) -> list[dict[str, Any]]:
+    """A column of tiles for each block. A short last tile is hatched, and as tall as it is full."""
+    shares = plan.shares[:_MOST_BARS]
+    columns = min(max(plan.block_dim, plan.chip.cores), _MOST_BARS)
+    ragged = [share.tiles > 0 and share.tail_len < share.tile_len for share in shares]
+    full = [float(max(share.tiles - short, 0)) for share, short in zip(shares, ragged, strict=True)]
+    tails = [max(each.tail_len, 0) / max(each.tile_len, 1) * short for each, short in zip(shares, ragged, strict=True)]
+    top = max(1, *(share.tiles for share in shares))
+    layout["xaxis2"] = _axis("core" if plan.idle_cores else "block", -0.5, columns - 0.5, anchor="y2")
+    layout["yaxis2"] = _axis("tiles", 0, float(top), anchor="x2", domain=_TILES, nticks=4)
+    if top <= 16:
+        edge = {"type": "line", "xref": "paper", "yref": "y2", "x0": 0, "x1": 1, "line": {"color": "white", "width": 2}}
+        layout["shapes"] += [{**edge, "y0": at, "y1": at} for at in range(1, top)]
+    if block < columns:
+        height = max(plan.shares[block].tiles, 0)
+        layout["shapes"].append(
+            _outline((block - 0.42, block + 0.42), (0, height), "2", line={"color": INK, "width": 2})
+        )
+    idle = list(range(plan.block_dim, columns))
+    colors = [core_color(share.block) for share in shares]
+    common = {"type": "bar", "xaxis": "x2", "yaxis": "y2", "width": 0.84, "hoverinfo": "text"}
+    busy = {**common, "x": [share.block for share in shares], "hovertext": [_hover(share) for share in shares]}
+    hatched = {"shape": "/", "size": 6, "solidity": 0.5, "fgcolor": colors, "bgcolor": "white"}
+    return [
+        {**busy, "name": "full tiles", "y": full, "marker": {"color": colors, "opacity": 0.85}},
+        {**busy, "name": "tails", "y": tails, "base": full, "marker": {"color": colors, "pattern": hatched}},
+        {
+            **common,
+            "name": "idle",
+            "x": idle,
+            "y": [float(top)] * len(idle),
+            "marker": {"color": NOTHING},
+            "text": ["idle"] * len(idle),
+            "insidetextanchor": "middle",
+            "textfont": {"color": MUTED, "size": 10},
+            "hovertext": [f"core {core} is idle" for core in idle],
+        },
+    ]
+
+
+def _buffers(plan: Plan, share: Share, layout: dict[str, Any]) -> list[dict[str, Any]]:
+    """A row for each buffer, at its address. One that passes the end of UB is red."""
+    limit, spans, rows = plan.chip.ub_bytes, share.addresses, list(range(len(share.buffers)))
+    end = max(limit, share.ub_bytes)
+    names = [text(buffer.name) for buffer in share.buffers]
+    layout["xaxis3"] = _axis("UB address, bytes", 0, end * 1.01, anchor="y3", showgrid=True, gridcolor=GRID)
+    layout["yaxis3"] = _axis(
+        "", max(len(rows), 3) - 0.5, -0.5, anchor="x3", domain=_UB, tickmode="array", tickvals=rows, ticktext=names
+    )
+    line = {"color": DANGER if end > limit else MUTED, "dash": "dash", "width": 1.5}
+    layout["shapes"].append(_outline((limit, limit), (0, 1), "3", line=line) | {"type": "line", "yref": "y3 domain"})
+    place = {"xref": "x3", "yref": "y3 domain", "x": limit, "y": 1, "xanchor": "right", "yanchor": "bottom"}
+    layout["annotations"].append({**place, "text": "end of UB", "showarrow": False, "font": {"color": line["color"]}})
+    sizes = [f"{f'{each.slots} × ' * (each.slots > 1)}{each.slot_bytes:,} B" for each in share.buffers]
+    labels = [f"{size}: {text(each.holds)}" for size, each in zip(sizes, share.buffers, strict=True)]
+    for row, span, label in zip(rows, spans, labels, strict=True):
+        room = {"left": end - span.stop, "right": span.start, "center": span.stop - span.start}
+        side = max(room, key=room.__getitem__)  # the label goes where there is most room
+        at = {"left": span.stop, "right": span.start, "center": (span.start + span.stop) / 2}[side]
+        font = {"size": 11, "color": "white" if side == "center" else MUTED}
+        place = {"xref": "x3", "yref": "y3", "x": float(at), "y": row, "xanchor": side}
+        layout["annotations"].append({**place, "text": f" {label} ", "showarrow": False, "font": font})
+    return [
+        {
+            "type": "bar",
+            "name": "buffers",
+            "xaxis": "x3",
+            "yaxis": "y3",
+            "orientation": "h",
+            "y": rows,
+            "base": [float(span.start) for span in spans],
+            "x": [float(buffer.nbytes) for buffer in share.buffers],
+            "width": 0.84,
+            "marker": {"color": [DANGER if span.stop > limit else _BUFFER for span in spans]},
+            "hovertext": [f"{name}: [{span.start:,}, {span.stop:,})" for name, span in zip(names, spans, strict=True)],
+            "hoverinfo": "text",
+        }
+    ]

@@ -1,0 +1,211 @@
+"""What the explorer's controls say, without any widget. Each change reads what was typed and gives new settings."""
+
+import re
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any, Self
+
+from vizkit import ops
+from vizkit.hardware import chips
+from vizkit.hardware.errors import InputError, nearest
+from vizkit.hardware.samples import Given
+from vizkit.hardware.tensor_text import names_a_tensor, read_tensor
+from vizkit.hardware.tensors import Empty, TensorSpec
+from vizkit.hardware.typed import plain_text, whole_number
+from vizkit.ops.operator import Job, Operator
+from vizkit.ops.registry import find
+from vizkit.ops.typed_values import modified_chip, read_scalar
+from vizkit.views.explorer import dimensions
+
+LAUNCH = ("tiling_key", "block_dim")
+DTYPE, FIELD = ".dtype", "tiling."  # in the names of controls, such as x.dtype and tiling.slideSize
+
+
+@dataclass(frozen=True)
+class Settings:
+    target: str | Callable[..., object]
+    tiler: Callable[..., Any] | None
+    chip: chips.Chip
+    tensors: Mapping[str, Any]  # None where one is left out
+    attributes: Mapping[str, Any]
+    signature: Mapping[str, str] = field(default_factory=dict)
+    example: str | None = None  # the one that these settings started from
+    tiling: Any = None  # text or a path, laid over the tiler's values
+    fields: Mapping[str, Any] = field(default_factory=dict)  # laid over those, and so are the LAUNCH values among them
+
+    @property
+    def operator(self) -> Operator | None:
+        return find(self.target) if isinstance(self.target, str) else None
+
+    @property
+    def title(self) -> str:
+        return getattr(self.target, "__name__", str(self.target))
+
+    @property
+    def specs(self) -> dict[str, TensorSpec]:
+        return {name: _spec(value) for name, value in self.tensors.items() if _is_tensor(value)}
+
+    @property
+    def sizes(self) -> dict[str, int]:
+        specs = self.specs
+        places = dimensions.named_sizes(self.signature, specs)
+        return {name: specs[tensor].shape[axis] for name, (tensor, axis) in places.items()}
+
+    def call(self) -> dict[str, Any]:
+        """The keyword arguments of plan() and run()."""
+        values = {name: value for name, value in {**self.tensors, **self.attributes}.items() if value is not None}
+        call = {"tiler": self.tiler, "chip": self.chip, "tiling": self.tiling, **values}
+        edits = dict(self.fields)
+        if edits and self.tiling is not None:
+            given = ops.plan(self.target, **call)
+            key = {"tiling_key": given.key} if self.operator else {}
+            edits = {**key, "block_dim": given.block_dim, **given.fields, **edits}
+        call |= {name: edits.pop(name) for name in LAUNCH if name in edits}
+        return call | {"tiling": edits} if edits else call
+
+    def check_name(self, name: str) -> None:
+        known = [*self.tensors, *self.attributes, *self.sizes, *LAUNCH, "dtype", "chip", "cores", "ub", "tiling"]
+        known += ["example"] if self.operator else []
+        if name.removesuffix(DTYPE) not in known and not name.startswith(FIELD):
+            raise InputError(f"The explorer of {self.title} has no control {name!r}. {nearest(name, known)}")
+
+    def changed(self, changes: Mapping[str, Any]) -> Self:
+        """An example and a chip go first, and tensors in their order, so that nothing undoes what was asked for."""
+        order = ["example", "chip", "tiling", *self.attributes, *self.tensors]
+        for name in sorted(changes, key=lambda name: order.index(name) if name in order else len(order)):
+            self.check_name(name)
+            try:
+                self = self._with(name, changes[name])._signed()
+            except InputError as error:
+                raise InputError(f"{name}: {error}") from error
+        return self
+
+    def _with(self, name: str, value: Any) -> Self:
+        if isinstance(value, str) and not value.strip():
+            value = None
+        if name in self.tensors:
+            return self._with_tensor(name, self._read_tensor(name, value))
+        if name in self.attributes:
+            default = self.operator.attributes[name] if self.operator else None
+            return replace(self, attributes={**self.attributes, name: default if value is None else _scalar(value)})
+        if name in self.sizes:
+            tensor, axis = dimensions.named_sizes(self.signature, self.specs)[name]
+            shape = list(self.specs[tensor].shape)
+            shape[axis] = whole_number(_scalar(value), "a size")
+            return self._with_tensor(tensor, TensorSpec(shape, self.specs[tensor].dtype))
+        if name == "dtype" or name.endswith(DTYPE):
+            tensor = next(iter(self.tensors), "") if name == "dtype" else name.removesuffix(DTYPE)
+            if tensor not in self.specs:
+                raise InputError("give the tensor a shape first")
+            return self._with_tensor(tensor, TensorSpec(self.specs[tensor].shape, value))
+        if name == "example":
+            return self._with_example(value)
+        if name == "chip":
+            family = self.operator.family if self.operator else None
+            return replace(self, chip=chips.default_chip(family) if value is None else chips.chip(value))
+        if name == "cores":
+            return replace(self, chip=modified_chip(self.chip, cores=_scalar(value)))
+        if name == "ub":
+            return replace(self, chip=modified_chip(self.chip, ub=value))
+        if name == "tiling" and isinstance(value, Mapping):
+            return replace(self, tiling=None, fields=dict(value))
+        if name == "tiling":
+            return replace(self, tiling=value, fields={})
+        fields = {**self.fields, name.removeprefix(FIELD): _field(value)}
+        return replace(self, fields={name: value for name, value in fields.items() if value is not None})
+
+    def _read_tensor(self, name: str, value: Any) -> Any:
+        """A bare shape keeps the dtype. A number is for the operator to judge: it may stand for a constant tensor."""
+        own = self.specs.get(name)
+        if names_a_tensor(value) and not str(value).strip().lower().startswith("shape:"):
+            return read_tensor(value, own)
+        if isinstance(value, str | tuple | list):
+            return TensorSpec(value, own.dtype if own else "int32")
+        return value
+
+    def _with_tensor(self, name: str, value: Any) -> Self:
+        changes = {name: value}
+        if name in self.specs and _is_tensor(value):
+            changes |= dimensions.followers(self.signature, self.specs, name, _spec(value))
+        for tensor, new in changes.items():
+            if isinstance(self.tensors[tensor], Empty) and isinstance(new, TensorSpec):
+                changes[tensor] = Empty(new)
+        return replace(self, tensors={**self.tensors, **changes})
+
+    def _with_example(self, name: str) -> Self:
+        assert self.operator is not None
+        examples = {example.name: example for example in self.operator.examples}
+        if name not in examples:
+            raise InputError(f"there is no example {name!r}. {nearest(name, examples)}")
+        values = examples[name].arguments
+        tensors = {tensor: values.get(tensor) for tensor in self.tensors}
+        attributes = {each: values.get(each, default) for each, default in self.operator.attributes.items()}
+        return type(self)(self.target, self.tiler, examples[name].chip, tensors, attributes, example=name)
+
+    def _signed(self) -> Self:
+        if self.operator is None:
+            return self
+        try:
+            signature = self.operator.signature(Job(self.title, self.chip, self.specs, self.attributes))
+        except (LookupError, ArithmeticError, TypeError):  # a call that will be refused keeps the names that it had
+            return self
+        return replace(self, signature=signature)
+
+
+def starting(target: str | Callable[..., object], tiler: Any, values: Mapping[str, Any]) -> Settings:
+    """With no tensor given, an operator's example. Otherwise an example lends only what the call cannot do without."""
+    if not isinstance(target, str):
+        return _own_kernel(target, tiler, values)
+    operator = find(target)
+    names = (*operator.tensors, *operator.optional_tensors)
+    blank = Settings(target, tiler, chips.default_chip(operator.family), dict.fromkeys(names), operator.attributes)
+    given = {name for name in names if name in values}
+    if "example" in values or not given:
+        return blank.changed({"example": operator.examples[0].name, **values})
+
+    first = blank.changed({name: values[name] for name in given}).specs
+
+    def likeness(example: ops.Example) -> tuple[int, int]:
+        own = example.arguments
+        ranks = sum(len(spec.shape) == len(getattr(own.get(name), "shape", ())) for name, spec in first.items())
+        return ranks, len(values.keys() & own.keys())
+
+    lender = blank.changed({"example": max(operator.examples, key=likeness).name})
+    needed = {name: lender.attributes[name] if value is None else value for name, value in blank.attributes.items()}
+    return replace(lender, chip=blank.chip, attributes=needed, example=None)._signed().changed(values)
+
+
+def _own_kernel(kernel: Callable[..., object], tiler: Any, values: Mapping[str, Any]) -> Settings:
+    if not callable(kernel) or not callable(tiler):
+        raise InputError("explore takes an operator's name, or your kernel and its tiler function, with their values.")
+    controls = {name: values[name] for name in ("chip", "cores", "ub", "tiling", *LAUNCH) if name in values}
+    read = {
+        name: read_tensor(value) if names_a_tensor(value) else value
+        for name, value in values.items()
+        if name not in controls
+    }
+    tensors = {name: value for name, value in read.items() if _is_tensor(value)}
+    if not tensors:
+        raise InputError("Give the tensors to start from, such as explore(kernel, tiler, x='1000:fp32').")
+    attributes = {name: value for name, value in read.items() if name not in tensors}
+    settings = Settings(kernel, tiler, chips.default_chip(), tensors, attributes)
+    return replace(settings, signature=dimensions.guess_signature(settings.specs)).changed(controls)
+
+
+def _is_tensor(value: Any) -> bool:
+    return isinstance(value, Empty | Given | TensorSpec) or len(getattr(value, "shape", ())) > 0
+
+
+def _spec(value: Any) -> TensorSpec:
+    return value.spec if isinstance(value, Empty | Given) else TensorSpec(value.shape, value.dtype)
+
+
+def _scalar(value: Any) -> Any:
+    return read_scalar(value.strip()) if isinstance(value, str) else value
+
+
+def _field(value: Any) -> Any:
+    """An array's entries go in brackets."""
+    if isinstance(value, str) and (text := plain_text(value)).startswith(("[", "{", "(")):
+        return [read_scalar(word) for word in re.findall(r"[^][{}(),\s]+", text)]
+    return _scalar(value)

@@ -1,0 +1,46 @@
+"""The words above the explorer's chart, as HTML, and the explorer's style."""
+
+from html import escape
+
+from vizkit.ops import Plan
+from vizkit.ops.plan_text import describe_chip
+from vizkit.views.charts.style import DANGER, GRID, INK, MUTED
+from vizkit.views.explorer.settings import Settings
+
+# The card is light in every theme, as the chart is.
+STYLE = f"""<style>
+.vk-explorer {{ background: white; color: {INK}; border: 1px solid {GRID}; border-radius: 10px; max-width: 1280px;
+  --jp-widgets-color: {INK}; --jp-widgets-label-color: {INK}; --jp-widgets-readout-color: {INK};
+  --jp-widgets-input-color: {INK}; --jp-widgets-input-background-color: white; --jp-widgets-input-border-color: #c5ccd8;
+  --jp-layout-color1: white; --jp-layout-color2: #e9ecf2; --jp-ui-font-color0: {INK}; --jp-ui-font-color1: {INK}; }}
+.vk-explorer .widget-html-content {{ font: 13px/1.45 Inter, system-ui, sans-serif; color: {INK}; min-width: 0; }}
+.vk-controls {{ background: #f6f8fb; padding: 6px 14px 14px; border-radius: 10px 0 0 10px; }}
+.vk-controls input {{ border-radius: 4px; }}
+.vk-controls .jupyter-widget-Collapse-contents {{ padding: 4px; }}
+.vk-explorer h6 {{ margin: 10px 0 2px; font-size: 11px; letter-spacing: .06em; text-transform: uppercase;
+  color: {MUTED}; }}
+.vk-explorer p {{ margin: 6px 0 0; overflow-wrap: anywhere; }}
+.vk-title {{ font-size: 18px; font-weight: 700; margin-right: 10px; }}
+.vk-key {{ background: {INK}; color: white; border-radius: 10px; padding: 2px 10px; font-weight: 600; }}
+.vk-explorer p.vk-echo {{ color: {MUTED}; font-size: 12px; }}
+.vk-note, .vk-refusal {{ border-left: 3px solid #e69f00; background: #fdf5e3; padding: 4px 10px; }}
+.vk-refusal {{ border-color: {DANGER}; background: #fdeceb; white-space: pre-wrap; }}
+</style>"""
+
+
+def summary(settings: Settings, plan: Plan | None, refusal: str | None) -> str:
+    key = f'<span class="vk-key">key {plan.key}</span>' if plan and settings.operator else ""
+    parts = [
+        f'<p><span class="vk-title">{escape(settings.title)}</span>{key}</p>',
+        f'<p class="vk-echo">{escape(understood(settings))}<br>on {escape(describe_chip(settings.chip))}</p>',
+    ]
+    if plan is not None:
+        parts += [f"<p>{escape(plan.reason)}</p>", *(f'<p class="vk-note">{escape(note)}</p>' for note in plan.notes)]
+    if refusal is not None:
+        parts.append(f'<p class="vk-refusal" role="alert">{escape(refusal)}</p>')
+    return "".join(parts)
+
+
+def understood(settings: Settings) -> str:
+    values = {**settings.tensors, **settings.specs, **settings.attributes}
+    return " · ".join(f"{name} = {value}" for name, value in values.items() if value is not None)
