@@ -1,12 +1,11 @@
 """Arguments and options that several commands share."""
 
-import dataclasses
 from typing import Annotated
 
 import typer
 
 from vizkit.hardware import chips
-from vizkit.hardware.typed import parse_bytes
+from vizkit.ops.typed_values import modified_chip
 
 Values = Annotated[
     list[str] | None,
@@ -46,11 +45,4 @@ Strict = Annotated[bool, typer.Option("--strict", help="Exit with 1 on a warning
 
 def choose_chip(name: str | None, cores: int | None, ub: str | None, family: str | None = None) -> chips.Chip:
     """The named chip, or else the usual one of the operator's `family`, with --cores and --ub laid over it."""
-    chip = chips.default_chip(family) if name is None else chips.chip(name)
-    if cores is None and ub is None:
-        return chip
-    chip = dataclasses.replace(chip, name=f"modified {chip.name}", cores=chip.cores if cores is None else cores)
-    if ub is None:
-        return chip
-    ub_bytes = parse_bytes(ub)
-    return dataclasses.replace(chip, ub_bytes=ub_bytes, tiler_ub_bytes=ub_bytes)
+    return modified_chip(chips.default_chip(family) if name is None else chips.chip(name), cores, ub)

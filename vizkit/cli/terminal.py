@@ -11,6 +11,7 @@ from vizkit.api.trace import Trace
 from vizkit.hardware.chips import Chip
 from vizkit.hardware.samples import Given
 from vizkit.hardware.tensors import Empty, TensorSpec
+from vizkit.ops.plan_text import describe_chip, table
 
 KERNEL_WENT_WRONG = 1
 BAD_INPUT = 2
@@ -28,17 +29,13 @@ def refuse(reason: str) -> NoReturn:
 
 
 def say_table(rows: Iterable[Sequence[object]]) -> None:
-    """Indented columns with no borders and no wrapping, so that a row can be pasted or searched for whole."""
-    cells = [[str(cell) for cell in row] for row in rows]
-    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
-    for row in cells:
-        say("".join(f"  {cell:<{width}}" for cell, width in zip(row, widths, strict=True)).rstrip())
+    for line in table(rows):
+        say(line)
 
 
 def say_job(title: str, values: Mapping[str, Any], chip: Chip) -> None:
     """Echo how the command line was understood."""
-    told = f" (tilers are told {chip.tiler_ub_bytes:,})" if chip.tiler_ub_bytes != chip.ub_bytes else ""
-    say(f"{title} on {chip.name}: {count(chip.cores, 'vector core')}, {chip.ub_bytes:,} B of UB{told}")
+    say(f"{title} on {describe_chip(chip)}")
     say_table((name, _describe(value)) for name, value in values.items())
 
 

@@ -1,6 +1,5 @@
 """Tensors and attributes, given on the command line as NAME=VALUE."""
 
-import contextlib
 import re
 import sys
 from collections.abc import Sequence
@@ -10,6 +9,7 @@ from vizkit.hardware.errors import InputError, nearest
 from vizkit.hardware.tensor_text import TENSOR_FORMS, names_a_tensor, read_tensor
 from vizkit.hardware.typed import plain_text
 from vizkit.ops.operator import Operator
+from vizkit.ops.typed_values import read_scalar
 
 
 def read_pairs(words: Sequence[str] | None) -> dict[str, str]:
@@ -30,7 +30,7 @@ def read_values(words: Sequence[str] | None) -> dict[str, Any]:
     values = {}
     for name, text in read_pairs(words).items():
         try:
-            values[name] = read_tensor(text) if names_a_tensor(text) else _read_scalar(text.strip())
+            values[name] = read_tensor(text) if names_a_tensor(text) else read_scalar(text.strip())
         except InputError as error:
             raise InputError(f"{name}={text}: {error}") from error
     return values
@@ -61,15 +61,3 @@ def read_indices(text: str | None) -> list[int] | None:
         return [int(word) for word in re.split(r"[,\s]+", plain_text(text).strip("[]() ,"))]
     except ValueError:
         raise InputError(f"cannot read {text!r} as a list of blocks; write it like 0,1,-1") from None
-
-
-def _read_scalar(text: str) -> bool | int | float | str:
-    if not text:
-        raise InputError("the value is missing")
-    if text.lower() in ("true", "false"):
-        return text.lower() == "true"
-    with contextlib.suppress(ValueError):
-        return int(text, 16 if "0x" in text.lower() else 10)
-    with contextlib.suppress(ValueError):
-        return float(text)
-    return text
