@@ -2,6 +2,7 @@
 
 from vizkit import asc, testing
 from vizkit.analysis.checks.findings import Finding
+from vizkit.api.compare import compare
 from vizkit.api.explore import explore
 from vizkit.api.functions import check, launch, load, plan, run, timeline
 from vizkit.api.sweep.running import sweep
@@ -19,6 +20,7 @@ __all__ = [
     "asc",
     "check",
     "chip",
+    "compare",
     "empty",
     "explore",
     "launch",

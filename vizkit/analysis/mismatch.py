@@ -1,11 +1,16 @@
 """Whether what a kernel left in GM is what was expected."""
 
+import dataclasses
+import math
+from numbers import Real
 from typing import NamedTuple
 
 import numpy as np
 
+from vizkit.hardware.errors import InputError
 from vizkit.isa import Mark
-from vizkit.trace import Recording
+from vizkit.sim.arguments import TOLERANCES
+from vizkit.trace import Expected, Recording
 
 _PIECE = 1 << 16
 
@@ -24,6 +29,25 @@ def differing(actual: np.ndarray, wanted: np.ndarray, rtol: float, atol: float) 
             pair = actual[unequal].astype(np.float64), wanted[unequal].astype(np.float64)
             wrong[unequal] = ~np.isclose(*pair, rtol, atol, equal_nan=True)
     return wrong
+
+
+def tolerances(recording: Recording, name: str, rtol: float | None, atol: float | None) -> tuple[float, float]:
+    """Those given, else those of the output's expected values, else the usual ones of its dtype."""
+    for word, value in (("rtol", rtol), ("atol", atol)):
+        if value is not None and not (isinstance(value, Real) and 0 <= value < math.inf):
+            raise InputError(f"{word} is {value!r}, but a tolerance is a finite number of 0 or more, such as 1e-3.")
+    own = recording.expected.get(name)
+    usual = TOLERANCES.get(recording.tensors[name].spec.dtype.name, (0, 0)) if own is None else (own.rtol, own.atol)
+    return float(usual[0] if rtol is None else rtol), float(usual[1] if atol is None else atol)
+
+
+def with_tolerances(recording: Recording, rtol: float | None, atol: float | None) -> Recording:
+    """The same run, held to its expected values more or less tightly."""
+    expected = {
+        name: Expected(own.values, *tolerances(recording, name, rtol, atol), own.promised)
+        for name, own in recording.expected.items()
+    }
+    return dataclasses.replace(recording, expectations=lambda: expected)
 
 
 def wrong_elements(recording: Recording, name: str) -> np.ndarray:

@@ -11,6 +11,7 @@ from vizkit.analysis import provenance
 from vizkit.analysis.contents import buffer_contents
 from vizkit.analysis.timeline.perfetto import write_perfetto
 from vizkit.api.charts import Charts
+from vizkit.api.explanation import Explanation, explain
 from vizkit.hardware.chips import Chip
 from vizkit.hardware.errors import InputError, nearest
 from vizkit.trace import Event, Recording, Tensor, Tiling
@@ -124,6 +125,16 @@ class Trace:
     def reaches(self, tensor: str, index: Sequence[int] | int) -> provenance.Elements:
         """The output elements that an input element feeds or steers, as lists of indices by tensor name."""
         return provenance.reaches(self.recording, tensor, index)
+
+    def explain(
+        self, actual: Any, golden: Any = None, *, rtol: float | None = None, atol: float | None = None
+    ) -> Explanation:
+        """Which blocks, tiles and lines own the wrong elements of a device's output, and the pattern that they form.
+
+        `actual` and `golden` map output names to arrays or files; the name may be left out if there is one output.
+        The standard is `golden`, else the reference, else the simulated output.
+        """
+        return explain(self.recording, actual, golden, rtol, atol)
 
     @property
     def charts(self) -> Charts:

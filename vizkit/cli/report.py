@@ -7,6 +7,7 @@ import typer
 import vizkit
 from vizkit.analysis.mismatch import verdict
 from vizkit.cli import terminal
+from vizkit.trace import Event
 
 
 def report(trace: vizkit.Trace, *, as_json: bool, strict: bool) -> None:
@@ -38,6 +39,9 @@ def report(trace: vizkit.Trace, *, as_json: bool, strict: bool) -> None:
 
 def _as_json(trace: vizkit.Trace, finding: vizkit.Finding) -> dict[str, object]:
     fields = {name: getattr(finding, name) for name in ("code", "severity", "message", "events", "count")}
-    first = trace.events[finding.events[0]] if finding.events else None
-    place = first and {"block": first.block, "tile": first.tile, "call": first.name, **first.source._asdict()}
+    place = place_of(trace.events[finding.events[0]]) if finding.events else None
     return {**fields, "first": place, "spans": [span._asdict() for span in finding.spans]}
+
+
+def place_of(event: Event) -> dict[str, object]:
+    return {"block": event.block, "tile": event.tile, "call": event.name, **event.source._asdict()}

@@ -1,0 +1,138 @@
+"""The first event at which two runs do something different.
+
+Source lines, buffer names and tile names are how a kernel was written, not what it did, and so are left out.
+"""
+
+from collections.abc import Hashable, Iterator, Mapping
+from dataclasses import dataclass
+
+import numpy as np
+
+from vizkit.analysis.accesses import ranges
+from vizkit.isa import Bursts, Form
+from vizkit.trace import Event, Recording
+
+_UB = -1
+
+
+@dataclass(frozen=True)
+class Parting:
+    """After `step` like events in this block, each run's next. None where a run has no more."""
+
+    block: int
+    step: int
+    first: Event | None
+    second: Event | None
+    differences: tuple[str, ...]
+
+
+def _what_it_does(form: Form) -> Hashable:
+    layouts = (operand.layout for operand in form.operands)
+    shapes = tuple(
+        (each.low, each.high, each.nbytes, each.count if isinstance(each, Bursts) else each.starts.tobytes())
+        for each in layouts
+    )
+    return form.name, form.pipe, repr(sorted(form.params.items())), shapes
+
+
+class _Run:
+    """A recording in numbers that mean the same in the other one."""
+
+    def __init__(self, recording: Recording, forms: dict[Hashable, int], tensors: list[int]) -> None:
+        self.recording, columns = recording, recording.columns
+        numbers = [forms.setdefault(_what_it_does(form), len(forms)) for form in recording.forms]
+        has_scalar = recording.per_event([form.scalar is not None for form in recording.forms], bool)
+        hits = np.zeros(len(recording), np.int64)
+        hits[recording.scalar_runs] = np.diff(recording.first_hit)
+        self.heads = np.stack([recording.per_event(numbers), np.where(has_scalar, columns.value, 0), hits], axis=1)
+        self.memory = np.array(tensors + [_UB] * (len(recording.buffers) - len(tensors)), np.int64)
+        self._order = np.argsort(columns.block, kind="stable")
+        self._edges = np.searchsorted(columns.block[self._order], np.arange(recording.block_dim + 1))
+
+    def events(self, block: int) -> np.ndarray:
+        return self._order[slice(*self._edges[block : block + 2]) if block < self.recording.block_dim else slice(0)]
+
+    def operands(self, events: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """How many each event has, and a row for each."""
+        first, table = self.recording.first_operand, self.recording.operands
+        counts = first[events + 1] - first[events]
+        rows = ranges(first[events], counts)
+        return counts, np.stack([self.memory[table.buffer[rows]], table.address[rows]], axis=1)
+
+    def hits(self, events: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        counts, table = self.heads[events, 2], self.recording.hits
+        rows = ranges(self.recording.columns.value[events], counts)
+        fields = self.memory[table.buffer[rows]], table.address[rows], table.dtype[rows], table.mark[rows] > 0
+        return counts, np.stack(fields, axis=1)
+
+
+def _alike(first: np.ndarray, second: np.ndarray) -> int:
+    """How many leading rows are equal."""
+    both = min(len(first), len(second))
+    apart = (first[:both] != second[:both]).any(axis=1)
+    return int(apart.argmax()) if apart.any() else both
+
+
+def first_parting(first: Recording, second: Recording, partners: Mapping[str, str]) -> Parting | None:
+    """Block by block, leaving out those that either run launched but did not trace.
+
+    `partners` gives, for tensors of the first run, the second's name for them.
+    """
+    forms: dict[Hashable, int] = {}
+    row_of = {partners[name]: row for row, name in enumerate(first.tensors) if name in partners}
+    a = _Run(first, forms, list(range(len(first.tensors))))
+    b = _Run(second, forms, [row_of.get(name, _UB - 1) for name in second.tensors])
+    found = []
+    for block in comparable_blocks(first, second):
+        ours, theirs = a.events(block), b.events(block)
+        step = _alike(a.heads[ours], b.heads[theirs])
+        for table in (_Run.operands, _Run.hits):
+            (counts, rows), (_, others) = table(a, ours[:step]), table(b, theirs[:step])
+            step = int(np.searchsorted(np.cumsum(counts), _alike(rows, others), side="right"))
+        if step < max(ours.size, theirs.size):
+            when = ours[min(step, ours.size - 1)] if ours.size else len(first)
+            found.append((int(when), block, step))
+    if not found:
+        return None
+    _, block, step = min(found)
+    one, other = (
+        run.recording.events[int(events[step])] if step < (events := run.events(block)).size else None for run in (a, b)
+    )
+    if one is None or other is None:
+        name, ended = ("first", first) if one is None else ("second", second)
+        how = "has no more events in" if block < ended.block_dim else "does not launch"
+        return Parting(block, step, one, other, (f"the {name} run {how} this block",))
+    return Parting(block, step, one, other, tuple(_differences(a, one, b, other)) or ("they touch different bytes",))
+
+
+def comparable_blocks(first: Recording, second: Recording) -> list[int]:
+    launched = range(max(first.block_dim, second.block_dim))
+    known = [{*run.blocks, *launched[run.block_dim :]} for run in (first, second)]
+    return sorted(known[0] & known[1])
+
+
+def _differences(a: _Run, one: Event, b: _Run, other: Event) -> Iterator[str]:
+    if one.hits and other.hits:
+        at = _alike(a.hits(np.array([one.index]))[1], b.hits(np.array([other.index]))[1])
+        told = (
+            f"{hit.name} of {hit.dtype} at byte {hit.offset:,} of {hit.buffer}" if hit else "none"
+            for hit in (event.hits[at] if at < len(event.hits) else None for event in (one, other))
+        )
+        yield f"scalar access {at:,}: {' against '.join(told)}"
+        return
+    if (one.name, one.kind) != (other.name, other.kind):
+        yield f"call: {one.name} ({one.kind}) against {other.name} ({other.kind})"
+        return
+    for name in {**one.params, **other.params}:
+        values = [str(event.params.get(name, "none")) for event in (one, other)]
+        if values[0] != values[1] and name not in ("queue", "buffer"):
+            yield f"{name}: {values[0]} against {values[1]}"
+    places = a.recording.places(one.index), b.recording.places(other.index)
+    for operand, ours, theirs in zip(a.recording.form(one.index).operands, *places, strict=False):
+        if (a.memory[ours[0]], ours[1]) != (b.memory[theirs[0]], theirs[1]):
+            yield f"{operand.role}: {_place(a.recording, *ours)} against {_place(b.recording, *theirs)}"
+
+
+def _place(recording: Recording, row: int, address: int) -> str:
+    buffer = recording.buffers[row]
+    return f"byte {address:,} of {buffer.name if buffer.space == 'GM' else f'UB ({buffer.name})'}"

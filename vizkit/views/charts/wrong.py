@@ -1,0 +1,74 @@
+"""The wrong elements of a device's output, over each block's share."""
+
+import math
+
+import numpy as np
+import plotly.graph_objects as go
+from plotly.subplots import make_subplots
+
+from vizkit.analysis.accesses import Accesses
+from vizkit.analysis.blame import Blame
+from vizkit.analysis.ownership import NOBODY, Ownership
+from vizkit.trace import Recording
+from vizkit.views.charts.style import DANGER, MUTED, NOTHING, steps_scale, styled
+
+_MOST_ROWS, _MOST_CELLS, _MOST_COLUMNS = 128, 16_384, 256
+_BANDS = (("no owner", NOTHING), ("even block", "#c5dcf2"), ("odd block", "#93bce3"), ("wrong", DANGER))
+
+
+def wrong_elements(recording: Recording, blame: Blame) -> go.Figure:
+    tensor = recording.tensors[blame.name]
+    owners, wrong = Ownership(Accesses(recording), blame.name), tensor.for_caller(blame.wrong).ravel()
+    *outer, width = tensor.spec.stored_shape or (1,)
+    height = math.prod(outer)
+    row_step = -(-height // _MOST_ROWS) or 1
+    rows = np.arange(0, height, row_step)
+    column_step = -(-width // min(_MOST_COLUMNS, _MOST_CELLS // max(rows.size, 1))) or 1
+    columns = np.arange(0, width, column_step)
+    # Counted, not sampled: one wrong element in millions still shows.
+    counts = np.add.reduceat(np.add.reduceat(wrong.reshape(height, width), columns, 1, np.int32), rows, 0)
+    shown = (rows[:, None] * width + columns).ravel()
+    flats = np.flatnonzero(wrong)[::-1]  # a cell with wrong elements names the owner of its first
+    shown[flats // width // row_step * columns.size + flats % width // column_step] = flats
+    stretch = owners.stretch_of(shown).reshape(counts.shape)
+    block, tile = owners.block[stretch], np.append(owners.tile_number, NOBODY)[owners.tile[stretch]]
+
+    titles = ("On the tensor", "By block")
+    figure = make_subplots(cols=2, column_widths=[0.68, 0.32], horizontal_spacing=0.2, subplot_titles=titles)
+    figure.add_heatmap(
+        z=np.where(counts > 0, 3, np.where(block == NOBODY, 0, 1 + block % 2)).astype(np.int8),
+        customdata=np.stack([counts, block, tile], axis=-1).astype(np.int32),
+        x0=(column_step - 1) / 2,
+        dx=column_step,
+        y0=(row_step - 1) / 2,
+        dy=row_step,
+        zmin=-0.5,
+        zmax=3.5,
+        colorscale=steps_scale([color for _, color in _BANDS]),
+        colorbar={"x": 0.55, "thickness": 12, "tickvals": [0, 1, 2, 3], "ticktext": [name for name, _ in _BANDS]},
+        hovertemplate="row %{y:d}, column %{x:d}: %{customdata[0]} wrong<br>"
+        "block %{customdata[1]}, tile %{customdata[2]}<extra>-1: none</extra>",
+        row=1,
+        col=1,
+    )
+    by_block = owners.total(owners.count(wrong), owners.block, recording.block_dim)[list(recording.blocks)].tolist()
+    nobody = bool(blame.unowned)
+    figure.add_bar(
+        x=[*map(str, recording.blocks), *["none"] * nobody],
+        y=[*by_block, *[blame.unowned] * nobody],
+        marker_color=[DANGER] * len(by_block) + [MUTED] * nobody,
+        hovertemplate="block %{x}: %{y:,} wrong<extra></extra>",
+        row=1,
+        col=2,
+    )
+    figure.update_xaxes(title="last axis", showgrid=False, col=1)
+    figure.update_xaxes(title="block", type="category", nticks=9, showgrid=False, col=2)
+    figure.update_yaxes(title="row", autorange="reversed", showgrid=False, visible=height > 1, col=1)
+    figure.update_yaxes(tickformat="d", dtick=1 if height < 12 else None, col=1)
+    figure.update_yaxes(title="wrong elements", rangemode="nonnegative", col=2)
+    remarks = [pattern.text for pattern in blame.patterns[:1]]
+    remarks.append(str(tensor.spec) + " as it lies in GM" * bool(tensor.swapped))
+    if row_step * column_step > 1:
+        remarks.append(f"a cell is {row_step * column_step:,} elements, red if any is wrong")
+    title = f"{blame.name}: {blame.count:,} of {blame.judged:,} elements wrong"
+    return styled(figure, title, "; ".join(remarks), 400, margin_t=100, showlegend=False)
