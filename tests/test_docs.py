@@ -7,10 +7,12 @@ ROOT = Path(__file__).parent.parent
 
 
 def test_the_page_on_writing_a_kernel_runs():
-    (code,) = re.findall(r"```python\n(.*?)```", (ROOT / "docs/writing-a-kernel.md").read_text(encoding="utf-8"), re.S)
+    page = (ROOT / "docs/writing-a-kernel.md").read_text(encoding="utf-8")
+    launched, tiled = re.findall(r"```python\n(.*?)```", page, re.S)
     names = {}
-    exec(code, names)
-    np.testing.assert_array_equal(names["trace"].outputs["y"], 2 * np.arange(1001))
+    for code in (launched, tiled):
+        exec(code, names)
+        np.testing.assert_array_equal(names.pop("trace").outputs["y"], 2 * np.arange(1001))
 
 
 def test_every_link_between_pages_leads_somewhere():
