@@ -31,11 +31,15 @@ def differing(actual: np.ndarray, wanted: np.ndarray, rtol: float, atol: float) 
     return wrong
 
 
-def tolerances(recording: Recording, name: str, rtol: float | None, atol: float | None) -> tuple[float, float]:
-    """Those given, else those of the output's expected values, else the usual ones of its dtype."""
+def check_tolerances(rtol: float | None, atol: float | None) -> None:
     for word, value in (("rtol", rtol), ("atol", atol)):
         if value is not None and not (isinstance(value, Real) and 0 <= value < math.inf):
             raise InputError(f"{word} is {value!r}, but a tolerance is a finite number of 0 or more, such as 1e-3.")
+
+
+def tolerances(recording: Recording, name: str, rtol: float | None, atol: float | None) -> tuple[float, float]:
+    """Those given, else those of the output's expected values, else the usual ones of its dtype."""
+    check_tolerances(rtol, atol)
     own = recording.expected.get(name)
     usual = TOLERANCES.get(recording.tensors[name].spec.dtype.name, (0, 0)) if own is None else (own.rtol, own.atol)
     return float(usual[0] if rtol is None else rtol), float(usual[1] if atol is None else atol)

@@ -44,7 +44,7 @@ def places(owners: Ownership, wrong: np.ndarray, judged: np.ndarray) -> list[Pat
         if owners.complete:
             exact.append(Pattern("unwritten", "only elements that no block writes"))
     elif not hits[~owners.written].any():
-        found += [*_shares(owners, flats), *_tiles(owners, hits, sizes), *_blocks(owners, hits, sizes)]
+        found += [*_tiles(owners, hits, sizes), *_blocks(owners, hits, sizes), *_shares(owners, flats)]
         found += _stores(owners, hits, sizes)
         total = int(sizes[owners.written].sum())  # or any store into a big cache would look like a pattern
     if flats[-1] == wrong.size - 1 and 2 * count > (last := wrong.size - int(flats[0])):

@@ -8,6 +8,8 @@ from vizkit.analysis import diff, words
 from vizkit.analysis.parting import Parting, comparable_blocks, first_parting
 from vizkit.analysis.timeline import timeline
 from vizkit.api.trace import Trace, recording_of
+from vizkit.ops.overrides import flattened
+from vizkit.ops.plan_text import describe_chip
 from vizkit.trace import Recording
 
 
@@ -64,8 +66,11 @@ class Comparison:
     def _repr_html_(self) -> str:
         def row(tag: str, cells: tuple[str, ...]) -> str:
             sides = ("left", "right", "right", "right")
-            cell = '<{0} style="text-align:{1};padding:2px 12px">{2}</{0}>'
-            return f"<tr>{''.join(cell.format(tag, *pair) for pair in zip(sides, map(html.escape, cells), strict=True))}</tr>"
+            parts = (
+                f'<{tag} style="text-align:{side};padding:2px 12px">{html.escape(cell)}</{tag}>'
+                for side, cell in zip(sides, cells, strict=True)
+            )
+            return f"<tr>{''.join(parts)}</tr>"
 
         head, *body = self._rows()
         above, below = (
@@ -93,7 +98,7 @@ def compare(trace: Trace, other: Trace) -> Comparison:
 
 
 def _title(run: Recording) -> str:
-    return f"{run.title}{'' if run.tiling is None else f', key {run.tiling.key},'} on {run.chip.name}"
+    return f"{run.title}{'' if run.tiling is None else f', key {run.tiling.key},'} on {describe_chip(run.chip)}"
 
 
 def _figure(value: float) -> str:
@@ -123,7 +128,7 @@ def _parting_lines(first: Recording, second: Recording, parting: Parting | None)
 
 
 def _notes(first: Recording, second: Recording) -> Iterator[str]:
-    ours, theirs = ({**run.arguments, **(run.tiling.fields if run.tiling else {})} for run in (first, second))
+    ours, theirs = ({**run.arguments, **(flattened(run.tiling) if run.tiling else {})} for run in (first, second))
     changed = [
         f"{name} {ours[name]} against {theirs[name]}"
         for name in ours

@@ -154,17 +154,9 @@ class Trace:
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """By suffix: .vkt (the trace), .html (the offline player), .jsonl (the events) or .json (for Perfetto)."""
-        writers: dict[str, Callable[[BinaryIO], object]] = {
-            ".vkt": lambda file: write_vkt(self.recording, file),
-            ".html": lambda file: file.write(self.show().page().encode()),
-            ".jsonl": lambda file: write_jsonl(self.recording, file),
-            ".json": lambda file: write_perfetto(self.recording, file),
-        }
-        suffix = Path(path).suffix.lower()
-        if suffix not in writers:
-            raise InputError(f"Cannot tell what to save from the suffix of {path}. {nearest(suffix, writers)}")
+        write = _WRITERS[saved_as(path)]
         with atomic_write(path) as file:
-            writers[suffix](file)
+            write(self, file)
 
     def __repr__(self) -> str:
         recording = self.recording
@@ -175,6 +167,22 @@ class Trace:
 
     def _repr_mimebundle_(self, **options: Any) -> Any:
         return self.show()._repr_mimebundle_(**options)
+
+
+_WRITERS: dict[str, Callable[[Trace, BinaryIO], object]] = {
+    ".vkt": lambda trace, file: write_vkt(trace.recording, file),
+    ".html": lambda trace, file: file.write(trace.show().page().encode()),
+    ".jsonl": lambda trace, file: write_jsonl(trace.recording, file),
+    ".json": lambda trace, file: write_perfetto(trace.recording, file),
+}
+
+
+def saved_as(path: str | os.PathLike[str]) -> str:
+    """The path's suffix, if a trace can be saved under it."""
+    suffix = Path(path).suffix.lower()
+    if suffix not in _WRITERS:
+        raise InputError(f"Cannot tell what to save from the suffix of {path}. {nearest(suffix, _WRITERS)}")
+    return suffix
 
 
 def recording_of(trace: object) -> Recording:

@@ -46,7 +46,7 @@ def _overview(
 ) -> None:
     """See inside an Ascend kernel, with no NPU.
 
-    Exit status: 0 fine, 1 an error finding, 2 bad input.
+    Exit status: 0 fine, 1 an error finding or a wrong output, 2 bad input.
     """
 
 

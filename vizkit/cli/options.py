@@ -39,6 +39,20 @@ TilingText = Annotated[
         help="Values to use as given: a file of log lines or JSON, text such as a=1,b=2, or - for standard input.",
     ),
 ]
+Actual = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--actual",
+        metavar="NAME=FILE",
+        help="An output from the device, as .bin or .npy, to find whose elements are wrong. May be repeated.",
+    ),
+]
+Golden = Annotated[
+    list[str] | None,
+    typer.Option("--golden", metavar="NAME=FILE", help="What --actual should hold, in place of the reference."),
+]
+Rtol = Annotated[float | None, typer.Option("--rtol", metavar="X", help="Relative tolerance, as numpy.isclose's.")]
+Atol = Annotated[float | None, typer.Option("--atol", metavar="X", help="Absolute tolerance, as numpy.isclose's.")]
 Json = Annotated[bool, typer.Option("--json", help="Print one JSON object, and everything else on standard error.")]
 Strict = Annotated[bool, typer.Option("--strict", help="Exit with 1 on a warning too.")]
 

@@ -6,16 +6,19 @@ import typer
 
 import vizkit
 from vizkit.analysis.mismatch import verdict
+from vizkit.analysis.words import counted
+from vizkit.api.explanation import Explanation
 from vizkit.cli import terminal
+from vizkit.cli.device import blame_as_json
 from vizkit.trace import Event
 
 
-def report(trace: vizkit.Trace, *, as_json: bool, strict: bool) -> None:
+def report(trace: vizkit.Trace, device: Explanation | None, *, as_json: bool, strict: bool) -> None:
     findings = vizkit.check(trace)
     errors = sum(finding.severity == "error" for finding in findings)
     result = verdict(trace.recording)
     if as_json:
-        document = {
+        document: dict[str, object] = {
             "kernel": trace.recording.title,
             "block_dim": trace.block_dim,
             "events": len(trace.events),
@@ -25,15 +28,20 @@ def report(trace: vizkit.Trace, *, as_json: bool, strict: bool) -> None:
             "findings": [_as_json(trace, finding) for finding in findings],
             "notes": trace.notes,
         }
+        if device is not None:
+            outputs = {name: blame_as_json(blame) for name, blame in device.items()}
+            document["actual"] = {"matches": device.matches, "outputs": outputs}
         terminal.say(json.dumps(document, indent=2))
     else:
         terminal.say(f"\n{terminal.describe_run(trace)}: {result.text}")
         terminal.say_notes(trace.notes)
         for finding in findings:
             terminal.say(f"\n{finding}")
-        tally = f"{terminal.count(errors, 'error')}, {terminal.count(len(findings) - errors, 'warning')}"
+        tally = f"{counted(errors, 'error')}, {counted(len(findings) - errors, 'warning')}"
         terminal.say(f"\n{tally if findings else 'No findings.'}")
-    if errors or (strict and findings):
+        if device is not None:
+            terminal.say(f"\n{device}")
+    if errors or (strict and findings) or (device is not None and not device.matches):
         raise typer.Exit(terminal.KERNEL_WENT_WRONG)
 
 

@@ -7,6 +7,7 @@ from typing import Any, NoReturn
 
 import numpy as np
 
+from vizkit.analysis.words import counted
 from vizkit.api.trace import Trace
 from vizkit.hardware.chips import Chip
 from vizkit.hardware.samples import Given
@@ -47,11 +48,7 @@ def say_notes(notes: Iterable[str]) -> None:
 def describe_run(trace: Trace) -> str:
     key = "" if trace.tiling is None or not trace.tiling.key else f"key {trace.tiling.key}, "
     traced = f"{len(trace.blocks):,} of " if len(trace.blocks) < trace.block_dim else ""
-    return f"{key}{traced}{count(trace.block_dim, 'block')}, {count(len(trace.events), 'event')}"
-
-
-def count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+    return f"{key}{traced}{counted(trace.block_dim, 'block')}, {counted(len(trace.events), 'event')}"
 
 
 def _describe(value: object) -> str:

@@ -99,13 +99,13 @@ def _like(original: Any, value: Any, name: str) -> Any:
 
 def differences(chosen: Tiling, used: Tiling) -> list[str]:
     """Each value that is not the tiler's, in words."""
-    ours, theirs = (_flattened(tiling) for tiling in (chosen, used))
+    ours, theirs = (flattened(tiling) for tiling in (chosen, used))
     return [
         f"{name} is {theirs[name]} (the tiler's is {value})" for name, value in ours.items() if theirs[name] != value
     ]
 
 
-def _flattened(tiling: Tiling) -> dict[str, int]:
+def flattened(tiling: Tiling) -> dict[str, int]:
     flat = {"tiling_key": tiling.key, "block_dim": tiling.block_dim}
     for name, value in tiling.fields.items():
         flat |= {f"{name}[{at}]": entry for at, entry in enumerate(value)} if isinstance(value, list) else {name: value}

@@ -6,7 +6,9 @@ from typing import Annotated, Any
 import typer
 
 import vizkit
+from vizkit.api.trace import saved_as
 from vizkit.cli import options, terminal
+from vizkit.cli.device import Judge
 from vizkit.cli.kernels import load_target
 from vizkit.cli.report import report
 from vizkit.cli.values import read_indices, read_operator_values, read_pairs, read_tiling_option, read_values
@@ -42,6 +44,10 @@ def run(
     ] = None,
     seed: Annotated[int, typer.Option(metavar="N", min=0, help="Seed of the sample data.")] = 0,
     auto_sync: Annotated[bool, typer.Option(help="Whether the compiler inserts flags and barriers.")] = True,
+    actual: options.Actual = None,
+    golden: options.Golden = None,
+    rtol: options.Rtol = None,
+    atol: options.Atol = None,
     as_json: options.Json = False,
     strict: options.Strict = False,
 ) -> None:
@@ -51,6 +57,9 @@ def run(
     vizkit run segsum x=1x2x8:fp32 -o run.html
     vizkit run my.py:scale x=1024:fp32 y=out:1024:fp32 factor=2.0 --block-dim 4
     """
+    for path in outputs or ():
+        saved_as(path)
+    judge = Judge(actual, golden, rtol, atol)
     launch: dict[str, Any] = {"blocks": read_indices(blocks), "seed": seed, "auto_sync": auto_sync}
     launch |= {"tiling": read_tiling_option(tiling), "tiling_key": tiling_key, "block_dim": block_dim}
     with contextlib.redirect_stdout(sys.stderr if as_json else sys.stdout):  # a kernel may print
@@ -65,9 +74,9 @@ def run(
         for name in values.keys() & {*launch, "tiler", "reference"}:
             raise vizkit.InputError(f"{name} is an option, not a value: write --{name.replace('_', '-')}")
         terminal.say_job(target, values, launch["chip"])
-        trace = vizkit.run(subject, **functions, **launch, **values)
+        trace = judge.held_to_tolerances(vizkit.run(subject, **functions, **launch, **values))
 
         for path in outputs or ():
             trace.save(path)
             terminal.say(f"Wrote {path}")
-    report(trace, as_json=as_json, strict=strict)
+    report(trace, judge.explain(trace), as_json=as_json, strict=strict)
