@@ -1,6 +1,10 @@
 import json
+import re
+import shutil
 
 import pytest
+
+from tests.views import scaling
 
 
 def planned(command, *words):
@@ -61,3 +65,35 @@ def test_bad_input_exits_2_with_its_cause(command, words, cause):
 
 def test_a_file_name_cannot_drive_the_terminal(command):
     assert r"[red]\x1b[2J.npy" in command("plan", "segsum", "x=[red]\x1b[2J.npy").err
+
+
+def rows(report):
+    return [re.split(r" {2,}", line.strip()) for line in report.splitlines() if line.startswith("  ")]
+
+
+def test_the_table_keeps_the_ragged_block_and_every_buffer(command):
+    table = rows(command("plan", "segsum", "x=1x80x8x256:fp32", "--cores", 48, "--ub", "192KB").out)
+    assert ["slideSize", "3584"] in table
+    assert [row[:2] for row in table if row[0].startswith(("block ", "..."))] == [
+        ["block 0", "batch 0:14"],
+        ["...", "43 more alike"],
+        ["block 44", "batch 616:630"],
+        ["block 45", "batch 630:640"],
+    ]
+    assert [row[1] for row in table if row[0].endswith("Queue")] == ["1 x 14,336 B"] * 4
+
+
+def test_a_given_block_count_that_leaves_a_gap_is_noted(command):
+    result = command("plan", "segsum", "x=1x8x4:fp32", "--cores", 4, "--block-dim", 3)
+    assert "No block has batch 6:8 of y" in result.out
+
+
+def test_a_users_kernel_gets_the_same_table_from_a_trace(command):
+    shutil.copy(scaling.__file__, "mine.py")
+    result = command("plan", "mine.py:scale", "--tiler", "tile", "x=1000:fp32", "--cores", 4)
+    assert result.status == 0
+    assert rows(result.out)[-3:] == [
+        ["block 3", "element 768:1000", "3 tiles of 96 elements, the last of 40"],
+        ["loaded", "2 x 384 B", "a VECIN queue"],
+        ["scaled", "2 x 384 B", "a VECOUT queue"],
+    ]

@@ -1,16 +1,9 @@
 """Players and the widget in a real JupyterLab, with a real kernel."""
 
-import json
-import os
-import secrets
-import subprocess
-import sys
-import time
-from pathlib import Path
-
-import nbformat
 import pytest
 from playwright.sync_api import expect
+
+from tests.views.lab import running_notebook
 
 CELLS = (
     "from tests.views import kernels\ntrace = kernels.double()\ntrace",
@@ -21,42 +14,16 @@ CELLS = (
     "finish = ipywidgets.Button(description='Finish')\nfinish.on_click(lambda _: setattr(widget, 'cursor', -1))\n"
     "ipywidgets.VBox([widget, echo, finish])",
 )
-OPTIONS = (
-    *("--no-browser", "--ip=127.0.0.1", "--allow-root", "--expose-app-in-browser", "--LabApp.news_url=None"),
-    *("--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate", "--LabApp.extension_manager=readonly"),
-)
 
 
 @pytest.fixture
-def notebook_url(browser, tmp_path):
-    nbformat.write(
-        nbformat.v4.new_notebook(
-            cells=[nbformat.v4.new_code_cell(cell) for cell in CELLS],
-            metadata={"kernelspec": {"name": "python3", "display_name": "Python 3"}},
-        ),
-        tmp_path / "players.ipynb",
-    )
-    token = secrets.token_hex()
-    folders = {f"JUPYTER_{name}_DIR": str(tmp_path / name) for name in ("CONFIG", "DATA", "RUNTIME")}
-    environment = os.environ | folders | {"JUPYTER_TOKEN": token, "PYTHONPATH": str(Path(__file__).parents[2])}
-    with subprocess.Popen([sys.executable, "-m", "jupyterlab", *OPTIONS], cwd=tmp_path, env=environment) as server:
-        try:
-            while not (started := list(tmp_path.glob("RUNTIME/jpserver-*-open.html"))):
-                assert server.poll() is None
-                time.sleep(0.1)
-            url = json.loads(next(started[0].parent.glob("*.json")).read_text())["url"]
-            yield f"{url}lab/tree/players.ipynb?token={token}"
-        finally:
-            server.terminate()
+def page(tab, tmp_path):
+    tab.page.set_viewport_size({"width": 1400, "height": 3600})
+    with running_notebook(tab.page, CELLS, tmp_path):
+        yield tab.page
 
 
-def test_several_players_and_a_widget_share_a_notebook(notebook_url, tab):
-    page = tab.page
-    page.set_viewport_size({"width": 1400, "height": 3600})
-    page.goto(notebook_url)
-    idle = "window.jupyterapp?.shell.currentWidget?.sessionContext?.session?.kernel?.status === 'idle'"
-    page.wait_for_function(idle, timeout=90_000)
-    page.evaluate("jupyterapp.commands.execute('notebook:run-all-cells')")
+def test_several_players_and_a_widget_share_a_notebook(page):
     players = page.locator(".player")
     expect(players).to_have_count(3, timeout=60_000)
 

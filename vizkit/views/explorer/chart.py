@@ -1,6 +1,7 @@
 """A plan as a plotly figure. It is built as plain data, since plotly's validation would take most of an update."""
 
-from collections.abc import Mapping
+import textwrap
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from vizkit.ops import Plan, Share
@@ -10,6 +11,8 @@ from vizkit.views.palette import core_color
 
 HEIGHT = 610
 _MOST_BARS = 2048
+# What fits in a panel of a usual notebook: blocks' numbers side by side and stacked, and letters of a label.
+_NUMBERS_ACROSS, _NUMBERS_DOWN, _LETTERS = 30, 12, 68
 _BUFFER = "#51627f"
 # Where each panel lies, as fractions of the height.
 _TENSOR, _TILES, _UB = (0.69, 1), (0.38, 0.55), (0, 0.24)
@@ -27,7 +30,6 @@ def figure(plan: Plan, block: int) -> dict[str, Any]:
         "barmode": "overlay",
         "showlegend": False,
         "hovermode": "closest",
-        "uniformtext": {"mode": "hide", "minsize": 9},
         "shapes": [],
         "annotations": [],
     }
@@ -37,6 +39,19 @@ def figure(plan: Plan, block: int) -> dict[str, Any]:
     _heading(layout, _UB, f"UB of block {block}", describe_ub(plan, share))
     data = [*_shares(plan, block, layout), *_tiles(plan, block, layout), *_buffers(plan, share, layout)]
     return {"data": data, "layout": layout}
+
+
+def titled_figure(plan: Plan, block: int, title: str, paragraphs: Sequence[str]) -> dict[str, Any]:
+    """The figure under the words that the explorer's panel would show above it."""
+    made = figure(plan, block)
+    lines = [text(line) for paragraph in paragraphs for line in textwrap.wrap(paragraph, 110)]
+    words = "<br>".join([f"<span style='font-size:16px'><b>{text(title)}</b></span>", *lines])
+    layout, room = made["layout"], 16 * len(lines) + 36
+    layout["height"] += room
+    layout["margin"]["t"] += room
+    place = {"xref": "paper", "yref": "paper", "x": 0, "y": 1, "xanchor": "left", "yanchor": "bottom", "align": "left"}
+    layout["annotations"].append({**place, "xshift": -104, "yshift": 36, "text": words, "showarrow": False})
+    return made
 
 
 def _heading(layout: dict[str, Any], panel: tuple[float, float], title: str, facts: str) -> None:
@@ -49,7 +64,7 @@ def _axis(title: str, low: float, high: float, **more: Any) -> dict[str, Any]:
     whole = {"dtick": 1} if abs(high - low) < 9 else {}
     named = {"text": text(title), "standoff": 4, "font": {"size": 11, "color": MUTED}}
     plain = {"showgrid": False, "zeroline": False, "tickformat": ",", "tickfont": {"size": 11, "color": MUTED}}
-    return {"title": named, "range": [low, high], **plain, **whole, **more}
+    return {"title": named, "range": [low, high], "ticklabelstandoff": 4, **plain, **whole, **more}
 
 
 def _hover(share: Share) -> str:
@@ -93,9 +108,11 @@ def _shares(plan: Plan, block: int, layout: dict[str, Any]) -> list[dict[str, An
         shapes.append(_outline((width, max(xs)), (0, height), **outside))
     if max(ys) > height:
         shapes.append(_outline((0, width), (height, max(ys)), **outside))
+    least_x, least_y = (max(xs) - min(xs)) / _NUMBERS_ACROSS, (max(ys) - min(ys)) / _NUMBERS_DOWN
     return [
         {
             "type": "bar",
+            "name": "shares",
             "orientation": "h",
             "base": [x[0] for _, x, _ in boxes],
             "x": [x[1] - x[0] for _, x, _ in boxes],
@@ -106,7 +123,7 @@ def _shares(plan: Plan, block: int, layout: dict[str, Any]) -> list[dict[str, An
                 "opacity": 0.85,  # so that an overlap shows
                 "line": {"color": "white", "width": 1 if len(boxes) <= 256 else 0},
             },
-            "text": [str(share.block) for share, *_ in boxes],
+            "text": [str(share.block) * (x[1] - x[0] >= least_x and y[1] - y[0] >= least_y) for share, x, y in boxes],
             "textposition": "inside",
             "insidetextanchor": "middle",
             "textangle": 0,
@@ -149,7 +166,7 @@ def _tiles(plan: Plan, block: int, layout: dict[str, Any]) -> list[dict[str, Any
             "x": idle,
             "y": [float(top)] * len(idle),
             "marker": {"color": NOTHING},
-            "text": ["idle"] * len(idle),
+            "text": ["idle" * (columns <= _NUMBERS_ACROSS // 2)] * len(idle),
             "insidetextanchor": "middle",
             "textfont": {"color": MUTED, "size": 10},
             "hovertext": [f"core {core} is idle" for core in idle],
@@ -171,14 +188,17 @@ def _buffers(plan: Plan, share: Share, layout: dict[str, Any]) -> list[dict[str,
     place = {"xref": "x3", "yref": "y3 domain", "x": limit, "y": 1, "xanchor": "right", "yanchor": "bottom"}
     layout["annotations"].append({**place, "text": "end of UB", "showarrow": False, "font": {"color": line["color"]}})
     sizes = [f"{f'{each.slots} × ' * (each.slots > 1)}{each.slot_bytes:,} B" for each in share.buffers]
-    labels = [f"{size}: {text(each.holds)}" for size, each in zip(sizes, share.buffers, strict=True)]
+    labels = [f"{size}: {each.holds}" for size, each in zip(sizes, share.buffers, strict=True)]
     for row, span, label in zip(rows, spans, labels, strict=True):
         room = {"left": end - span.stop, "right": span.start, "center": span.stop - span.start}
         side = max(room, key=room.__getitem__)  # the label goes where there is most room
         at = {"left": span.stop, "right": span.start, "center": (span.start + span.stop) / 2}[side]
         font = {"size": 11, "color": "white" if side == "center" else MUTED}
         place = {"xref": "x3", "yref": "y3", "x": float(at), "y": row, "xanchor": side}
-        layout["annotations"].append({**place, "text": f" {label} ", "showarrow": False, "font": font})
+        letters = max(int(_LETTERS * room[side] / end), 20)
+        lines = textwrap.wrap(label, letters, max_lines=2 if len(rows) <= 4 else 1, placeholder="…")
+        words = "<br>".join(f" {text(line)} " for line in lines)
+        layout["annotations"].append({**place, "text": words, "align": "left", "showarrow": False, "font": font})
     return [
         {
             "type": "bar",
@@ -191,7 +211,10 @@ def _buffers(plan: Plan, share: Share, layout: dict[str, Any]) -> list[dict[str,
             "x": [float(buffer.nbytes) for buffer in share.buffers],
             "width": 0.84,
             "marker": {"color": [DANGER if span.stop > limit else _BUFFER for span in spans]},
-            "hovertext": [f"{name}: [{span.start:,}, {span.stop:,})" for name, span in zip(names, spans, strict=True)],
+            "hovertext": [
+                f"<b>{name}</b> at [{span.start:,}, {span.stop:,})<br>{text(label)}"
+                for name, span, label in zip(names, spans, labels, strict=True)
+            ],
             "hoverinfo": "text",
         }
     ]

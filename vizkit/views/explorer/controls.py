@@ -24,7 +24,7 @@ class Controls:
         self._headings = {name: widgets.HTML(f"<h6>{name}</h6>") for name in self._groups}
         self._tiling = widgets.Accordion([self._groups["Fields"]], titles=["Tiling fields"])
         self._tiling.layout.margin = "12px 0 0"
-        self.box = widgets.VBox(layout={"flex": "0 0 350px"}).add_class("vk-controls")
+        self.box = widgets.VBox(layout={"flex": "0 0 370px"}).add_class("vk-controls")
 
     def show(self, settings: Settings, plan: Plan | None) -> None:
         """Rewrite each control as it was understood."""
@@ -76,8 +76,8 @@ class Controls:
             shape, dtype = ("x".join(map(str, spec.shape)) or "()", spec.dtype.name) if spec else ("", "")
             hint = "left out" if value is None or spec else f"all {value}"
             controls += [
-                self._control(name, widgets.Text, shape, name, "71%", placeholder=hint),
-                self._control(name + DTYPE, widgets.Combobox, dtype, "", "29%", options=tuple(DTYPES)),
+                self._control(name, widgets.Text, shape, name, "68%", placeholder=hint),
+                self._control(name + DTYPE, widgets.Combobox, dtype, "", "32%", label_px=0, options=tuple(DTYPES)),
             ]
         return controls
 

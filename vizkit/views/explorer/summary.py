@@ -5,15 +5,17 @@ from html import escape
 from vizkit.ops import Plan
 from vizkit.ops.plan_text import describe_chip
 from vizkit.views.charts.style import DANGER, GRID, INK, MUTED
+from vizkit.views.explorer.chart import HEIGHT
 from vizkit.views.explorer.settings import Settings
 
-# The card is light in every theme, as the chart is.
+# The card is light in every theme, as the chart is. Without a height, the first chart of a page collapses to none.
 STYLE = f"""<style>
 .vk-explorer {{ background: white; color: {INK}; border: 1px solid {GRID}; border-radius: 10px; max-width: 1280px;
   --jp-widgets-color: {INK}; --jp-widgets-label-color: {INK}; --jp-widgets-readout-color: {INK};
   --jp-widgets-input-color: {INK}; --jp-widgets-input-background-color: white; --jp-widgets-input-border-color: #c5ccd8;
   --jp-layout-color1: white; --jp-layout-color2: #e9ecf2; --jp-ui-font-color0: {INK}; --jp-ui-font-color1: {INK}; }}
 .vk-explorer .widget-html-content {{ font: 13px/1.45 Inter, system-ui, sans-serif; color: {INK}; min-width: 0; }}
+.vk-explorer .js-plotly-plot {{ height: {HEIGHT}px !important; }}
 .vk-controls {{ background: #f6f8fb; padding: 6px 14px 14px; border-radius: 10px 0 0 10px; }}
 .vk-controls input {{ border-radius: 4px; }}
 .vk-controls .jupyter-widget-Collapse-contents {{ padding: 4px; }}

@@ -11,12 +11,14 @@ import plotly.graph_objects as go
 from vizkit import ops
 from vizkit.hardware.errors import InputError
 from vizkit.hardware.typed import whole_number
+from vizkit.ops.plan_text import describe_chip
 from vizkit.trace import Recording
 from vizkit.views.explorer import chart
 from vizkit.views.explorer.controls import Controls
 from vizkit.views.explorer.settings import Settings
 from vizkit.views.explorer.summary import STYLE, summary, understood
 
+_PLOTLY = "application/vnd.plotly.v1+json"
 # A block that makes more elements than this, or has more tiles, is traced only on a second click.
 _QUICK_ELEMENTS, _QUICK_TILES = 2**26, 20_000
 
@@ -56,7 +58,7 @@ class Explorer(widgets.VBox):
     @property
     def figure(self) -> go.Figure | None:
         """The chart as a plotly figure of its own, which shows without a kernel."""
-        return self.plan and go.Figure(chart.figure(self.plan, self._block.value))
+        return None if self.plan is None else go.Figure(self._titled_figure(self.plan)).update_layout(template="none")
 
     def set(self, *, block: int | None = None, **values: Any) -> None:
         """Change controls, as if each value had been typed. A block of -1 is the last."""
@@ -102,8 +104,12 @@ class Explorer(widgets.VBox):
         if self.plan is None:
             self._chart.outputs = ()
             return
-        figure = {**chart.figure(self.plan, self._block.value), "config": {"displayModeBar": False, "responsive": True}}
-        self._chart.outputs = _showing({"application/vnd.plotly.v1+json": figure})
+        self._chart.outputs = _showing(_plotly(chart.figure(self.plan, self._block.value), responsive=True))
+
+    def _titled_figure(self, plan: ops.Plan) -> dict[str, Any]:
+        title = f"{plan.operator}, key {plan.key}" if self._settings.operator else plan.operator
+        paragraphs = [understood(self._settings), f"on {describe_chip(plan.chip)}", plan.reason]
+        return chart.titled_figure(plan, self._block.value, title, paragraphs + [f"Note: {n}" for n in plan.notes])
 
     def _clicked(self) -> None:
         if self.plan is None:
@@ -129,8 +135,13 @@ class Explorer(widgets.VBox):
         return f"Explorer: {understood(self._settings)}\n{self.plan or f'Refused: {self.refusal}'}"
 
     def _repr_mimebundle_(self, **options: Any) -> dict[str, Any]:
-        """Where no widget can show, the whole plan does as text."""
-        return super()._repr_mimebundle_(**options) | {"text/plain": repr(self)}
+        """Where no widget can show, the chart does; and where plotly cannot either, the whole plan does as text."""
+        still = {} if self.plan is None else _plotly(self._titled_figure(self.plan))
+        return super()._repr_mimebundle_(**options) | still | {"text/plain": repr(self)}
+
+
+def _plotly(figure: Mapping[str, Any], **config: bool) -> dict[str, Any]:
+    return {_PLOTLY: {**figure, "config": {"displayModeBar": False, **config}}}
 
 
 def _showing(data: Mapping[str, Any]) -> tuple[dict[str, Any]]:

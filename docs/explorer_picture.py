@@ -1,0 +1,29 @@
+"""Make docs/images/explorer.png in a real JupyterLab: `python -m docs.explorer_picture`. Needs Chromium on PATH."""
+
+import shutil
+import tempfile
+from pathlib import Path
+
+from playwright.sync_api import sync_playwright
+
+from tests.views.lab import running_notebook
+
+CELL = """import vizkit
+explorer = vizkit.explore("interleave_rope", x="2x4x650x64:bf16", chip="910B3", cores=16)
+explorer.set(block=-1)
+explorer"""
+
+
+def main() -> None:
+    with sync_playwright() as playwright, tempfile.TemporaryDirectory() as folder:
+        browser = playwright.chromium.launch(
+            executable_path=shutil.which("chromium"), args=["--disable-background-networking"]
+        )
+        page = browser.new_page(viewport={"width": 1600, "height": 1400}, device_scale_factor=1.5)
+        with running_notebook(page, [CELL], Path(folder)):
+            page.locator(".vk-explorer .bars .point").first.wait_for(timeout=60_000)
+            page.locator(".vk-explorer").screenshot(path=Path(__file__).parent / "images/explorer.png")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,217 @@
+"""The explorer, driven from Python: by `set`, and through the controls as a browser would."""
+
+import json
+import re
+from pathlib import Path
+
+import ipywidgets
+import plotly.graph_objects as go
+import pytest
+
+import vizkit
+from tests.views import scaling
+from vizkit import ops
+
+PLOTLY = "application/vnd.plotly.v1+json"
+WIDGET = "application/vnd.jupyter.widget-view+json"
+
+
+def within(widget, kind):
+    found = [widget] if isinstance(widget, kind) else []
+    return found + [each for child in getattr(widget, "children", ()) for each in within(child, kind)]
+
+
+def words(explorer):
+    return "".join(each.value for each in within(explorer, ipywidgets.HTML))
+
+
+def shown(explorer, mime):
+    outputs = [output["data"] for each in within(explorer, ipywidgets.Output) for output in each.outputs]
+    return next((data[mime] for data in outputs if mime in data), None)
+
+
+def bars(explorer, name):
+    return next(each for each in shown(explorer, PLOTLY)["data"] if each["name"] == name)
+
+
+@pytest.fixture
+def mamba():
+    return vizkit.explore("segsum", x="1x80x8x256:fp32", cores=48, ub="192KB")
+
+
+@pytest.fixture
+def own():
+    return vizkit.explore(scaling.scale, scaling.tile, x="1000:fp32", cores=4)
+
+
+@pytest.mark.parametrize("name", ops.operators())
+def test_every_example_is_planned_as_plan_would(name):
+    explorer = vizkit.explore(name)
+    for example in ops.operators()[name].examples:
+        explorer.controls["example"].value = example.name
+        assert explorer.plan == vizkit.plan(name, chip=example.chip, **example.arguments)
+        assert f"key {explorer.plan.key}" in words(explorer)
+        assert len(bars(explorer, "full tiles")["x"]) == explorer.plan.block_dim
+
+
+def test_the_chart_has_upstreams_shares_and_idle_cores(mamba):
+    shares = bars(mamba, "shares")
+    assert (shares["base"], shares["x"]) == (list(range(0, 640, 14)), [14] * 45 + [10])
+    assert bars(mamba, "idle")["x"] == [46, 47]
+    assert bars(mamba, "buffers")["x"] == [3584 * 4] * 4
+
+
+@pytest.mark.parametrize(
+    ("control", "typed", "call"),
+    [
+        ("heads", 3, {"x": vizkit.TensorSpec((1, 3, 8, 256), "float32")}),
+        ("x", "[2, 5, 64]", {"x": vizkit.TensorSpec((2, 5, 64), "float32")}),
+        ("x", "2x5x64:bf16", {"x": vizkit.TensorSpec((2, 5, 64), "bfloat16")}),
+        ("x.dtype", "half", {"x": vizkit.TensorSpec((1, 80, 8, 256), "float16")}),
+        ("chip", "910b3", {"chip": "Ascend910B3"}),
+        ("cores", 10, {"chip": vizkit.Chip(cores=10, ub_bytes=196_608)}),
+        ("ub", "2KB", {"chip": vizkit.Chip(cores=48, ub_bytes=2048)}),
+        ("tiling_key", "1000", {"tiling_key": 1000}),
+        ("block_dim", "7", {"block_dim": 7}),
+        ("tiling.slideSize", "512", {"tiling": {"slideSize": 512}}),
+        ("tiling", '{"slideSize": 512}', {"tiling": {"slideSize": 512}}),
+    ],
+)
+def test_each_control_changes_the_plan(mamba, control, typed, call):
+    def facts(plan):
+        return plan.key, plan.block_dim, plan.fields, plan.shares
+
+    start = {"x": vizkit.TensorSpec((1, 80, 8, 256), "float32"), "chip": vizkit.Chip(cores=48, ub_bytes=196_608)}
+    before, chart = facts(mamba.plan), shown(mamba, PLOTLY)
+    mamba.controls[control].value = typed
+    assert before != facts(mamba.plan) == facts(vizkit.plan("segsum", **start | call))
+    assert shown(mamba, PLOTLY) != chart
+
+
+def test_attributes_are_controls():
+    explorer = vizkit.explore("scatter_elements", example="small")
+    explorer.controls["reduction"].value = "add"
+    explorer.controls["include_self"].value = False
+    example = ops.operators()["scatter_elements"].examples[0]
+    values = {**example.arguments, "reduction": "add", "include_self": False}
+    assert explorer.plan == vizkit.plan("scatter_elements", chip=example.chip, **values)
+    assert explorer.plan.fields["includeSelf"] == 0
+
+
+def test_an_emptied_field_follows_the_tiler_again(mamba):
+    mamba.set(tiling={"slideSize": 65_536})
+    assert mamba.controls["tiling.slideSize"].value == "65536"
+    assert "B too many" in json.dumps(shown(mamba, PLOTLY))
+    mamba.controls["tiling.slideSize"].value = ""
+    assert mamba.plan.fields["slideSize"] == 3584
+
+
+def test_related_tensors_follow_a_size_over_ropes_cliff():
+    explorer = vizkit.explore("interleave_rope", x="1x8x511x64:bf16")
+    assert (explorer.plan.key, explorer.plan.block_dim) == (3000, 1)
+    explorer.set(S=512)
+    assert explorer.plan.key == 4000
+    assert [explorer.controls[name].value for name in ("cos", "cos.dtype")] == ["1x1x512x64", "bfloat16"]
+
+
+@pytest.mark.parametrize(
+    ("control", "typed", "cause", "mended"),
+    [
+        ("x", "8", "3 or 4 dimensions", "1x2x8"),
+        ("x", "<b>big", "&lt;b&gt;big", "1x2x8"),
+        ("x.dtype", "int32", "dtype must be", "fp16"),
+        ("x.dtype", "flaot16", "float16", "fp16"),
+        ("length", -1, "-1", 8),
+        ("chip", "910B9", "Ascend910B", "A2"),
+        ("ub", "lots", "lots", "64KB"),
+        ("tiling.slideSize", "wide", "slideSize", "512"),
+        ("block_dim", "0", "block_dim", ""),
+    ],
+)
+def test_a_refusal_takes_the_charts_place_until_it_is_put_right(mamba, control, typed, cause, mended):
+    mamba.controls[control].value = typed
+    assert (mamba.plan, mamba.figure, shown(mamba, PLOTLY)) == (None, None, None)
+    assert cause in words(mamba).partition('role="alert"')[2]
+    assert mamba.refusal in mamba._repr_mimebundle_()["text/plain"]
+    mamba.controls[control].value = mended
+    assert mamba.refusal is None
+    assert shown(mamba, PLOTLY)
+    assert 'role="alert"' not in words(mamba)
+
+
+@pytest.mark.parametrize(("values", "cause"), [({"coers": 4}, "Did you mean cores"), ({"block": 46}, "0 to 45")])
+def test_set_raises_for_what_no_control_could_say(mamba, values, cause):
+    with pytest.raises(vizkit.InputError, match=cause):
+        mamba.set(**values)
+
+
+def test_the_chosen_block_stays_inside_a_smaller_launch(mamba):
+    mamba.set(block=-1)
+    assert mamba.controls["trace"].description == "Trace block 45"
+    mamba.set(cores=4)
+    assert mamba.controls["trace"].description == "Trace block 3"
+    assert bars(mamba, "shares")["x"] == [160] * 4
+
+
+def test_the_button_traces_the_chosen_block_into_a_player():
+    explorer = vizkit.explore("segsum", x="1x6x4:fp32", cores=3)
+    explorer.controls["block"].value = 2
+    explorer.controls["trace"].click()
+    assert {event.block for event in explorer.trace.events} == {2}
+    assert explorer.trace.ub_reserved[2] == explorer.plan.shares[2].ub_bytes
+    assert shown(explorer, "text/html").startswith("<vk-player-")
+    explorer.set(cores=2)
+    assert (explorer.trace, shown(explorer, "text/html")) == (None, None)
+
+
+def test_the_button_asks_before_a_huge_block():
+    explorer = vizkit.explore("segsum", x="64x80x8x4096:fp32")
+    explorer.controls["trace"].click()
+    assert explorer.trace is None
+    assert "Click again" in words(explorer)
+
+
+def test_a_users_kernel_is_planned_from_its_trace(own):
+    assert bars(own, "shares")["x"] == [256, 256, 256, 232]
+    assert bars(own, "tails")["y"] == [64 / 96] * 3 + [40 / 96]
+    assert [(each.name, each.nbytes) for each in own.plan.budget] == [("loaded", 768), ("scaled", 768)]
+    own.controls["tiling.tile_len"].value = "128"
+    own.set(dim0=2048, block=1)
+    assert [share.tiles for share in own.plan.shares] == [4] * 4
+    assert {event.block for event in own.trace_block().events} == {1}
+
+
+def test_a_users_fault_is_a_note(own):
+    own.set(tiling={"total_len": 1024})
+    assert "gm-out-of-bounds" in words(own)
+    assert own.plan.shares[-1].ranges == {"element": range(768, 1024)}
+
+
+def test_an_exception_in_a_users_tiler_shows_in_the_panel():
+    explorer = vizkit.explore(scaling.scale, lambda x, chip: 1 // 0, x="8:fp32")
+    assert "ZeroDivisionError" in words(explorer)
+
+
+def test_stored_output_is_the_same_every_time_and_needs_no_kernel():
+    first, second = (vizkit.explore("segsum", example="side-by-side")._repr_mimebundle_() for _ in range(2))
+    assert first.pop(WIDGET) != second.pop(WIDGET)
+    assert json.dumps(first) == json.dumps(second)
+    assert set(first) == {PLOTLY, "text/plain"}
+    for form in first.values():
+        assert "key 1001" in json.dumps(form)
+        assert "lastQueue" in json.dumps(form)
+
+
+def test_the_figure_is_plain_plotly_with_the_panels_words(mamba):
+    figure = mamba.figure
+    assert type(figure) is go.Figure
+    assert list(figure.data[0].x) == bars(mamba, "shares")["x"]
+    assert mamba.plan.reason in figure.layout.annotations[-1].text
+
+
+def test_the_manuals_examples_run():
+    page = (Path(__file__).parents[2] / "docs/explorer.md").read_text(encoding="utf-8")
+    names = {"scale": scaling.scale}
+    for code in re.findall(r"```python\n(.*?)```", page, re.S):
+        exec(code, names)
+    assert (names["explorer"].plan.key, names["mine"].plan.block_dim) == (4000, 4)
