@@ -63,6 +63,15 @@ def find_cliffs(axes: Axes, rows: Sequence[Row]) -> Iterator[Cliff]:
                         yield Cliff(name, before, after, changes)
 
 
+def summarised(cliffs: Sequence[Cliff]) -> list[str]:
+    """A line for each cliff. The same step with the same effect at other values is only counted."""
+    alike = defaultdict(list)
+    for cliff in cliffs:
+        sides = [(row.case[cliff.name], _outcome(row), row.key) for row in (cliff.before, cliff.after)]
+        alike[cliff.name, *sides].append(cliff)
+    return [f"{first}{f' (and {len(rest):,} more like it)' * bool(rest)}" for first, *rest in alike.values()]
+
+
 def _ratio(one: float, other: float) -> float:
     return max(one, other) / min(one, other) if min(one, other) > 0 else 1
 

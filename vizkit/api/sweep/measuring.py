@@ -11,11 +11,12 @@ from vizkit.hardware.errors import InputError
 
 STATUSES = ("ok", "warning", "error", "hung", "crashed", "refused")
 FAILURES = ("error", "hung", "crashed")
+_MOST_FINDINGS = 2
 
 
 @dataclass(frozen=True)
 class Row:
-    """One case of a sweep. `cycles` is an estimate; `message` is the first finding, or why nothing was measured."""
+    """One case of a sweep. `cycles` is an estimate; `message` is the worst findings, or why nothing ran."""
 
     case: dict[str, Any]
     status: str
@@ -48,7 +49,7 @@ def _traced(target: Target, case: Case) -> Row:
         case.point,
         "hung" if recording.stopped else findings[0].severity if findings else "ok",
         tuple(dict.fromkeys(finding.code for finding in findings)),
-        str(findings[0]) if findings else "",
+        "\n".join(map(str, findings[:_MOST_FINDINGS])),
         recording.tiling.key if recording.tiling and recording.operator else None,
         recording.block_dim,
         max(recording.ub_reserved.values(), default=0),

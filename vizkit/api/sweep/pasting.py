@@ -9,9 +9,13 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from vizkit.api.sweep.grid import Case, Target, tensor_text
 from vizkit.hardware import chips
 from vizkit.hardware.tensors import Empty, TensorSpec
+
+_MOST_SPELT_OUT = 64
 
 
 def to_paste(target: Target, case: Case) -> str:
@@ -32,6 +36,8 @@ def to_paste(target: Target, case: Case) -> str:
 
 
 def _typed(value: Any) -> Any:
+    if isinstance(value, np.generic):
+        return value.item()
     if isinstance(value, TensorSpec | Empty):
         return tensor_text(value)
     return os.fspath(value) if isinstance(value, os.PathLike) else value
@@ -72,8 +78,15 @@ def _chip_words(chip: chips.Chip, family: str | None) -> list[str] | None:
     return [*words, "--ub", str(chip.ub_bytes)] if chip.ub_bytes == chip.tiler_ub_bytes else None
 
 
+def _literal(value: Any) -> str | None:
+    if isinstance(value, np.ndarray):
+        spelt_out = 0 < value.size <= _MOST_SPELT_OUT and np.isfinite(value).all()
+        return f"np.array({value.tolist()}, {value.dtype.name!r})" if spelt_out else None
+    return repr(value) if isinstance(value, str | int | float | list | dict) else None
+
+
 def _python_call(target: Target, values: dict[str, Any], options: dict[str, Any], chip: chips.Chip) -> str:
-    """An array, or a function without a name, stands under the name of its argument."""
+    """A large array, or a function without a name, stands under the name of its argument."""
 
     def named(function: Any, role: str) -> str:
         return name if (name := getattr(function, "__name__", "")).isidentifier() else role
@@ -81,7 +94,7 @@ def _python_call(target: Target, values: dict[str, Any], options: dict[str, Any]
     parts = [repr(target.kernel) if isinstance(target.kernel, str) else named(target.kernel, "kernel")]
     parts += [f"{role}={named(function, role)}" for role, function in target.helpers.items()]
     for name, value in (values | options).items():
-        parts.append(f"{name}={repr(value) if isinstance(value, str | int | float | list | dict) else name}")
+        parts.append(f"{name}={_literal(value) or name}")
     if chip not in chips.PRESETS.values():
         fields = ", ".join(f"{name}={value!r}" for name, value in dataclasses.asdict(chip).items())
         parts.append(f"chip=vizkit.Chip({fields})")

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from vizkit.analysis.words import counted
-from vizkit.api.sweep.cliffs import Axes, Cliff, describe, find_cliffs, is_numeric, lines, main_axis
+from vizkit.api.sweep.cliffs import Axes, Cliff, describe, find_cliffs, is_numeric, lines, main_axis, summarised
 from vizkit.api.sweep.grid import Case, Target
 from vizkit.api.sweep.measuring import STATUSES, Row
 from vizkit.api.sweep.pasting import to_paste
@@ -72,7 +72,7 @@ class Sweep:
         if color not in _COLORS:
             raise InputError(f"a map cannot be coloured by {color!r}. {nearest(color, _COLORS)}")
         main = main_axis(self._axes)
-        cliffs = {id(cliff.after): cliff.changes for cliff in self.cliffs if cliff.name == main}
+        cliffs = {id(cliff.after) for cliff in self.cliffs if cliff.name == main}
         strips = {
             describe({name: value for name, value in line[0].case.items() if name != main}): [
                 Cell(row.case[main], row.status, getattr(row, color), row.key, id(row) in cliffs, _facts(row))
@@ -97,14 +97,15 @@ class Sweep:
         if self.rows:
             parts.append(_first(folded(self._axes, self.rows, self.cliffs), _MOST_LINES, "save a .csv for all"))
         if self.cliffs:
-            parts.append(["Cliffs", *_first([str(cliff) for cliff in self.cliffs], _MOST_CLIFFS, "see the map")])
+            parts.append(["Cliffs", *_first(summarised(self.cliffs), _MOST_CLIFFS, "see the map")])
         refused = [row for row in self.rows if row.status == "refused"]
         warned = [row for row in self.rows if row.status == "warning"]
         if refused:
             parts.append([f"First refusal: {describe(refused[0].case)}", f"  {refused[0].message}"])
         if row := self.smallest_failure or min(warned, key=self._size, default=None):
             heading = f"Smallest {'failing case' if row.failed else 'case with a warning'}: {describe(row.case)}"
-            parts.append([heading, *(f"  {line}" for line in row.message.splitlines()[:2]), f"  {self.command(row)}"])
+            parts.append([heading, *(f"  {line}" for line in row.message.splitlines())])
+            parts.append(["To run it again", f"  {self.command(row)}"])
         return "\n\n".join("\n".join(part) for part in parts)
 
     def _tally(self) -> str:

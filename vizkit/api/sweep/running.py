@@ -3,12 +3,12 @@
 import contextlib
 import os
 import queue
-import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import TYPE_CHECKING, Any
 
 from vizkit.api.sweep.grid import Case, Target, cases, label, read_axes
 from vizkit.api.sweep.measuring import Row, measure
+from vizkit.api.sweep.progress import progress_bar
 from vizkit.api.sweep.results import Sweep
 from vizkit.api.sweep.shipping import pack
 from vizkit.hardware.chips import Chip
@@ -94,19 +94,11 @@ def _check_plannable(target: Target, case: Case) -> None:
 
 
 def _collect(finished: Any, total: int, title: str, progress: bool | None) -> dict[int, Row]:
-    from tqdm import tqdm
-
-    # A notebook's bar is a widget that removes itself, so that the stored output is the same on every run.
-    in_notebook = hasattr(getattr(sys.modules.get("IPython"), "get_ipython", lambda: None)(), "kernel")
-    if in_notebook:
-        from tqdm.notebook import tqdm  # type: ignore[no-redef]
-
-    hidden = not (in_notebook or sys.stderr.isatty()) if progress is None else not progress
     rows: dict[int, Row] = {}
     with (
         contextlib.suppress(KeyboardInterrupt),
         contextlib.closing(finished),
-        tqdm(total=total, desc=title, unit="case", leave=False, disable=hidden) as bar,
+        progress_bar(title, total, progress) as bar,
     ):
         for number, row in finished:
             rows[number] = row

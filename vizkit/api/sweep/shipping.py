@@ -2,6 +2,7 @@
 
 import io
 import linecache
+import marshal
 import pickle
 import sys
 from types import CodeType
@@ -20,8 +21,9 @@ def pack(target: Target, contents: object) -> bytes:
 
     class Packer(cloudpickle.Pickler):
         def reducer_override(self, value: Any) -> Any:
-            if isinstance(value, CodeType) and value.co_filename not in sources:
+            if isinstance(value, CodeType):
                 sources[value.co_filename] = linecache.getlines(value.co_filename)
+                return marshal.loads, (marshal.dumps(value),)  # cloudpickle would drop the file's name
             if type(value) is Kernel:
                 return Kernel, (vars(value)["__wrapped__"],)
             return super().reducer_override(value)

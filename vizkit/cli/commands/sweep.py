@@ -11,7 +11,7 @@ from vizkit.api.sweep.grid import read_range
 from vizkit.api.sweep.results import saved_as
 from vizkit.cli import options, terminal
 from vizkit.cli.kernels import load_target
-from vizkit.cli.values import read_indices, read_values
+from vizkit.cli.values import read_indices, read_tiling_option, read_values
 from vizkit.hardware.tensor_text import names_a_tensor
 
 INTERRUPTED = 130
@@ -60,7 +60,7 @@ def sweep(
         saved_as(path)
     kernel, helpers = load_target(target, tiler, reference)
     settings: dict[str, Any] = {"chip": chip, "cores": cores, "ub": ub, "seed": seed, "blocks": read_indices(blocks)}
-    settings |= {"tiling": tiling, "tiling_key": tiling_key, "block_dim": block_dim, **helpers}
+    settings |= {"tiling": read_tiling_option(tiling), "tiling_key": tiling_key, "block_dim": block_dim, **helpers}
     settings |= {"auto_sync": False if no_auto_sync else None, "plan_only": plan_only, "timeout": timeout}
     settings |= {"workers": workers, "over": {name: _axis(name, text) for name, text in _pairs(over).items()}}
     values = {name: _value(name, text) for name, text in _pairs(words).items()}

@@ -1,21 +1,22 @@
 """The map of a sweep: a cell for each case, with its failures and cliffs marked."""
 
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from itertools import groupby
+from itertools import groupby, pairwise
 from typing import Any, NamedTuple
 
 import plotly.graph_objects as go
 
-from vizkit.views.charts.style import DANGER, INK, MUTED, NOTHING, styled, text
+from vizkit.views.charts.style import DANGER, INK, LEGEND, styled, text
 
-_SHADES = [(0, "#e4f0fb"), (1, "#4a97dc")]
+_SHADES = [(0, "#e4f0fb"), (1, "#6aa9e3")]
 # Each status has a shape as well as a colour.
 _MARKS = {
     "warning": ("triangle-up", "#e69f00"),
     "error": ("x", DANGER),
     "hung": ("hourglass", "#7b1fa2"),
-    "crashed": ("star", INK),
-    "refused": ("circle-open", MUTED),
+    "crashed": ("star", "#5d4037"),
+    "refused": ("circle", "#a9b1bf"),
 }
 _MOST_TICKS, _MOST_STRIP_LABELS = 16, 40
 
@@ -52,34 +53,79 @@ def sweep_map(
         ygap=3 * (len(strips) <= _MOST_STRIP_LABELS),
         colorbar={"title": {"text": shade, "side": "right"}, "thickness": 12, "outlinewidth": 0, "tickformat": ","},
     )
-    size = max(5, min(13, 600 // len(columns)))
-    for status, (symbol, color) in _MARKS.items():
-        if marked := [(x, y) for x, y, cell in cells if cell.status == status]:
-            xs, ys = zip(*marked, strict=True)
-            marker = {"symbol": symbol, "color": color, "size": size}
-            figure.add_scatter(x=xs, y=ys, mode="markers", name=status, marker=marker, hoverinfo="skip")
+    _mark_statuses(figure, cells)
     if edges := [(x - 0.5, y) for x, y, cell in cells if cell.after_cliff]:
         figure.add_scatter(
             x=[each for x, _ in edges for each in (x, x, None)],
             y=[each for _, y in edges for each in (y - 0.47, y + 0.47, None)],
             mode="lines",
             name="cliff",
-            line={"color": INK, "width": 2.5},
+            line={"color": INK, "width": 2},
             hoverinfo="skip",
         )
     if len(strips) <= 12 and len({cell.key for _, _, cell in cells} - {None}) > 1:
         _label_keys(figure, cells, len(columns))
 
-    ticks = range(0, len(columns), -(-len(columns) // _MOST_TICKS))
+    ticks = _ticks(columns)
     named = range(0, len(strips), max(1, -(-len(strips) // _MOST_STRIP_LABELS)))
     labels = list(strips)
-    figure.update_xaxes(title=text(name), tickvals=list(ticks), ticktext=[text(columns[x]) for x in ticks])
+    figure.update_xaxes(title=text(name), tickvals=ticks, ticktext=[text(columns[x]) for x in ticks])
     figure.update_xaxes(range=[-0.5, len(columns) - 0.5], showgrid=False, ticks="outside")
     figure.update_yaxes(tickvals=list(named), ticktext=[f"{text(labels[y])} " for y in named])
-    figure.update_yaxes(range=[len(strips) - 0.5, -0.5], showgrid=False)
-    legend = {"orientation": "h", "x": 1, "xanchor": "right", "y": 1, "yanchor": "bottom", "itemsizing": "constant"}
+    figure.update_yaxes(range=[len(strips) - 0.5, -0.5], showgrid=False, ticks="")
     height = min(900, max(260, 140 + 50 * len(strips)))
-    return styled(figure, title, subtitle, height, legend=legend, showlegend=True, plot_bgcolor=NOTHING)
+    if len(strips) == 1 and any(shades[0]):
+        _plot_above(figure, shades[0], hover[0], shade)
+        height = 400
+    legend = LEGEND | {"itemsizing": "constant"}
+    return styled(figure, title, subtitle, height, legend=legend, showlegend=True, barmode="overlay")
+
+
+def _ticks(columns: Sequence[Any]) -> list[int]:
+    """Places to label: round numbers where the values have them at even distances."""
+    every = -(-len(columns) // _MOST_TICKS)
+    if every > 1 and all(type(value) is int for value in columns):
+        for step in (digit * 10**power for power in range(10) for digit in (1, 2, 5)):
+            places = [x for x, value in enumerate(columns) if value % step == 0]
+            gaps = {after - before for before, after in pairwise(places)}
+            if len(gaps) == 1 and every <= gaps.pop() <= 3 * every:
+                return places
+    return list(range(0, len(columns), every))
+
+
+def _mark_statuses(figure: go.Figure, cells: list[tuple[int, int, Cell]]) -> None:
+    """Paint each stretch of cases that are not ok, with one mark in its middle, so that one in thousands shows."""
+    stretches = defaultdict(list)
+    for (y, status, _), group in groupby(enumerate(cells), lambda at: (at[1][1], at[1][2].status, at[1][0] - at[0])):
+        xs = [x for _, (x, _, _) in group]
+        stretches[status].append((xs[0] - 0.5, len(xs), y))
+    for status, (symbol, color) in _MARKS.items():
+        if status in stretches:
+            starts, lengths, ys = zip(*stretches[status], strict=True)
+            shared = {"y": ys, "name": status, "legendgroup": status, "hoverinfo": "skip"}
+            paint = {"color": color, "line": {"width": 0}}
+            figure.add_bar(
+                base=starts, x=lengths, orientation="h", width=0.94, marker=paint, showlegend=False, **shared
+            )
+            mark = {"symbol": symbol, "color": color, "size": 11, "line": {"color": "white", "width": 1.5}}
+            middles = [start + length / 2 for start, length in zip(starts, lengths, strict=True)]
+            figure.add_scatter(x=middles, mode="markers", marker=mark, zorder=1, **shared)
+
+
+def _plot_above(figure: go.Figure, values: list[int | None], hover: list[str], name: str) -> None:
+    """A lone strip leaves room to show the measure as a height, which is easier to read than a shade."""
+    figure.update_traces(showscale=False, selector={"type": "heatmap"})
+    figure.add_scatter(
+        y=values,
+        yaxis="y2",
+        mode="lines+markers" if len(values) <= 100 else "lines",
+        line={"color": "#2b74b8", "shape": "hvh"},
+        hovertext=hover,
+        hovertemplate="%{hovertext}<extra></extra>",
+        showlegend=False,
+    )
+    above = {"domain": [0.28, 1], "title": {"text": name, "standoff": 10}, "rangemode": "tozero", "tickformat": ","}
+    figure.update_layout(yaxis={"domain": [0, 0.22]}, yaxis2=above)
 
 
 def _label_keys(figure: go.Figure, cells: list[tuple[int, int, Cell]], width: int) -> None:
@@ -87,7 +133,7 @@ def _label_keys(figure: go.Figure, cells: list[tuple[int, int, Cell]], width: in
     for (y, key), group in groupby(cells, lambda each: (each[1], each[2].key)):
         xs = [x for x, _, _ in group]
         if key is not None and len(xs) >= width / 12:
-            font = {"size": 10, "color": INK}
+            label = {"text": f"key {key}", "font": {"size": 10, "color": INK}, "bgcolor": "rgba(255,255,255,0.75)"}
             figure.add_annotation(
-                x=xs[0] - 0.5, y=y - 0.47, text=f" key {key}", font=font, showarrow=False, xanchor="left", yanchor="top"
+                x=xs[0] - 0.5, y=y - 0.47, xshift=3, yshift=-2, **label, showarrow=False, xanchor="left", yanchor="top"
             )
