@@ -179,3 +179,9 @@ def test_a_saved_trace_explains_in_the_same_words(trace, tmp_path):
 def test_the_chart_loses_no_wrong_element_when_cells_are_merged(trace):
     cells, bars = trace.explain(damaged([1, 998, 999])).chart().data
     assert (cells.z.size < 1000, cells.customdata[..., 0].sum(), list(bars.y)) == (True, 3, [1, 0, 0, 2])
+
+
+def test_a_lone_wrong_element_of_a_large_output_gets_a_marker():
+    trace = vizkit.run("segsum", x="1x1x96:fp32")
+    markers = trace.explain(damaged((0, 0, 70, 5), trace.outputs["y"])).chart().data[2]
+    assert (list(markers.x), list(markers.y)) == ([5], [70])

@@ -66,7 +66,8 @@ def places(owners: Ownership, wrong: np.ndarray, judged: np.ndarray) -> list[Pat
         return [Pattern("everything", "nearly every element")]
     if count > 1 and flats[-1] - flats[0] + 1 == count:
         return [Pattern("one-run", f"one unbroken run of {count:,} elements")]
-    return [Pattern("scattered", "no pattern in blocks, tiles or rows" if count > 3 else "too few to show a pattern")]
+    why = "no pattern of blocks, tiles or rows holds them all" if count > 3 else "too few to show a pattern"
+    return [Pattern("scattered", why)]
 
 
 def _elements(count: int) -> str:
@@ -117,9 +118,9 @@ def _rows(tensor: Tensor, flats: np.ndarray) -> Iterator[_Place]:
 def _shares(owners: Ownership, flats: np.ndarray) -> Iterator[_Place]:
     shares, tiles = owners.runs(owners.block), owners.runs(owners.tile)
     whole = shares[0].size == np.unique(owners.tile_block).size
-    yield from _ends("share", "block share" if whole else "per-block run", flats, *shares)
+    yield from _ends("share", "block share" if whole else "share piece", flats, *shares)
     if tiles[0].size > shares[0].size:
-        yield from _ends("tile", "tile" if tiles[0].size == owners.tile_block.size else "per-tile run", flats, *tiles)
+        yield from _ends("tile", "tile" if tiles[0].size == owners.tile_block.size else "tile piece", flats, *tiles)
 
 
 def _tiles(owners: Ownership, hits: np.ndarray, sizes: np.ndarray) -> Iterator[_Place]:

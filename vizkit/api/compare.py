@@ -119,7 +119,8 @@ def _parting_lines(first: Recording, second: Recording, parting: Parting | None)
             where = f" of {words.numbered('block', blocks)}" if first.partial or second.partial else ""
             yield f"They never part: every event{where} does the same."
         return
-    yield f"They part in block {parting.block}, after {words.counted(parting.step, 'like event')}:"
+    when = f"after {words.counted(parting.step, 'like event')}" if parting.step else "at its first event"
+    yield f"They part in block {parting.block}, {when}:"
     yield from (f"  {difference}" for difference in parting.differences)
     for word, run, event in (("first: ", first, parting.first), ("second:", second, parting.second)):
         if event is not None:

@@ -13,7 +13,8 @@ from vizkit.trace import Recording
 from vizkit.views.charts.style import DANGER, MUTED, NOTHING, steps_scale, styled
 
 _MOST_ROWS, _MOST_CELLS, _MOST_COLUMNS = 128, 16_384, 256
-_BANDS = (("no owner", NOTHING), ("even block", "#c5dcf2"), ("odd block", "#93bce3"), ("wrong", DANGER))
+_MOST_MARKERS, _CELLS_TOO_SMALL_TO_SEE = 64, 4096
+_COLORS = [NOTHING, "#c5dcf2", "#93bce3", DANGER]
 
 
 def wrong_elements(recording: Recording, blame: Blame) -> go.Figure:
@@ -33,6 +34,8 @@ def wrong_elements(recording: Recording, blame: Blame) -> go.Figure:
     stretch = owners.stretch_of(shown).reshape(counts.shape)
     block, tile = owners.block[stretch], np.append(owners.tile_number, NOBODY)[owners.tile[stretch]]
 
+    no_owner = "not traced" if recording.partial else "not written"
+    bands = [no_owner, "even block", "odd block", "wrong"]
     titles = ("On the tensor", "By block")
     figure = make_subplots(cols=2, column_widths=[0.68, 0.32], horizontal_spacing=0.2, subplot_titles=titles)
     figure.add_heatmap(
@@ -44,8 +47,8 @@ def wrong_elements(recording: Recording, blame: Blame) -> go.Figure:
         dy=row_step,
         zmin=-0.5,
         zmax=3.5,
-        colorscale=steps_scale([color for _, color in _BANDS]),
-        colorbar={"x": 0.55, "thickness": 12, "tickvals": [0, 1, 2, 3], "ticktext": [name for name, _ in _BANDS]},
+        colorscale=steps_scale(_COLORS),
+        colorbar={"x": 0.55, "thickness": 12, "tickvals": [0, 1, 2, 3], "ticktext": bands},
         hovertemplate="row %{y:d}, column %{x:d}: %{customdata[0]} wrong<br>"
         "block %{customdata[1]}, tile %{customdata[2]}<extra>-1: none</extra>",
         row=1,
@@ -61,11 +64,25 @@ def wrong_elements(recording: Recording, blame: Blame) -> go.Figure:
         row=1,
         col=2,
     )
-    figure.update_xaxes(title="last axis", showgrid=False, col=1)
+    down, across = np.nonzero(counts)
+    if counts.size > _CELLS_TOO_SMALL_TO_SEE and 0 < down.size <= _MOST_MARKERS:
+        figure.add_scatter(
+            x=columns[across] + (column_step - 1) / 2,
+            y=rows[down] + (row_step - 1) / 2,
+            mode="markers",
+            marker={"color": DANGER, "size": 7, "symbol": "square"},
+            hoverinfo="skip",
+            cliponaxis=False,
+            row=1,
+            col=1,
+        )
+    figure.update_xaxes(title="last axis", range=[-0.5, width - 0.5], showgrid=False, col=1)
     figure.update_xaxes(title="block", type="category", nticks=9, showgrid=False, col=2)
-    figure.update_yaxes(title="row", autorange="reversed", showgrid=False, visible=height > 1, col=1)
+    figure.update_yaxes(title="row", range=[height - 0.5, -0.5], showgrid=False, visible=height > 1, col=1)
     figure.update_yaxes(tickformat="d", dtick=1 if height < 12 else None, col=1)
-    figure.update_yaxes(title="wrong elements", rangemode="nonnegative", col=2)
+    figure.update_yaxes(
+        title="wrong elements", rangemode="nonnegative", tickformat=",d", dtick=1 if blame.count < 6 else None, col=2
+    )
     remarks = [pattern.text for pattern in blame.patterns[:1]]
     remarks.append(str(tensor.spec) + " as it lies in GM" * bool(tensor.swapped))
     if row_step * column_step > 1:
