@@ -36,7 +36,7 @@ def wrong_elements(recording: Recording, blame: Blame) -> go.Figure:
 
     no_owner = "not traced" if recording.partial else "not written"
     bands = [no_owner, "even block", "odd block", "wrong"]
-    titles = ("On the tensor", "By block")
+    titles = ("On the tensor", "Wrong, by block")
     figure = make_subplots(cols=2, column_widths=[0.68, 0.32], horizontal_spacing=0.2, subplot_titles=titles)
     figure.add_heatmap(
         z=np.where(counts > 0, 3, np.where(block == NOBODY, 0, 1 + block % 2)).astype(np.int8),
@@ -80,9 +80,7 @@ def wrong_elements(recording: Recording, blame: Blame) -> go.Figure:
     figure.update_xaxes(title="block", type="category", nticks=9, showgrid=False, col=2)
     figure.update_yaxes(title="row", range=[height - 0.5, -0.5], showgrid=False, visible=height > 1, col=1)
     figure.update_yaxes(tickformat="d", dtick=1 if height < 12 else None, col=1)
-    figure.update_yaxes(
-        title="wrong elements", rangemode="nonnegative", tickformat=",d", dtick=1 if blame.count < 6 else None, col=2
-    )
+    figure.update_yaxes(rangemode="nonnegative", tickformat=",d", dtick=1 if blame.count < 6 else None, col=2)
     remarks = [pattern.text for pattern in blame.patterns[:1]]
     remarks.append(str(tensor.spec) + " as it lies in GM" * bool(tensor.swapped))
     if row_step * column_step > 1:
