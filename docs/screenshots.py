@@ -30,6 +30,11 @@ def shoot(page: Page, html: str, selector: str, name: str) -> None:
         page.locator(selector).screenshot(path=IMAGES / f"{name}.png", style=style)
 
 
+def shoot_sweep(page: Page) -> None:
+    result = vizkit.sweep("segsum", x="1x1xT:D", ub=2048, over={"T": range(80, 125), "D": ["fp16", "bf16", "fp32"]})
+    shoot(page, result.chart().to_html(div_id="sweep"), "#sweep", "sweep")
+
+
 def main() -> None:
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
@@ -44,6 +49,7 @@ def main() -> None:
             trace = vizkit.run(name, chip=example.chip, **example.arguments)
             stores = [event.index for event in trace.events if event.kind == "copy_out"]
             shoot(page, trace.show(event=stores[store]).page(), "section.picture", name)
+        shoot_sweep(page)
 
 
 if __name__ == "__main__":

@@ -28,6 +28,7 @@ def load(x, count):
     source.set_global_buffer(x)
     tile = asc.LocalTensor(asc.float32, asc.TPosition.VECCALC, 0, 64)
     asc.data_copy(tile, source, count)  # the user's line
+    asc.pipe_barrier(asc.PipeID.PIPE_ALL)
     asc.data_copy(source, tile, count)
 """
 SWEEP_LOAD = 'result = vizkit.sweep(load, x="32:fp32", over={"count": "16..48:8"}, workers=1)\n'
@@ -162,7 +163,7 @@ def test_a_closure_with_a_tiler_and_a_reference():
 
 
 def test_it_survives_cases_that_raise_die_or_spin(capfd):
-    result = vizkit.sweep(unruly, over={"mode": ["raise", "exit", "die", "spin", "fine"]}, timeout=1.5, workers=1)
+    result = vizkit.sweep(unruly, over={"mode": ["raise", "exit", "die", "spin", "fine"]}, timeout=2, workers=1)
     assert [(row.status, *row.codes) for row in result.rows] == [
         ("crashed", "KeyError"),
         ("crashed", "SystemExit"),

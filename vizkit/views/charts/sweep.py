@@ -103,9 +103,10 @@ def _mark_statuses(figure: go.Figure, cells: list[tuple[int, int, Cell]]) -> Non
         if status in stretches:
             starts, lengths, ys = zip(*stretches[status], strict=True)
             shared = {"y": ys, "name": status, "legendgroup": status, "hoverinfo": "skip"}
+            height = 0.3 if status == "warning" else 0.94  # a case with a warning still has a shade to show
             paint = {"color": color, "line": {"width": 0}}
             figure.add_bar(
-                base=starts, x=lengths, orientation="h", width=0.94, marker=paint, showlegend=False, **shared
+                base=starts, x=lengths, orientation="h", width=height, marker=paint, showlegend=False, **shared
             )
             mark = {"symbol": symbol, "color": color, "size": 11, "line": {"color": "white", "width": 1.5}}
             middles = [start + length / 2 for start, length in zip(starts, lengths, strict=True)]
