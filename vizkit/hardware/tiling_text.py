@@ -51,7 +51,7 @@ class GivenTiling:
 class _Entry(NamedTuple):
     name: str
     value: Any  # None if the name has a colon or an equals sign, and then no number
-    index: int | None = None
+    position: int | None = None  # in an array
     line: int = 0
     evident: bool = True  # false for a word and a number side by side, as in any sentence
 
@@ -210,7 +210,7 @@ def _matched(entries: Iterable[_Entry], names: list[str]) -> GivenTiling:
 
 
 def _keep(values: dict[Any, Any], name: str, entry: _Entry) -> None:
-    holder, key = (values, name) if entry.index is None else (values.setdefault(name, {}), entry.index)
+    holder, key = (values, name) if entry.position is None else (values.setdefault(name, {}), entry.position)
     before = holder.get(key) if isinstance(holder, dict) else holder
     if before is not None and (not isinstance(holder, dict) or repr(before) != repr(entry.value)):
         raise InputError(

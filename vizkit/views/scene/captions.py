@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from vizkit.analysis.words import counted
 from vizkit.isa import Bursts, Form
 from vizkit.isa.form import PIPES
 
@@ -29,10 +30,6 @@ _QUEUE_CALLS = {
 }
 _SLOT_LIFE = {"free": "nobody holds it", "allocated": "being filled", "queued": "handed on", "dequeued": "being used"}
 _PIPE_JOBS = {"S": "scalar unit", "MTE2": "copies GM to UB", "V": "vector unit", "MTE3": "copies UB to GM"}
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
 def caption(form: Form) -> str:

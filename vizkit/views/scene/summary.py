@@ -6,10 +6,10 @@ from typing import Any
 
 import numpy as np
 
+from vizkit.analysis.words import counted
 from vizkit.trace import Recording
 from vizkit.views.scene import findings
 from vizkit.views.scene.budget import Choice
-from vizkit.views.scene.captions import counted
 from vizkit.views.scene.packing import Section
 from vizkit.views.scene.patches import Patches
 from vizkit.views.scene.steps import Steps

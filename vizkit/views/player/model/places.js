@@ -41,7 +41,7 @@ export function placeOf(scene, access) {
     if (!slot) return `UB bytes ${start}:${end}`;
     const { size } = scene.dtypes[access.operand.dtype];
     const [first, last] = [start, end - 1].map((address) => Math.floor((address - slot.address) / size));
-    return `${ranges.length > 1 ? "parts of " : ""}${slot.name}[${slice(first, last)}]`;
+    return `${slot.name}[${slice(first, last)}]${ranges.length > 1 ? " (with gaps)" : ""}`;
   }
   const { size } = scene.dtypes[tensor.dtype];
   const [first, last] = [start, end - 1].map((address) => Math.floor(address / size));
