@@ -9,7 +9,7 @@ from playwright.sync_api import sync_playwright
 from tests.views.lab import running_notebook
 
 CELL = """import vizkit
-explorer = vizkit.explore("interleave_rope", x="2x4x650x64:bf16", chip="910B3", cores=16)
+explorer = vizkit.explore("interleave_rope", x="1x3x650x64:bf16", chip="910B3", cores=12)
 explorer.set(block=-1)
 explorer"""
 

@@ -53,3 +53,4 @@ def test_a_block_writes_exactly_its_share(name, example):
         assert list(stored) == sorted({event.tile for event in recording.events}) == list(range(share.tiles))
         lengths = [nbytes // recording.tensors["y"].spec.dtype.itemsize for nbytes in stored.values()]
         assert (len(lengths), lengths[0], lengths[-1]) == (share.tiles, share.tile_len, share.tail_len)
+        assert sum(length < share.tile_len for length in lengths) == share.short_tiles

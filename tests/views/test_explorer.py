@@ -88,6 +88,13 @@ def test_each_control_changes_the_plan(mamba, control, typed, call):
     assert shown(mamba, PLOTLY) != chart
 
 
+def test_every_short_tile_is_hatched():
+    # Each of 3 heads has 40 positions a block: a tile of 32 and a tile of 8.
+    explorer = vizkit.explore("interleave_rope", x="1x3x640x64:bf16", cores=16)
+    assert (bars(explorer, "full tiles")["y"][0], bars(explorer, "tails")["y"][0]) == (3, 2.25)
+    assert "6 tiles of 2,048 elements, 3 of them short, the last of 512" in repr(explorer)
+
+
 def test_attributes_are_controls():
     explorer = vizkit.explore("scatter_elements", example="small")
     explorer.controls["reduction"].value = "add"

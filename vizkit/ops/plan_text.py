@@ -72,7 +72,8 @@ def describe_tiles(share: Share) -> str:
     if share.tiles == 1:
         return f"1 tile of {counted(share.tail_len, 'element')}"
     tail = f", the last of {share.tail_len:,}" if share.tail_len != share.tile_len else ""
-    return f"{share.tiles:,} tiles of {counted(share.tile_len, 'element')}{tail}"
+    short = f", {share.short_tiles:,} of them short" if share.short_tiles > 1 else ""
+    return f"{share.tiles:,} tiles of {counted(share.tile_len, 'element')}{short}{tail}"
 
 
 def describe_field(value: object) -> str:

@@ -28,8 +28,9 @@ class Share:
     """One block's part of the work.
 
     `ranges` is a box in the plan's `axes`; the block has the whole of any axis that is not named. It works through
-    that box in `tiles` tiles. A full tile has `tile_len` elements and the last has `tail_len`. `buffers` are in the
-    order of their UB addresses. A traced block may write only parts of its box: those are its `pieces`.
+    that box in `tiles` tiles. A full tile has `tile_len` elements and the last has `tail_len`. If that is short, it
+    is one of `tails` short tiles: an inner loop leaves one on every pass. `buffers` are in the order of their UB
+    addresses. A traced block may write only parts of its box: those are its `pieces`.
     """
 
     block: int
@@ -39,6 +40,11 @@ class Share:
     tail_len: int
     buffers: tuple[Reservation, ...]
     pieces: tuple[range, ...] = ()
+    tails: int = 1
+
+    @property
+    def short_tiles(self) -> int:
+        return self.tails if self.tiles > 0 and self.tail_len < self.tile_len else 0
 
     @property
     def boxes(self) -> list[Mapping[str, range]]:

@@ -51,7 +51,8 @@ def _share(block: int, low: np.ndarray, high: np.ndarray, tiles: np.ndarray, buf
     pieces = tuple(map(range, low[starts].tolist(), reach[np.roll(starts, -1)].tolist()))
     box = {"element": range(pieces[0].start, pieces[-1].stop)}
     scattered = pieces if len(pieces) > 1 else ()
-    return Share(block, box, lengths.size, int(lengths.max()), int(lengths[-1]), buffers, scattered)
+    tails = int((lengths < lengths.max()).sum())
+    return Share(block, box, lengths.size, int(lengths.max()), int(lengths[-1]), buffers, scattered, tails)
 
 
 def _reservations(recording: Recording) -> list[list[Reservation]]:

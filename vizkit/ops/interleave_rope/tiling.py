@@ -167,9 +167,17 @@ def share(job: Job, tiling: Tiling, block: int) -> Share:
         piece = ceil_div(data.seqLength, data.blockDim)
         positions = range(block * piece, min((block + 1) * piece, data.seqLength))
         tile_count, last_rows = split(len(positions), LONG_TILE_ROWS)
-        tiles = data.batchSize * data.numHead * tile_count
+        runs = data.batchSize * data.numHead
         full_rows = min(LONG_TILE_ROWS, len(positions))
-        return Share(block, {"position": positions}, tiles, full_rows * ROW, last_rows * ROW, _LONG_BUFFERS)
+        return Share(
+            block,
+            {"position": positions},
+            runs * tile_count,
+            full_rows * ROW,
+            last_rows * ROW,
+            _LONG_BUFFERS,
+            tails=runs,
+        )
 
     loops = Loops.of(data, last=block == tiling.block_dim - 1)
     owned = {"batch": range(block * data.batchsPerBlock, block * data.batchsPerBlock + loops.batches)}
@@ -179,11 +187,19 @@ def share(job: Job, tiling: Tiling, block: int) -> Share:
 
     rows, tiles = loops.full_rows, loops.batches * loops.tile_count
     if tiling.key == SHORT_SEQUENCE:
-        return Share(block, owned, tiles * data.numHead, rows * ROW, loops.last_rows * ROW, _buffers(rows, rows, rows))
+        return Share(
+            block,
+            owned,
+            tiles * data.numHead,
+            rows * ROW,
+            loops.last_rows * ROW,
+            _buffers(rows, rows, rows),
+            tails=loops.batches * data.numHead,
+        )
     if data.splitAxis == BY_ROWS:
         piece = data.hiddenDimCountPerBlock
         owned = {"row": range(block * piece, min((block + 1) * piece, data.numHead * data.seqLength))}
-    return Share(block, owned, tiles, rows * ROW, loops.last_rows * ROW, _buffers(rows, 1, rows))
+    return Share(block, owned, tiles, rows * ROW, loops.last_rows * ROW, _buffers(rows, 1, rows), tails=loops.batches)
 
 
 def _buffers(rows: int, table_rows: int, term_rows: int) -> tuple[Reservation, ...]:

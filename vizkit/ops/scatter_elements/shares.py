@@ -51,7 +51,15 @@ def _tiles(problem: Problem, tiling: Tiling, block: int) -> Share:
             each = ceil_div(width - start, count)
             last = width - start - each * (count - 1)
     queues, scratch, indices = _buffers(problem, fields["inputAlign"], fields["indicesAlign"], fields["updatesAlign"])
-    return Share(block, {"row": rows, "column": columns}, len(rows) * count, each, last, (*scratch, *queues, indices))
+    return Share(
+        block,
+        {"row": rows, "column": columns},
+        len(rows) * count,
+        each,
+        last,
+        (*scratch, *queues, indices),
+        tails=len(rows),
+    )
 
 
 def _buffers(

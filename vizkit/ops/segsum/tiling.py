@@ -98,7 +98,10 @@ def share(job: Job, tiling: Tiling, block: int) -> Share:
     )
     if tiling.key == SQUARE_TILES:
         stripes, last_width = split(size, width)
-        return Share(block, {"batch": batches}, len(batches) * stripes**2, width**2, last_width**2, buffers)
+        edges = len(batches) * (2 * stripes - 1)
+        return Share(
+            block, {"batch": batches}, len(batches) * stripes**2, width**2, last_width**2, buffers, tails=edges
+        )
     group = min(width // _pitch(job, size), len(batches))
     groups, last_group = split(len(batches), group) if group else (0, 0)
-    return Share(block, {"batch": batches}, groups * size, group * size, last_group * size, buffers)
+    return Share(block, {"batch": batches}, groups * size, group * size, last_group * size, buffers, tails=size)

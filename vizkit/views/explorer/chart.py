@@ -35,7 +35,7 @@ def figure(plan: Plan, block: int) -> dict[str, Any]:
     }
     cut = f" (the first {_MOST_BARS:,} pieces)" if sum(len(each.boxes) for each in plan.shares) > _MOST_BARS else ""
     _heading(layout, _TENSOR, "Each block's share", f"of {describe_tensor(plan)}{cut}")
-    _heading(layout, _TILES, "Tiles", f"{describe_cores(plan)}. Block {block} has {describe_tiles(share)}.")
+    _heading(layout, _TILES, "Tiles", f"block {block} has {describe_tiles(share)}")
     _heading(layout, _UB, f"UB of block {block}", describe_ub(plan, share))
     data = [*_shares(plan, block, layout), *_tiles(plan, block, layout), *_buffers(plan, share, layout)]
     return {"data": data, "layout": layout}
@@ -135,16 +135,18 @@ def _shares(plan: Plan, block: int, layout: dict[str, Any]) -> list[dict[str, An
 
 
 def _tiles(plan: Plan, block: int, layout: dict[str, Any]) -> list[dict[str, Any]]:
-    """A column of tiles for each block. A short last tile is hatched, and as tall as it is full."""
+    """A column of tiles for each block. Short tiles go on top, hatched, and the last is as tall as it is full."""
     shares = plan.shares[:_MOST_BARS]
     columns = min(max(plan.block_dim, plan.chip.cores), _MOST_BARS)
-    ragged = [share.tiles > 0 and share.tail_len < share.tile_len for share in shares]
-    full = [float(max(share.tiles - short, 0)) for share, short in zip(shares, ragged, strict=True)]
-    tails = [max(each.tail_len, 0) / max(each.tile_len, 1) * short for each, short in zip(shares, ragged, strict=True)]
+    full = [float(max(share.tiles - share.short_tiles, 0)) for share in shares]
+    tails = [
+        share.short_tiles - 1 + max(share.tail_len, 0) / max(share.tile_len, 1) if share.short_tiles else 0.0
+        for share in shares
+    ]
     top = max(1, *(share.tiles for share in shares))
-    layout["xaxis2"] = _axis("core" if plan.idle_cores else "block", -0.5, columns - 0.5, anchor="y2")
+    layout["xaxis2"] = _axis(describe_cores(plan), -0.5, columns - 0.5, anchor="y2")
     layout["yaxis2"] = _axis("tiles", 0, float(top), anchor="x2", domain=_TILES, nticks=4)
-    if top <= 16:
+    if top <= 12:
         edge = {"type": "line", "xref": "paper", "yref": "y2", "x0": 0, "x1": 1, "line": {"color": "white", "width": 2}}
         layout["shapes"] += [{**edge, "y0": at, "y1": at} for at in range(1, top)]
     if block < columns:
