@@ -49,8 +49,8 @@ class Share:
     @property
     def boxes(self) -> list[Mapping[str, range]]:
         """What it really works on: nothing, if it has no tile."""
-        boxes = [dict.fromkeys(self.ranges, piece) for piece in self.pieces] or [self.ranges]
-        return boxes if self.tiles > 0 and all(self.ranges.values()) else []
+        boxes: list[Mapping[str, range]] = [dict.fromkeys(self.ranges, piece) for piece in self.pieces]
+        return (boxes or [self.ranges]) if self.tiles > 0 and all(self.ranges.values()) else []
 
     @property
     def addresses(self) -> list[range]:

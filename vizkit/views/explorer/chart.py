@@ -103,7 +103,7 @@ def _shares(plan: Plan, block: int, layout: dict[str, Any]) -> list[dict[str, An
     shapes = layout["shapes"]
     shapes.append(_outline((0, width), (0, height), fillcolor=NOTHING, line={"width": 0}, layer="below"))
     shapes += [_outline(x, y, line={"color": INK, "width": 2.5}) for share, x, y in boxes if share.block == block][:64]
-    outside = {"fillcolor": DANGER, "opacity": 0.8, "line": {"width": 0}}
+    outside: dict[str, Any] = {"fillcolor": DANGER, "opacity": 0.8, "line": {"width": 0}}
     if max(xs) > width:
         shapes.append(_outline((width, max(xs)), (0, height), **outside))
     if max(ys) > height:
@@ -181,14 +181,13 @@ def _buffers(plan: Plan, share: Share, layout: dict[str, Any]) -> list[dict[str,
     limit, spans, rows = plan.chip.ub_bytes, share.addresses, list(range(len(share.buffers)))
     end = max(limit, share.ub_bytes)
     names = [text(buffer.name) for buffer in share.buffers]
-    layout["xaxis3"] = _axis("UB address, bytes", 0, end * 1.01, anchor="y3", showgrid=True, gridcolor=GRID)
+    title = "UB address in bytes; UB ends at the dashed line"
+    layout["xaxis3"] = _axis(title, 0, end * 1.01, anchor="y3", showgrid=True, gridcolor=GRID)
     layout["yaxis3"] = _axis(
         "", max(len(rows), 3) - 0.5, -0.5, anchor="x3", domain=_UB, tickmode="array", tickvals=rows, ticktext=names
     )
     line = {"color": DANGER if end > limit else MUTED, "dash": "dash", "width": 1.5}
     layout["shapes"].append(_outline((limit, limit), (0, 1), "3", line=line) | {"type": "line", "yref": "y3 domain"})
-    place = {"xref": "x3", "yref": "y3 domain", "x": limit, "y": 1, "xanchor": "right", "yanchor": "bottom"}
-    layout["annotations"].append({**place, "text": "end of UB", "showarrow": False, "font": {"color": line["color"]}})
     sizes = [f"{f'{each.slots} × ' * (each.slots > 1)}{each.slot_bytes:,} B" for each in share.buffers]
     labels = [f"{size}: {each.holds}" for size, each in zip(sizes, share.buffers, strict=True)]
     for row, span, label in zip(rows, spans, labels, strict=True):
