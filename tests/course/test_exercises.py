@@ -1,0 +1,63 @@
+"""Every solution passes; every starter and a typical wrong answer fail."""
+
+import ast
+import importlib
+import pkgutil
+import re
+import runpy
+
+import nbformat
+import pytest
+
+from tests.course import wrong_answers
+from vizkit.course import exercise
+from vizkit.course.catalogue import catalogue
+from vizkit.course.working_copy import course_notebooks
+
+NAMES = list(catalogue())
+WRONG = {
+    name: edit
+    for module in pkgutil.iter_modules(wrong_answers.__path__)
+    for name, edit in importlib.import_module(f"{wrong_answers.__name__}.{module.name}").WRONG.items()
+}
+CELLS = [
+    cell
+    for path in course_notebooks()
+    for cell in nbformat.read(path, as_version=4).cells
+    if cell.cell_type == "code" and re.search(r"^exercise\(.*\.check\(", cell.source, re.MULTILINE)
+]
+
+
+def pasted(name, source, folder):
+    (folder / "answer.py").write_text(source, encoding="utf-8")
+    defined = runpy.run_path(str(folder / "answer.py"))
+    return [defined[each] for each in exercise(name).answers]
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_the_solution_passes_as_it_is_shown(name, tmp_path):
+    assert exercise(name).check(*pasted(name, exercise(name).solution().text, tmp_path), strict=True)
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_a_typical_wrong_answer_fails_for_its_reason(name, tmp_path):
+    right, wrong, reason = WRONG[name]
+    source = exercise(name).solution().text
+    assert right in source
+    reply = exercise(name).check(*pasted(name, source.replace(right, wrong), tmp_path))
+    assert not reply
+    assert reason in reply.text
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_the_starter_fails_and_has_the_names_that_the_solution_has(name):
+    """nbval runs the cell, and holds it to this stored output."""
+    call = f'exercise("{name}").check({", ".join(exercise(name).answers)})'
+    (cell,) = (cell for cell in CELLS if f'exercise("{name}")' in cell.source)
+    assert ast.dump(ast.parse(cell.source).body[-1]) == ast.dump(ast.parse(call).body[0])
+    assert cell.outputs[-1].data["text/plain"].startswith("Not yet: ")
+    assert len(exercise(name).hints) >= 2
+
+
+def test_there_are_enough_exercises_and_none_is_unknown():
+    assert len(CELLS) == len(NAMES) >= 24
