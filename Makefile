@@ -8,7 +8,7 @@ PIP_INSTALL := -m pip install --quiet --no-compile --disable-pip-version-check
 BIN := .venv/bin
 PEER_PYTHON ?= build/peer/bin/python
 
-.PHONY: help demo lab test lint format notebooks bench setup clean
+.PHONY: help demo lab test lint format notebooks site bench setup clean
 .DELETE_ON_ERROR:
 
 help:
@@ -37,13 +37,17 @@ format: .venv/has-tools ## format the Python
 notebooks: .venv/has-vizkit ## run the notebooks again and store their outputs
 	$(BIN)/python -m vizkit.course.execute $(or $(ARGS),notebooks/*.ipynb)
 
+site: .venv/has-vizkit ## export the course and the gallery as offline pages, in vizkit-site
+	$(BIN)/vizkit demo --output vizkit-site/gallery
+	$(BIN)/python -m vizkit.course.site vizkit-site
+
 bench: .venv/has-vizkit $(PEER_PYTHON) ## measure each figure beside its target (installs PyTorch and triton-viz once)
 	PEER_PYTHON='$(PEER_PYTHON)' $(BIN)/python -m benchmarks $(ARGS)
 
 setup: .venv/has-tools ## only install vizkit and its development tools
 
 clean: ## remove environments and caches; your copy of the course stays
-	rm -rf .venv node_modules build dist vizkit-gallery .*_cache .hypothesis
+	rm -rf .venv node_modules build dist vizkit-gallery vizkit-site .*_cache .hypothesis
 
 $(BIN)/pip:
 	$(NEW_VENV) .venv

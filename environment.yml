@@ -11,10 +11,12 @@ dependencies:
   - jupyterlab>=4.4
   - ml_dtypes>=0.5,!=0.7.0
   - nbclient>=0.10
+  - nbconvert>=7.16
   - nbformat>=5.10
   - numpy>=2.0
   - pillow>=10.1
   - plotly>=6.0
+  - pygments>=2.17
   - tqdm>=4.66
   - typer>=0.15
   # To check the notebooks: pytest notebooks

@@ -8,7 +8,10 @@ import pytest
 from vizkit.course.working_copy import course_notebooks
 
 
-@pytest.fixture(params=course_notebooks(), ids=lambda path: path.stem)
+LESSONS = [path for path in course_notebooks() if path.name != "glossary.ipynb"]
+
+
+@pytest.fixture(params=LESSONS, ids=lambda path: path.stem)
 def path(request):
     return request.param
 
@@ -29,6 +32,20 @@ def test_every_cell_was_run_once_in_order_and_none_is_exempt(code_cells):
 
 def test_a_picture_comes_by_the_second_code_cell_even_untrusted(code_cells):
     assert any("image/png" in output.get("data", {}) for cell in code_cells[:2] for output in cell.outputs)
+
+
+def test_a_lesson_asks_first_has_the_reader_predict_and_says_what_to_remember(path):
+    prose = [cell.source for cell in nbformat.read(path, as_version=4).cells if cell.cell_type == "markdown"]
+    assert re.match(r"# [^\n]+\n\n\*\*[^*]+\?\*\*", prose[0])
+    assert any("**Predict" in text for text in prose)
+    assert "## What to remember" in prose[-1]
+
+
+def test_each_explorer_and_widget_is_driven_by_a_cell(code_cells):
+    code = "\n".join(cell.source for cell in code_cells)
+    assert not re.findall(r"^(?:vizkit\.explore|\w+\.widget)\(", code, re.MULTILINE)
+    for name in re.findall(r"(\w+) = (?:vizkit\.explore|\w+\.widget)\(", code):
+        assert re.search(rf"\b{name}\.(?:set\(|cursor = |controls\[.*\]\.value = )", code)
 
 
 def test_the_file_is_small_and_holds_nothing_of_the_machine_that_ran_it(path):

@@ -8,7 +8,7 @@ from html import escape
 from pathlib import Path
 
 from vizkit.trace import Recording
-from vizkit.trace.files import atomic_write
+from vizkit.trace.files import write_text
 from vizkit.views.display import Player, html_page
 
 # Group, name, description, verdict and recording.
@@ -38,12 +38,6 @@ _INTRODUCTION = (
 )
 
 
-def _write(path: Path, text: str) -> Path:
-    with atomic_write(path) as file:
-        file.write(text.encode())
-    return path
-
-
 def _file_name(group: str, name: str, taken: set[str]) -> str:
     stem = candidate = re.sub(r"[^a-z0-9_]+", "-", f"{group}-{name}".lower()).strip("-")[:80] or "trace"
     while candidate in taken:
@@ -61,11 +55,12 @@ def write_gallery(folder: str | os.PathLike[str], entries: Iterable[Entry]) -> P
         back = (
             f'<p class="back"><a href="index.html">All examples</a> / <b>{escape(name)}</b>: {escape(description)}</p>'
         )
-        _write(root / file_name, html_page(f"{group}: {name} · vizkit", back + player.fragment(), _STYLE))
+        write_text(root / file_name, html_page(f"{group}: {name} · vizkit", back + player.fragment(), _STYLE))
         cards[group] = cards.get(group, "") + (
             f'<a class="card" href="{file_name}">'
             f'<img alt="" src="data:image/png;base64,{base64.b64encode(player.poster).decode()}">'
             f'<h3>{escape(name)}</h3><p>{escape(description)}</p><p class="verdict">{escape(verdict)}</p></a>\n'
         )
     groups = "".join(f'<h2>{escape(group)}</h2>\n<div class="cards">\n{html}</div>\n' for group, html in cards.items())
-    return _write(root / "index.html", html_page("vizkit gallery", f"<main>{_INTRODUCTION}\n{groups}</main>", _STYLE))
+    write_text(root / "index.html", html_page("vizkit gallery", f"<main>{_INTRODUCTION}\n{groups}</main>", _STYLE))
+    return root / "index.html"
