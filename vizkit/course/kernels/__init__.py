@@ -1,0 +1,1 @@
+"""Kernels that the exercises run around a reader's answer."""
