@@ -46,7 +46,8 @@ def _caching(slots: list[int], capacity: int) -> Case:
         for row, slot in zip(key, slots, strict=True):
             if slot in range(capacity):
                 expected[slot] = row
-        arguments = {"key": key, "slots": np.int32(slots), "cache": cache, "tokens": len(slots), "capacity": capacity}
+        arguments: dict[str, Any] = {"key": key, "slots": np.array(slots, np.int32), "cache": cache}
+        arguments |= {"tokens": len(slots), "capacity": capacity}
         return vizkit.launch(kernel, arguments, chip=_TOY, expected={"cache": expected})
 
     return Case(f"slots {slots} of {capacity}", run)
