@@ -1,0 +1,5 @@
+WRONG = {
+    "bias_on_every_core": ("min(first + core_rows, rows)", "first + core_rows", "gm-out-of-bounds"),
+    "fair_shares": (" + min(block, leftovers)", "", "cross-core-race"),
+    "fit_the_chip": ("asc.ceildiv(x.size, core_len)", "chip.cores", "has no work"),
+}
