@@ -1,0 +1,12 @@
+WRONG = {
+    "room_to_work": (
+        "init_buffer(raised, 1, count * y.dtype.sizeof())",
+        "init_buffer(raised, 1, count)",
+        "buffer-overrun",
+    ),
+    "squared_difference": (
+        "asc.mul(result, result, result, count)",
+        "asc.muls(result, result, 2.0, count)",
+        "mismatch",
+    ),
+}
