@@ -1,3 +1,5 @@
 WRONG = {
     "ragged_tail": ("count = min(tile_len, total_len - start)", "count = tile_len", "gm-out-of-bounds"),
+    "next_door": ("asc.sub(result, after, before, count)", "asc.sub(result, before[1:], before, count)", "misaligned"),
+    "crop_columns": ("-1.0, count * padded_len)", "-1.0, count * keep)", "undefined-data"),
 }
