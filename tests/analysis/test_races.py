@@ -61,6 +61,11 @@ def test_verdicts(program, relaxed, strict, auto_sync):
     assert kinds(trace) == (relaxed if auto_sync else strict).split()
 
 
+def test_the_flag_that_cures_both_races_comes_first():
+    trace = trace_body(lambda x, y: interpret("in x; MTE2_V; V x>y; in x", x, y))
+    assert "Missing flag: V_MTE2" in races(trace)[0].message
+
+
 @pytest.mark.parametrize(
     ("mask", "racing"), [(0x5555, []), (0x5555 | 1 << 16, []), (0x5557, [(4, 8)]), (0x5555 | 1 << 15, [(60, 64)])]
 )

@@ -83,7 +83,8 @@ def test_worked_examples(pair):
 def test_none_rounds_to_nearest_where_it_is_allowed():
     same(cast([2049, 2051, 65519, 65520], "float32", "float16", "NONE").dst, [2048, 2052, 65504, math.inf])
     assert "does not take CAST_NONE" in cast([1], "float32", "bfloat16", "NONE").problems
-    assert "no Cast from float16 to bfloat16" in cast([1], "float16", "bfloat16", "RINT").problems
+    assert "no Cast from float16 to bfloat16; go through float32" in cast([1], "float16", "bfloat16", "RINT").problems
+    assert "no Cast from float32 to int8; go through float16" in cast([1], "float32", "int8", "RINT").problems
 
 
 def test_narrowing_an_integer_saturates():

@@ -23,7 +23,7 @@ _MOST_FINDINGS = 2
 class Case:
     """One trial. `run` takes the reader's answers, and `demand` says what is wrong with its result, or None.
 
-    A result that is a Trace must also be free of findings, except those whose codes are `tolerated`.
+    A result that is a Trace must also be free of findings, except those `tolerated`, such as "warning misaligned".
     """
 
     label: str
@@ -89,7 +89,7 @@ def _attempt(case: Case, answers: Sequence[Any]) -> tuple[str | None, Trace | No
         result = case.run(*answers)
         if isinstance(result, Trace):
             trace = result
-            if findings := [str(each) for each in check(trace) if each.code not in case.tolerated]:
+            if findings := [text for text in map(str, check(trace)) if not text.startswith(case.tolerated)]:
                 rest = len(findings) - _MOST_FINDINGS
                 more = [f"The player below lists {counted(rest, 'more finding')}."] * (rest > 0)
                 return "\n\n".join([*findings[:_MOST_FINDINGS], *more]), trace

@@ -50,7 +50,10 @@ def _cast(
     target, source = DTYPES[target_name], DTYPES[source_name]
     modes = _modes(rules.family, source, target)
     if not modes:
-        rules.report(f"{rules.family} chips have no Cast from {source} to {target}; go through float32 or float16")
+        family, between = rules.family, (DTYPES[name] for name in ("float32", "float16", "int32"))
+        hops = [each.name for each in between if _modes(family, source, each) and _modes(family, each, target)]
+        advice = f"go through {hops[0]}" if hops else "it takes several casts, through float32 and float16"
+        rules.report(f"{family} chips have no Cast from {source} to {target}; {advice}")
     elif mode not in modes:
         rules.report(f"Cast from {source} to {target} does not take {mode}; it takes {', '.join(modes)}")
     lanes = select_lanes(rules, extent, max(target.itemsize, source.itemsize), ("dst", "src"), block_bits=16)

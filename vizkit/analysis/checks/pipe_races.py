@@ -23,6 +23,8 @@ def check(evidence: Evidence) -> Iterator[Finding]:
     pipe = evidence.recording.per_event([PIPES.index(form.pipe) for form in evidence.recording.forms])
     keys = columns.source[earlier], columns.source[later], pipe[earlier], pipe[later], kind
     found = list(groups(np.arange(len(races)), *keys))
+    # An event's missing flag comes before its missing barrier, since the flag often cures both.
+    found.sort(key=lambda group: (later[group[0]], pipe[earlier[group[0]]] == pipe[later[group[0]]]))
     since = np.array(list(ordered_to.values()), int)
     # A vector read that is overtaken does no harm if its result is thrown away.
     reads = {

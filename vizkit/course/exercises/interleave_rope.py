@@ -57,13 +57,11 @@ def _tiling(ub_bytes: int, heads: int) -> Case:
         return with_tiles_of(int(rows))
 
     def demand(trace: vizkit.Trace) -> str | None:
-        if error := _first_error(trace):  # the tolerated overrun is an error once it leaves UB
-            return error
         assert trace.tiling
         rows = trace.tiling.fields["hiddenDimCountPerLoopPerBlock"]
         return None if _first_error(with_tiles_of(rows + 1)) else f"A tile of {rows} works, but so does a larger one."
 
-    return Case(f"a UB of {ub_bytes:,} B", run, demand, tolerated=("buffer-overrun",))
+    return Case(f"a UB of {ub_bytes:,} B", run, demand, tolerated=("warning buffer-overrun",))
 
 
 EXERCISES = (

@@ -42,7 +42,7 @@ def _tiling(batches: int, size: int, dtype: str, ub_bytes: int, key: int, slide_
 
     label = f"{batches} x {size} {dtype}, {ub_bytes} B of UB"
     # The kernel of key 1000 reads past x whatever the tiler says.
-    return Case(label, run, demand, tolerated=("gm-out-of-bounds",))
+    return Case(label, run, demand, tolerated=("warning gm-out-of-bounds",))
 
 
 EXERCISES = (
