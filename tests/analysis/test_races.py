@@ -62,7 +62,7 @@ def test_verdicts(program, relaxed, strict, auto_sync):
 
 
 def test_the_flag_that_cures_both_races_comes_first():
-    trace = trace_body(lambda x, y: interpret("in x; MTE2_V; V x>y; in x", x, y))
+    trace = trace_body(lambda x, y: interpret("in x; MTE2_V; V x>y; V_MTE3; out y; in x", x, y))
     assert "Missing flag: V_MTE2" in races(trace)[0].message
 
 
