@@ -51,7 +51,11 @@ def _opening(notebook: NotebookNode) -> tuple[str, str]:
 
 
 def _body(notebook: NotebookNode) -> str:
-    outputs = [output for cell in notebook.cells for output in cell.get("outputs", ())]
+    outputs = []
+    for cell in notebook.cells:
+        if cell.cell_type == "code":  # a finished progress bar leaves an output with no data
+            cell.outputs = [output for output in cell.outputs if output.get("data", True)]
+            outputs += cell.outputs
     charts = [output for output in outputs if _PLOTLY in output.get("data", {})]
     for number, output in enumerate(charts):  # nbconvert would drop them
         figure = output.data[_PLOTLY]
