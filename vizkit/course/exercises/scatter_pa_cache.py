@@ -36,6 +36,10 @@ def _batch(slots: list[int], row_len: int, dtype: str) -> Case:
 def _head(length: int, offset: int, window: int, slot: int, scale: int = 1) -> Case:
     def run(kernel: Any) -> vizkit.Trace:
         key, cache = scale * distinct((length, 16), "float16"), -distinct((10, 16), "float16", seed=1)
+        if scale > 1:
+            # These cancel, and swallow the small terms of a float16 sum even if each was divided first.
+            key[offset : offset + window, 0] = 7
+            key[[offset, offset + window - 1], 0] = 60_000, -60_000
         mean = key[offset : offset + window].astype(np.float32).mean(axis=0)
         kept = np.vstack([key[:offset], mean, key[offset + window :]])
         expected = cache.copy()
