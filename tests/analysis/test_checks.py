@@ -9,7 +9,7 @@ import pytest
 
 import vizkit
 from tests.analysis.findings import codes, found, load, scratch, store
-from tests.kernels import sync, trace_body, trace_scale
+from tests.kernels import sync, trace_body, trace_scale, ub
 from vizkit import asc
 from vizkit.analysis.checks.findings import CODES
 
@@ -147,3 +147,15 @@ def test_the_manuals_example_gives_its_finding(code):
     headline = re.search(r"```text\n(.*?)\n", SECTIONS[code])[1]
     assert headline.split()[1] == f"{code}:"
     assert headline in [str(finding).split("\n")[0] for finding in vizkit.check(names["trace"])]
+
+
+@pytest.mark.parametrize(("nbytes", "suspected"), [(64, True), (128, False)])
+def test_a_length_in_elements_is_suspected_from_the_share_that_is_written(nbytes, suspected):
+    def body(x, y):
+        tile = ub(0, 64)
+        asc.data_copy(tile, x, 64)
+        sync("MTE2_MTE3")
+        asc.data_copy_pad(y, tile, asc.DataCopyExtParams(1, nbytes))
+
+    (finding,) = vizkit.check(trace_body(body))
+    assert ("given elements, where it takes bytes" in finding.message) == suspected

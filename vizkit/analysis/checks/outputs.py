@@ -46,14 +46,19 @@ def _unwritten(evidence: Evidence, tensor: Tensor, unwritten: np.ndarray) -> Fin
     first = int(flat.argmax())
     nearest = writers(evidence, tensor, first - 1 if first else int(flat.argmin()))[-1:]
     lines = [f"the nearest store: {evidence.at(access)}" for access in nearest]
+    advice = "Do the blocks' shares and the tail tiles cover the whole tensor, at the right offsets?"
+    itemsize = tensor.spec.dtype.itemsize
+    one_in_each = abs((flat.size - count) * itemsize - flat.size) < itemsize
+    if one_in_each and nearest.size and evidence.call(nearest[0]) == "DataCopyPad":
+        advice += f" Only 1 in {itemsize} is written: was DataCopyPad given elements, where it takes bytes?"
     return evidence.finding(
         "unwritten-output",
         True,
         words.share(tensor.name, tensor.for_caller(unwritten), "is never written", "are never written"),
-        [*lines, "Do the blocks' shares and the tail tiles cover the whole tensor, at the right offsets?"],
+        [*lines, advice],
         evidence.accesses.event[nearest],
         count=count,
-        spans=runs(tensor.name, flat, tensor.spec.dtype.itemsize),
+        spans=runs(tensor.name, flat, itemsize),
     )
 
 

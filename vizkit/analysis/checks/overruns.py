@@ -43,11 +43,12 @@ def _overrun(evidence: Evidence, rows: np.ndarray, harmful: bool) -> Finding:
     beyond_ub = ["memory beyond UB, where the device faults"] * (low < 0 or high > evidence.recording.chip.ub_bytes)
     landing = words.listed([*neighbours, *beyond_ub]) or "UB that no buffer has reserved"
     item, steered = accesses.dtype_of(first).itemsize, evidence.steered_by(first)
+    by_hand = evidence.recording.columns.group[accesses.event[first]] < 0  # a PTO tile sizes itself
     if steered:
         advice = "Test that value against the buffer's length before it becomes an address."
     elif not buffer.nbytes:
         advice = f"{buffer.name} has no bytes. Was InitBuffer called for it?"
-    elif item > 1 and high - buffer.address in range((buffer.nbytes - 31) * item, buffer.nbytes * item + 1):
+    elif by_hand and item > 1 and high - buffer.address in range((buffer.nbytes - 31) * item, buffer.nbytes * item + 1):
         advice = "InitBuffer takes bytes. Was it given a number of elements? Otherwise pass this tile's length."
     else:
         advice = "Pass this tile's own length and offset, or reserve more."
