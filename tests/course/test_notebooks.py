@@ -7,7 +7,6 @@ import pytest
 
 from vizkit.course.working_copy import course_notebooks
 
-
 LESSONS = [path for path in course_notebooks() if path.name != "glossary.ipynb"]
 
 
