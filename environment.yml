@@ -15,10 +15,13 @@ dependencies:
   - nbformat>=5.10
   - numpy>=2.0
   - pillow>=10.1
+  - platformdirs>=4.0
   - plotly>=6.0
   - pygments>=2.17
   - tqdm>=4.66
   - typer>=0.15
+  # For C++ kernels
+  - cxx-compiler
   # To check the notebooks: pytest notebooks
   - nbval>=0.11
   - pytest>=8

@@ -4,7 +4,7 @@ from vizkit import asc, testing
 from vizkit.analysis.checks.findings import Finding
 from vizkit.api.compare import compare
 from vizkit.api.explore import explore
-from vizkit.api.functions import check, launch, load, plan, run, timeline
+from vizkit.api.functions import check, compile_kernel, launch, load, plan, run, timeline
 from vizkit.api.sweep.running import sweep
 from vizkit.api.trace import Trace
 from vizkit.hardware.chips import Chip, chip
@@ -21,6 +21,7 @@ __all__ = [
     "check",
     "chip",
     "compare",
+    "compile_kernel",
     "empty",
     "explore",
     "launch",

@@ -9,7 +9,7 @@ from vizkit.analysis import timeline as timelines
 from vizkit.analysis.checks.findings import Finding
 from vizkit.api.trace import Trace, recording_of
 from vizkit.hardware.chips import Chip
-from vizkit.sim.launch import launch as simulate
+from vizkit.sim.compiled import CompiledKernel, launch_either
 from vizkit.trace.vkt import read_vkt
 
 
@@ -75,7 +75,23 @@ def launch(
     nothing has written. Other values reach the kernel as they are.
     """
     options: dict[str, Any] = {"chip": chip, "blocks": blocks, "auto_sync": auto_sync, "seed": seed}
-    return Trace(simulate(kernel, arguments, block_dim=block_dim, expected=expected, **options))
+    return Trace(launch_either(kernel, arguments, block_dim=block_dim, expected=expected, **options))
+
+
+def compile_kernel(
+    path: str | os.PathLike[str],
+    entry: str | None = None,
+    *,
+    defines: Mapping[str, Any] | None = None,
+    include_dirs: Iterable[str | os.PathLike[str]] = (),
+) -> CompiledKernel:
+    """Build an Ascend C source file into a kernel for `launch` or `run`. It runs as native code, with your rights.
+
+    `entry` may carry template arguments, and may be left out if the file has one `__global__` function.
+    """
+    from vizkit.cpp.kernel import CppKernel
+
+    return CppKernel(path, entry, defines or {}, include_dirs)
 
 
 def check(trace: Trace) -> list[Finding]:

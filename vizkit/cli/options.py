@@ -1,5 +1,6 @@
 """Arguments and options that several commands share."""
 
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -36,8 +37,16 @@ TilingText = Annotated[
     typer.Option(
         "--tiling",
         metavar="FILE",
-        help="Values to use as given: a file of log lines or JSON, text such as a=1,b=2, or - for standard input.",
+        help="Values to use as given: a file of log lines or JSON, a raw .bin, a=1,b=2, or - for standard input.",
     ),
+]
+Defines = Annotated[
+    list[str] | None,
+    typer.Option("--define", "-D", metavar="NAME=VALUE", help="A macro for a C++ kernel. May be repeated."),
+]
+IncludeDirs = Annotated[
+    list[Path] | None,
+    typer.Option("--include", "-I", metavar="FOLDER", help="Where a C++ kernel's headers are. May be repeated."),
 ]
 Actual = Annotated[
     list[str] | None,

@@ -60,6 +60,7 @@ def _reset(rules: Rules) -> Form:
 @defines(
     *("SetMaskCount", "SetMaskNorm", "ResetMask", "SetVectorMask", "SetPadValue", "SetDeqScale"),
     *("SetAtomicAdd", "SetAtomicMax", "SetAtomicMin", "SetAtomicNone"),
+    "Stop",  # where a C++ kernel failed with no other event to blame
 )
 def _mode(rules: Rules, *settings: tuple[str, Any]) -> Form:
     """The mode itself is part of the call of each later instruction that it affects."""

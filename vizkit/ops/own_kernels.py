@@ -13,10 +13,11 @@ from vizkit.hardware.tensors import Empty
 from vizkit.hardware.typed import whole_number
 from vizkit.ops.overrides import laid_over
 from vizkit.sim.arguments import as_tensor, checked_seed, parameters_of, read_argument
-from vizkit.sim.launch import launch
+from vizkit.sim.compiled import CompiledKernel, launch_either
 from vizkit.trace import Recording, Tiling
 
 Function = Callable[..., Any]
+Values = dict[str, Any]
 
 
 def run_kernel(
@@ -50,15 +51,10 @@ def run_kernel(
     decided = _decided(tiler, shapes) if tiler else {}
     arguments |= decided
 
-    # With no tiler, a given tiling may fill any parameter that is still open.
-    fields = {name: value for name, value in decided.items() if _is_numbers(value)} if tiler else {}
-    fields |= {} if tiler or tiling is None else {name: None for name in parameters if name not in arguments}
-    launched = fields.pop("tiling_key", None) or 0, fields.pop("block_dim", None) or arguments.get("block_dim", 1)
-    used, notes = laid_over(Tiling(*launched, fields), tiling, tiling_key, block_dim, by_tiler=tiler is not None)
-    arguments |= {name: value for name, value in used.fields.items() if value is not None}
-    arguments |= {"block_dim": used.block_dim} | ({"tiling_key": used.key} if used.key or tiling_key == 0 else {})
-    if "block_dim" not in parameters:
-        del arguments["block_dim"]
+    if isinstance(kernel, CompiledKernel) and kernel.tiling_parameter:
+        arguments, launched = _with_struct(kernel, arguments, tiling, tiling_key, block_dim)
+    else:
+        arguments, launched = _with_fields(kernel, arguments, decided, tiling, tiling_key, block_dim)
 
     def expected() -> Mapping[str, Any]:
         assert reference is not None
@@ -67,17 +63,42 @@ def run_kernel(
         result = _call(reference, "reference", {**arguments, **values, **arrays})
         return {outputs[0]: result} if len(outputs) == 1 and not isinstance(result, Mapping) else result
 
+    options |= {"expected": expected} if reference else {}
+    return launch_either(kernel, arguments, chip=machine, seed=seed, **launched, **options)
+
+
+def _with_fields(
+    kernel: Function, arguments: Values, decided: Values, tiling: Any, key: int | None, block_dim: int | None
+) -> tuple[Values, Values]:
+    """The arguments and launch options of a kernel that takes its tiling fields as parameters."""
+    parameters = parameters_of(kernel)
+    fields = {name: value for name, value in decided.items() if _is_numbers(value)}
+    if not decided and tiling is not None:  # with no tiler, it may fill any parameter that is still open
+        fields = {name: None for name in parameters if name not in arguments}
+    has_key = fields.get("tiling_key") is not None or key is not None
+    chosen = fields.pop("tiling_key", None) or 0, fields.pop("block_dim", None) or arguments.get("block_dim", 1)
+    used, notes = laid_over(Tiling(*chosen, fields), tiling, key, block_dim, by_tiler=bool(decided))
     given = {name: value for name, value in used.fields.items() if value is not None}
-    return launch(
-        kernel,
-        arguments,
-        block_dim=used.block_dim,
-        chip=machine,
-        seed=seed,
-        tiling=Tiling(used.key, used.block_dim, given) if given else None,
-        notes=notes,
-        **{**options, "expected": expected if reference else options.get("expected")},
-    )
+    arguments = arguments | given | {"block_dim": used.block_dim}
+    arguments |= {"tiling_key": used.key} if used.key or has_key else {}
+    if "block_dim" not in parameters:
+        del arguments["block_dim"]
+    recorded = Tiling(used.key, used.block_dim, given) if given else None
+    return arguments, {"block_dim": used.block_dim, "tiling": recorded, "notes": notes}
+
+
+def _with_struct(
+    kernel: CompiledKernel, arguments: Values, tiling: Any, key: int | None, block_dim: int | None
+) -> tuple[Values, Values]:
+    """Likewise for a kernel with a tiling struct, whose fields a tiler may return together or one by one."""
+    parameters, name = parameters_of(kernel), str(kernel.tiling_parameter)
+    loose = {field: value for field, value in arguments.items() if field not in parameters or field == "tiling_key"}
+    arguments = {each: value for each, value in arguments.items() if each not in loose}
+    chosen = {"key": loose.pop("tiling_key", None), "block_dim": loose.pop("block_dim", None)}
+    struct = kernel.read_tiling(*(each for each in (arguments.get(name), loose, tiling) if each is not None))
+    layers = chosen, struct.launch, {"key": key, "block_dim": block_dim}
+    struct.launch = {option: value for layer in layers for option, value in layer.items() if value is not None}
+    return arguments | {name: struct}, {"block_dim": struct.launch.get("block_dim", 1)}
 
 
 def _decided(tiler: Function, shapes: Mapping[str, Any]) -> dict[str, Any]:

@@ -65,8 +65,11 @@ class Sources:
         if _PACKAGE in file.parents:
             name = f"{file.parent.name}/{name}"
         self._names[path] = name = unique(name, set(self.files))
-        linecache.checkcache(path)
-        self.files[name] = "".join(linecache.getlines(path))
+        if file.suffix != ".py" and file.is_file():  # C++, whose comments may be in any encoding
+            self.files[name] = file.read_text("utf-8-sig", "replace")
+        else:
+            linecache.checkcache(path)
+            self.files[name] = "".join(linecache.getlines(path))
         return name
 
 

@@ -1,4 +1,4 @@
-"""hang, queue-misuse and state-leak: the faults that the simulator noted as it ran, in words."""
+"""hang, crash, queue-misuse and state-leak: the faults that the simulator noted as it ran, in words."""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -117,6 +117,20 @@ _WORDINGS = {
         "a loop does not end: the block was stopped after {steps:,} steps that {reason}",
         "",
         "Does the loop's counter advance? A step or a tile size of 0 does this.",
+    ),
+    "spin": Wording(
+        "hang",
+        True,
+        "a loop does not end: after this call the kernel ran for {seconds} s without making another",
+        "",
+        "Does the loop's counter advance? A step or a tile size of 0 does this.",
+    ),
+    "crash": Wording(
+        "crash",
+        True,
+        "the block stopped at or after this call: the kernel {how}",
+        "",
+        "A device would stop with a core exception, or carry on with garbage.",
     ),
     "flag-never-awaited": Wording(
         "state-leak",

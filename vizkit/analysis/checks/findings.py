@@ -16,7 +16,7 @@ from vizkit.trace.events import hit
 CODES = (
     *("gm-out-of-bounds", "ub-overflow", "buffer-overrun", "misaligned", "truncated-copy", "bad-parameter"),
     *("undefined-data", "unwritten-output", "cross-core-race", "pipe-race", "queue-misuse", "hang", "state-leak"),
-    *("mismatch", "index-out-of-range"),
+    *("mismatch", "index-out-of-range", "crash"),
 )
 _MOST_EVENTS, _MOST_SPANS = 256, 256
 

@@ -14,12 +14,14 @@ from vizkit.ops.registry import find
 
 
 def plan(
-    name: Annotated[str, typer.Argument(metavar="OPERATOR|FILE.py:KERNEL", help="What to plan.")],
+    name: Annotated[str, typer.Argument(metavar="OPERATOR|FILE:KERNEL", help="What to plan.")],
     words: options.Values = None,
     chip: options.ChipName = None,
     cores: options.Cores = None,
     ub: options.UbSize = None,
     tiler: options.Tiler = None,
+    defines: options.Defines = None,
+    include_dirs: options.IncludeDirs = None,
     tiling: options.TilingText = None,
     tiling_key: Annotated[int | None, typer.Option(metavar="KEY", help="Plan for this key, not the tiler's.")] = None,
     block_dim: Annotated[int | None, typer.Option(metavar="N", help="Plan for this many blocks.")] = None,
@@ -34,7 +36,7 @@ def plan(
     vizkit plan my.py:scale --tiler tile x=1000:fp32
     """
     with contextlib.redirect_stdout(sys.stderr if as_json else sys.stdout):  # a kernel may print
-        target, given = load_target(name, tiler)
+        target, given = load_target(name, tiler, None, defines, include_dirs)
         operator = find(target) if isinstance(target, str) else None
         values = read_operator_values(operator, words) if operator else read_values(words)
         given |= {"tiling": read_tiling_option(tiling), "tiling_key": tiling_key, "block_dim": block_dim}

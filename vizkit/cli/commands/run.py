@@ -16,7 +16,7 @@ from vizkit.ops.registry import find
 
 
 def run(
-    target: Annotated[str, typer.Argument(metavar="OPERATOR|FILE.py:KERNEL", help="What to run.")],
+    target: Annotated[str, typer.Argument(metavar="OPERATOR|FILE:KERNEL", help="What to run.")],
     words: options.Values = None,
     outputs: Annotated[
         list[Path] | None,
@@ -37,8 +37,10 @@ def run(
     blocks: Annotated[str | None, typer.Option(metavar="LIST", help="Trace only these blocks, such as 0,-1.")] = None,
     tiler: options.Tiler = None,
     reference: options.Reference = None,
+    defines: options.Defines = None,
+    include_dirs: options.IncludeDirs = None,
     tiling: options.TilingText = None,
-    tiling_key: Annotated[int | None, typer.Option(metavar="KEY", help="Force one of an operator's kernels.")] = None,
+    tiling_key: Annotated[int | None, typer.Option(metavar="KEY", help="The tiling key to run with.")] = None,
     expected: Annotated[
         list[str] | None, typer.Option(metavar="NAME=FILE", help="What an output of your kernel should hold.")
     ] = None,
@@ -56,6 +58,7 @@ def run(
     \b
     vizkit run segsum x=1x2x8:fp32 -o run.html
     vizkit run my.py:scale x=1024:fp32 y=out:1024:fp32 factor=2.0 --block-dim 4
+    vizkit run add.cpp:add_custom x=2048:fp16 y=2048:fp16 z=out:2048:fp16 --tiling log.txt
     """
     for path in outputs or ():
         saved_as(path)
@@ -63,7 +66,7 @@ def run(
     launch: dict[str, Any] = {"blocks": read_indices(blocks), "seed": seed, "auto_sync": auto_sync}
     launch |= {"tiling": read_tiling_option(tiling), "tiling_key": tiling_key, "block_dim": block_dim}
     with contextlib.redirect_stdout(sys.stderr if as_json else sys.stdout):  # a kernel may print
-        subject, functions = load_target(target, tiler, reference)
+        subject, functions = load_target(target, tiler, reference, defines, include_dirs)
         operator = find(subject) if isinstance(subject, str) else None
         values = read_operator_values(operator, words) if operator else read_values(words)
         launch["chip"] = options.choose_chip(chip, cores, ub, operator.family if operator else None)

@@ -20,7 +20,7 @@ _ITEM = re.compile(r"(?:[\[({][^\])}]*[\])}]|[^,\uff0c])+")  # a comma in bracke
 
 
 def sweep(
-    target: Annotated[str, typer.Argument(metavar="OPERATOR|FILE.py:KERNEL", help="What to sweep.")],
+    target: Annotated[str, typer.Argument(metavar="OPERATOR|FILE:KERNEL", help="What to sweep.")],
     words: options.Values = None,
     over: Annotated[
         list[str] | None,
@@ -36,6 +36,8 @@ def sweep(
     ] = None,
     tiler: options.Tiler = None,
     reference: options.Reference = None,
+    defines: options.Defines = None,
+    include_dirs: options.IncludeDirs = None,
     tiling: options.TilingText = None,
     chip: options.ChipName = None,
     cores: options.Cores = None,
@@ -58,7 +60,7 @@ def sweep(
     """
     for path in outputs or ():
         saved_as(path)
-    kernel, helpers = load_target(target, tiler, reference)
+    kernel, helpers = load_target(target, tiler, reference, defines, include_dirs)
     settings: dict[str, Any] = {"chip": chip, "cores": cores, "ub": ub, "seed": seed, "blocks": read_indices(blocks)}
     settings |= {"tiling": read_tiling_option(tiling), "tiling_key": tiling_key, "block_dim": block_dim, **helpers}
     settings |= {"auto_sync": False if no_auto_sync else None, "plan_only": plan_only, "timeout": timeout}

@@ -1,0 +1,73 @@
+import pytest
+
+import vizkit
+
+SOURCE = """#include "kernel_operator.h"
+{head}
+extern "C" __global__ __aicore__ void entry(GM_ADDR y) {{
+    AscendC::GlobalTensor<int32_t> yGm;
+    yGm.SetGlobalBuffer((__gm__ int32_t*)y);
+    {body}
+}}
+"""
+
+
+@pytest.fixture
+def written(tmp_path):
+    def write(body, head="", name="my.cpp", encoding="utf-8"):
+        (tmp_path / name).write_text(SOURCE.format(head=head, body=body), encoding)
+        return tmp_path / name
+
+    return write
+
+
+def stored(kernel):
+    return vizkit.launch(kernel, {"y": vizkit.empty((1,), "int32")}).outputs["y"][0]
+
+
+@pytest.mark.parametrize(
+    ("body", "complaint"),
+    [
+        ("yGm.SetValue(0 1);", r"^my\.cpp:6: .*\n +yGm\.SetValue\(0 1\);"),
+        ("AscendC::Mmad(yGm);", r"(?s)^my\.cpp:6: .*does not model Mmad"),
+        ("AscendC::DataCopy(yGm, yGm, 8);", r"(?s)^my\.cpp:6: .*this form of the call"),
+    ],
+)
+def test_a_compile_error_starts_at_the_users_line(written, body, complaint):
+    with pytest.raises(vizkit.InputError, match=complaint):
+        vizkit.compile_kernel(written(body))
+
+
+def test_a_missing_header_is_named_when_it_matters(written):
+    with pytest.raises(vizkit.InputError, match=r"not found.*my_limits\.h"):
+        vizkit.compile_kernel(written("yGm.SetValue(0, LIMIT);", '#include "my_limits.h"'))
+
+
+def test_a_wrong_entry_gets_the_nearest(written):
+    with pytest.raises(vizkit.InputError, match=r"no function named 'entyr'.*entry"):
+        vizkit.compile_kernel(written(""), "entyr")
+
+
+def test_no_compiler_is_a_clear_message(written, monkeypatch):
+    monkeypatch.setenv("CXX", "no-such-compiler")
+    with pytest.raises(vizkit.InputError, match=r"need a C\+\+17 compiler.*no-such-compiler"):
+        vizkit.compile_kernel(written(""))
+
+
+def test_the_cache_follows_headers_and_macros(written, tmp_path):
+    (tmp_path / "inc").mkdir()
+    path = written("yGm.SetValue(0, BASE + EXTRA);", '#include "base.h"')
+    for base, extra in ((10, 1), (20, 1), (20, 2)):
+        (tmp_path / "inc/base.h").write_text(f"constexpr int BASE = {base};")
+        assert (
+            stored(vizkit.compile_kernel(path, defines={"EXTRA": extra}, include_dirs=[tmp_path / "inc"]))
+            == base + extra
+        )
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "gbk"])
+def test_names_and_comments_in_any_language_are_text(written, encoding):
+    path = written("yGm.SetValue(0, 7);", "// 搬运", name="我的 $(kernel) 'a'.cpp", encoding=encoding)
+    trace = vizkit.launch(vizkit.compile_kernel(path), {"y": vizkit.empty((1,), "int32")})
+    assert trace.outputs["y"][0] == 7
+    assert tuple(trace.events[0].source) == (path.name, 6)

@@ -1,0 +1,51 @@
+"""Whatever native code does, the caller gets the events so far and a finding."""
+
+import numpy as np
+import pytest
+
+import vizkit
+from tests.cpp.sources import KERNELS
+
+
+@pytest.fixture(scope="module")
+def trouble():
+    kernel = vizkit.compile_kernel(KERNELS / "trouble.cpp")
+    return lambda way: vizkit.launch(kernel, {"y": vizkit.empty((3, 8), "float32"), "way": way, "zero": 0}, block_dim=3)
+
+
+@pytest.mark.parametrize(
+    ("way", "code", "words"),
+    [
+        (1, "crash", "memory that is not its own"),
+        (2, "crash", "ran out of stack"),
+        (3, "crash", "failed its assertion zero > 0"),
+        (5, "crash", "SetGlobalBuffer"),
+        (6, "hang", "without making another"),
+        (7, "hang", "touched no byte"),
+        (8, "crash", "aborted"),
+    ],
+)
+def test_one_block_stops_and_the_others_finish(trouble, way, code, words):
+    trace = trouble(way)
+    (finding,) = vizkit.check(trace)
+    assert (finding.code, finding.severity) == (code, "error")
+    assert words in finding.message
+    assert "block 1, tile 0, trouble.cpp:" in finding.message
+    np.testing.assert_array_equal(trace.outputs["y"][:, 0], [1, 2, 3])
+
+
+def test_a_kernel_that_ends_the_process_keeps_its_events(trouble):
+    trace = trouble(4)
+    assert "ended the whole process" in vizkit.check(trace)[0].message
+    np.testing.assert_array_equal(trace.outputs["y"][:2, 0], [1, 2])
+
+
+def test_blocks_take_turns_at_sync_all(trouble):
+    trace = trouble(9)
+    assert [event.block for event in trace.events if event.name == "SyncAll"] == [0, 1, 2]
+    assert vizkit.check(trace) == []
+
+
+def test_what_a_kernel_prints_reaches_the_caller(trouble, capsys):
+    trouble(10)
+    assert capsys.readouterr().out == "block 1 says 2.0\n"

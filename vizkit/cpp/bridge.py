@@ -1,0 +1,232 @@
+"""Python's end of the header: turns each forwarded call into the same call of the Python kernel language."""
+
+import ctypes
+import re
+import signal
+import struct
+from collections import deque
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any
+
+from vizkit import asc
+from vizkit.hardware import dtypes
+from vizkit.hardware.errors import InputError
+from vizkit.sim.pointers import GlobalAddress, Pointer
+from vizkit.sim.running import current
+from vizkit.sim.scalars import origin_of, traced
+
+SPIN_SECONDS = 3  # of the kernel's own CPU time, with no call of the API
+# A GM pointer is (its tensor's row + 2) << 38, plus the offset. Nothing is mapped there. Row -1 is a missing workspace.
+_WINDOW_BITS = 38
+NO_WORKSPACE = 1 << _WINDOW_BITS
+_BY_ADDRESS, _STOPPED = -2, -1
+_WORDS = ctypes.POINTER(ctypes.c_int64)
+_CALLBACK = ctypes.CFUNCTYPE(ctypes.c_int, ctypes.c_void_p, _WORDS, ctypes.c_int, ctypes.c_void_p, ctypes.c_int, _WORDS)
+_NONE, _BOOL, _SIGNED, _UNSIGNED, _FLOAT, _TEXT, _DTYPE, _LOCAL, _GLOBAL, _LIST, _MADE = range(11)
+_CRASHES = {
+    signal.SIGSEGV: "touched memory that is not its own, or ran out of stack",
+    signal.SIGBUS: "touched memory that is not its own",
+    signal.SIGFPE: "divided an integer by zero",
+    signal.SIGABRT: "aborted, as a failed assert does",
+}
+_PLACED_NAME = re.compile(r"(\w+)\s*=|>\s*(\w+)\s*[({]")
+_OWNER_NAME = re.compile(r"InitBuffer\s*(?:<[^(]*>)?\(\s*(?:this\s*->\s*|\*)?([^,]+?)\s*,")
+
+
+class Argument(ctypes.Structure):
+    _fields_ = (("whole", ctypes.c_int64), ("real", ctypes.c_double))
+
+
+def pointer_to(tensor: GlobalAddress) -> int:
+    return (tensor.row + 2) << _WINDOW_BITS
+
+
+class _Texts(dict[int, str]):
+    def __missing__(self, address: int) -> str:
+        return self.setdefault(address, ctypes.string_at(address).decode(errors="replace"))
+
+
+class Bridge:
+    """Runs one block. `before_call` is told of each call, and may stop the block."""
+
+    def __init__(self, tensors: Sequence[GlobalAddress], before_call: Callable[[], None]) -> None:
+        self._core, self._pipe, self._before_call = current(), asc.TPipe(), before_call
+        self._tensors = {tensor.row: tensor for tensor in tensors}
+        self._texts, self._owners = _Texts(), list[Any]()
+        self._source, self._error = 0, list[BaseException]()
+        self._reads: deque[Any] = deque(maxlen=4)
+        self._core.locate = lambda skip=0: self._source
+
+    def run(self, library: ctypes.CDLL, arguments: Sequence[Argument], file: str, line: int) -> None:
+        """`file` and `line` are the entry's, for a kernel that fails before its first call."""
+        core, address = self._core, ctypes.c_uint64()
+        self._source = core.recorder.sources.row(file, line)
+        packed = (Argument * len(arguments))(*arguments)
+        ending = library.vizkit_run(
+            packed, _CALLBACK(self._serve), core.block, core.block_dim, SPIN_SECONDS, ctypes.byref(address)
+        )
+        if ending == _STOPPED:
+            raise self._error[0]
+        if ending == signal.SIGVTALRM:
+            self.stop("spin", seconds=SPIN_SECONDS)
+        if ending in (signal.SIGSEGV, signal.SIGBUS) and self._row_at(address.value) in self._tensors:
+            self.stop(
+                "crash", how="followed a __gm__ pointer itself, which vizkit does not model (use GetValue or SetValue)"
+            )
+        if ending:
+            self.stop("crash", how=_CRASHES.get(ending, f"got the signal {signal.Signals(ending).name}"))
+
+    def stop(self, kind: str, **detail: Any) -> None:
+        if self._core.last_event < 0:
+            self._core.signal(("Stop",))
+        self._core.hang(kind, **detail)
+
+    def _serve(self, name: int, words: Any, count: int, file: int, line: int, result: Any) -> int:
+        # ctypes would print an exception and carry on, so it is kept and the C++ side is told to leave.
+        try:
+            self._before_call()
+            self._source = self._core.recorder.sources.row(self._texts[file], line)
+            stream, call = iter(words[:count]), self._texts[name]
+            arguments = [self._decode(tag, stream) for tag in stream]
+            answer = (getattr(self, f"_on_{call}", None) or getattr(asc, call))(*arguments)
+            if isinstance(answer, Pointer):
+                result[0], result[1], result[2] = answer.row, answer.address, answer.end
+            elif answer is not None:
+                result[0] = int(answer)
+        except BaseException as error:
+            if isinstance(error, InputError):
+                error.add_note(f"at {self._core.recorder.sources.table[self._source]}")
+            self._error.append(error)
+            return 1
+        return 0
+
+    def _decode(self, tag: int, stream: Iterator[int]) -> Any:
+        if tag == _NONE:
+            return None
+        word = next(stream)
+        if tag in (_SIGNED, _UNSIGNED, _BOOL):
+            return word if tag == _SIGNED else word % (1 << 64) if tag == _UNSIGNED else bool(word)
+        if tag == _FLOAT:
+            return self._recalled(struct.unpack("d", struct.pack("q", word))[0])
+        if tag == _LIST:
+            return [self._decode(next(stream), stream) for _ in range(word)]
+        if tag == _TEXT:
+            return self._texts[word]
+        if tag == _MADE:
+            return getattr(asc, self._texts[word])(*[self._decode(next(stream), stream) for _ in range(next(stream))])
+        name = self._texts[word] if word else "a type that is not a number"
+        dtype = dtypes.DTYPES.get(name) or dtypes.dtype(name)
+        if tag == _DTYPE:
+            return dtype
+        return (
+            self._local(dtype, next(stream), next(stream), next(stream))
+            if tag == _LOCAL
+            else self._global(dtype, next(stream))
+        )
+
+    def _local(self, dtype: dtypes.DType, row: int, address: int, end: int) -> asc.LocalTensor:
+        ub = self._core.ub
+        if row == _BY_ADDRESS:
+            buffers = self._core.recorder.buffers
+            holders = (
+                at
+                for at in reversed(range(len(buffers)))
+                if buffers[at].block == self._core.block and 0 <= address - buffers[at].address < buffers[at].nbytes
+            )
+            row = next(holders, -1)
+        if row < 0:  # never given memory: every use of it overruns
+            row = ub.place(None, "unset LocalTensor", "VECCALC", 0, 0)
+        return asc.LocalTensor.at(ub.memory, row, address, end, dtype)
+
+    @staticmethod
+    def _row_at(pointer: int) -> int:
+        return ((pointer + (1 << _WINDOW_BITS - 1)) >> _WINDOW_BITS) - 2
+
+    def _global(self, dtype: dtypes.DType, pointer: int) -> asc.GlobalTensor:
+        row = self._row_at(pointer)
+        if row == -1:
+            raise InputError(
+                "The kernel uses its workspace. Pass one: vizkit.empty(nbytes, 'uint8'), or out:NBYTES:uint8."
+            )
+        if row not in self._tensors:
+            self.stop(
+                "crash",
+                how="used a GlobalTensor that points at none of its tensors (is SetGlobalBuffer missing?)",
+            )
+        tensor = self._tensors[row]
+        return asc.GlobalTensor.at(tensor.memory, row, pointer - pointer_to(tensor), tensor.end, dtype)
+
+    def _recalled(self, value: Any) -> Any:
+        """C++ numbers carry no trail, so one that equals a value just read is taken to be that value."""
+        same = (
+            read
+            for read in reversed(self._reads)
+            if read == value and isinstance(read, float) == isinstance(value, float)
+        )
+        return traced(value, origin) if (origin := origin_of(next(same, None))) else value
+
+    def _line(self) -> str:
+        sources = self._core.recorder.sources
+        file, line = sources.table[self._source]
+        lines = sources.files[file].split("\n")
+        start = (
+            next(
+                (at for at in range(line - 1, max(line - 4, 0), -1) if re.search(r"[;{}]\s*(//.*)?$", lines[at - 1])),
+                line - 1,
+            )
+            if line <= len(lines)
+            else 0
+        )
+        return " ".join(lines[start : line + 1])
+
+    def _adopt(self, owner: object) -> int:
+        self._owners.append(owner)
+        return len(self._owners) - 1
+
+    def _owner_name(self) -> str:
+        found = _OWNER_NAME.search(self._line()) or re.search(
+            r"(\w+)\s*(?:\.|->)\s*(?:template\s+)?\w+\s*[<(]", self._line()
+        )
+        return found[1] if found else ""
+
+    def _on_new_queue(self, src: asc.TPosition, dst: asc.TPosition, depth: int) -> int:
+        return self._adopt(asc.TQueBind(src, dst, depth, name=self._owner_name()))
+
+    def _on_new_buf(self, position: asc.TPosition) -> int:
+        return self._adopt(asc.TBuf(position, name=self._owner_name()))
+
+    def _on_place(self, dtype: dtypes.DType, position: asc.TPosition, address: int, length: int) -> asc.LocalTensor:
+        found = _PLACED_NAME.search(self._line())
+        return asc.LocalTensor(dtype, position, address, length, name=(found[1] or found[2]) if found else "")
+
+    def _on_init_buffer(self, handle: int, *sizes: int) -> None:
+        self._pipe.init_buffer(self._owners[handle], *sizes)
+
+    def _on_method(self, handle: int, method: str, *arguments: Any) -> Any:
+        return getattr(self._owners[handle], method)(*arguments)
+
+    def _on_pipe(self, method: str, *arguments: Any) -> Any:
+        return getattr(self._pipe, method)(*arguments)
+
+    def _on_flag(self, call: str, source: int, target: int, event_id: int) -> None:
+        flag = "_".join(asc.PipeID(pipe).name.removeprefix("PIPE_") for pipe in (source, target))
+        if flag not in asc.HardEvent.__members__:
+            raise InputError(f"There is no flag {flag}.")
+        getattr(asc, call)(asc.HardEvent[flag], event_id)
+
+    def _on_get_value(self, tensor: Pointer, index: int) -> int:
+        value = self._core.get_value(tensor, self._recalled(index))
+        self._reads.append(value)
+        return tensor.dtype.to_bits(value)
+
+    def _on_set_value(self, tensor: Pointer, index: int, value: Any) -> None:
+        self._core.set_value(
+            tensor, self._recalled(index), value if isinstance(value, float) else self._recalled(value)
+        )
+
+    def _on_cast_scalar(self, value: float, dtype: dtypes.DType, mode: asc.RoundMode) -> int:
+        return dtype.to_bits(asc.scalar_cast(value, dtype, mode))
+
+    def _on_fail(self, condition: str) -> None:
+        self._core.signal(("Stop",))
+        self.stop("crash", how=f"failed its assertion {condition}")

@@ -1,0 +1,16 @@
+// vizkit's stand-in for Ascend C, written from the documented API. Every call forwards to the one simulator:
+// no instruction's behaviour is defined here.
+#pragma once
+
+#include "vizkit/keywords.h"
+#include "vizkit/numbers.h"
+#include "vizkit/bridge.h"
+#include "vizkit/parameters.h"
+#include "vizkit/tensors.h"
+#include "vizkit/buffers.h"
+#include "vizkit/control.h"
+#include "vizkit/copies.h"
+#include "vizkit/arithmetic.h"
+#include "vizkit/lanes.h"
+#include "vizkit/helpers.h"
+#include "vizkit/tiling.h"

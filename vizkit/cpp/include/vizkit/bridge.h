@@ -1,0 +1,124 @@
+// How a call reaches the simulator: as a name and tagged 64-bit words. vizkit/cpp/bridge.py reads them.
+#pragma once
+
+namespace vizkit {
+
+// As a default argument, it holds the place of the call.
+class Site {
+public:
+    static Site here(const char* file = __builtin_FILE(), int line = __builtin_LINE()) { return Site(file, line); }
+    const char* file;
+    int line;
+
+private:
+    Site(const char* file, int line) : file(file), line(line) {}
+};
+#define VIZKIT_SITE vizkit::Site site = vizkit::Site::here()
+
+template <typename T>
+constexpr const char* dtype_name() {
+    using U = std::remove_cv_t<T>;
+    if constexpr (std::is_same_v<U, half>) return "float16";
+    if constexpr (std::is_same_v<U, bfloat16_t>) return "bfloat16";
+    if constexpr (std::is_same_v<U, float>) return "float32";
+    if constexpr (std::is_same_v<U, double>) return "float64";
+    if constexpr (std::is_same_v<U, bool>) return "bool";
+    if constexpr (std::is_integral_v<U> || std::is_enum_v<U>) {
+        constexpr const char* names[2][4] = {{"uint8", "uint16", "uint32", "uint64"}, {"int8", "int16", "int32", "int64"}};
+        return names[std::is_signed_v<U>][__builtin_ctz(sizeof(U))];
+    }
+    return nullptr;
+}
+
+enum Tag { NONE, BOOL, SIGNED, UNSIGNED, FLOAT, TEXT, DTYPE, LOCAL, GLOBAL, LIST, MADE };
+
+struct Words {
+    int64_t at[192];
+    int count = 0;
+
+    template <typename... Values>
+    void put(Values... values) { ((at[count++] = (int64_t)values), ...); }
+
+    template <typename T>
+    void add(const T& value) {
+        if constexpr (std::is_same_v<T, std::nullptr_t>) put(NONE);
+        else if constexpr (std::is_same_v<T, bool>) put(BOOL, value);
+        else if constexpr (std::is_integral_v<T> || std::is_enum_v<T>) put(std::is_unsigned_v<T> ? UNSIGNED : SIGNED, value);
+        else if constexpr (std::is_convertible_v<T, const char*>) put(TEXT, static_cast<const char*>(value));
+        else if constexpr (std::is_convertible_v<T, double>) put(FLOAT, __builtin_bit_cast(int64_t, double(value)));
+        else value.pack(*this);
+    }
+
+    // asc.<name>(values...): a parameter struct, or a member of an enum.
+    template <typename... Values>
+    void make(const char* name, const Values&... values) {
+        put(MADE, name, sizeof...(values));
+        (add(values), ...);
+    }
+};
+
+template <typename T>
+struct Dtype {
+    void pack(Words& words) const { words.put(DTYPE, dtype_name<T>()); }
+};
+
+struct Member {
+    const char* enumeration;
+    int value;
+    void pack(Words& words) const { words.make(enumeration, value); }
+};
+#define VIZKIT_MEMBER(Enumeration, value) vizkit::Member{#Enumeration, int(value)}
+
+// A number of lanes, or a bit for each.
+struct Mask {
+    const uint64_t* bits = nullptr;
+    int64_t lanes = 0;
+
+    template <typename T>
+    Mask(const T& mask) {
+        if constexpr (std::is_convertible_v<T, const uint64_t*>) bits = mask;
+        else lanes = mask;
+    }
+    // Kernels may pass a single word for 4-byte lanes.
+    Mask words(size_t itemsize) const {
+        Mask sized = *this;
+        if (bits) sized.lanes = itemsize > 2 ? 1 : 2;
+        return sized;
+    }
+    void pack(Words& words) const {
+        if (!bits) return words.add(lanes);
+        words.put(LIST, 2, UNSIGNED, bits[0], UNSIGNED, lanes == 1 ? 0 : bits[1]);
+    }
+};
+
+template <typename T>
+struct Identity {
+    using type = T;
+};
+template <typename T>
+using Same = typename Identity<T>::type;  // takes no part in deduction, so any number converts to it
+
+struct Result {
+    int64_t value, address, end;
+};
+
+struct Block {
+    int64_t index, count;
+    void* pipe;
+    uint8_t* workspace;
+};
+
+// These two are defined in runner.h.
+Block& block();
+Result send(Site site, const char* name, const Words& words);
+
+template <typename... Arguments>
+Result call(Site site, const char* name, const Arguments&... arguments) {
+    Words words;
+    (words.add(arguments), ...);
+    return send(site, name, words);
+}
+
+inline void fail(const char* condition, VIZKIT_SITE) { call(site, "fail", condition); }
+
+}  // namespace vizkit

@@ -1,0 +1,110 @@
+// TPipe, TQue and TBuf. Each queue or buffer is a handle to its Python twin.
+#pragma once
+
+namespace AscendC {
+
+template <TPosition src, TPosition dst, int32_t depth, auto mask = 0>
+class TQueBind {
+public:
+    template <typename T>
+    LocalTensor<T> AllocTensor(VIZKIT_SITE) { return LocalTensor<T>(send(site, "alloc_tensor", vizkit::Dtype<T>{})); }
+    template <typename T>
+    void AllocTensor(LocalTensor<T>& tensor, VIZKIT_SITE) { tensor = AllocTensor<T>(site); }
+
+    template <typename T>
+    bool EnQue(const LocalTensor<T>& tensor, VIZKIT_SITE) { return send(site, "enque", tensor), true; }
+    template <TPosition from, TPosition to, typename T>
+    bool EnQue(const LocalTensor<T>& tensor, VIZKIT_SITE) {
+        return send(site, "enque", tensor, VIZKIT_MEMBER(TPosition, from), VIZKIT_MEMBER(TPosition, to)), true;
+    }
+
+    template <typename T>
+    LocalTensor<T> DeQue(VIZKIT_SITE) { return LocalTensor<T>(send(site, "deque", vizkit::Dtype<T>{})); }
+    template <TPosition, TPosition, typename T>
+    LocalTensor<T> DeQue(VIZKIT_SITE) { return DeQue<T>(site); }
+    template <typename T>
+    void DeQue(LocalTensor<T>& tensor, VIZKIT_SITE) { tensor = DeQue<T>(site); }
+
+    template <typename T>
+    void FreeTensor(const LocalTensor<T>& tensor, VIZKIT_SITE) { send(site, "free_tensor", tensor); }
+    void FreeAllEvent(VIZKIT_SITE) { send(site, "free_all_event"); }
+    bool HasTensorInQue(VIZKIT_SITE) { return send(site, "has_tensor_in_que").value; }
+    bool HasIdleBuffer(VIZKIT_SITE) { return send(site, "has_idle_buffer").value; }
+    bool VacantInQue(VIZKIT_SITE) { return send(site, "vacant_in_que").value; }
+    int32_t GetTensorCountInQue(VIZKIT_SITE) { return send(site, "get_tensor_count_in_que").value; }
+
+    int64_t Handle(vizkit::Site site) {
+        if (handle_ < 0) {
+            handle_ = vizkit::call(site, "new_queue", VIZKIT_MEMBER(TPosition, src), VIZKIT_MEMBER(TPosition, dst), depth).value;
+        }
+        return handle_;
+    }
+
+private:
+    template <typename... Arguments>
+    vizkit::Result send(vizkit::Site site, const char* method, const Arguments&... arguments) {
+        return vizkit::call(site, "method", Handle(site), method, arguments...);
+    }
+    int64_t handle_ = -1;
+};
+
+template <TPosition position, int32_t depth, auto mask = 0>
+class TQue : public TQueBind<position == TPosition::VECIN ? TPosition::GM : position,
+                             position == TPosition::VECOUT ? TPosition::GM : position, depth, mask> {};
+
+template <TPosition position = TPosition::VECCALC>
+class TBuf {
+public:
+    template <typename T>
+    LocalTensor<T> Get(VIZKIT_SITE) { return LocalTensor<T>(vizkit::call(site, "method", Handle(site), "get", vizkit::Dtype<T>{})); }
+    template <typename T>
+    LocalTensor<T> Get(uint32_t length, VIZKIT_SITE) { return GetWithOffset<T>(length, 0, site); }
+    template <typename T>
+    LocalTensor<T> GetWithOffset(uint32_t length, uint32_t offset, VIZKIT_SITE) {
+        return LocalTensor<T>(vizkit::call(site, "method", Handle(site), "get_with_offset", length, offset, vizkit::Dtype<T>{}));
+    }
+    // A TBuf has these too, and they do nothing more.
+    template <typename T>
+    LocalTensor<T> AllocTensor(VIZKIT_SITE) { return Get<T>(site); }
+    template <typename T>
+    void FreeTensor(const LocalTensor<T>&) {}
+
+    int64_t Handle(vizkit::Site site) {
+        if (handle_ < 0) handle_ = vizkit::call(site, "new_buf", VIZKIT_MEMBER(TPosition, position)).value;
+        return handle_;
+    }
+
+private:
+    int64_t handle_ = -1;
+};
+
+class TPipe {
+public:
+    TPipe() { vizkit::block().pipe = this; }
+    void Init() {}
+
+    template <typename Queue>
+    bool InitBuffer(Queue& queue, int64_t slots, int64_t bytes, VIZKIT_SITE) {
+        return vizkit::call(site, "init_buffer", queue.Handle(site), slots, bytes), true;
+    }
+    template <TPosition position>
+    bool InitBuffer(TBuf<position>& buffer, int64_t bytes, VIZKIT_SITE) {
+        return vizkit::call(site, "init_buffer", buffer.Handle(site), bytes), true;
+    }
+    void Reset(VIZKIT_SITE) { vizkit::call(site, "pipe", "reset"); }
+    void Destroy(VIZKIT_SITE) { vizkit::call(site, "pipe", "destroy"); }
+
+    TEventID FetchEventID(HardEvent event, VIZKIT_SITE) {
+        return vizkit::call(site, "pipe", "fetch_event_id", VIZKIT_MEMBER(HardEvent, event)).value;
+    }
+    template <HardEvent event>
+    TEventID FetchEventID(VIZKIT_SITE) { return FetchEventID(event, site); }
+    template <HardEvent event>
+    TEventID AllocEventID(VIZKIT_SITE) { return vizkit::call(site, "pipe", "alloc_event_id", VIZKIT_MEMBER(HardEvent, event)).value; }
+    template <HardEvent event>
+    void ReleaseEventID(TEventID id, VIZKIT_SITE) { vizkit::call(site, "pipe", "release_event_id", id, VIZKIT_MEMBER(HardEvent, event)); }
+};
+
+}  // namespace AscendC
+
+inline AscendC::TPipe* GetTPipePtr() { return static_cast<AscendC::TPipe*>(vizkit::block().pipe); }

@@ -1,0 +1,73 @@
+// Flags, barriers, modes, and what a block can ask about its launch.
+#pragma once
+
+namespace AscendC {
+
+using ::GetTPipePtr;
+using ::AIC;
+using ::AIV;
+
+inline int64_t GetBlockIdx() { return vizkit::block().index; }
+inline int64_t GetBlockNum() { return vizkit::block().count; }
+inline int64_t GetSubBlockIdx() { return 0; }
+inline int64_t GetSubBlockNum() { return 1; }
+inline int64_t GetTaskRation() { return 1; }
+inline int64_t GetTaskRatio() { return 1; }
+constexpr int16_t GetDataBlockSizeInBytes() { return 32; }
+inline void InitSocState() {}
+
+// The workspace tensor stands for the user's part alone.
+inline void SetSysWorkspace(GM_ADDR workspace) { vizkit::block().workspace = workspace; }
+inline void SetSysWorkspaceForce(GM_ADDR workspace) { SetSysWorkspace(workspace); }
+inline GM_ADDR GetSysWorkSpacePtr() { return vizkit::block().workspace; }
+inline GM_ADDR GetUserWorkspace(GM_ADDR workspace) { return workspace; }
+
+template <HardEvent event>
+void SetFlag(int32_t id, VIZKIT_SITE) { vizkit::call(site, "set_flag", VIZKIT_MEMBER(HardEvent, event), id); }
+template <HardEvent event>
+void WaitFlag(int32_t id, VIZKIT_SITE) { vizkit::call(site, "wait_flag", VIZKIT_MEMBER(HardEvent, event), id); }
+template <pipe_t pipe>
+void PipeBarrier(VIZKIT_SITE) { vizkit::call(site, "pipe_barrier", VIZKIT_MEMBER(PipeID, pipe)); }
+
+template <bool vectorCoresOnly = true>
+void SyncAll(VIZKIT_SITE) { vizkit::call(site, "sync_all"); }
+template <bool vectorCoresOnly = true>
+void SyncAll(const GlobalTensor<int32_t>&, const LocalTensor<int32_t>&, int32_t = 0, VIZKIT_SITE) { SyncAll(site); }
+
+template <typename T, CacheLine lines, DcciDst = DcciDst::CACHELINE_OUT>
+void DataCacheCleanAndInvalid(const GlobalTensor<T>& dst, VIZKIT_SITE) {
+    vizkit::call(site, "data_cache_clean_and_invalid", VIZKIT_MEMBER(CacheLine, lines), VIZKIT_MEMBER(DcciDst, 2), dst);
+}
+
+#define VIZKIT_PLAIN(Name, name) inline void Name(VIZKIT_SITE) { vizkit::call(site, name); }
+VIZKIT_PLAIN(SetMaskCount, "set_mask_count")
+VIZKIT_PLAIN(SetMaskNorm, "set_mask_norm")
+VIZKIT_PLAIN(ResetMask, "reset_mask")
+VIZKIT_PLAIN(SetAtomicNone, "set_atomic_none")
+VIZKIT_PLAIN(DisableDmaAtomic, "set_atomic_none")
+
+#define VIZKIT_ATOMIC(Name, name) template <typename T> void Name(VIZKIT_SITE) { vizkit::call(site, name, vizkit::Dtype<T>{}); }
+VIZKIT_ATOMIC(SetAtomicAdd, "set_atomic_add")
+VIZKIT_ATOMIC(SetAtomicMax, "set_atomic_max")
+VIZKIT_ATOMIC(SetAtomicMin, "set_atomic_min")
+
+template <typename T, MaskMode = MaskMode::NORMAL>
+void SetVectorMask(int32_t lanes, VIZKIT_SITE) { vizkit::call(site, "set_vector_mask", lanes); }
+template <typename T, MaskMode = MaskMode::NORMAL>
+void SetVectorMask(uint64_t high, uint64_t low, VIZKIT_SITE) { vizkit::call(site, "set_vector_mask", high, low); }
+template <typename T, TPosition = TPosition::MAX>
+void SetPadValue(T value, VIZKIT_SITE) { vizkit::call(site, "set_pad_value", value); }
+inline void SetDeqScale(half scale, VIZKIT_SITE) { vizkit::call(site, "set_deq_scale", scale); }
+
+inline void Trap(VIZKIT_SITE) { vizkit::fail("Trap()", site); }
+using std::printf;
+
+}  // namespace AscendC
+
+// The compiler's own spellings, which kernels mix in.
+inline int64_t block_idx, block_num;  // runner.h keeps them current
+inline int64_t get_block_idx() { return AscendC::GetBlockIdx(); }
+inline int64_t get_block_num() { return AscendC::GetBlockNum(); }
+inline void pipe_barrier(pipe_t pipe, VIZKIT_SITE) { vizkit::call(site, "pipe_barrier", VIZKIT_MEMBER(PipeID, pipe)); }
+inline void set_flag(pipe_t from, pipe_t to, int id, VIZKIT_SITE) { vizkit::call(site, "flag", "set_flag", from, to, id); }
+inline void wait_flag(pipe_t from, pipe_t to, int id, VIZKIT_SITE) { vizkit::call(site, "flag", "wait_flag", from, to, id); }

@@ -1,0 +1,60 @@
+// DataCopy, DataCopyPad and the library calls that fill GM.
+#pragma once
+
+namespace AscendC {
+
+#define VIZKIT_DATA_COPY(Dst, Src)                                                                           \
+    template <typename T>                                                                                    \
+    void DataCopy(const Dst<T>& dst, const Src<T>& src, int64_t count, VIZKIT_SITE) {                        \
+        vizkit::call(site, "data_copy", dst, src, count);                                                    \
+    }                                                                                                        \
+    template <typename T>                                                                                    \
+    void DataCopy(const Dst<T>& dst, const Src<T>& src, const DataCopyParams& bursts, VIZKIT_SITE) {         \
+        vizkit::call(site, "data_copy", dst, src, bursts);                                                   \
+    }
+VIZKIT_DATA_COPY(LocalTensor, GlobalTensor)
+VIZKIT_DATA_COPY(GlobalTensor, LocalTensor)
+VIZKIT_DATA_COPY(LocalTensor, LocalTensor)
+
+#define VIZKIT_DATA_COPY_PAD(Bursts, ...)                                                                    \
+    template <typename T>                                                                                    \
+    void DataCopyPad(const LocalTensor<T>& dst, const GlobalTensor<T>& src, const Bursts& bursts,            \
+                     const __VA_ARGS__& padding, VIZKIT_SITE) {                                              \
+        vizkit::call(site, "data_copy_pad", dst, src, bursts, padding);                                      \
+    }                                                                                                        \
+    template <typename T>                                                                                    \
+    void DataCopyPad(const GlobalTensor<T>& dst, const LocalTensor<T>& src, const Bursts& bursts, VIZKIT_SITE) { \
+        vizkit::call(site, "data_copy_pad", dst, src, bursts);                                               \
+    }
+VIZKIT_DATA_COPY_PAD(DataCopyExtParams, DataCopyPadExtParams<T>)
+VIZKIT_DATA_COPY_PAD(DataCopyParams, DataCopyPadParams)
+
+// The library's inner layer, which kernels call with raw addresses to move 8-byte types.
+template <typename T>
+void DataCopyPadGm2UBImpl(T* dst, T* src, const DataCopyExtParams& bursts, const DataCopyPadExtParams<T>& padding, VIZKIT_SITE) {
+    GlobalTensor<T> source;
+    source.SetGlobalBuffer(src);
+    DataCopyPad(LocalTensor<T>({vizkit::BY_ADDRESS, int64_t(dst), 0}), source, bursts, padding, site);
+}
+template <typename T>
+void DataCopyPadUB2GMImpl(T* dst, T* src, const DataCopyExtParams& bursts, VIZKIT_SITE) {
+    GlobalTensor<T> target;
+    target.SetGlobalBuffer(dst);
+    DataCopyPad(target, LocalTensor<T>({vizkit::BY_ADDRESS, int64_t(src), 0}), bursts, site);
+}
+
+template <typename T, bool isSetMask = true>
+void Copy(const LocalTensor<T>& dst, const LocalTensor<T>& src, vizkit::Mask mask, int64_t repeats, const CopyRepeatParams& strides, VIZKIT_SITE) {
+    vizkit::call(site, "copy", dst, src, mask.words(sizeof(T)), repeats, strides, isSetMask);
+}
+
+template <typename T>
+void InitOutput(GlobalTensor<T> gm, uint32_t size, vizkit::Same<T> value = 0, VIZKIT_SITE) { vizkit::call(site, "init_output", gm, size, value); }
+template <typename T>
+void InitGlobalMemory(GlobalTensor<T> gm, uint64_t size, vizkit::Same<T> value, VIZKIT_SITE) {
+    vizkit::call(site, "init_global_memory", gm, size, value);
+}
+template <typename T>
+void Fill(GlobalTensor<T> gm, uint64_t size, vizkit::Same<T> value, VIZKIT_SITE) { InitGlobalMemory(gm, size, value, site); }
+
+}  // namespace AscendC

@@ -1,0 +1,114 @@
+// Views of simulated memory. Their addresses are not real: only the API can follow them.
+#pragma once
+
+namespace vizkit {
+
+template <typename T, typename Tensor>
+T get_value(Site site, const Tensor& tensor, int64_t index) {
+    const int64_t bits = call(site, "get_value", tensor, index).value;
+    T value;
+    std::memcpy(&value, &bits, sizeof value);
+    return value;
+}
+
+// What tensor(i) returns, so that it can be read or assigned.
+template <typename T, typename Tensor>
+struct Element {
+    Site site;
+    Tensor tensor;
+    int64_t index;
+    operator T() const { return get_value<T>(site, tensor, index); }
+    void operator=(T value) const { call(site, "set_value", tensor, index, value); }
+    void operator=(const Element& other) const { *this = T(other); }
+    void operator+=(T value) const { *this = T(T(*this) + value); }
+};
+
+constexpr int64_t NO_BUFFER = -1, BY_ADDRESS = -2;
+
+}  // namespace vizkit
+
+namespace AscendC {
+
+template <typename T>
+class LocalTensor {
+public:
+    using PrimType = T;
+    int64_t row = vizkit::NO_BUFFER, address = 0, end = 0;
+
+    LocalTensor() = default;
+    explicit LocalTensor(vizkit::Result made) : row(made.value), address(made.address), end(made.end) {}
+    LocalTensor(TPosition position, uint32_t start, uint32_t length, VIZKIT_SITE)
+        : LocalTensor(vizkit::call(site, "place", vizkit::Dtype<T>{}, VIZKIT_MEMBER(TPosition, position), start, length)) {}
+
+    LocalTensor operator[](uint32_t offset) const { return LocalTensor({row, address + bytes(offset), end}); }
+    template <typename U>
+    LocalTensor<U> ReinterpretCast() const { return LocalTensor<U>({row, address, end}); }
+
+    T GetValue(uint32_t index, VIZKIT_SITE) const { return vizkit::get_value<T>(site, *this, int32_t(index)); }
+    template <typename U>
+    void SetValue(uint32_t index, U value, VIZKIT_SITE) const { vizkit::call(site, "set_value", *this, int32_t(index), T(value)); }
+    vizkit::Element<T, LocalTensor> operator()(uint32_t index, VIZKIT_SITE) const { return {site, *this, int32_t(index)}; }
+
+    uint64_t GetPhyAddr(uint32_t offset = 0) const { return address + bytes(offset); }
+    uint32_t GetLength() const { return end > address ? end - address : 0; }
+    uint32_t GetSize() const { return GetLength() / sizeof(T); }
+    void SetSize(uint32_t size) { end = address + bytes(size); }
+    void pack(vizkit::Words& words) const { words.put(vizkit::LOCAL, vizkit::dtype_name<T>(), row, address, end); }
+
+private:
+    // UB addresses are 32 bits wide, so a negative offset points before the start.
+    static int64_t bytes(uint32_t elements) { return int32_t(elements * sizeof(T)); }
+};
+
+template <typename T>
+class GlobalTensor {
+public:
+    using PrimType = T;
+
+    void SetGlobalBuffer(T* buffer, uint64_t size = 0) { address_ = uint64_t(buffer), size_ = size; }
+    GlobalTensor operator[](uint64_t offset) const {
+        GlobalTensor view;
+        view.SetGlobalBuffer(GetPhyAddr(offset), size_ > offset ? size_ - offset : 0);
+        return view;
+    }
+    template <typename U>
+    GlobalTensor<U> ReinterpretCast() const {
+        GlobalTensor<U> view;
+        view.SetGlobalBuffer((U*)address_, size_ * sizeof(T) / sizeof(U));
+        return view;
+    }
+
+    T GetValue(uint64_t offset, VIZKIT_SITE) const { return vizkit::get_value<T>(site, *this, offset); }
+    void SetValue(uint64_t offset, T value, VIZKIT_SITE) const { vizkit::call(site, "set_value", *this, int64_t(offset), value); }
+    vizkit::Element<T, GlobalTensor> operator()(uint64_t offset, VIZKIT_SITE) const { return {site, *this, int64_t(offset)}; }
+
+    T* GetPhyAddr(uint64_t offset = 0) const { return (T*)(address_ + offset * sizeof(T)); }
+    uint64_t GetSize() const { return size_; }
+    template <CacheRwMode = CacheRwMode::RW>
+    void SetL2CacheHint(CacheMode) {}
+    void pack(vizkit::Words& words) const { words.put(vizkit::GLOBAL, vizkit::dtype_name<T>(), address_); }
+
+private:
+    uint64_t address_ = 0, size_ = 0;
+};
+
+template <Hardware = Hardware::UB>
+class LocalMemAllocator {
+public:
+    template <typename T>
+    LocalTensor<T> Alloc(uint32_t length, VIZKIT_SITE) { return Alloc<TPosition::VECCALC, T>(length, site); }
+    template <typename T, uint32_t length>
+    LocalTensor<T> Alloc(VIZKIT_SITE) { return Alloc<T>(length, site); }
+    template <TPosition position, typename T, uint32_t length>
+    LocalTensor<T> Alloc(VIZKIT_SITE) { return Alloc<position, T>(length, site); }
+    template <TPosition position, typename T>
+    LocalTensor<T> Alloc(uint32_t length, VIZKIT_SITE) {
+        return LocalTensor<T>(position, std::exchange(next_, next_ + length * sizeof(T)), length, site);
+    }
+    uint32_t GetCurAddr() const { return next_; }
+
+private:
+    uint32_t next_ = 0;
+};
+
+}  // namespace AscendC

@@ -1,0 +1,39 @@
+// Tiling data, tiling keys and the registration macros. vizkit/cpp finds the structs by the marks that these leave.
+#pragma once
+
+namespace vizkit {
+template <typename T>
+T tiling_from(const void* bytes) {
+    T data;
+    std::memcpy(static_cast<void*>(&data), bytes, sizeof data);
+    return data;
+}
+template <typename T>
+constexpr bool default_tiling = true;
+}  // namespace vizkit
+
+#define GET_TILING_DATA_WITH_STRUCT(Struct, name, tiling) Struct name = vizkit::tiling_from<Struct>(tiling)
+#define GET_TILING_DATA(name, tiling) GET_TILING_DATA_WITH_STRUCT(VIZKIT_TILING_STRUCT, name, tiling)
+#define GET_TILING_DATA_MEMBER(Struct, member, name, tiling) auto name = vizkit::tiling_from<Struct>(tiling).member
+#define GET_TILING_DATA_PTR_WITH_STRUCT(Struct, name, tiling) \
+    GET_TILING_DATA_WITH_STRUCT(Struct, name##_held, tiling); \
+    Struct* name = &name##_held
+#define __tiling_data_ptr__
+#define REGISTER_TILING_DEFAULT(Struct) static_assert(vizkit::default_tiling<Struct>)
+#define REGISTER_TILING_FOR_TILINGKEY(...)
+#define REGISTER_NONE_TILING
+#define TILING_KEY_IS(key) (TILING_KEY_VAR == (key))
+
+#define BEGIN_TILING_DATA_DEF(Name) struct Name {
+#define TILING_DATA_FIELD_DEF(Type, name) Type name;
+#define TILING_DATA_FIELD_DEF_ARR(Type, length, name) Type name[length];
+#define TILING_DATA_FIELD_DEF_STRUCT(Type, name) Type name;
+#define END_TILING_DATA_DEF };
+#define REGISTER_TILING_DATA_CLASS(...)
+
+// These list a template's instances for the vendor's build. Here the launch names the one to run.
+#define ASCENDC_TPL_ARGS_DECL(...)
+#define ASCENDC_TPL_SEL(...)
+#define C_DT_FLOAT DT_FLOAT
+#define C_DT_FLOAT16 DT_FLOAT16
+#define C_DT_BF16 DT_BF16

@@ -1,0 +1,124 @@
+"""A C++ kernel: binding a launch's arguments to its entry, and running it."""
+
+import ctypes
+import inspect
+import os
+import re
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any
+
+import numpy as np
+
+from vizkit.cpp import structs
+from vizkit.cpp.bridge import NO_WORKSPACE, Argument, Bridge, pointer_to
+from vizkit.cpp.isolation import isolated
+from vizkit.cpp.program import Program
+from vizkit.cpp.scanning import Parameter
+from vizkit.hardware.errors import InputError
+from vizkit.hardware.tiling_text import GivenTiling
+from vizkit.hardware.typed import whole_number
+from vizkit.sim.arguments import as_tensor, bound
+from vizkit.sim.compiled import CompiledKernel
+from vizkit.sim.launch import launch
+from vizkit.trace import Recording, Tiling
+
+_SLACK = 1 << 16  # zeros after the tiling, for a kernel that reads it as a longer struct
+
+
+class CppKernel(CompiledKernel):
+    """What `compile_kernel` returns. If it needs dtypes or a tiling key, it is built when a launch gives them."""
+
+    def __init__(
+        self, path: str | os.PathLike[str], entry: str | None, defines: Mapping[str, Any], include_dirs: Iterable[Any]
+    ) -> None:
+        self._program = program = Program(path, entry, defines, include_dirs)
+        self.__name__, self._parameters = program.name, program.entry.parameters
+        by_type = [each for each in self._parameters if self._structs_in(each)]
+        by_name = [each for each in self._parameters if "*" in each.type and "tiling" in each.name.lower()]
+        self.tiling_parameter = next((each.name for each in (*by_type, *by_name)), None)
+
+        optional = {each.name for each in program.template} | {"tiling_key"}
+        optional |= {each.name for each in self._parameters if "workspace" in each.name.lower()}
+        self._pointers = [each.name for each in self._parameters if "*" in each.type]
+        self._pointers = [name for name in self._pointers if name != self.tiling_parameter]
+        names = dict.fromkeys([*(each.name for each in (*self._parameters, *program.template)), "tiling_key"])
+        described = [_parameter(name, name in optional, name in self._pointers) for name in names]
+        self.__signature__ = inspect.Signature(sorted(described, key=lambda each: each.default is None))
+
+    def __repr__(self) -> str:
+        parameters = ", ".join(each.name for each in self._parameters)
+        return f"<C++ kernel {self.__name__}({parameters}) of {self._program.path.name}>"
+
+    def read_tiling(self, *sources: Any) -> GivenTiling:
+        names = list(dict.fromkeys(name for fields in self._program.structs.values() for name in fields))
+        try:
+            return structs.merged(sources, names)
+        except InputError as error:
+            unfound = "" if names else " No tiling struct was found: include its header, or pass its raw bytes."
+            raise InputError(f"{self.__name__}: {error}{unfound}") from None
+
+    def launch(self, arguments: Mapping[str, Any], **options: Any) -> Recording:
+        values = {name: value for name, value in bound(self, self.__name__, arguments).items() if value is not None}
+        template = {each.name: values.pop(each.name) for each in self._program.template if each.name in values}
+        struct = self.read_tiling(values.pop(self.tiling_parameter, {})) if self.tiling_parameter else GivenTiling()
+        key = values.get("tiling_key", struct.launch.get("key"))
+        key = None if key is None else whole_number(key, "tiling_key")
+        struct.launch["key"] = key or 0
+
+        tensors = {name: tensor.spec.dtype for name, value in values.items() if (tensor := as_tensor(name, value, 0))}
+        for each in self._parameters:
+            value = values.get(each.name)
+            if each.name in self._pointers and value is not None and each.name not in tensors:
+                raise InputError(f"{each.name} points into GM, so it needs an array or a TensorSpec, not {value!r}.")
+            if each.name not in (*self._pointers, self.tiling_parameter) and not isinstance(
+                value, int | float | np.number
+            ):
+                raise InputError(f"{each.name} is a {each.type}, so it needs a number, not a {type(value).__name__}.")
+        library = str(self._program.library(tensors, key, template))
+        return isolated(lambda before_call: self._run(ctypes.PyDLL(library), values, struct, before_call, options))
+
+    def _run(
+        self,
+        library: ctypes.CDLL,
+        values: dict[str, Any],
+        struct: GivenTiling,
+        before_call: Callable[[], None],
+        options: dict[str, Any],
+    ) -> Recording:
+        data = b""
+        for each in self._parameters:
+            if each.name == self.tiling_parameter:
+                layouts = structs.layouts(library)
+                own = {name: layout for name, layout in layouts.items() if name in self._structs_in(each)}
+                data, fields, notes = structs.fill(each.name, struct, own or layouts)
+                block_dim = whole_number(options["block_dim"], "block_dim")
+                if (logged := struct.launch.get("block_dim", block_dim)) != block_dim:
+                    notes.append(f"The tiling says block_dim {logged}, and the launch has {block_dim}.")
+                options = options | {"tiling": Tiling(struct.launch["key"], block_dim, fields), "notes": notes}
+        held = ctypes.create_string_buffer(data, len(data) + _SLACK)
+
+        def packed(name: str, value: Any) -> Argument:
+            if name == self.tiling_parameter:
+                return Argument(ctypes.addressof(held))
+            if name in self._pointers:
+                absent = NO_WORKSPACE if "workspace" in name.lower() else 0
+                return Argument(absent if value is None else pointer_to(value))
+            return Argument(int(np.nan_to_num(value, posinf=0, neginf=0)), value)
+
+        def block(**given: Any) -> None:
+            bridge = Bridge([given[name] for name in self._pointers if name in given], before_call)
+            words = [packed(each.name, given.get(each.name)) for each in self._parameters]
+            bridge.run(library, words, str(self._program.path), self._program.line)
+
+        return launch(block, values, title=self.__name__, **options)
+
+    def _structs_in(self, parameter: Parameter) -> list[str]:
+        words = re.findall(r"\w+", parameter.type)
+        return [name for name in self._program.structs if name.rpartition("::")[2] in words]
+
+
+def _parameter(name: str, optional: bool, is_tensor: bool) -> inspect.Parameter:
+    absent = inspect.Parameter.empty
+    default, annotation = None if optional else absent, "GlobalAddress" if is_tensor else absent
+    # Only this kind may have a name that Python reserves, as C++'s `lambda` and `in` do.
+    return inspect.Parameter(name, inspect.Parameter.POSITIONAL_ONLY, default=default, annotation=annotation)

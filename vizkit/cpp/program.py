@@ -1,0 +1,115 @@
+"""A kernel's source file: its entry, its tiling structs, and the build that each launch needs."""
+
+import os
+import re
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import Any
+
+from vizkit.cpp import compiler, scanning, structs
+from vizkit.hardware import dtypes
+from vizkit.hardware.errors import InputError
+
+_C_TYPES = {"float32": "float", "float16": "half", "bfloat16": "bfloat16_t", "bool": "bool"}
+_DT_NAMES = {"float32": "DT_FLOAT", "bfloat16": "DT_BF16"}
+_DRIVER = """
+#include "vizkit/runner.h"
+extern "C" int vizkit_run(const vizkit::Argument* arguments, vizkit::Callback callback, int block, int blocks,
+                          int seconds, uint64_t* address) {{
+    return vizkit::run_block(&{entry}, arguments, {{{{block, blocks}}, callback}}, seconds, address);
+}}
+"""
+
+
+class Program:
+    """The vendor builds a binary for each set of dtypes, tiling key and template arguments. So does this."""
+
+    def __init__(
+        self, path: str | os.PathLike[str], entry: str | None, defines: Mapping[str, Any], include_dirs: Iterable[Any]
+    ) -> None:
+        self.path = Path(path).expanduser().absolute()
+        try:
+            source = self.path.read_text("utf-8-sig", "replace")
+        except OSError as error:
+            raise InputError(f"Cannot read the kernel file {path}: {error.strerror}.") from None
+        self._folders = [self.path.parent, *_folders(include_dirs)]
+        self._defines = _defines(defines)
+        quoted = str(self.path).replace("\\", "\\\\").replace('"', '\\"')
+        self._source = f'#line 1 "{quoted}"\n{scanning.without_host_code(source)}\n'
+        self._prelude = '#include "kernel_operator.h"\n'
+        code = self._code()
+        if generated := structs.host_structs([*self._folders, *self.path.parent.parent.glob("op_host/**")], code):
+            self._prelude += f'#line 1 "tiling structs"\n{generated}'
+            code = self._code()
+
+        name, bracket, instance = (entry or "").partition("<")
+        self._instance = bracket + instance
+        self.entry = scanning.find_entry(code, name.strip() or None, scanning.global_functions(source), self.path.name)
+        self.name = self.entry.name.rpartition("::")[2]
+        self.template = () if self._instance else self.entry.template
+        heading = re.search(rf"\b{self.name}\s*\(", scanning.code_only(source))
+        self.line = source.count("\n", 0, heading.start() if heading else 0) + 1
+
+        declared, types = scanning.structs(code), [parameter.type for parameter in self.entry.parameters]
+        self.structs = {name: declared[name] for name in structs.tiling_structs(code, declared, types)}
+        self._needs_key = "TILING_KEY_VAR" in code
+        self._needs_dtypes = bool(re.search(r"\b(?:ORIG_)?DTYPE_", source + code))
+        self._libraries: dict[str, Path] = {}
+        if not (self._needs_key or self._needs_dtypes or self.template):
+            self.library({}, None, {})
+
+    def library(self, tensors: Mapping[str, dtypes.DType], key: int | None, template: Mapping[str, Any]) -> Path:
+        defines = {"VIZKIT_TILING_STRUCT": next(iter(self.structs), "tiling_struct_not_found")}
+        for name, dtype in tensors.items() if self._needs_dtypes else ():
+            for macro in sorted({name.upper(), re.sub(r"(?<=[a-z0-9])(?=[A-Z])", "_", name).upper()}):
+                defines[f"DTYPE_{macro}"] = _spelled(dtype)
+                defines[f"ORIG_DTYPE_{macro}"] = _DT_NAMES.get(dtype.name, f"DT_{dtype.name.upper()}")
+        if self._needs_key:
+            if key is None:
+                raise InputError(f"{self.name} tests its tiling key. Add tiling_key to the arguments (--tiling-key N).")
+            defines["TILING_KEY_VAR"] = f"{key}ULL"
+        entry = self.entry.name + (self._instance or self._template_arguments(template))
+        variant = f"{entry}{defines}"
+        if variant not in self._libraries or not self._libraries[variant].exists():
+            driver = f'#line 1 "<driver>"\n{_DRIVER.format(entry=entry)}{structs.describer(self.structs)}'
+            unit = compiler.preprocess(self._prelude + self._source + driver, self._folders, defines | self._defines)
+            self._libraries[variant] = compiler.build(unit)
+        return self._libraries[variant]
+
+    def _code(self) -> str:
+        unit = compiler.preprocess(self._prelude + self._source, self._folders, self._defines)
+        return scanning.code_only(unit.users_code)
+
+    def _template_arguments(self, given: Mapping[str, Any]) -> str:
+        if missing := [each.name for each in self.template if each.name not in given and each.default is None]:
+            example = f"{self.name}<{', '.join(each.name for each in self.template)}>"
+            raise InputError(
+                f"{self.name} is a template. Add {', '.join(missing)} to the arguments, or name the entry as {example}."
+            )
+        spelled = []
+        for each in self.template:
+            is_type = each.name in given and each.type in ("typename", "class")
+            spelled.append(_spelled(dtypes.dtype(given[each.name]) if is_type else given.get(each.name, each.default)))
+        return f"<{', '.join(spelled)}>" if spelled else ""
+
+
+def _folders(include_dirs: Any) -> list[Path]:
+    given = [include_dirs] if isinstance(include_dirs, str | os.PathLike) else include_dirs
+    folders = [Path(folder).expanduser().absolute() for folder in given]
+    for folder in folders:
+        if not folder.is_dir():
+            raise InputError(f"The include folder {folder} does not exist.")
+    return folders
+
+
+def _defines(defines: Any) -> dict[str, str]:
+    if not isinstance(defines, Mapping) or not all(str(name).isidentifier() for name in defines):
+        raise InputError(f'Give defines as a dict by macro name, as in {{"DTYPE_X": "half"}}, not {defines!r}.')
+    return {name: _spelled(value) for name, value in defines.items()}
+
+
+def _spelled(value: Any) -> str:
+    """A macro's or a template's argument in C++."""
+    if isinstance(value, dtypes.DType):
+        return _C_TYPES.get(value.name, f"{value.name}_t" if value not in dtypes.MOVED_ONLY else "uint8_t")
+    return str(value).lower() if isinstance(value, bool) else "1" if value is None else str(value)

@@ -1,0 +1,151 @@
+"""A kernel's tiling struct: finding it, learning its layout from the compiler, and filling it."""
+
+import ctypes
+import re
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from vizkit.cpp.scanning import code_only
+from vizkit.hardware.dtypes import DTYPES
+from vizkit.hardware.errors import InputError, nearest
+from vizkit.hardware.tiling_text import GivenTiling, read_tiling, unmatched_notes
+from vizkit.hardware.typed import whole_number
+from vizkit.trace import Tiling
+
+_HOST_STRUCT = re.compile(r"\bBEGIN_TILING_DATA_DEF\s*\(\s*(\w+)\s*\).*?\bEND_TILING_DATA_DEF\b", re.DOTALL)
+_DESCRIBE = ctypes.CFUNCTYPE(
+    None, ctypes.c_char_p, ctypes.c_int64, ctypes.c_char_p, ctypes.c_int64, ctypes.c_char_p, ctypes.c_int64
+)
+
+
+class Filled(NamedTuple):
+    data: bytes
+    fields: dict[str, Any]
+    notes: list[str]
+
+
+def host_structs(folders: Sequence[Path], code: str) -> str:
+    """The TILING_DATA_FIELD_DEF structs nearby that the kernel does not include. The vendor's build generates them."""
+    texts = [
+        code_only(
+            re.sub(r"#\s*define\s+(\w+)[ \t]+(\d+)", r"constexpr int \1 = \2;", path.read_text("utf-8", "replace"))
+        )
+        for folder in folders
+        for path in sorted(folder.glob("*tiling*.h"))
+    ]
+    parts, names = [], set(re.findall(r"\b(?:struct|class)\s+(\w+)\s*\{", code))
+    for text in texts:
+        for struct in _HOST_STRUCT.finditer(text):
+            if struct[1] not in names:
+                names.add(struct[1])
+                parts.append(_with_lengths(struct[0], "\n".join([text, *texts])) + ";\n")
+    return "".join(parts)
+
+
+def _with_lengths(struct: str, text: str) -> str:
+    """Array lengths as numbers, since the kernel may define the same constants itself."""
+    for _ in range(4):
+        for length in re.findall(r"_ARR\s*\([^,]*,([^,]*),", struct):
+            for name in re.findall(r"\b[A-Za-z_]\w*", length):
+                if constant := re.search(rf"\bconst(?:expr)?\b[^;=]*\b{name}\s*=([^;]*);", text):
+                    struct = re.sub(rf"\b{name}\b", f"({constant[1].strip()})", struct)
+    return struct
+
+
+def tiling_structs(code: str, structs: Mapping[str, list[str]], parameter_types: Sequence[str]) -> list[str]:
+    """The structs that the kernel may read its tiling as, the likeliest first."""
+    marked = re.findall(r"default_tiling\s*<\s*([\w:]+)", code) + re.findall(r"tiling_from\s*<\s*([\w:]+)", code)
+    words = [word.rpartition("::")[2] for word in (*re.findall(r"[\w:]+", " ".join(parameter_types)), *marked)]
+    named = [name for word in words for name in structs if name.rpartition("::")[2] == word]
+    guessed = [name for name in reversed(list(structs)) if re.search(r"Tiling(?:Data)?\w*$", name.rpartition("::")[2])]
+    if "VIZKIT_TILING_STRUCT" in words or not named:
+        named += sorted(guessed, key=lambda name: not re.search(rf"\b{name.rpartition('::')[2]}\s*[*&]", code))
+    return list(dict.fromkeys(named))
+
+
+def describer(structs: Mapping[str, list[str]]) -> str:
+    """C++ that tells each field's offset and type."""
+    lines = [
+        f"{{ alignas({name}) static char bytes[sizeof({name})]; auto& probe = *({name}*)bytes; "
+        + "".join(f'vizkit::describe(tell, "{name}", probe, "{path}", probe.{path}); ' for path in paths)
+        + "}\n"
+        for name, paths in structs.items()
+    ]
+    return f'extern "C" void vizkit_describe(vizkit::Describe tell) {{\n{"".join(lines)}}}\n'
+
+
+def layouts(library: ctypes.CDLL) -> dict[str, np.dtype[Any]]:
+    found: dict[str, dict[str, Any]] = {}
+
+    def tell(struct: bytes, size: int, field: bytes, offset: int, dtype: bytes, count: int) -> None:
+        layout = found.setdefault(struct.decode(), {"names": [], "formats": [], "offsets": [], "itemsize": size})
+        item = np.float64 if dtype == b"float64" else DTYPES[dtype.decode()].numpy
+        layout["names"].append(field.decode())
+        layout["formats"].append((item, (count,)) if count else item)
+        layout["offsets"].append(offset)
+
+    library.vizkit_describe(_DESCRIBE(tell))
+    return {name: np.dtype(layout) for name, layout in found.items()}  # type: ignore[call-overload]
+
+
+def merged(sources: Sequence[Any], names: Sequence[str]) -> GivenTiling:
+    """Each source is a struct's bytes or anything that `read_tiling` takes. Later ones override earlier ones."""
+    whole = GivenTiling()
+    for source in sources:
+        if isinstance(source, np.ndarray):
+            source = source.tobytes()
+        if isinstance(source, Tiling):
+            source = GivenTiling(dict(source.fields), {"key": source.key, "block_dim": source.block_dim})
+        found = source if isinstance(source, GivenTiling) else read_tiling(source, names)
+        if found.raw is not None:
+            whole.raw, whole.fields = found.raw, {}
+        whole.fields |= found.fields
+        whole.launch |= found.launch
+        whole.unknown += found.unknown
+    return whole
+
+
+def fill(parameter: str, given: GivenTiling, candidates: Mapping[str, np.dtype[Any]]) -> Filled:
+    """The likeliest of the candidate structs. Fields that were not given are 0, as in the host's fresh struct."""
+    if given.raw is not None:
+        if not candidates:
+            return Filled(given.raw, {}, [])
+        name = _sized_like(parameter, given.raw, candidates)
+    elif given.fields:
+        name = max(candidates, key=lambda name: len(given.fields.keys() & set(candidates[name].names or ())))
+    else:
+        raise InputError(f"{parameter} needs the tiling: a dict of fields, log lines or a .bin file (--tiling).")
+    data = bytearray(given.raw or candidates[name].itemsize)
+    record, names = np.frombuffer(data, candidates[name], 1).reshape(()), candidates[name].names or ()
+    for field, value in given.fields.items():
+        if field not in names:
+            raise InputError(f"{name} has no field {field!r}. {nearest(field, names)}")
+        _assign(record[field], value, f"{name}.{field}")
+    notes = unmatched_notes(given, () if given.raw else names, "they are 0")
+    return Filled(bytes(data), {field: record[field].tolist() for field in names}, notes)
+
+
+def _sized_like(parameter: str, data: bytes, candidates: Mapping[str, np.dtype[Any]]) -> str:
+    for name, layout in candidates.items():
+        if layout.itemsize <= len(data) < layout.itemsize + 32:  # hosts pad it to a word or a data block
+            return name
+    sizes = ", ".join(f"{name} takes {layout.itemsize:,} B" for name, layout in candidates.items())
+    raise InputError(f"{parameter} has {len(data):,} B, but {sizes}.")
+
+
+def _assign(field: np.ndarray, value: Any, what: str) -> None:
+    """A value too wide for its field wraps, as it does when the host assigns it."""
+    entries = value if isinstance(value, Mapping) else dict(enumerate(np.ravel(np.array(value, object))))
+    if (count := max(entries, default=-1) + 1) > field.size or not (count or field.ndim):
+        raise InputError(f"{what} holds {field.size} value{'s' * (field.size > 1)}, and was given {count}.")
+    for at, entry in entries.items():
+        if field.dtype.kind in "iu":
+            dtype = DTYPES[field.dtype.name]
+            field.flat[at] = dtype.from_bits(dtype.to_bits(whole_number(entry, what)))
+        elif isinstance(entry, int | float | np.number | np.bool_):
+            field.flat[at] = entry
+        else:
+            raise InputError(f"{what} must be a number, got {entry!r}.")
