@@ -134,8 +134,8 @@ def test_a_bad_argument_is_named(scale, change, complaint):
 def test_the_command_line_runs_it(command, tmp_path):
     (tmp_path / "log.txt").write_text(LOG)
     words = "run", f"{KERNELS / 'scale.cpp'}:scale", "x=1001:fp32", "y=out:1001:fp32", "--tiling", "log.txt"
-    assert command(*words, "-o", "run.html").status == 0
-    assert "scale.cpp" in (tmp_path / "run.html").read_text()
+    assert command(*words, "-o", "run.vkt").status == 0
+    assert len(vizkit.load("run.vkt").blocks) == 4
     faulty = command(*words, "--tiling-key", 2, "-DDTYPE_X=float", "-I", KERNELS)
     assert faulty.status == 1
     assert "scale.cpp:30" in faulty.out

@@ -47,10 +47,10 @@ class _Texts(dict[int, str]):
 
 
 class Bridge:
-    """Runs one block. `before_call` is told of each call, and may stop the block."""
+    """Runs one block. `after_call` is told of each call, and may stop the block."""
 
-    def __init__(self, tensors: Sequence[GlobalAddress], before_call: Callable[[], None]) -> None:
-        self._core, self._pipe, self._before_call = current(), asc.TPipe(), before_call
+    def __init__(self, tensors: Sequence[GlobalAddress], after_call: Callable[[], None]) -> None:
+        self._core, self._pipe, self._after_call = current(), asc.TPipe(), after_call
         self._tensors = {tensor.row: tensor for tensor in tensors}
         self._texts, self._owners = _Texts(), list[Any]()
         self._source, self._error = 0, list[BaseException]()
@@ -84,7 +84,6 @@ class Bridge:
     def _serve(self, name: int, words: Any, count: int, file: int, line: int, result: Any) -> int:
         # ctypes would print an exception and carry on, so it is kept and the C++ side is told to leave.
         try:
-            self._before_call()
             self._source = self._core.recorder.sources.row(self._texts[file], line)
             stream, call = iter(words[:count]), self._texts[name]
             arguments = [self._decode(tag, stream) for tag in stream]
@@ -93,6 +92,7 @@ class Bridge:
                 result[0], result[1], result[2] = answer.row, answer.address, answer.end
             elif answer is not None:
                 result[0] = int(answer)
+            self._after_call()
         except BaseException as error:
             if isinstance(error, InputError):
                 error.add_note(f"at {self._core.recorder.sources.table[self._source]}")

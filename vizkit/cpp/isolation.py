@@ -13,11 +13,11 @@ from collections.abc import Callable
 from pathlib import Path
 
 from vizkit.hardware.errors import InputError
-from vizkit.sim.running import current
+from vizkit.sim.running import BlockStopped, current
 from vizkit.trace import Recording
 from vizkit.trace.vkt import read_vkt, write_vkt
 
-# Given what to call before each of the kernel's calls, it runs the launch.
+# Given what to call after each of the kernel's calls, it runs the launch.
 Job = Callable[[Callable[[], None]], Recording]
 
 
@@ -34,9 +34,12 @@ def isolated(job: Job) -> Recording:
 
     def stop_short() -> None:
         count()
-        if calls.value >= fatal:
-            current().signal(("Stop",))
-            current().hang("crash", how="ended the whole process just after this call, by exit() or by wrecking memory")
+        if calls.value > fatal:  # a block that the first child never reached
+            raise BlockStopped
+        if calls.value == fatal:
+            if current().last_event < 0:
+                current().signal(("Stop",))
+            current().hang("crash", how="ended the whole process, by exit() or by wrecking memory")
 
     if fatal and (recording := _in_child(job, stop_short)) is not None:
         return recording
@@ -45,7 +48,7 @@ def isolated(job: Job) -> Recording:
     )
 
 
-def _in_child(job: Job, before_call: Callable[[], None]) -> Recording | None:
+def _in_child(job: Job, after_call: Callable[[], None]) -> Recording | None:
     if not hasattr(os, "fork"):
         raise InputError("C++ kernels run on Linux and macOS. On Windows, use WSL.")
     with tempfile.TemporaryDirectory() as scratch:
@@ -54,7 +57,7 @@ def _in_child(job: Job, before_call: Callable[[], None]) -> Recording | None:
             warnings.simplefilter("ignore", DeprecationWarning)
             child = os.fork()
         if child == 0:
-            _serve(job, before_call, folder)
+            _serve(job, after_call, folder)
         try:
             os.waitpid(child, 0)
         except BaseException:
@@ -69,12 +72,12 @@ def _in_child(job: Job, before_call: Callable[[], None]) -> Recording | None:
         return read_vkt(folder / "whole") if (folder / "whole").exists() else None
 
 
-def _serve(job: Job, before_call: Callable[[], None], folder: Path) -> None:
+def _serve(job: Job, after_call: Callable[[], None], folder: Path) -> None:
     try:
         signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent gets it too, and ends this process
         os.dup2(os.open(folder / "printed", os.O_WRONLY | os.O_CREAT), 1)
         with (folder / "draft").open("wb") as file:
-            write_vkt(job(before_call), file)
+            write_vkt(job(after_call), file)
         (folder / "draft").rename(folder / "whole")
     except InputError as error:
         (folder / "refused").write_text("\n".join([str(error), *getattr(error, "__notes__", ())]))

@@ -75,14 +75,14 @@ class CppKernel(CompiledKernel):
             ):
                 raise InputError(f"{each.name} is a {each.type}, so it needs a number, not a {type(value).__name__}.")
         library = str(self._program.library(tensors, key, template))
-        return isolated(lambda before_call: self._run(ctypes.PyDLL(library), values, struct, before_call, options))
+        return isolated(lambda after_call: self._run(ctypes.PyDLL(library), values, struct, after_call, options))
 
     def _run(
         self,
         library: ctypes.CDLL,
         values: dict[str, Any],
         struct: GivenTiling,
-        before_call: Callable[[], None],
+        after_call: Callable[[], None],
         options: dict[str, Any],
     ) -> Recording:
         data = b""
@@ -106,7 +106,7 @@ class CppKernel(CompiledKernel):
             return Argument(int(np.nan_to_num(value, posinf=0, neginf=0)), value)
 
         def block(**given: Any) -> None:
-            bridge = Bridge([given[name] for name in self._pointers if name in given], before_call)
+            bridge = Bridge([given[name] for name in self._pointers if name in given], after_call)
             words = [packed(each.name, given.get(each.name)) for each in self._parameters]
             bridge.run(library, words, str(self._program.path), self._program.line)
 
