@@ -1,6 +1,22 @@
+import os
+import re
+
+import pytest
 from hypothesis import settings
 
 from tests.browser import browser, tab  # noqa: F401  (fixtures)
+from vizkit import InputError
+from vizkit.cpp.compiler import find_compiler
 
 settings.register_profile("vizkit", derandomize=True, deadline=None)
 settings.load_profile("vizkit")
+
+
+def pytest_collection_modifyitems(items):
+    """Without a C++ compiler, the tests that need one are skipped, except in CI."""
+    try:
+        find_compiler()
+    except InputError as error:
+        for item in items:
+            if re.search(r"cpp|\[crash\]", item.nodeid) and not os.environ.get("CI"):
+                item.add_marker(pytest.mark.skip(reason=str(error)))
