@@ -149,6 +149,7 @@ class Bridge:
                 "The kernel uses its workspace. Pass one: vizkit.empty(nbytes, 'uint8'), or out:NBYTES:uint8."
             )
         if row not in self._tensors:
+            self._core.signal(("Stop",))  # so that this call's line is shown
             self.stop(
                 "crash",
                 how="used a GlobalTensor that points at none of its tensors (is SetGlobalBuffer missing?)",
