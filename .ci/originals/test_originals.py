@@ -96,11 +96,15 @@ def both_runs(kernel, case):
 
 
 def instructions(recording):
-    """Everything but source lines and the tile labels that only our kernels give. As text, so that NaN equals NaN."""
-    for event in recording.events:
-        yield repr((event.block, event.name, event.pipe, sorted(event.params.items()), event.reads, event.writes))
-        for hit in event.hits:
-            yield repr((hit.name, hit.buffer, hit.offset, hit.dtype, hit.value))
+    """Everything but source lines, provenance, and the tile labels that only our kernels give."""
+    hits = recording.hits
+    for index in range(len(recording)):
+        if rows := recording.hit_rows(index):  # from the columns: an object for each would be slow
+            columns = hits.buffer, hits.address, hits.dtype, hits.mark, hits.bits
+            yield from zip(*(column[rows.start : rows.stop].tolist() for column in columns), strict=True)
+        else:
+            event = recording.events[index]
+            yield event.block, event.name, event.pipe, event.params, event.reads, event.writes
 
 
 def buffers(recording):
