@@ -228,6 +228,15 @@ class Bridge:
     def _on_cast_scalar(self, value: float, dtype: dtypes.DType, mode: asc.RoundMode) -> int:
         return dtype.to_bits(asc.scalar_cast(value, dtype, mode))
 
+    def _on_rounding_shift(self, rounds: bool, *arguments: Any) -> None:
+        asc.shift_right(*arguments, round_en=rounds)
+
+    def _on_get_position(self, tensor: asc.LocalTensor) -> int:
+        return tensor.get_position()
+
+    def _on_refuse(self, what: str) -> None:
+        raise InputError(f"vizkit does not model {what}. docs/kernel-api.md lists what it does.")
+
     def _on_fail(self, condition: str) -> None:
         self._core.signal(("Stop",))
         self.stop("crash", how=f"failed its assertion {condition}")

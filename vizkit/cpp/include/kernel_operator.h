@@ -12,5 +12,6 @@
 #include "vizkit/copies.h"
 #include "vizkit/arithmetic.h"
 #include "vizkit/lanes.h"
+#include "vizkit/unmodelled.h"
 #include "vizkit/helpers.h"
 #include "vizkit/tiling.h"

@@ -1,6 +1,8 @@
 // How a call reaches the simulator: as a name and tagged 64-bit words. vizkit/cpp/bridge.py reads them.
 #pragma once
 
+struct int4b_t {};  // so that it can be named; any call on it is refused
+
 namespace vizkit {
 
 // As a default argument, it holds the place of the call.
@@ -23,8 +25,10 @@ constexpr const char* dtype_name() {
     if constexpr (std::is_same_v<U, float>) return "float32";
     if constexpr (std::is_same_v<U, double>) return "float64";
     if constexpr (std::is_same_v<U, bool>) return "bool";
+    if constexpr (std::is_same_v<U, int4b_t>) return "int4";
     if constexpr (std::is_integral_v<U> || std::is_enum_v<U>) {
-        constexpr const char* names[2][4] = {{"uint8", "uint16", "uint32", "uint64"}, {"int8", "int16", "int32", "int64"}};
+        constexpr const char* names[2][4] = {{"uint8", "uint16", "uint32", "uint64"},
+                                             {"int8", "int16", "int32", "int64"}};
         return names[std::is_signed_v<U>][__builtin_ctz(sizeof(U))];
     }
     return nullptr;
@@ -43,7 +47,8 @@ struct Words {
     void add(const T& value) {
         if constexpr (std::is_same_v<T, std::nullptr_t>) put(NONE);
         else if constexpr (std::is_same_v<T, bool>) put(BOOL, value);
-        else if constexpr (std::is_integral_v<T> || std::is_enum_v<T>) put(std::is_unsigned_v<T> ? UNSIGNED : SIGNED, value);
+        else if constexpr (std::is_unsigned_v<T>) put(UNSIGNED, value);
+        else if constexpr (std::is_integral_v<T> || std::is_enum_v<T>) put(SIGNED, value);
         else if constexpr (std::is_convertible_v<T, const char*>) put(TEXT, static_cast<const char*>(value));
         else if constexpr (std::is_convertible_v<T, double>) put(FLOAT, __builtin_bit_cast(int64_t, double(value)));
         else value.pack(*this);
@@ -73,21 +78,22 @@ struct Member {
 struct Mask {
     const uint64_t* bits = nullptr;
     int64_t lanes = 0;
+    size_t length = 0;  // in words; a pointer does not tell
 
     template <typename T>
     Mask(const T& mask) {
-        if constexpr (std::is_convertible_v<T, const uint64_t*>) bits = mask;
+        if constexpr (std::is_convertible_v<T, const uint64_t*>) bits = mask, length = std::extent_v<T>;
         else lanes = mask;
     }
     // Kernels may pass a single word for 4-byte lanes.
     Mask words(size_t itemsize) const {
         Mask sized = *this;
-        if (bits) sized.lanes = itemsize > 2 ? 1 : 2;
+        if (!length) sized.length = itemsize > 2 ? 1 : 2;
         return sized;
     }
     void pack(Words& words) const {
         if (!bits) return words.add(lanes);
-        words.put(LIST, 2, UNSIGNED, bits[0], UNSIGNED, lanes == 1 ? 0 : bits[1]);
+        words.put(LIST, 2, UNSIGNED, bits[0], UNSIGNED, length == 1 ? 0 : bits[1]);
     }
 };
 
@@ -106,6 +112,7 @@ struct Block {
     int64_t index, count;
     void* pipe;
     uint8_t* workspace;
+    bool ub_abandoned;  // by a TPipe that went out of scope
 };
 
 // These two are defined in runner.h.

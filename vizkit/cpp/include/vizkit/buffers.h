@@ -35,7 +35,9 @@ public:
 
     int64_t Handle(vizkit::Site site) {
         if (handle_ < 0) {
-            handle_ = vizkit::call(site, "new_queue", VIZKIT_MEMBER(TPosition, src), VIZKIT_MEMBER(TPosition, dst), depth).value;
+            handle_ =
+                vizkit::call(site, "new_queue", VIZKIT_MEMBER(TPosition, src), VIZKIT_MEMBER(TPosition, dst), depth)
+                    .value;
         }
         return handle_;
     }
@@ -56,12 +58,15 @@ template <TPosition position = TPosition::VECCALC>
 class TBuf {
 public:
     template <typename T>
-    LocalTensor<T> Get(VIZKIT_SITE) { return LocalTensor<T>(vizkit::call(site, "method", Handle(site), "get", vizkit::Dtype<T>{})); }
+    LocalTensor<T> Get(VIZKIT_SITE) {
+        return LocalTensor<T>(vizkit::call(site, "method", Handle(site), "get", vizkit::Dtype<T>{}));
+    }
     template <typename T>
     LocalTensor<T> Get(uint32_t length, VIZKIT_SITE) { return GetWithOffset<T>(length, 0, site); }
     template <typename T>
     LocalTensor<T> GetWithOffset(uint32_t length, uint32_t offset, VIZKIT_SITE) {
-        return LocalTensor<T>(vizkit::call(site, "method", Handle(site), "get_with_offset", length, offset, vizkit::Dtype<T>{}));
+        return LocalTensor<T>(
+            vizkit::call(site, "method", Handle(site), "get_with_offset", length, offset, vizkit::Dtype<T>{}));
     }
     // A TBuf has these too, and they do nothing more.
     template <typename T>
@@ -80,19 +85,23 @@ private:
 
 class TPipe {
 public:
-    TPipe() { vizkit::block().pipe = this; }
+    TPipe(VIZKIT_SITE) {
+        vizkit::block().pipe = this;
+        if (std::exchange(vizkit::block().ub_abandoned, false)) Reset(site);
+    }
+    ~TPipe() { vizkit::block().ub_abandoned |= holds_ub_; }
     void Init() {}
 
     template <typename Queue>
     bool InitBuffer(Queue& queue, int64_t slots, int64_t bytes, VIZKIT_SITE) {
-        return vizkit::call(site, "init_buffer", queue.Handle(site), slots, bytes), true;
+        return vizkit::call(site, "init_buffer", queue.Handle(site), slots, bytes), holds_ub_ = true;
     }
     template <TPosition position>
     bool InitBuffer(TBuf<position>& buffer, int64_t bytes, VIZKIT_SITE) {
-        return vizkit::call(site, "init_buffer", buffer.Handle(site), bytes), true;
+        return vizkit::call(site, "init_buffer", buffer.Handle(site), bytes), holds_ub_ = true;
     }
-    void Reset(VIZKIT_SITE) { vizkit::call(site, "pipe", "reset"); }
-    void Destroy(VIZKIT_SITE) { vizkit::call(site, "pipe", "destroy"); }
+    void Reset(VIZKIT_SITE) { vizkit::call(site, "pipe", "reset"), holds_ub_ = false; }
+    void Destroy(VIZKIT_SITE) { vizkit::call(site, "pipe", "destroy"), holds_ub_ = false; }
 
     TEventID FetchEventID(HardEvent event, VIZKIT_SITE) {
         return vizkit::call(site, "pipe", "fetch_event_id", VIZKIT_MEMBER(HardEvent, event)).value;
@@ -100,9 +109,16 @@ public:
     template <HardEvent event>
     TEventID FetchEventID(VIZKIT_SITE) { return FetchEventID(event, site); }
     template <HardEvent event>
-    TEventID AllocEventID(VIZKIT_SITE) { return vizkit::call(site, "pipe", "alloc_event_id", VIZKIT_MEMBER(HardEvent, event)).value; }
+    TEventID AllocEventID(VIZKIT_SITE) {
+        return vizkit::call(site, "pipe", "alloc_event_id", VIZKIT_MEMBER(HardEvent, event)).value;
+    }
     template <HardEvent event>
-    void ReleaseEventID(TEventID id, VIZKIT_SITE) { vizkit::call(site, "pipe", "release_event_id", id, VIZKIT_MEMBER(HardEvent, event)); }
+    void ReleaseEventID(TEventID id, VIZKIT_SITE) {
+        vizkit::call(site, "pipe", "release_event_id", id, VIZKIT_MEMBER(HardEvent, event));
+    }
+
+private:
+    bool holds_ub_ = false;
 };
 
 }  // namespace AscendC

@@ -34,9 +34,10 @@ void SyncAll(VIZKIT_SITE) { vizkit::call(site, "sync_all"); }
 template <bool vectorCoresOnly = true>
 void SyncAll(const GlobalTensor<int32_t>&, const LocalTensor<int32_t>&, int32_t = 0, VIZKIT_SITE) { SyncAll(site); }
 
-template <typename T, CacheLine lines, DcciDst = DcciDst::CACHELINE_OUT>
-void DataCacheCleanAndInvalid(const GlobalTensor<T>& dst, VIZKIT_SITE) {
-    vizkit::call(site, "data_cache_clean_and_invalid", VIZKIT_MEMBER(CacheLine, lines), VIZKIT_MEMBER(DcciDst, 2), dst);
+template <typename T, CacheLine lines, DcciDst to = DcciDst::CACHELINE_OUT, template <typename> class Tensor>
+void DataCacheCleanAndInvalid(const Tensor<T>& dst, VIZKIT_SITE) {
+    vizkit::call(site, "data_cache_clean_and_invalid", VIZKIT_MEMBER(CacheLine, lines), VIZKIT_MEMBER(DcciDst, to),
+                 dst);
 }
 
 #define VIZKIT_PLAIN(Name, name) inline void Name(VIZKIT_SITE) { vizkit::call(site, name); }
@@ -46,7 +47,11 @@ VIZKIT_PLAIN(ResetMask, "reset_mask")
 VIZKIT_PLAIN(SetAtomicNone, "set_atomic_none")
 VIZKIT_PLAIN(DisableDmaAtomic, "set_atomic_none")
 
-#define VIZKIT_ATOMIC(Name, name) template <typename T> void Name(VIZKIT_SITE) { vizkit::call(site, name, vizkit::Dtype<T>{}); }
+#define VIZKIT_ATOMIC(Name, name)                     \
+    template <typename T>                             \
+    void Name(VIZKIT_SITE) {                          \
+        vizkit::call(site, name, vizkit::Dtype<T>{}); \
+    }
 VIZKIT_ATOMIC(SetAtomicAdd, "set_atomic_add")
 VIZKIT_ATOMIC(SetAtomicMax, "set_atomic_max")
 VIZKIT_ATOMIC(SetAtomicMin, "set_atomic_min")
@@ -60,7 +65,10 @@ void SetPadValue(T value, VIZKIT_SITE) { vizkit::call(site, "set_pad_value", val
 inline void SetDeqScale(half scale, VIZKIT_SITE) { vizkit::call(site, "set_deq_scale", scale); }
 
 inline void Trap(VIZKIT_SITE) { vizkit::fail("Trap()", site); }
-using std::printf;
+
+// The unary plus makes a half the float that %f expects.
+template <typename... Values>
+void printf(const char* format, const Values&... values) { std::printf(format, +values...); }
 
 }  // namespace AscendC
 
@@ -69,5 +77,9 @@ inline int64_t block_idx, block_num;  // runner.h keeps them current
 inline int64_t get_block_idx() { return AscendC::GetBlockIdx(); }
 inline int64_t get_block_num() { return AscendC::GetBlockNum(); }
 inline void pipe_barrier(pipe_t pipe, VIZKIT_SITE) { vizkit::call(site, "pipe_barrier", VIZKIT_MEMBER(PipeID, pipe)); }
-inline void set_flag(pipe_t from, pipe_t to, int id, VIZKIT_SITE) { vizkit::call(site, "flag", "set_flag", from, to, id); }
-inline void wait_flag(pipe_t from, pipe_t to, int id, VIZKIT_SITE) { vizkit::call(site, "flag", "wait_flag", from, to, id); }
+inline void set_flag(pipe_t from, pipe_t to, int id, VIZKIT_SITE) {
+    vizkit::call(site, "flag", "set_flag", from, to, id);
+}
+inline void wait_flag(pipe_t from, pipe_t to, int id, VIZKIT_SITE) {
+    vizkit::call(site, "flag", "wait_flag", from, to, id);
+}

@@ -6,7 +6,7 @@ namespace AscendC {
 constexpr int32_t ONE_BLK_SIZE = 32, DEFAULT_C0_SIZE = 32, ONE_REPEAT_BYTE_SIZE = 256, MAX_REPEAT_TIMES = 255;
 constexpr int32_t DEFAULT_BLK_NUM = 8, DEFAULT_BLK_STRIDE = 1, DEFAULT_REPEAT_STRIDE = 8, ONE_BYTE_BIT_SIZE = 8;
 constexpr int32_t B16_DATA_NUM_PER_BLOCK = 16, B32_DATA_NUM_PER_BLOCK = 8, NCHW_CONV_ADDR_LIST_SIZE = 16;
-constexpr uint64_t MASK_PLACEHOLDER = 0, FULL_MASK = ~0ULL;
+constexpr uint64_t MASK_PLACEHOLDER = 0, MASK_PLACEHOLDER_LIST[2] = {}, FULL_MASK = ~0ULL;
 
 template <typename T, typename U>
 using IsSameType = std::is_same<T, U>;
@@ -22,6 +22,79 @@ constexpr auto DivCeil(T dividend, U divisor) { return divisor ? (dividend + div
 constexpr int32_t CeilDivision(int32_t dividend, int32_t divisor) { return DivCeil(dividend, divisor); }
 constexpr uint32_t Ceil(uint32_t dividend, uint32_t divisor) { return DivCeil(dividend, divisor); }
 constexpr uint32_t AlignUp(uint32_t value, uint32_t multiple) { return DivCeil(value, multiple) * multiple; }
+// Without this, the library's Ceil of a tensor would be reported as a misuse of the one above.
+template <typename T, bool = false, typename... Others>
+void Ceil(const LocalTensor<T>&, const Others&...) { static_assert(!sizeof(T), "vizkit does not model Ceil of a tensor"); }
+
+// Hints that spare the device's compiler some scalar work.
+struct TQueConfig {
+    bool nd2nz = false, nz2nd = false, scmBlockGroup = false;
+    uint32_t bufferLen = 0, bufferNumber = 0, consumerSize = 0;
+    TPosition consumer[8] = {};
+    bool enableStaticEvtId = false, enableLoopQueue = false;
+};
+
+struct AscendCUtils {
+    template <typename T>
+    static void SetMask(int32_t lanes, VIZKIT_SITE) { SetVectorMask<T>(lanes, site); }
+    template <typename T>
+    static void SetMask(uint64_t high, uint64_t low, VIZKIT_SITE) { SetVectorMask<T>(high, low, site); }
+};
+
+// These two read the table that vizkit/cpp/lists.py writes.
+template <typename T>
+class TensorDesc {
+public:
+    void SetShapeAddr(uint64_t* shape) { shape_ = shape; }
+    uint64_t GetDim() const { return uint32_t(head_); }
+    uint64_t GetIndex() const { return head_ >> 32; }
+    uint64_t GetShape(uint32_t axis) const { return shape_[axis]; }
+    T* GetDataPtr() const { return data_; }
+    GlobalTensor<T> GetDataObj() const {
+        uint64_t size = 1;
+        for (uint32_t axis = 0; axis < GetDim(); axis++) size *= shape_[axis];
+        GlobalTensor<T> tensor;
+        tensor.SetGlobalBuffer(data_, size);
+        return tensor;
+    }
+
+private:
+    friend class ListTensorDesc;
+    uint64_t head_ = 0, *shape_ = nullptr;
+    T* data_ = nullptr;
+};
+
+class ListTensorDesc {
+public:
+    ListTensorDesc() = default;
+    ListTensorDesc(void* table, uint32_t = 0, uint32_t = 0) { Init(table); }
+    void Init(void* table, uint32_t = 0, uint32_t = 0) {
+        first_ = static_cast<uint64_t*>(table) + 1;
+        addresses_ = first_ - 1 + first_[-1] / sizeof(uint64_t);
+    }
+    uint32_t GetSize() const {
+        uint32_t size = 0;
+        for (const uint64_t* head = first_; head < addresses_; head = after(head)) size++;
+        return size;
+    }
+    template <typename T>
+    T* GetDataPtr(uint32_t index, VIZKIT_SITE) const {
+        if (index >= GetSize()) vizkit::fail("index < GetSize()", site);
+        return reinterpret_cast<T*>(addresses_[index]);
+    }
+    template <typename T>
+    void GetDesc(TensorDesc<T>& desc, uint32_t index, VIZKIT_SITE) const {
+        desc.data_ = GetDataPtr<T>(index, site);
+        const uint64_t* head = first_;
+        while (index--) head = after(head);
+        desc.head_ = *head;
+        if (desc.shape_) std::memcpy(desc.shape_, head + 1, desc.GetDim() * sizeof(uint64_t));
+    }
+
+private:
+    static const uint64_t* after(const uint64_t* head) { return head + 1 + (uint32_t(*head) ? uint32_t(*head) : 1); }
+    const uint64_t *first_ = nullptr, *addresses_ = nullptr;
+};
 
 template <typename T>
 constexpr float ToFloat(const T& value) { return value; }

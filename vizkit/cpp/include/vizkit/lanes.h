@@ -20,45 +20,80 @@ VIZKIT_REDUCE(ReduceMin, "reduce_min")
 
 #define VIZKIT_STRIDES int64_t dstRepStride, int64_t srcBlkStride, int64_t srcRepStride
 template <typename T, bool isSetMask = true>
-void WholeReduceSum(const LocalTensor<T>& dst, const LocalTensor<T>& src, vizkit::Mask mask, int64_t repeats, VIZKIT_STRIDES, VIZKIT_SITE) {
-    vizkit::call(site, "whole_reduce_sum", dst, src, mask.words(sizeof(T)), repeats, dstRepStride, srcBlkStride, srcRepStride, isSetMask);
+void WholeReduceSum(const LocalTensor<T>& dst, const LocalTensor<T>& src, vizkit::Mask mask, int64_t repeats,
+                    VIZKIT_STRIDES, VIZKIT_SITE) {
+    vizkit::call(site, "whole_reduce_sum", dst, src, mask.words(sizeof(T)), repeats, dstRepStride, srcBlkStride,
+                 srcRepStride, isSetMask);
 }
 
-#define VIZKIT_WHOLE_EXTREME(Name, name)                                                                              \
-    template <typename T, bool isSetMask = true>                                                                      \
-    void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src, vizkit::Mask mask, int64_t repeats, VIZKIT_STRIDES, \
-              ReduceOrder order = ReduceOrder::ORDER_VALUE_INDEX, VIZKIT_SITE) {                                      \
-        vizkit::call(site, name, dst, src, mask.words(sizeof(T)), repeats, dstRepStride, srcBlkStride, srcRepStride,  \
-                     VIZKIT_MEMBER(ReduceOrder, order), isSetMask);                                                   \
+#define VIZKIT_WHOLE_EXTREME(Name, name)                                                                             \
+    template <typename T, bool isSetMask = true>                                                                     \
+    void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src, vizkit::Mask mask, int64_t repeats,              \
+              VIZKIT_STRIDES, ReduceOrder order = ReduceOrder::ORDER_VALUE_INDEX, VIZKIT_SITE) {                     \
+        vizkit::call(site, name, dst, src, mask.words(sizeof(T)), repeats, dstRepStride, srcBlkStride, srcRepStride, \
+                     VIZKIT_MEMBER(ReduceOrder, order), isSetMask);                                                  \
     }
 VIZKIT_WHOLE_EXTREME(WholeReduceMax, "whole_reduce_max")
 VIZKIT_WHOLE_EXTREME(WholeReduceMin, "whole_reduce_min")
 
 // These take the repeats before the mask.
-#define VIZKIT_PART_REDUCE(Name, name)                                                                                \
-    template <typename T, bool isSetMask = true>                                                                      \
-    void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src, int64_t repeats, vizkit::Mask mask, VIZKIT_STRIDES, VIZKIT_SITE) { \
-        vizkit::call(site, name, dst, src, repeats, mask.words(sizeof(T)), dstRepStride, srcBlkStride, srcRepStride, isSetMask); \
+#define VIZKIT_PART_REDUCE(Name, name)                                                                               \
+    template <typename T, bool isSetMask = true>                                                                     \
+    void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src, int64_t repeats, vizkit::Mask mask,              \
+              VIZKIT_STRIDES, VIZKIT_SITE) {                                                                         \
+        vizkit::call(site, name, dst, src, repeats, mask.words(sizeof(T)), dstRepStride, srcBlkStride, srcRepStride, \
+                     isSetMask);                                                                                     \
     }
 VIZKIT_PART_REDUCE(BlockReduceSum, "block_reduce_sum")
 VIZKIT_PART_REDUCE(BlockReduceMax, "block_reduce_max")
 VIZKIT_PART_REDUCE(BlockReduceMin, "block_reduce_min")
 VIZKIT_PART_REDUCE(PairReduceSum, "pair_reduce_sum")
 
-template <typename T>
+// Their newer names, which all take the mask first.
+template <ReduceType type, typename T, typename U, bool isSetMask = true>
+void ReduceRepeat(const LocalTensor<T>& dst, const LocalTensor<U>& src, vizkit::Mask mask, int64_t repeats,
+                  VIZKIT_STRIDES, ReduceOrder order = ReduceOrder::ORDER_VALUE_INDEX, VIZKIT_SITE) {
+    if constexpr (type == ReduceType::SUM) {
+        WholeReduceSum<T, isSetMask>(dst, src, mask, repeats, dstRepStride, srcBlkStride, srcRepStride, site);
+    } else {
+        const auto reduce = type == ReduceType::MAX ? &WholeReduceMax<T, isSetMask> : &WholeReduceMin<T, isSetMask>;
+        reduce(dst, src, mask, repeats, dstRepStride, srcBlkStride, srcRepStride, order, site);
+    }
+}
+template <ReduceType type, typename T, typename U, bool isSetMask = true>
+void ReduceDataBlock(const LocalTensor<T>& dst, const LocalTensor<U>& src, vizkit::Mask mask, int64_t repeats,
+                     VIZKIT_STRIDES, VIZKIT_SITE) {
+    const auto reduce = type == ReduceType::SUM   ? &BlockReduceSum<T, isSetMask>
+                        : type == ReduceType::MAX ? &BlockReduceMax<T, isSetMask>
+                                                  : &BlockReduceMin<T, isSetMask>;
+    reduce(dst, src, repeats, mask, dstRepStride, srcBlkStride, srcRepStride, site);
+}
+template <ReduceType type, typename T, typename U, bool isSetMask = true>
+void ReducePairElem(const LocalTensor<T>& dst, const LocalTensor<U>& src, vizkit::Mask mask, int64_t repeats,
+                    VIZKIT_STRIDES, VIZKIT_SITE) {
+    static_assert(type == ReduceType::SUM, "ReducePairElem can only sum");
+    PairReduceSum<T, isSetMask>(dst, src, repeats, mask, dstRepStride, srcBlkStride, srcRepStride, site);
+}
+
+template <typename T, GatherMaskMode mode = defaultGatherMaskMode>
 void GatherMask(const LocalTensor<T>& dst, const LocalTensor<T>& src, uint8_t pattern, bool counter, uint32_t mask,
                 const GatherMaskParams& strides, uint64_t& kept, VIZKIT_SITE) {
+    static_assert(mode == defaultGatherMaskMode, "vizkit does not model GatherMaskMode::VERSION_V1");
     kept = vizkit::call(site, "gather_mask", dst, src, pattern, counter, mask, strides).value;
 }
-template <typename T, typename U>
+template <typename T, typename U, GatherMaskMode mode = defaultGatherMaskMode>
 void GatherMask(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTensor<U>& pattern, bool counter,
                 uint32_t mask, const GatherMaskParams& strides, uint64_t& kept, VIZKIT_SITE) {
+    static_assert(mode == defaultGatherMaskMode, "vizkit does not model GatherMaskMode::VERSION_V1");
     kept = vizkit::call(site, "gather_mask", dst, src, pattern, counter, mask, strides).value;
 }
-inline int64_t GetGatherMaskRemainCount(VIZKIT_SITE) { return vizkit::call(site, "get_gather_mask_remain_count").value; }
+inline int64_t GetGatherMaskRemainCount(VIZKIT_SITE) {
+    return vizkit::call(site, "get_gather_mask_remain_count").value;
+}
 
 template <typename T>
-void Gather(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTensor<uint32_t>& offsets, uint32_t base, int64_t count, VIZKIT_SITE) {
+void Gather(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTensor<uint32_t>& offsets, uint32_t base,
+            int64_t count, VIZKIT_SITE) {
     vizkit::call(site, "gather", dst, src, offsets, base, count);
 }
 template <typename T>
@@ -68,12 +103,15 @@ void Gather(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTen
 }
 
 template <typename T>
-void Brcb(const LocalTensor<T>& dst, const LocalTensor<T>& src, int64_t repeats, const BrcbRepeatParams& strides, VIZKIT_SITE) {
+void Brcb(const LocalTensor<T>& dst, const LocalTensor<T>& src, int64_t repeats, const BrcbRepeatParams& strides,
+          VIZKIT_SITE) {
     vizkit::call(site, "brcb", dst, src, repeats, strides);
 }
 
 template <typename T>
-void Transpose(const LocalTensor<T>& dst, const LocalTensor<T>& src, VIZKIT_SITE) { vizkit::call(site, "transpose", dst, src); }
+void Transpose(const LocalTensor<T>& dst, const LocalTensor<T>& src, VIZKIT_SITE) {
+    vizkit::call(site, "transpose", dst, src);
+}
 
 template <typename T>
 struct SixteenRows {
@@ -92,7 +130,8 @@ void TransDataTo5HD(const uint64_t* dst, const uint64_t* src, const TransDataTo5
     vizkit::call(site, "trans_data_to_5hd", SixteenRows<T>(dst), SixteenRows<T>(src), params);
 }
 template <typename T>
-void TransDataTo5HD(const LocalTensor<T>* dst, const LocalTensor<T>* src, const TransDataTo5HDParams& params, VIZKIT_SITE) {
+void TransDataTo5HD(const LocalTensor<T>* dst, const LocalTensor<T>* src, const TransDataTo5HDParams& params,
+                    VIZKIT_SITE) {
     vizkit::call(site, "trans_data_to_5hd", SixteenRows<T>(dst), SixteenRows<T>(src), params);
 }
 
@@ -101,12 +140,13 @@ void CreateVecIndex(const LocalTensor<T>& dst, vizkit::Same<T> first, int64_t co
     vizkit::call(site, "create_vec_index", dst, first, count);
 }
 template <typename T>
-void CreateVecIndex(const LocalTensor<T>& dst, vizkit::Same<T> first, vizkit::Mask mask, int64_t repeats, int64_t blockStride,
-                    int64_t repeatStride, VIZKIT_SITE) {
+void CreateVecIndex(const LocalTensor<T>& dst, vizkit::Same<T> first, vizkit::Mask mask, int64_t repeats,
+                    int64_t blockStride, int64_t repeatStride, VIZKIT_SITE) {
     vizkit::call(site, "create_vec_index", dst, first, mask.words(sizeof(T)), repeats, blockStride, repeatStride);
 }
 template <typename T>
-void ArithProgression(const LocalTensor<T>& dst, vizkit::Same<T> first, vizkit::Same<T> step, int64_t count, VIZKIT_SITE) {
+void ArithProgression(const LocalTensor<T>& dst, vizkit::Same<T> first, vizkit::Same<T> step, int64_t count,
+                      VIZKIT_SITE) {
     vizkit::call(site, "arith_progression", dst, first, step, count);
 }
 template <typename T>

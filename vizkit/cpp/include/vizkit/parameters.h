@@ -14,6 +14,9 @@ enum class CMPMODE : uint8_t { LT, GT, EQ, LE, GE, NE };
 enum class SELMODE : uint8_t { VSEL_CMPMASK_SPR, VSEL_TENSOR_SCALAR_MODE, VSEL_TENSOR_TENSOR_MODE };
 enum class MaskMode : uint8_t { NORMAL, COUNTER };
 enum class ReduceOrder { ORDER_VALUE_INDEX, ORDER_INDEX_VALUE, ORDER_ONLY_VALUE, ORDER_ONLY_INDEX };
+enum class ReduceType { SUM, MAX, MIN };
+enum class GatherMaskMode : uint8_t { VERSION_V1, VERSION_V2 };
+constexpr GatherMaskMode defaultGatherMaskMode = GatherMaskMode::VERSION_V2;
 enum class CacheLine : uint64_t { SINGLE_CACHE_LINE, ENTIRE_DATA_CACHE };
 enum class DcciDst : uint64_t { CACHELINE_ALL, CACHELINE_UB, CACHELINE_OUT, CACHELINE_ATOMIC };
 enum class CacheMode { CACHE_MODE_NORMAL, CACHE_MODE_DISABLE, CACHE_MODE_LAST, CACHE_MODE_PERSISTENT = 4 };
@@ -29,7 +32,7 @@ struct DataCopyParams {
     uint16_t blockCount = 1, blockLen = 0;
     union { uint16_t srcStride = 0, srcGap; };
     union { uint16_t dstStride = 0, dstGap; };
-    DataCopyParams(uint16_t count, uint16_t length, uint16_t src, uint16_t dst)
+    constexpr DataCopyParams(uint16_t count, uint16_t length, uint16_t src, uint16_t dst)
         : blockCount(count), blockLen(length), srcStride(src), dstStride(dst) {}
     VIZKIT_STRUCT(DataCopyParams, blockCount, blockLen, srcStride, dstStride)
 };
@@ -37,7 +40,7 @@ struct DataCopyParams {
 struct DataCopyExtParams {
     uint16_t blockCount = 1;
     uint32_t blockLen = 0, srcStride = 0, dstStride = 0, rsv = 0;
-    DataCopyExtParams(uint16_t count, uint32_t length, uint32_t src, uint32_t dst, uint32_t)
+    constexpr DataCopyExtParams(uint16_t count, uint32_t length, uint32_t src, uint32_t dst, uint32_t)
         : blockCount(count), blockLen(length), srcStride(src), dstStride(dst) {}
     VIZKIT_STRUCT(DataCopyExtParams, blockCount, blockLen, srcStride, dstStride)
 };
@@ -46,7 +49,7 @@ struct DataCopyPadParams {
     bool isPad = false;
     uint8_t leftPadding = 0, rightPadding = 0;
     uint64_t paddingValue = 0;
-    DataCopyPadParams(bool pad, uint8_t left, uint8_t right, uint64_t value)
+    constexpr DataCopyPadParams(bool pad, uint8_t left, uint8_t right, uint64_t value)
         : isPad(pad), leftPadding(left), rightPadding(right), paddingValue(value) {}
     VIZKIT_STRUCT(DataCopyPadParams, isPad, leftPadding, rightPadding, paddingValue)
 };
@@ -56,37 +59,50 @@ struct DataCopyPadExtParams {
     bool isPad = false;
     uint8_t leftPadding = 0, rightPadding = 0;
     T paddingValue = 0;
-    DataCopyPadExtParams(bool pad, uint8_t left, uint8_t right, T value)
+    constexpr DataCopyPadExtParams(bool pad, uint8_t left, uint8_t right, T value)
         : isPad(pad), leftPadding(left), rightPadding(right), paddingValue(value) {}
     VIZKIT_STRUCT(DataCopyPadExtParams, nullptr, isPad, leftPadding, rightPadding, paddingValue)
 };
 
-struct BinaryRepeatParams {
-    uint8_t dstBlkStride = 1, src0BlkStride = 1, src1BlkStride = 1, dstRepStride = 8, src0RepStride = 8, src1RepStride = 8;
-    BinaryRepeatParams(uint8_t dst, uint8_t src0, uint8_t src1, uint8_t dstRep, uint8_t src0Rep, uint8_t src1Rep)
-        : dstBlkStride(dst), src0BlkStride(src0), src1BlkStride(src1),
-          dstRepStride(dstRep), src0RepStride(src0Rep), src1RepStride(src1Rep) {}
-    VIZKIT_STRUCT(BinaryRepeatParams, dstBlkStride, src0BlkStride, src1BlkStride, dstRepStride, src0RepStride, src1RepStride)
+// Fields that the vendor reserves. They can be named, and not changed.
+struct ReservedStrides {
+    static constexpr uint32_t blockNumber = 8;
+    static constexpr bool repeatStrideMode = false, strideSizeMode = false, halfBlock = false;
 };
 
-struct UnaryRepeatParams {
+struct BinaryRepeatParams : ReservedStrides {
+    uint8_t dstBlkStride = 1, src0BlkStride = 1, src1BlkStride = 1;
+    uint8_t dstRepStride = 8, src0RepStride = 8, src1RepStride = 8;
+    constexpr BinaryRepeatParams(uint8_t dst, uint8_t src0, uint8_t src1, uint8_t dstRep, uint8_t src0Rep,
+                                 uint8_t src1Rep)
+        : dstBlkStride(dst),
+          src0BlkStride(src0),
+          src1BlkStride(src1),
+          dstRepStride(dstRep),
+          src0RepStride(src0Rep),
+          src1RepStride(src1Rep) {}
+    VIZKIT_STRUCT(BinaryRepeatParams, dstBlkStride, src0BlkStride, src1BlkStride, dstRepStride, src0RepStride,
+                  src1RepStride)
+};
+
+struct UnaryRepeatParams : ReservedStrides {
     uint16_t dstBlkStride = 1, srcBlkStride = 1;
     uint8_t dstRepStride = 8, srcRepStride = 8;
-    UnaryRepeatParams(uint16_t dst, uint16_t src, uint8_t dstRep, uint8_t srcRep)
+    constexpr UnaryRepeatParams(uint16_t dst, uint16_t src, uint8_t dstRep, uint8_t srcRep)
         : dstBlkStride(dst), srcBlkStride(src), dstRepStride(dstRep), srcRepStride(srcRep) {}
     VIZKIT_STRUCT(UnaryRepeatParams, dstBlkStride, srcBlkStride, dstRepStride, srcRepStride)
 };
 
 struct CopyRepeatParams {
-    uint16_t dstStride = 1, srcStride = 1, dstRepeatSize = 8, srcRepeatSize = 8;
-    CopyRepeatParams(uint16_t dst, uint16_t src, uint16_t dstRep, uint16_t srcRep)
+    uint16_t dstStride = 0, srcStride = 0, dstRepeatSize = 8, srcRepeatSize = 8;
+    constexpr CopyRepeatParams(uint16_t dst, uint16_t src, uint16_t dstRep, uint16_t srcRep)
         : dstStride(dst), srcStride(src), dstRepeatSize(dstRep), srcRepeatSize(srcRep) {}
     VIZKIT_STRUCT(CopyRepeatParams, dstStride, srcStride, dstRepeatSize, srcRepeatSize)
 };
 
 struct BrcbRepeatParams {
     uint16_t dstBlkStride = 1, dstRepStride = 8;
-    BrcbRepeatParams(uint16_t block, uint16_t repeat) : dstBlkStride(block), dstRepStride(repeat) {}
+    constexpr BrcbRepeatParams(uint16_t block, uint16_t repeat) : dstBlkStride(block), dstRepStride(repeat) {}
     VIZKIT_STRUCT(BrcbRepeatParams, dstBlkStride, dstRepStride)
 };
 
@@ -94,7 +110,7 @@ struct GatherMaskParams {
     uint8_t src0BlockStride = 1;
     uint16_t repeatTimes = 0, src0RepeatStride = 8;
     uint8_t src1RepeatStride = 8;
-    GatherMaskParams(uint8_t block, uint16_t repeats, uint16_t src0, uint8_t src1)
+    constexpr GatherMaskParams(uint8_t block, uint16_t repeats, uint16_t src0, uint8_t src1)
         : src0BlockStride(block), repeatTimes(repeats), src0RepeatStride(src0), src1RepeatStride(src1) {}
     VIZKIT_STRUCT(GatherMaskParams, src0BlockStride, repeatTimes, src0RepeatStride, src1RepeatStride)
 };
@@ -103,7 +119,7 @@ struct TransDataTo5HDParams {
     bool dstHighHalf = false, srcHighHalf = false;
     uint8_t repeatTimes = 1;
     uint16_t dstRepStride = 0, srcRepStride = 0;
-    TransDataTo5HDParams(bool dstHigh, bool srcHigh, uint8_t repeats, uint16_t dst, uint16_t src)
+    constexpr TransDataTo5HDParams(bool dstHigh, bool srcHigh, uint8_t repeats, uint16_t dst, uint16_t src)
         : dstHighHalf(dstHigh), srcHighHalf(srcHigh), repeatTimes(repeats), dstRepStride(dst), srcRepStride(src) {}
     VIZKIT_STRUCT(TransDataTo5HDParams, dstHighHalf, srcHighHalf, repeatTimes, dstRepStride, srcRepStride)
 };

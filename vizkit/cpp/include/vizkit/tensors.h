@@ -29,6 +29,8 @@ constexpr int64_t NO_BUFFER = -1, BY_ADDRESS = -2;
 
 namespace AscendC {
 
+using ::int4b_t;
+
 template <typename T>
 class LocalTensor {
 public:
@@ -38,7 +40,8 @@ public:
     LocalTensor() = default;
     explicit LocalTensor(vizkit::Result made) : row(made.value), address(made.address), end(made.end) {}
     LocalTensor(TPosition position, uint32_t start, uint32_t length, VIZKIT_SITE)
-        : LocalTensor(vizkit::call(site, "place", vizkit::Dtype<T>{}, VIZKIT_MEMBER(TPosition, position), start, length)) {}
+        : LocalTensor(
+              vizkit::call(site, "place", vizkit::Dtype<T>{}, VIZKIT_MEMBER(TPosition, position), start, length)) {}
 
     LocalTensor operator[](uint32_t offset) const { return LocalTensor({row, address + bytes(offset), end}); }
     template <typename U>
@@ -46,13 +49,23 @@ public:
 
     T GetValue(uint32_t index, VIZKIT_SITE) const { return vizkit::get_value<T>(site, *this, int32_t(index)); }
     template <typename U>
-    void SetValue(uint32_t index, U value, VIZKIT_SITE) const { vizkit::call(site, "set_value", *this, int32_t(index), T(value)); }
-    vizkit::Element<T, LocalTensor> operator()(uint32_t index, VIZKIT_SITE) const { return {site, *this, int32_t(index)}; }
+    void SetValue(uint32_t index, U value, VIZKIT_SITE) const {
+        vizkit::call(site, "set_value", *this, int32_t(index), T(value));
+    }
+    vizkit::Element<T, LocalTensor> operator()(uint32_t index, VIZKIT_SITE) const {
+        return {site, *this, int32_t(index)};
+    }
 
     uint64_t GetPhyAddr(uint32_t offset = 0) const { return address + bytes(offset); }
     uint32_t GetLength() const { return end > address ? end - address : 0; }
     uint32_t GetSize() const { return GetLength() / sizeof(T); }
     void SetSize(uint32_t size) { end = address + bytes(size); }
+    void SetBufferLen(uint32_t length) { end = address + length; }
+    template <typename U>
+    void SetAddrWithOffset(const LocalTensor<U>& src, uint32_t offset) {
+        *this = src[offset].template ReinterpretCast<T>();
+    }
+    int32_t GetPosition(VIZKIT_SITE) const { return vizkit::call(site, "get_position", *this).value; }
     void pack(vizkit::Words& words) const { words.put(vizkit::LOCAL, vizkit::dtype_name<T>(), row, address, end); }
 
 private:
@@ -79,8 +92,12 @@ public:
     }
 
     T GetValue(uint64_t offset, VIZKIT_SITE) const { return vizkit::get_value<T>(site, *this, offset); }
-    void SetValue(uint64_t offset, T value, VIZKIT_SITE) const { vizkit::call(site, "set_value", *this, int64_t(offset), value); }
-    vizkit::Element<T, GlobalTensor> operator()(uint64_t offset, VIZKIT_SITE) const { return {site, *this, int64_t(offset)}; }
+    void SetValue(uint64_t offset, T value, VIZKIT_SITE) const {
+        vizkit::call(site, "set_value", *this, int64_t(offset), value);
+    }
+    vizkit::Element<T, GlobalTensor> operator()(uint64_t offset, VIZKIT_SITE) const {
+        return {site, *this, int64_t(offset)};
+    }
 
     T* GetPhyAddr(uint64_t offset = 0) const { return (T*)(address_ + offset * sizeof(T)); }
     uint64_t GetSize() const { return size_; }
