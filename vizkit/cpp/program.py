@@ -3,10 +3,11 @@
 import os
 import re
 from collections.abc import Iterable, Mapping
+from functools import partial
 from pathlib import Path
 from typing import Any
 
-from vizkit.cpp import compiler, scanning, structs
+from vizkit.cpp import compiler, project, scanning, structs
 from vizkit.hardware import dtypes
 from vizkit.hardware.errors import InputError
 
@@ -38,29 +39,40 @@ class Program:
         self._source = f'#line 1 "{quoted}"\n{scanning.without_host_code(source)}\n'
         self._prelude = '#include "kernel_operator.h"\n'
         code = self._code()
-        if generated := structs.host_structs([*self._folders, *self.path.parent.parent.glob("op_host/**")], code):
+        headers = project.tiling_headers(self.path, self._folders)
+        self._registered = project.registered_structs(self.path, headers)
+        if generated := structs.host_structs(headers, code, self._registered.values()):
             self._prelude += f'#line 1 "tiling structs"\n{generated}'
             code = self._code()
 
         name, bracket, instance = (entry or "").partition("<")
         self._instance = bracket + instance
         self.entry = scanning.find_entry(code, name.strip() or None, scanning.global_functions(source), self.path.name)
+        self.entry = _instantiated(self.entry, instance.rpartition(">")[0])
         self.name = self.entry.name.rpartition("::")[2]
         self.template = () if self._instance else self.entry.template
         heading = re.search(rf"\b{self.name}\s*\(", scanning.code_only(source))
         self.line = source.count("\n", 0, heading.start() if heading else 0) + 1
 
         declared, types = scanning.structs(code), [parameter.type for parameter in self.entry.parameters]
-        self.structs = {name: declared[name] for name in structs.tiling_structs(code, declared, types)}
+        likeliest = structs.tiling_structs(code, declared, types, self._registered.values())
+        self.structs = {name: declared[name] for name in likeliest}
+        self._marks_default = "default_tiling" in code
         self._needs_key = "TILING_KEY_VAR" in code
         self._needs_dtypes = bool(re.search(r"\b(?:ORIG_)?DTYPE_", source + code))
         self._libraries: dict[str, Path] = {}
         if not (self._needs_key or self._needs_dtypes or self.template):
             self.library({}, None, {})
 
+    def struct_for(self, key: int | None) -> str:
+        """The one that GET_TILING_DATA reads."""
+        registered = None if self._marks_default else self._registered.get(key, self._registered.get(None))
+        own = (name for name in self.structs if name.rpartition("::")[2] == registered)
+        return next(own, next(iter(self.structs), compiler.NO_STRUCT))
+
     def library(self, tensors: Mapping[str, dtypes.DType], key: int | None, template: Mapping[str, Any]) -> Path:
-        defines = {"VIZKIT_TILING_STRUCT": next(iter(self.structs), "tiling_struct_not_found")}
-        for name, dtype in tensors.items() if self._needs_dtypes else ():
+        defines = {"VIZKIT_TILING_STRUCT": self.struct_for(key)}
+        for name, dtype in self._by_both_names(tensors) if self._needs_dtypes else ():
             for macro in sorted({name.upper(), re.sub(r"(?<=[a-z0-9])(?=[A-Z])", "_", name).upper()}):
                 defines[f"DTYPE_{macro}"] = _spelled(dtype)
                 defines[f"ORIG_DTYPE_{macro}"] = _DT_NAMES.get(dtype.name, f"DT_{dtype.name.upper()}")
@@ -72,13 +84,21 @@ class Program:
         variant = f"{entry}{defines}"
         if variant not in self._libraries or not self._libraries[variant].exists():
             driver = f'#line 1 "<driver>"\n{_DRIVER.format(entry=entry)}{structs.describer(self.structs)}'
-            unit = compiler.preprocess(self._prelude + self._source + driver, self._folders, defines | self._defines)
+            unit = self._preprocessed(driver, defines)
             self._libraries[variant] = compiler.build(unit)
         return self._libraries[variant]
 
     def _code(self) -> str:
-        unit = compiler.preprocess(self._prelude + self._source, self._folders, self._defines)
-        return scanning.code_only(unit.users_code)
+        return scanning.code_only(self._preprocessed("", {}).users_code)
+
+    def _preprocessed(self, driver: str, defines: dict[str, str]) -> compiler.Unit:
+        text, locate = self._prelude + self._source + driver, partial(project.installed_header, self.path)
+        return compiler.preprocess(text, self._folders, defines | self._defines, locate)
+
+    def _by_both_names(self, tensors: Mapping[str, dtypes.DType]) -> list[tuple[str, dtypes.DType]]:
+        """As the entry names them, and then as the operator's definition does, which overrides."""
+        defined = zip(project.tensor_names(self.path), self.entry.parameters, strict=False)
+        return [*tensors.items(), *((name, tensors[each.name]) for name, each in defined if each.name in tensors)]
 
     def _template_arguments(self, given: Mapping[str, Any]) -> str:
         if missing := [each.name for each in self.template if each.name not in given and each.default is None]:
@@ -91,6 +111,16 @@ class Program:
             is_type = each.name in given and each.type in ("typename", "class")
             spelled.append(_spelled(dtypes.dtype(given[each.name]) if is_type else given.get(each.name, each.default)))
         return f"<{', '.join(spelled)}>" if spelled else ""
+
+
+def _instantiated(entry: scanning.Entry, arguments: str) -> scanning.Entry:
+    """With the template's arguments in its parameters' types, as one may be the tiling struct."""
+    given = dict(zip((each.name for each in entry.template), scanning.split_commas(arguments), strict=False))
+    typed = (
+        each._replace(type=re.sub(r"\w+", lambda word: given.get(word[0], word[0]), each.type))
+        for each in entry.parameters
+    )
+    return entry._replace(parameters=tuple(typed))
 
 
 def _folders(include_dirs: Any) -> list[Path]:
