@@ -7,7 +7,7 @@ import shlex
 import shutil
 import subprocess
 import tempfile
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -33,7 +33,7 @@ _FLAGS = (
 )
 _MARKER = re.compile(r'^# \d+ "(.*)"(.*)\n', re.MULTILINE)
 _MISSING = re.compile(r"fatal error: (?:'(.+)' file not found|(.+): No such file or directory)")
-_PLACE = re.compile(r"^(?P<file>[^\s].*?):(?P<line>\d+):(?:\d+:)?\s*(?P<text>.*)$", re.MULTILINE)
+_PLACE = re.compile(r"^(?!In file included)(?P<file>[^\s].*?):(?P<line>\d+):(?:\d+:)?\s*(?P<text>.*)$", re.MULTILINE)
 _UNDECLARED = re.compile(
     r"'(?:\w+::)*(\w+)' (?:was not declared|is not a member of 'AscendC|has not been declared"
     r"|does not name a|in namespace 'AscendC)"
@@ -41,6 +41,7 @@ _UNDECLARED = re.compile(
     r"|undeclared identifier|unknown type name) '(\w+)'"
 )
 _MOST_STUBS = 40
+NO_STRUCT = "tiling_struct_not_found"
 
 
 class Unit(NamedTuple):
@@ -83,11 +84,13 @@ def _run(*arguments: str, text: str) -> subprocess.CompletedProcess[str]:
     )
 
 
-def preprocess(text: str, folders: Sequence[Path], defines: Mapping[str, str]) -> Unit:
-    """Most of the vendor's other headers add nothing that we model, so one that is missing counts as empty."""
+def preprocess(
+    text: str, folders: Sequence[Path], defines: Mapping[str, str], locate: Callable[[str], Path | None]
+) -> Unit:
+    """Most of the vendor's other headers add nothing that we model, so one that `locate` misses too counts as empty."""
     options = [
         f"-I{INCLUDE}",
-        *(f"-I{folder}" for folder in folders),
+        *(f"-I{folder}" for folder in (*folders, INCLUDE / "fallback")),
         *(f"-D{name}={value}" for name, value in defines.items()),
     ]
     missing: list[str] = []
@@ -105,9 +108,12 @@ def preprocess(text: str, folders: Sequence[Path], defines: Mapping[str, str]) -
                 or len(missing) == _MOST_STUBS
             ):
                 raise InputError(explain(result.stderr, missing))
-            missing.append(absent[1] or absent[2])
             stub.parent.mkdir(parents=True, exist_ok=True)
-            stub.touch()
+            if found := locate(absent[1] or absent[2]):
+                stub.write_text(f'#include "{found}"\n', "utf-8")
+            else:
+                missing.append(absent[1] or absent[2])
+                stub.touch()
         return Unit(result.stdout.replace(scratch, "<missing>"), tuple(missing))
 
 
@@ -134,7 +140,7 @@ def explain(errors: str, missing: Sequence[str]) -> str:
     if first is None:
         return f"The kernel does not compile:\n{errors.strip()[:2000]}"
     problem = places[first]["text"].partition("error:")[2].strip()
-    nearest_first = [places[first], *reversed(places[:first]), *places[first + 1 :]]
+    nearest_first = [places[first], *places[:first], *places[first + 1 :]]
     place = next((each for each in nearest_first if _is_users(each["file"])), places[first])
     lines = [f"{Path(place['file']).name}:{place['line']}: {problem}"]
     if Path(place["file"]).is_file():
@@ -143,16 +149,20 @@ def explain(errors: str, missing: Sequence[str]) -> str:
     names = dict.fromkeys(found[1] or found[2] for found in _UNDECLARED.finditer(errors))
     if (undeclared := _UNDECLARED.search(problem)) and (name := undeclared[1] or undeclared[2]).startswith("DTYPE_"):
         lines.append(f"No tensor of this launch gives {name}. Define it, for example as half.")
+    elif undeclared and (name == NO_STRUCT or name.endswith("TilingData")):
+        lines.append("The tiling struct was not found. Add the folder of its *tiling*.h header to the include path.")
     elif undeclared:
-        lines.append(
-            f"If it is part of Ascend C, vizkit does not model {', '.join(list(names)[:6])}: see docs/kernel-api.md."
-        )
+        # The other names in lower case are mostly variables, lost with their types.
+        named = [each for each in names if each == name or each[0].isupper()][:6]
+        lines.append(f"If it is part of Ascend C, vizkit does not model {', '.join(named)}: see docs/kernel-api.md.")
     elif "no matching function" in problem:
         lines.append(
             "Either the arguments are wrong, or vizkit does not model this form of the call: see docs/kernel-api.md."
         )
     if own := [
-        name for name in missing if not re.match(r"(?:acl|ascendc|kernel_|register|tiling|lib|graph|platform)", name)
+        name
+        for name in missing
+        if not re.match(r"(?:acl|ascendc|kernel_|register|tiling|lib|graph|platform|impl/)", name)
     ]:
         lines.append(
             f"These headers were not found, and were taken to be empty: {', '.join(own)}."

@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from vizkit.cpp import structs
+from vizkit.cpp import lists, structs
 from vizkit.cpp.bridge import NO_WORKSPACE, Argument, Bridge, pointer_to
 from vizkit.cpp.isolation import isolated
 from vizkit.cpp.program import Program
@@ -20,6 +20,7 @@ from vizkit.hardware.typed import whole_number
 from vizkit.sim.arguments import as_tensor, bound
 from vizkit.sim.compiled import CompiledKernel
 from vizkit.sim.launch import launch
+from vizkit.sim.pointers import GlobalAddress
 from vizkit.trace import Recording, Tiling
 
 _SLACK = 1 << 16  # zeros after the tiling, for a kernel that reads it as a longer struct
@@ -58,7 +59,9 @@ class CppKernel(CompiledKernel):
             raise InputError(f"{self.__name__}: {error}{unfound}") from None
 
     def launch(self, arguments: Mapping[str, Any], **options: Any) -> Recording:
-        values = {name: value for name, value in bound(self, self.__name__, arguments).items() if value is not None}
+        listed = lists.spread(arguments, self._pointers) if isinstance(arguments, Mapping) else {}
+        values = bound(self, self.__name__, {**arguments, **dict.fromkeys(listed)} if listed else arguments)
+        values = {name: value for name, value in values.items() if value is not None}
         template = {each.name: values.pop(each.name) for each in self._program.template if each.name in values}
         struct = self.read_tiling(values.pop(self.tiling_parameter, {})) if self.tiling_parameter else GivenTiling()
         key = values.get("tiling_key", struct.launch.get("key"))
@@ -66,6 +69,13 @@ class CppKernel(CompiledKernel):
         struct.launch["key"] = key or 0
 
         tensors = {name: tensor.spec.dtype for name, value in values.items() if (tensor := as_tensor(name, value, 0))}
+        shapes: dict[str, dict[str, tuple[int, ...]]] = {name: {} for name in listed}
+        for name, members in listed.items():
+            for member, value in members.items():
+                if not (tensor := as_tensor(member, value, 0)):
+                    raise InputError(f"{name} is a list, so it needs arrays or TensorSpecs, not {value!r}.")
+                values[member], shapes[name][member] = value, tensor.spec.shape
+                tensors.setdefault(name, tensor.spec.dtype)
         for each in self._parameters:
             value = values.get(each.name)
             if each.name in self._pointers and value is not None and each.name not in tensors:
@@ -75,12 +85,15 @@ class CppKernel(CompiledKernel):
             ):
                 raise InputError(f"{each.name} is a {each.type}, so it needs a number, not a {type(value).__name__}.")
         library = str(self._program.library(tensors, key, template))
-        return isolated(lambda after_call: self._run(ctypes.PyDLL(library), values, struct, after_call, options))
+        return isolated(
+            lambda after_call: self._run(ctypes.PyDLL(library), values, shapes, struct, after_call, options)
+        )
 
     def _run(
         self,
         library: ctypes.CDLL,
         values: dict[str, Any],
+        shapes: Mapping[str, Mapping[str, tuple[int, ...]]],
         struct: GivenTiling,
         after_call: Callable[[], None],
         options: dict[str, Any],
@@ -88,7 +101,8 @@ class CppKernel(CompiledKernel):
         data = b""
         for each in self._parameters:
             if each.name == self.tiling_parameter:
-                layouts = structs.layouts(library)
+                layouts, likeliest = structs.layouts(library), self._program.struct_for(struct.launch["key"])
+                layouts = dict(sorted(layouts.items(), key=lambda item: item[0] != likeliest))
                 own = {name: layout for name, layout in layouts.items() if name in self._structs_in(each)}
                 data, fields, notes = structs.fill(each.name, struct, own or layouts)
                 block_dim = whole_number(options["block_dim"], "block_dim")
@@ -100,13 +114,17 @@ class CppKernel(CompiledKernel):
         def packed(name: str, value: Any) -> Argument:
             if name == self.tiling_parameter:
                 return Argument(ctypes.addressof(held))
+            if name in shapes:
+                return Argument(ctypes.addressof(value))
             if name in self._pointers:
                 absent = NO_WORKSPACE if "workspace" in name.lower() else 0
                 return Argument(absent if value is None else pointer_to(value))
             return Argument(int(np.nan_to_num(value, posinf=0, neginf=0)), value)
 
         def block(**given: Any) -> None:
-            bridge = Bridge([given[name] for name in self._pointers if name in given], after_call)
+            bridge = Bridge([value for value in given.values() if isinstance(value, GlobalAddress)], after_call)
+            for name, members in shapes.items():
+                given[name] = lists.table(list(members.values()), [pointer_to(given[member]) for member in members])
             words = [packed(each.name, given.get(each.name)) for each in self._parameters]
             bridge.run(library, words, str(self._program.path), self._program.line)
 

@@ -2,12 +2,13 @@
 
 import ctypes
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
 
+from vizkit.cpp.project import text_of
 from vizkit.cpp.scanning import code_only
 from vizkit.hardware.dtypes import DTYPES
 from vizkit.hardware.errors import InputError, nearest
@@ -27,22 +28,32 @@ class Filled(NamedTuple):
     notes: list[str]
 
 
-def host_structs(folders: Sequence[Path], code: str) -> str:
+def host_structs(headers: Sequence[Path], code: str, registered: Collection[str]) -> str:
     """The TILING_DATA_FIELD_DEF structs nearby that the kernel does not include. The vendor's build generates them."""
     texts = [
-        code_only(
-            re.sub(r"#\s*define\s+(\w+)[ \t]+(\d+)", r"constexpr int \1 = \2;", path.read_text("utf-8", "replace"))
-        )
-        for folder in folders
-        for path in sorted(folder.glob("*tiling*.h"))
+        code_only(re.sub(r"#\s*define\s+(\w+)[ \t]+(\d+)", r"constexpr int \1 = \2;", text_of(path)))
+        for path in headers
     ]
-    parts, names = [], set(re.findall(r"\b(?:struct|class)\s+(\w+)\s*\{", code))
+    included = set(re.findall(r"\b(?:struct|class)\s+(\w+)\s*\{", code))
+    found: dict[str, str] = {}
     for text in texts:
         for struct in _HOST_STRUCT.finditer(text):
-            if struct[1] not in names:
-                names.add(struct[1])
-                parts.append(_with_lengths(struct[0], "\n".join([text, *texts])) + ";\n")
-    return "".join(parts)
+            if struct[1] not in included:
+                found.setdefault(struct[1], _with_lengths(struct[0], "\n".join([text, *texts])) + ";\n")
+
+    # Once the operator's own are known, the rest are left out: those of other chips may hold types that we lack.
+    wanted = [*registered, *re.findall(r"\w+", code)] if registered else list(found)
+    ordered: dict[str, str] = {}
+
+    def add(name: str) -> None:
+        if declaration := found.pop(name, None):
+            for inner in re.findall(r"_STRUCT\s*\(\s*(\w+)", declaration):
+                add(inner)
+            ordered[name] = declaration
+
+    for name in wanted:
+        add(name)
+    return "".join(ordered.values())
 
 
 def _with_lengths(struct: str, text: str) -> str:
@@ -55,10 +66,14 @@ def _with_lengths(struct: str, text: str) -> str:
     return struct
 
 
-def tiling_structs(code: str, structs: Mapping[str, list[str]], parameter_types: Sequence[str]) -> list[str]:
+def tiling_structs(
+    code: str, structs: Mapping[str, list[str]], parameter_types: Sequence[str], registered: Collection[str]
+) -> list[str]:
     """The structs that the kernel may read its tiling as, the likeliest first."""
     marked = re.findall(r"default_tiling\s*<\s*([\w:]+)", code) + re.findall(r"tiling_from\s*<\s*([\w:]+)", code)
-    words = [word.rpartition("::")[2] for word in (*re.findall(r"[\w:]+", " ".join(parameter_types)), *marked)]
+    words = [
+        word.rpartition("::")[2] for word in (*re.findall(r"[\w:]+", " ".join(parameter_types)), *marked, *registered)
+    ]
     named = [name for word in words for name in structs if name.rpartition("::")[2] == word]
     guessed = [name for name in reversed(list(structs)) if re.search(r"Tiling(?:Data)?\w*$", name.rpartition("::")[2])]
     if "VIZKIT_TILING_STRUCT" in words or not named:

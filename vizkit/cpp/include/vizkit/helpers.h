@@ -26,6 +26,17 @@ constexpr uint32_t AlignUp(uint32_t value, uint32_t multiple) { return DivCeil(v
 template <typename T, bool = false, typename... Others>
 void Ceil(const LocalTensor<T>&, const Others&...) { static_assert(!sizeof(T), "vizkit does not model Ceil of a tensor"); }
 
+// Kernels pass these as template arguments, where the documented signature must match. Next is deduced as a
+// reference only when an address is taken, so plain calls still go to the forms that know their line.
+#define VIZKIT_BY_POINTER(Name)                                                                                 \
+    template <typename T, bool = true, typename Next, typename... Operands,                                    \
+              typename = std::enable_if_t<std::is_reference_v<Next> &&  (std::is_reference_v<Operands> && ...)>> \
+    void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src, Next next, Operands... rest) { Name(dst, src, next, rest...); }
+VIZKIT_BY_POINTER(Exp) VIZKIT_BY_POINTER(Ln) VIZKIT_BY_POINTER(Abs) VIZKIT_BY_POINTER(Sqrt) VIZKIT_BY_POINTER(Rsqrt)
+VIZKIT_BY_POINTER(Relu) VIZKIT_BY_POINTER(Reciprocal) VIZKIT_BY_POINTER(Add) VIZKIT_BY_POINTER(Sub) VIZKIT_BY_POINTER(Mul)
+VIZKIT_BY_POINTER(Div) VIZKIT_BY_POINTER(Max) VIZKIT_BY_POINTER(Min) VIZKIT_BY_POINTER(Adds) VIZKIT_BY_POINTER(Muls)
+VIZKIT_BY_POINTER(Maxs) VIZKIT_BY_POINTER(Mins)
+
 // Hints that spare the device's compiler some scalar work.
 struct TQueConfig {
     bool nd2nz = false, nz2nd = false, scmBlockGroup = false;
@@ -99,6 +110,8 @@ private:
 template <typename T>
 constexpr float ToFloat(const T& value) { return value; }
 constexpr bfloat16_t ToBfloat16(float value) { return value; }
+constexpr float Cast(const bfloat16_t& value) { return value; }
+constexpr bfloat16_t Cast(float value) { return value; }
 template <typename From, typename To, RoundMode mode>
 To ScalarCast(From value, VIZKIT_SITE) {
     const int64_t bits = vizkit::call(site, "cast_scalar", value, vizkit::Dtype<To>{}, VIZKIT_MEMBER(RoundMode, mode)).value;

@@ -66,6 +66,7 @@
 #define DT_DOUBLE 11
 #define DT_BOOL 12
 #define DT_BF16 27
+#define DT_INT4 29
 
 enum pipe_t { PIPE_S = 0, PIPE_V = 1, PIPE_MTE2 = 4, PIPE_MTE3 = 5, PIPE_ALL = 6 };
 enum event_t : int { EVENT_ID0, EVENT_ID1, EVENT_ID2, EVENT_ID3, EVENT_ID4, EVENT_ID5, EVENT_ID6, EVENT_ID7 };

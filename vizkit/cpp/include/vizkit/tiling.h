@@ -37,3 +37,12 @@ constexpr bool default_tiling = true;
 #define C_DT_FLOAT DT_FLOAT
 #define C_DT_FLOAT16 DT_FLOAT16
 #define C_DT_BF16 DT_BF16
+#define C_DT_INT8 DT_INT8
+#define C_DT_UINT8 DT_UINT8
+#define C_DT_INT16 DT_INT16
+#define C_DT_UINT16 DT_UINT16
+#define C_DT_INT32 DT_INT32
+#define C_DT_UINT32 DT_UINT32
+#define C_DT_INT64 DT_INT64
+#define C_DT_UINT64 DT_UINT64
+#define C_DT_BOOL DT_BOOL
