@@ -31,7 +31,8 @@ VIZKIT_DATA_COPY_PAD(DataCopyParams, DataCopyPadParams)
 
 // The library's inner layer, which kernels call with raw addresses to move 8-byte types.
 template <typename T>
-void DataCopyPadGm2UBImpl(T* dst, T* src, const DataCopyExtParams& bursts, const DataCopyPadExtParams<T>& padding, VIZKIT_SITE) {
+void DataCopyPadGm2UBImpl(T* dst, T* src, const DataCopyExtParams& bursts, const DataCopyPadExtParams<T>& padding,
+                          VIZKIT_SITE) {
     GlobalTensor<T> source;
     source.SetGlobalBuffer(src);
     DataCopyPad(LocalTensor<T>({vizkit::BY_ADDRESS, int64_t(dst), 0}), source, bursts, padding, site);
@@ -44,17 +45,22 @@ void DataCopyPadUB2GMImpl(T* dst, T* src, const DataCopyExtParams& bursts, VIZKI
 }
 
 template <typename T, bool isSetMask = true>
-void Copy(const LocalTensor<T>& dst, const LocalTensor<T>& src, vizkit::Mask mask, int64_t repeats, const CopyRepeatParams& strides, VIZKIT_SITE) {
+void Copy(const LocalTensor<T>& dst, const LocalTensor<T>& src, vizkit::Mask mask, int64_t repeats,
+          const CopyRepeatParams& strides, VIZKIT_SITE) {
     vizkit::call(site, "copy", dst, src, mask.words(sizeof(T)), repeats, strides, isSetMask);
 }
 
 template <typename T>
-void InitOutput(GlobalTensor<T> gm, uint32_t size, vizkit::Same<T> value = 0, VIZKIT_SITE) { vizkit::call(site, "init_output", gm, size, value); }
+void InitOutput(GlobalTensor<T> gm, uint32_t size, vizkit::Same<T> value = 0, VIZKIT_SITE) {
+    vizkit::call(site, "init_output", gm, size, value);
+}
 template <typename T>
 void InitGlobalMemory(GlobalTensor<T> gm, uint64_t size, vizkit::Same<T> value, VIZKIT_SITE) {
     vizkit::call(site, "init_global_memory", gm, size, value);
 }
 template <typename T>
-void Fill(GlobalTensor<T> gm, uint64_t size, vizkit::Same<T> value, VIZKIT_SITE) { InitGlobalMemory(gm, size, value, site); }
+void Fill(GlobalTensor<T> gm, uint64_t size, vizkit::Same<T> value, VIZKIT_SITE) {
+    InitGlobalMemory(gm, size, value, site);
+}
 
 }  // namespace AscendC

@@ -58,7 +58,8 @@ inline void watch() {
     struct sigaction action {};
     action.sa_sigaction = on_signal;
     action.sa_flags = SA_SIGINFO | SA_ONSTACK | SA_RESTART;
-    for (int number : {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT, SIGTRAP, SIGVTALRM}) sigaction(number, &action, nullptr);
+    for (int number : {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT, SIGTRAP, SIGVTALRM})
+        sigaction(number, &action, nullptr);
     const itimerval every_second{{1, 0}, {1, 0}};
     setitimer(ITIMER_VIRTUAL, &every_second, nullptr);
 }
@@ -95,13 +96,16 @@ int run_block(void (*entry)(Parameters...), const Argument* arguments, Run run, 
     return ending;
 }
 
-using Describe = void (*)(const char* structure, int64_t size, const char* field, int64_t offset, const char* dtype, int64_t count);
+using Describe = void (*)(const char* structure, int64_t size, const char* field, int64_t offset, const char* dtype,
+                          int64_t count);
 
 template <typename Struct, typename Field>
 void describe(Describe tell, const char* structure, const Struct& probe, const char* name, const Field& field) {
     using Item = std::remove_all_extents_t<Field>;
     const int64_t offset = (const char*)&field - (const char*)&probe;
-    if (dtype_name<Item>()) tell(structure, sizeof probe, name, offset, dtype_name<Item>(), std::is_array_v<Field> ? sizeof field / sizeof(Item) : 0);
+    if (dtype_name<Item>())
+        tell(structure, sizeof probe, name, offset, dtype_name<Item>(),
+             std::is_array_v<Field> ? sizeof field / sizeof(Item) : 0);
 }
 
 }  // namespace vizkit
