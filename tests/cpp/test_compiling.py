@@ -43,6 +43,11 @@ def test_a_missing_header_is_named_when_it_matters(written):
         vizkit.compile_kernel(written("yGm.SetValue(0, LIMIT);", '#include "my_limits.h"'))
 
 
+def test_a_function_of_another_file_is_named(written):
+    with pytest.raises(vizkit.InputError, match=r"elsewhere.*#includes both"):
+        stored(vizkit.compile_kernel(written("elsewhere();", "void elsewhere();")))
+
+
 def test_a_wrong_entry_gets_the_nearest(written):
     with pytest.raises(vizkit.InputError, match=r"no function named 'entyr'.*entry"):
         vizkit.compile_kernel(written(""), "entyr")

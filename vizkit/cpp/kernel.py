@@ -85,9 +85,7 @@ class CppKernel(CompiledKernel):
             ):
                 raise InputError(f"{each.name} is a {each.type}, so it needs a number, not a {type(value).__name__}.")
         library = str(self._program.library(tensors, key, template))
-        return isolated(
-            lambda after_call: self._run(ctypes.PyDLL(library), values, shapes, struct, after_call, options)
-        )
+        return isolated(lambda after_call: self._run(_loaded(library), values, shapes, struct, after_call, options))
 
     def _run(
         self,
@@ -133,6 +131,16 @@ class CppKernel(CompiledKernel):
     def _structs_in(self, parameter: Parameter) -> list[str]:
         words = re.findall(r"\w+", parameter.type)
         return [name for name in self._program.structs if name.rpartition("::")[2] in words]
+
+
+def _loaded(library: str) -> ctypes.CDLL:
+    try:
+        return ctypes.PyDLL(library)
+    except OSError as error:
+        raise InputError(
+            f"The built kernel does not load ({str(error).removeprefix(f'{library}: ')}). Only one file is compiled: "
+            "if it declares a function that another defines, write a file that #includes both."
+        ) from None
 
 
 def _parameter(name: str, optional: bool, is_tensor: bool) -> inspect.Parameter:
