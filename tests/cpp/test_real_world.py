@@ -132,3 +132,17 @@ def test_an_obstacle_is_named_at_the_innermost_line(tmp_path, body, complaint):
     )
     with pytest.raises(vizkit.InputError, match=complaint):
         vizkit.compile_kernel(tmp_path / "my.cpp")
+
+
+def test_dtypes_and_keys_reach_a_header_that_tests_them_with_if(tmp_path):
+    (tmp_path / "pick.h").write_text(
+        "inline int Pick() {\n#if ORIG_DTYPE_Y == DT_INT32\nif (TILING_KEY_IS(3)) return 7;\n#endif\nreturn 0; }\n"
+    )
+    (tmp_path / "my.cpp").write_text(
+        '#include "pick.h"\n__global__ void entry(__gm__ int32_t* y) {\n'
+        "AscendC::GlobalTensor<int32_t> yGm; yGm.SetGlobalBuffer(y); yGm.SetValue(0, Pick()); }\n"
+    )
+    kernel, y = vizkit.compile_kernel(tmp_path / "my.cpp"), vizkit.empty((1,), "int32")
+    assert vizkit.launch(kernel, {"y": y, "tiling_key": 3}).outputs["y"][0] == 7
+    with pytest.raises(vizkit.InputError, match="Add tiling_key"):
+        vizkit.launch(kernel, {"y": y})

@@ -58,6 +58,11 @@ class Unit(NamedTuple):
             code for file, flags, code in files if _is_users(file) and ("3" not in flags or not file.startswith("/usr"))
         )
 
+    @property
+    def users_files(self) -> list[Path]:
+        names = dict.fromkeys(marker[1] for marker in _MARKER.finditer(self.text))
+        return [Path(name) for name in names if _is_users(name) and Path(name).is_file()]
+
 
 def _is_users(file: str) -> bool:
     return not file.startswith((str(INCLUDE), "<")) and not re.search(
@@ -149,6 +154,8 @@ def explain(errors: str, missing: Sequence[str]) -> str:
     names = dict.fromkeys(found[1] or found[2] for found in _UNDECLARED.finditer(errors))
     if (undeclared := _UNDECLARED.search(problem)) and (name := undeclared[1] or undeclared[2]).startswith("DTYPE_"):
         lines.append(f"No tensor of this launch gives {name}. Define it, for example as half.")
+    elif undeclared and name == "TILING_KEY_VAR":
+        lines.append("The kernel tests its tiling key. Add tiling_key to the arguments (--tiling-key N).")
     elif undeclared and (name == NO_STRUCT or name.endswith("TilingData")):
         lines.append("The tiling struct was not found. Add the folder of its *tiling*.h header to the include path.")
     elif undeclared:

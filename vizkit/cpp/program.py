@@ -38,12 +38,14 @@ class Program:
         quoted = str(self.path).replace("\\", "\\\\").replace('"', '\\"')
         self._source = f'#line 1 "{quoted}"\n{scanning.without_host_code(source)}\n'
         self._prelude = '#include "kernel_operator.h"\n'
-        code = self._code()
+        unit = self._preprocessed("", {})
+        code = scanning.code_only(unit.users_code)
+        written = "".join([source, *map(project.text_of, unit.users_files)])  # with what #if tests and hides
         headers = project.tiling_headers(self.path, self._folders)
         self._registered = project.registered_structs(self.path, headers)
         if generated := structs.host_structs(headers, code, self._registered.values()):
             self._prelude += f'#line 1 "tiling structs"\n{generated}'
-            code = self._code()
+            code = scanning.code_only(self._preprocessed("", {}).users_code)
 
         name, bracket, instance = (entry or "").partition("<")
         self._instance = bracket + instance
@@ -59,7 +61,8 @@ class Program:
         self.structs = {name: declared[name] for name in likeliest}
         self._marks_default = "default_tiling" in code
         self._needs_key = "TILING_KEY_VAR" in code
-        self._needs_dtypes = bool(re.search(r"\b(?:ORIG_)?DTYPE_", source + code))
+        self._needs_dtypes = bool(re.search(r"\b(?:ORIG_)?DTYPE_", written))
+        self._mentions_key = "TILING_KEY_" in written
         self._libraries: dict[str, Path] = {}
         if not (self._needs_key or self._needs_dtypes or self.template):
             self.library({}, None, {})
@@ -76,9 +79,9 @@ class Program:
             for macro in sorted({name.upper(), re.sub(r"(?<=[a-z0-9])(?=[A-Z])", "_", name).upper()}):
                 defines[f"DTYPE_{macro}"] = _spelled(dtype)
                 defines[f"ORIG_DTYPE_{macro}"] = _DT_NAMES.get(dtype.name, f"DT_{dtype.name.upper()}")
-        if self._needs_key:
-            if key is None:
-                raise InputError(f"{self.name} tests its tiling key. Add tiling_key to the arguments (--tiling-key N).")
+        if self._needs_key and key is None:
+            raise InputError(f"{self.name} tests its tiling key. Add tiling_key to the arguments (--tiling-key N).")
+        if self._mentions_key and key is not None:
             defines["TILING_KEY_VAR"] = f"{key}ULL"
         entry = self.entry.name + (self._instance or self._template_arguments(template))
         variant = f"{entry}{defines}"
@@ -87,9 +90,6 @@ class Program:
             unit = self._preprocessed(driver, defines)
             self._libraries[variant] = compiler.build(unit)
         return self._libraries[variant]
-
-    def _code(self) -> str:
-        return scanning.code_only(self._preprocessed("", {}).users_code)
 
     def _preprocessed(self, driver: str, defines: dict[str, str]) -> compiler.Unit:
         text, locate = self._prelude + self._source + driver, partial(project.installed_header, self.path)
