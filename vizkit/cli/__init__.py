@@ -15,6 +15,7 @@ from vizkit.cli.commands.plan import plan
 from vizkit.cli.commands.run import run
 from vizkit.cli.commands.sweep import sweep
 from vizkit.hardware.errors import InputError
+from vizkit.hardware.limits import FEWER_BLOCKS
 
 __all__ = ["main"]
 
@@ -56,5 +57,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
         _app(arguments, prog_name="vizkit")
     except InputError as error:
         terminal.refuse("\n".join([str(error), *getattr(error, "__notes__", ())]))
+    except MemoryError:
+        terminal.refuse(f"there is not enough memory for this job. {FEWER_BLOCKS}")
     except OSError as error:
         terminal.refuse(f"{error.filename}: {error.strerror}" if error.filename else str(error))

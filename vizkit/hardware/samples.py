@@ -1,5 +1,6 @@
 """What a GM tensor holds at launch: the caller's array, or seeded data made only where it is touched."""
 
+import math
 import zlib
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -9,9 +10,13 @@ import numpy as np
 
 from vizkit.hardware import dtypes
 from vizkit.hardware.errors import InputError
+from vizkit.hardware.limits import TENSOR_BYTES
 from vizkit.hardware.tensors import TensorSpec
 
 PAGE_BYTES = 1 << 16
+_SAMPLE_INSTEAD = (
+    "An array is copied whole. Give its shape and dtype instead, and trace a few blocks with blocks=[0, -1]."
+)
 
 # draw(generator, first, count) gives the flat elements from `first` on.
 Draw = Callable[[np.random.Generator, int, int], np.ndarray]
@@ -39,6 +44,7 @@ class Sample:
         return np.ascontiguousarray(values, dtype.numpy).view(np.uint8)
 
     def array(self) -> np.ndarray:
+        TENSOR_BYTES.admit(self.spec.nbytes, f"The whole of {self.name or 'the tensor'} takes")
         data = np.empty(self.spec.nbytes, np.uint8)
         for start in range(0, data.size, PAGE_BYTES):
             data[start : start + PAGE_BYTES] = self.page(start // PAGE_BYTES)
@@ -78,6 +84,7 @@ def as_array(value: Any, name: str = "the tensor") -> np.ndarray:
         dtype = dtypes.dtype(value.dtype)
     except InputError as error:
         raise InputError(f"{name}: {error}") from None
+    TENSOR_BYTES.admit(math.prod(value.shape) * dtype.itemsize, f"{name} takes", _SAMPLE_INSTEAD)
     array = np.array(numpy_view(value), dtype.numpy, order="C")
     array.flags.writeable = False
     return array

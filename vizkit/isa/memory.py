@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from vizkit.hardware.limits import TENSOR_BYTES
 from vizkit.hardware.samples import PAGE_BYTES, Contents
 from vizkit.isa.layout import Bursts, Layout
 
@@ -105,6 +106,7 @@ class Memory:
 
     def whole(self) -> np.ndarray:
         """Every byte, with the untouched pages filled in."""
+        TENSOR_BYTES.admit(self.size, "The whole tensor takes")
         self._fill_under(Bursts(self.size), 0)
         return self.data
 

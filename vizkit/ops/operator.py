@@ -90,6 +90,8 @@ class Operator:
     # equal names in step. "-" is a fixed size, and "batch*heads" a product.
     signature: Callable[[Job], Mapping[str, str]] = lambda job: {}
     share: Callable[[Job, Tiling, int], Share]
+    # No more than the events and scalar accesses that a share takes, so that too long a launch is refused at once.
+    least_steps: Callable[[Job, Tiling, Share], int] = lambda job, tiling, share: share.tiles
     notes: Callable[[Job, Tiling], Sequence[str]] = lambda job, tiling: ()
 
     # Running.

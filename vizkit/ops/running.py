@@ -6,6 +6,7 @@ from typing import Any
 
 from vizkit.hardware.chips import Chip
 from vizkit.hardware.errors import InputError
+from vizkit.hardware.limits import EVENTS, FEWER_BLOCKS, TENSOR_BYTES
 from vizkit.hardware.samples import Contents, Given, Sample, given
 from vizkit.hardware.tensors import TensorSpec
 from vizkit.ops.arguments import bind
@@ -13,9 +14,9 @@ from vizkit.ops.operator import Job, Operator, TilingData
 from vizkit.ops.overrides import differences, override
 from vizkit.ops.own_kernels import Function, run_kernel
 from vizkit.ops.registry import find
-from vizkit.sim.arguments import checked_seed
+from vizkit.sim.arguments import checked_seed, chosen_blocks
 from vizkit.sim.launch import launch
-from vizkit.trace import Expected, Recording
+from vizkit.trace import Expected, Recording, Tiling
 
 
 def run(
@@ -45,6 +46,7 @@ def run(
     chosen, _ = operator.tile(job)
     used, notes = override(operator, chosen, tiling, tiling_key, block_dim)
     changes = "; ".join(differences(chosen, used))
+    options["blocks"] = _admitted(operator, job, used, blocks, is_tilers=not changes)
     contents = _contents(operator, job, tensors, checked_seed(seed))
     staged = operator.stage(job, contents, TilingData(**used.fields))
     try:
@@ -69,6 +71,21 @@ def run(
         # In C++ these have no defined result, so there is no behaviour to reproduce.
         failure = "divides by zero" if isinstance(error, ZeroDivisionError) else "reads past the end of a tiling array"
         raise InputError(f"{operator.name}: the kernel {failure} with this tiling, where {changes}") from error
+
+
+def _admitted(operator: Operator, job: Job, tiling: Tiling, blocks: Any, is_tilers: bool) -> tuple[int, ...] | None:
+    """The blocks to trace, or None for all. A launch that would pass a limit is refused before any data is made."""
+    traced = chosen_blocks(tiling.block_dim, blocks)[1]
+    if is_tilers:  # a given tiling may make no sense, and is held to the limit as it runs
+        steps = [operator.least_steps(job, tiling, operator.share(job, tiling, block)) for block in traced]
+        alone = "That is so even with blocks=, so use a smaller shape; vizkit plan takes any size."
+        EVENTS.admit(max(steps), f"One block of {operator.name} alone would take at least", alone)
+        EVENTS.admit(sum(steps), f"{operator.name} would take at least", FEWER_BLOCKS)
+    if blocks is None:
+        TENSOR_BYTES.admit(
+            sum(spec.nbytes for spec in job.specs.values()), f"The inputs of {operator.name} take", FEWER_BLOCKS
+        )
+    return None if blocks is None else traced
 
 
 def _contents(operator: Operator, job: Job, tensors: Mapping[str, Any], seed: int) -> dict[str, Contents]:

@@ -34,9 +34,18 @@ class Modes:
 
 
 class Core:
-    def __init__(self, recorder: Recorder, chip: Chip, block: int, block_dim: int, meet: Callable[[], None]) -> None:
+    def __init__(
+        self,
+        recorder: Recorder,
+        chip: Chip,
+        block: int,
+        block_dim: int,
+        meet: Callable[[], None],
+        tick: Callable[[], None],
+    ) -> None:
         self.recorder, self.chip, self.block, self.block_dim = recorder, chip, block, block_dim
         self.meet = meet  # returns once every block has called it
+        self._tick = tick  # called now and then
         self.locate: Callable[..., int] = recorder.sources.here
         self.ub = UnifiedBuffer(self, Memory(chip.ub_bytes))
         self.flags = Flags(self)
@@ -147,5 +156,6 @@ class Core:
         self._until_look = CHUNK
         verdict = self._guard.verdict(self.recorder)
         self.recorder.flush()
+        self._tick()
         if verdict is not None:
             self.hang("runaway", reason=verdict[0], steps=verdict[1])

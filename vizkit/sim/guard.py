@@ -1,10 +1,10 @@
 """Telling a loop that will never end from one that is merely long."""
 
+from vizkit.hardware.limits import EVENTS
 from vizkit.sim.recorder import Recorder
 
 CHUNK = 4096  # steps (events and scalar accesses) between two looks
 _IDLE_CHUNKS, _STRAY_CHUNKS, _STALE_CHUNKS = 2, 8, 32
-BLOCK_STEPS = 20_000_000
 
 
 class Guard:
@@ -35,7 +35,7 @@ class Guard:
             ("moves-nothing", self._idle, _IDLE_CHUNKS),
             ("outside-tensors", self._stray, _STRAY_CHUNKS),
             ("repeats-itself", self._stale, _STALE_CHUNKS),
-            ("step-limit", self.steps // CHUNK, BLOCK_STEPS // CHUNK),
+            ("step-limit", self.steps // CHUNK, EVENTS.value // CHUNK + 1),
         ):
             if chunks >= limit:
                 return reason, chunks * CHUNK

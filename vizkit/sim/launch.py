@@ -1,18 +1,22 @@
 """Run a kernel on simulated cores and return what happened."""
 
 from collections.abc import Callable, Iterable, Mapping
+from functools import partial
 from typing import Any
 
 import numpy as np
 
 from vizkit.hardware import chips
+from vizkit.hardware.limits import FEWER_BLOCKS, TENSOR_BYTES
 from vizkit.isa import Memory
 from vizkit.sim.arguments import as_tensor, bound, checked_seed, chosen_blocks, expectations
+from vizkit.sim.budget import Budget
 from vizkit.sim.loose_ends import tie_loose_ends
 from vizkit.sim.pointers import GlobalAddress
 from vizkit.sim.recorder import Recorder
 from vizkit.sim.scheduler import run_blocks
 from vizkit.trace import Buffer, Recording, Tiling
+from vizkit.trace.progress import Report, progress_if_long
 
 
 def launch(
@@ -32,14 +36,21 @@ def launch(
     attributes: Mapping[str, Any] | None = None,
     notes: Iterable[str] = (),
     swapped: Mapping[str, tuple[int, int]] | None = None,
+    report: Report | None = None,
 ) -> Recording:
-    """The arguments from `family` on are an operator's. `family` applies where the chip names none."""
+    """The arguments from `family` on are an operator's. `family` applies where the chip names none.
+
+    `report` is told of progress, in place of the usual bar.
+    """
     title = title or str(getattr(kernel, "__name__", "kernel"))
     arguments = bound(kernel, title, arguments)
     machine = chips.default_chip(family) if chip is None else chips.chip(chip)
     block_dim, traced = chosen_blocks(block_dim, blocks)
     seed = checked_seed(seed)
     tensors = {name: tensor for name, value in arguments.items() if (tensor := as_tensor(name, value, seed))}
+    if blocks is None:  # otherwise only what is touched is filled
+        nbytes = sum(tensor.spec.nbytes for tensor in tensors.values())
+        TENSOR_BYTES.admit(nbytes, f"The tensors of {title} take", FEWER_BLOCKS)
     known = None if callable(expected) else expectations({} if expected is None else expected, tensors)
 
     recorder = Recorder(machine.family or family or "A2")
@@ -49,7 +60,10 @@ def launch(
         memory = Memory(tensor.spec.nbytes, tensor.contents)
         addresses[name] = GlobalAddress.at(memory, row, 0, memory.size, tensor.spec.dtype)
     # NumPy's scalars keep their width, and so wrap as C++ integers do.
-    stopped = run_blocks(recorder, machine, traced, block_dim, lambda: kernel(**{**arguments, **addresses}))
+    body = partial(kernel, **{**arguments, **addresses})
+    with progress_if_long(f"Tracing {title}", len(traced), "block") as usual:
+        budget = Budget(recorder, title, len(traced), report or usual)
+        stopped = run_blocks(recorder, machine, traced, block_dim, budget, body)
 
     for name, tensor in tensors.items():
         tensor.final = addresses[name].memory if addresses[name].memory.written else None

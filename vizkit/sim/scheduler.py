@@ -6,13 +6,14 @@ import numpy as np
 from greenlet import getcurrent, greenlet
 
 from vizkit.hardware.chips import Chip
+from vizkit.sim.budget import Budget
 from vizkit.sim.core import Core
 from vizkit.sim.recorder import Recorder
 from vizkit.sim.running import BlockStopped, running_core
 
 
 def run_blocks(
-    recorder: Recorder, chip: Chip, blocks: Sequence[int], block_dim: int, body: Callable[[], object]
+    recorder: Recorder, chip: Chip, blocks: Sequence[int], block_dim: int, budget: Budget, body: Callable[[], object]
 ) -> tuple[int, ...]:
     """Run `body` once as each block. Returns the blocks that hung or ran away."""
     scheduler, stopped = getcurrent(), []
@@ -33,12 +34,16 @@ def run_blocks(
 
     def advance(core: Core, task: greenlet) -> bool:
         """Whether the block now waits at a SyncAll."""
+        if budget.spent and not task:
+            stopped.append(core.block)
+            return False
         core.resume()
         task.switch(core)
         recorder.flush()
+        budget.after_turn(task.dead, core.stopped)
         return not task.dead
 
-    cores = (Core(recorder, chip, block, block_dim, scheduler.switch) for block in blocks)
+    cores = (Core(recorder, chip, block, block_dim, scheduler.switch, budget.tick) for block in blocks)
     waiting = [(core, task) for core in cores if advance(core, task := greenlet(run))]
     while len(waiting) == len(blocks):
         waiting = [(core, task) for core, task in waiting if advance(core, task)]

@@ -12,6 +12,7 @@ import numpy as np
 from vizkit.hardware.chips import Chip
 from vizkit.hardware.dtypes import DTYPES
 from vizkit.hardware.errors import InputError
+from vizkit.hardware.limits import FEWER_BLOCKS, FILE_BYTES
 from vizkit.hardware.samples import Given
 from vizkit.hardware.tensors import TensorSpec
 from vizkit.isa import Memory, build
@@ -38,6 +39,8 @@ def write_vkt(recording: Recording, file: BinaryIO) -> None:
     with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
 
         def store(name: str, array: np.ndarray) -> None:
+            stored = sum(member.file_size for member in archive.infolist())  # what could not be opened is not saved
+            FILE_BYTES.admit(stored + array.nbytes, "Unpacked, this trace takes at least", FEWER_BLOCKS)
             with archive.open(name, "w", force_zip64=True) as member:
                 member.write(np.ascontiguousarray(array).reshape(-1).view(np.uint8).data)
 
@@ -97,17 +100,22 @@ def read_vkt(path: str | os.PathLike[str]) -> Recording:
         file = Path(path).expanduser().open("rb")
     except OSError as error:
         raise InputError(f"Cannot read {path}: {error.strerror}.") from None
+    limit = FILE_BYTES.value
     try:
         with file, zipfile.ZipFile(file) as archive:
-            header = json.loads(archive.read(_HEADER))
-            version = header["version"]
-            if version <= FORMAT_VERSION:
-                return _recording(header, archive)
+            if (nbytes := sum(member.file_size for member in archive.infolist())) <= limit:
+                header = json.loads(archive.read(_HEADER))
+                version = header["version"]
+                if version <= FORMAT_VERSION:
+                    return _recording(header, archive)
+    except MemoryError:
+        raise
     except Exception as error:  # damage can surface anywhere, as any kind of error
         raise InputError(
             f"{path} is not a whole .vkt trace: it is cut off, damaged or another kind of file ({error}). "
             'Save it again with trace.save("run.vkt").'
         ) from None
+    FILE_BYTES.admit(nbytes, f"Unpacked, {path} takes")
     raise InputError(
         f"{path} has trace format {version}, and this vizkit reads up to {FORMAT_VERSION}. Use a newer vizkit."
     )

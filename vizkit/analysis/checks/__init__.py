@@ -17,6 +17,7 @@ from vizkit.analysis.checks import (
 )
 from vizkit.analysis.checks.findings import Evidence, Finding
 from vizkit.trace import Recording
+from vizkit.trace.progress import progress_if_long
 
 Check = Callable[[Evidence], Iterable[Finding]]
 
@@ -38,5 +39,9 @@ _SYMPTOMS: tuple[Check, ...] = (undefined.check, outputs.check)
 def check(recording: Recording, own: Iterable[Check] = ()) -> list[Finding]:
     """Errors, then warnings. `own` are an operator's checks of what only it knows."""
     evidence = Evidence(recording)
-    findings = [finding for each in (*own, *_CHECKS, *_SYMPTOMS) for finding in each(evidence)]
+    checks, findings = (*own, *_CHECKS, *_SYMPTOMS), list[Finding]()
+    with progress_if_long(f"Checking {recording.title}", len(checks), "check") as report:
+        for done, each in enumerate(checks):
+            report(done, len(recording) + recording.hits.buffer.size)
+            findings += each(evidence)
     return sorted(findings, key=lambda finding: finding.severity != "error")

@@ -167,7 +167,7 @@ _REASONS = {
     "moves-nothing": "touched no byte",
     "outside-tensors": "fell outside the tensors",
     "repeats-itself": "only repeated the same addresses and values",
-    "step-limit": "reached the limit for one block",
+    "step-limit": "reached the limit, VIZKIT_MAX_EVENTS",
 }
 
 

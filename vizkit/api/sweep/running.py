@@ -8,12 +8,12 @@ from typing import TYPE_CHECKING, Any
 
 from vizkit.api.sweep.grid import Case, Target, cases, label, read_axes
 from vizkit.api.sweep.measuring import Row, measure
-from vizkit.api.sweep.progress import progress_bar
 from vizkit.api.sweep.results import Sweep
 from vizkit.api.sweep.shipping import pack
 from vizkit.hardware.chips import Chip
 from vizkit.hardware.errors import InputError
 from vizkit.hardware.typed import whole_number
+from vizkit.trace.progress import progress_bar
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
@@ -98,7 +98,7 @@ def _collect(finished: Any, total: int, title: str, progress: bool | None) -> di
     with (
         contextlib.suppress(KeyboardInterrupt),
         contextlib.closing(finished),
-        progress_bar(title, total, progress) as bar,
+        progress_bar(title, total, "case", progress) as bar,
     ):
         for number, row in finished:
             rows[number] = row
