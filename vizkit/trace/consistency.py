@@ -4,6 +4,7 @@ from typing import Any, get_type_hints
 
 import numpy as np
 
+from vizkit.hardware.chips import MAX_CORES
 from vizkit.trace.columns import HIT_DTYPES
 from vizkit.trace.recording import Recording
 from vizkit.trace.tables import Buffer, Source
@@ -20,6 +21,16 @@ def check_consistent(recording: Recording) -> None:
     texts = [recording.title, *recording.notes, *recording.groups, *recording.files.values()]
     _require(all(isinstance(text, str) for text in texts), "the texts")
     _require(all(isinstance(each, dict) for each in (recording.arguments, *recording.labels)), "the labels")
+    kinds = {(name, type(value)) for labels in recording.labels for name, value in labels.items()}
+    _require(all(kind in (int, float, str) for _, kind in kinds), "the labels")
+    if recording.operator is not None:  # its picture computes with them
+        _require(isinstance(recording.operator, str) and len(kinds) == len(dict(kinds)), "the operator's labels")
+    _require(type(recording.block_dim) is int and 1 <= recording.block_dim <= MAX_CORES, "the blocks")
+    _require(all(max(abs(each.address), abs(each.nbytes)) < 2**62 for each in recording.buffers), "the buffers")
+    _require(all(_is_whole(form.call) for form in recording.forms), "the forms")
+    for tensor in recording.tensors.values():
+        first, second = (0, 0) if tensor.swapped is None else tensor.swapped
+        _require(tensor.swapped is None or {first, second} <= set(range(len(tensor.spec.shape))), "the swapped axes")
 
     events, origins = len(recording), (-recording.joins.left.size, hits.buffer.size + 1)
     references: list[tuple[str, Any, int, int]] = [
@@ -45,6 +56,10 @@ def check_consistent(recording: Recording) -> None:
     _require(recording.first_hit[0] == 0 and (np.diff(recording.first_hit) > 0).all(), "the scalar runs")
     waits = np.flatnonzero(recording.per_event([bool(form.sync) for form in recording.forms], bool))
     _require(((columns.value[waits] >= 0) & (columns.value[waits] <= waits)).all(), "the flags")
+
+
+def _is_whole(part: object) -> bool:
+    return all(map(_is_whole, part)) if isinstance(part, tuple) else part is None or isinstance(part, int | str)
 
 
 def _require(holds: object, what: str) -> None:
