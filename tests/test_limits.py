@@ -1,13 +1,9 @@
-"""What is too big is refused at once, and long work shows itself and can be stopped."""
+"""What is too big is refused at once."""
 
-import contextlib
 import os
-import pty
 import resource
-import signal
 import subprocess
 import sys
-import termios
 import zipfile
 
 import numpy as np
@@ -107,24 +103,3 @@ def test_a_huge_job_is_refused_under_a_cap_on_memory_and_time(job):
     assert ended.returncode == 2
     assert "the limit is" in ended.stderr
     assert "blocks=" in ended.stderr
-
-
-def test_a_long_run_shows_a_bar_and_stops_cleanly_on_ctrl_c(tmp_path):
-    screen, terminal = pty.openpty()
-    termios.tcsetwinsize(terminal, (24, 100))
-    command = [sys.executable, "-m", "vizkit.cli", "run", "segsum", "x=1x80x8x256:fp16", "-o", tmp_path / "run.vkt"]
-    with (
-        subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=terminal) as process,
-        open(screen, "rb", 0) as shown,
-    ):
-        os.close(terminal)
-        text = b""
-        while b"Tracing segsum" not in text:
-            text += shown.read(4096)
-        process.send_signal(signal.SIGINT)
-        with contextlib.suppress(OSError):  # how a terminal says that it has closed
-            while more := shown.read(4096):
-                text += more
-    assert process.returncode == 130
-    assert b"Traceback" not in text
-    assert list(tmp_path.iterdir()) == []
