@@ -5,6 +5,7 @@ import pytest
 
 import vizkit
 from tests.cpp.sources import KERNELS
+from tests.terminal import interrupt_when_shown
 
 
 @pytest.fixture(scope="module")
@@ -49,3 +50,10 @@ def test_blocks_take_turns_at_sync_all(trouble):
 def test_what_a_kernel_prints_reaches_the_caller(trouble, capsys):
     trouble(10)
     assert capsys.readouterr().out == "block 1 says 2.0\n"
+
+
+def test_a_long_kernel_shows_a_bar_and_ctrl_c_ends_both_processes():
+    arguments = f"{KERNELS / 'trouble.cpp'}:trouble", "y=out:3x8:fp32", "way=11", "zero=0", "--block-dim", "3"
+    status, shown = interrupt_when_shown("Tracing trouble", "run", *arguments)
+    assert status == 130
+    assert "Traceback" not in shown

@@ -17,11 +17,12 @@ from vizkit.cpp.scanning import Parameter
 from vizkit.hardware.errors import InputError
 from vizkit.hardware.tiling_text import GivenTiling
 from vizkit.hardware.typed import whole_number
-from vizkit.sim.arguments import as_tensor, bound
+from vizkit.sim.arguments import as_tensor, bound, chosen_blocks
 from vizkit.sim.compiled import CompiledKernel
 from vizkit.sim.launch import launch
 from vizkit.sim.pointers import GlobalAddress
 from vizkit.trace import Recording, Tiling
+from vizkit.trace.progress import Report, progress_if_long
 
 _SLACK = 1 << 16  # zeros after the tiling, for a kernel that reads it as a longer struct
 
@@ -85,7 +86,15 @@ class CppKernel(CompiledKernel):
             ):
                 raise InputError(f"{each.name} is a {each.type}, so it needs a number, not a {type(value).__name__}.")
         library = str(self._program.library(tensors, key, template))
-        return isolated(lambda after_call: self._run(_loaded(library), values, shapes, struct, after_call, options))
+        traced = chosen_blocks(options["block_dim"], options.get("blocks"))[1]
+        if options.get("blocks") is not None:
+            options["blocks"] = traced
+
+        def job(after_call: Callable[[], None], report: Report) -> Recording:
+            return self._run(_loaded(library), values, shapes, struct, after_call, options | {"report": report})
+
+        with progress_if_long(f"Tracing {self.__name__}", len(traced), "block") as report:
+            return isolated(job, report)
 
     def _run(
         self,

@@ -29,4 +29,5 @@ extern "C" __global__ __aicore__ void trouble(GM_ADDR y, int32_t way, int32_t ze
     if (way == 7) for (int at = 0; at < 8; at += zero) PipeBarrier<PIPE_V>();
     if (way == 8) std::abort();
     if (way == 10) printf("block %d says %.1f\n", int(GetBlockIdx()), tile.GetValue(0));
+    for (int step = 0; way == 11 && step < 5000000; ++step) Duplicate(tile, float(step), 8);
 }
