@@ -5,6 +5,7 @@ from typing import Any, get_type_hints
 import numpy as np
 
 from vizkit.hardware.chips import MAX_CORES
+from vizkit.isa.form import PIPES
 from vizkit.trace.columns import HIT_DTYPES
 from vizkit.trace.recording import Recording
 from vizkit.trace.tables import Buffer, Source
@@ -25,9 +26,13 @@ def check_consistent(recording: Recording) -> None:
     _require(all(kind in (int, float, str) for _, kind in kinds), "the labels")
     if recording.operator is not None:  # its picture computes with them
         _require(isinstance(recording.operator, str) and len(kinds) == len(dict(kinds)), "the operator's labels")
+        numbers = [value for labels in recording.labels for value in labels.values() if not isinstance(value, str)]
+        _require(all(abs(number) < 2**40 for number in numbers), "the operator's labels")
     _require(type(recording.block_dim) is int and 1 <= recording.block_dim <= MAX_CORES, "the blocks")
     _require(all(max(abs(each.address), abs(each.nbytes)) < 2**62 for each in recording.buffers), "the buffers")
-    _require(all(_is_whole(form.call) for form in recording.forms), "the forms")
+    _require(all(_is_whole(form.call) and form.pipe in PIPES for form in recording.forms), "the forms")
+    synced = {pipe for form in recording.forms if form.sync for pipe in (form.sync.source, form.sync.target)}
+    _require(synced <= {*PIPES, "ALL"}, "the flags")
     for tensor in recording.tensors.values():
         first, second = (0, 0) if tensor.swapped is None else tensor.swapped
         _require(tensor.swapped is None or {first, second} <= set(range(len(tensor.spec.shape))), "the swapped axes")
