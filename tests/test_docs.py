@@ -1,7 +1,13 @@
 import re
+import shutil
+import subprocess
+import sys
 from pathlib import Path
 
 import numpy as np
+
+import vizkit
+from vizkit.analysis import checks
 
 ROOT = Path(__file__).parent.parent
 
@@ -23,3 +29,18 @@ def test_every_link_between_pages_leads_somewhere():
         for link in re.findall(r"\]\((?!http|\.\.\.)([^)#]+)", page.read_text(encoding="utf-8"))
     ]
     assert [(page.name, link) for page, link in links if not (page.parent / link).exists()] == []
+
+
+def test_the_operator_and_the_check_on_the_page_on_extending_work(tmp_path):
+    operator, check = re.findall(r"```python\n(.*?)```", (ROOT / "docs/extending.md").read_text(encoding="utf-8"), re.S)
+    package = shutil.copytree(ROOT / "vizkit", tmp_path / "vizkit")
+    (package / "ops/double").mkdir()
+    (package / "ops/double/__init__.py").write_text(operator)
+    for arguments in ("demo double", "plan double x=128:fp32 --cores 2", "run double x=128:fp32 --cores 2 -o run.vkt"):
+        subprocess.run([sys.executable, "-m", "vizkit.cli", *arguments.split()], cwd=tmp_path, check=True)
+    trace, names = vizkit.load(tmp_path / "run.vkt"), {}
+    np.testing.assert_array_equal(trace.outputs["y"], 2 * trace.inputs["x"])
+
+    exec(check, names)
+    (finding,) = checks.check(trace.recording, own=[names["check"]])
+    assert (finding.code, finding.severity, finding.count) == ("small-load", "warning", 2)
