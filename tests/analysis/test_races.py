@@ -61,6 +61,22 @@ def test_verdicts(program, relaxed, strict, auto_sync):
     assert kinds(trace) == (relaxed if auto_sync else strict).split()
 
 
+@pytest.mark.parametrize("auto_sync", [True, False])
+def test_each_block_is_judged_by_its_own_flags_and_addresses(auto_sync):
+    programs = ["in x; MTE2_V; V x>y; in x", "in x; MTE2_V; V x>y; in z", "in x; MTE2_V; V x>y; V_MTE2; in x"]
+
+    def body(x, y):
+        for _ in range(2):
+            interpret(programs[asc.get_block_idx() % 3], x, y)
+            asc.sync_all()
+
+    trace = trace_body(body, block_dim=7, auto_sync=auto_sync)
+    assert kinds(trace) == ["WAR", "WAW"]
+    for finding in races(trace):
+        assert finding.count == 6
+        assert {trace.events[event].block for event in finding.events} == {0, 3, 6}
+
+
 def test_the_flag_that_cures_both_races_comes_first():
     trace = trace_body(lambda x, y: interpret("in x; MTE2_V; V x>y; V_MTE3; out y; in x", x, y))
     assert "Missing flag: V_MTE2" in races(trace)[0].message

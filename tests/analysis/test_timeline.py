@@ -12,7 +12,7 @@ import vizkit
 from tests.views import kernels
 from vizkit import asc
 from vizkit.analysis.accesses import Accesses
-from vizkit.analysis.ordering import _conflicts
+from vizkit.analysis.conflicts import conflicts, touches_by_block
 from vizkit.analysis.timeline import Costs, Stall, explain_stall, timeline
 from vizkit.analysis.timeline.perfetto import write_perfetto
 
@@ -215,8 +215,9 @@ def test_conflicting_accesses_of_a_sound_kernel_never_overlap_in_time(key):
     trace = kernels.example(key)
     estimate = timeline(trace.recording)
     pairs = [
-        (earlier, later)
-        for later, hazards in _conflicts(Accesses(trace.recording), estimate.pipe.tolist())
+        events[[earlier, later]]
+        for events, touches in touches_by_block(Accesses(trace.recording))
+        for later, hazards in conflicts(touches, estimate.pipe[events].tolist())
         for _, earlier, _ in hazards
     ]
     earlier, later = np.array(pairs).T

@@ -55,6 +55,11 @@ class Recording:
         return Events(self)
 
     @property
+    def steps(self) -> int:
+        """Events and scalar accesses, the measure of a trace's size."""
+        return len(self) + self.hits.buffer.size
+
+    @property
     def partial(self) -> bool:
         """Whether some of the launch's blocks were left out."""
         return len(self.blocks) < self.block_dim

@@ -42,6 +42,6 @@ def check(recording: Recording, own: Iterable[Check] = ()) -> list[Finding]:
     checks, findings = (*own, *_CHECKS, *_SYMPTOMS), list[Finding]()
     with progress_if_long(f"Checking {recording.title}", len(checks), "check") as report:
         for done, each in enumerate(checks):
-            report(done, len(recording) + recording.hits.buffer.size)
+            report(done, recording.steps)
             findings += each(evidence)
     return sorted(findings, key=lambda finding: finding.severity != "error")

@@ -1,41 +1,46 @@
 """pipe-race: two accesses to one byte, at least one a write, that nothing orders."""
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
 import numpy as np
 
 from vizkit.analysis.accesses import Accesses
 from vizkit.analysis.checks import reach
 from vizkit.analysis.checks.findings import Evidence, Finding, groups
-from vizkit.analysis.ordering import Hazard, V, compiler_orders, order
+from vizkit.analysis.conflicts import KINDS, WAR, V
+from vizkit.analysis.ordering import compiler_orders, order
 from vizkit.isa.form import PIPES
 
 _KINDS = {"RAW": "read after write", "WAR": "write after read", "WAW": "write after write"}
 
 
+class Hazard(NamedTuple):
+    earlier: int
+    later: int
+    kind: str
+
+
 def check(evidence: Evidence) -> Iterator[Finding]:
-    ordering, columns = order(evidence.accesses), evidence.recording.columns
-    ordered_to = dict(zip(ordering.races, ordering.ordered_to, strict=True))
-    races = list(ordered_to)
-    earlier, later, kind = (
-        np.array([(*race[:2], list(_KINDS).index(race.kind)) for race in races], int).reshape(-1, 3).T
-    )
+    (earlier, later, since, kind), columns = order(evidence.accesses).races, evidence.recording.columns
+    if not later.size:
+        return
     pipe = evidence.recording.per_event([PIPES.index(form.pipe) for form in evidence.recording.forms])
     keys = columns.source[earlier], columns.source[later], pipe[earlier], pipe[later], kind
-    found = list(groups(np.arange(len(races)), *keys))
+    found = list(groups(np.arange(later.size), *keys))
     # An event's missing flag comes before its missing barrier, since the flag often cures both.
     found.sort(key=lambda group: (later[group[0]], pipe[earlier[group[0]]] == pipe[later[group[0]]]))
-    since = np.array(list(ordered_to.values()), int)
     # A vector read that is overtaken does no harm if its result is thrown away.
     reads = {
         at: _overtaken_reads(evidence.accesses, pipe, since[group], earlier[group], later[group])
         for at, group in enumerate(found)
-        if races[group[0]].kind == "WAR" and pipe[earlier[group[0]]] == V
+        if kind[group[0]] == WAR and pipe[earlier[group[0]]] == V
     }
     used = reach.harmful(evidence.accesses, list(reads.values()), whole=True)
     discarded = {at for number, at in enumerate(reads) if number not in used}
     for at, group in enumerate(found):
-        yield _race(evidence, races[group[0]], np.unique(later[group]), at in discarded)
+        first = Hazard(earlier.item(group[0]), later.item(group[0]), KINDS[kind[group[0]]])
+        yield _race(evidence, first, np.unique(later[group]), at in discarded)
 
 
 def _overtaken_reads(

@@ -12,6 +12,7 @@ from vizkit.analysis.words import counted
 from vizkit.hardware.chips import PRESETS
 from vizkit.isa.form import PIPES
 from vizkit.trace import Recording
+from vizkit.trace.progress import Report, progress_if_long
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
@@ -53,14 +54,18 @@ _CACHE: WeakKeyDictionary[Recording, Timeline] = WeakKeyDictionary()
 
 def timeline(recording: Recording, costs: Costs = _DEFAULT_COSTS) -> Timeline:
     """Estimate when each event runs. The launch's own overhead is left out."""
-    if costs != _DEFAULT_COSTS:
-        return _estimate(recording, costs)
-    if recording not in _CACHE:
-        _CACHE[recording] = _estimate(recording, costs)
-    return _CACHE[recording]
+    if costs == _DEFAULT_COSTS and recording in _CACHE:
+        return _CACHE[recording]
+    with progress_if_long(f"Timing {recording.title}", 3, "pass") as report:
+        estimate = _estimate(recording, costs, report)
+    if costs == _DEFAULT_COSTS:
+        _CACHE[recording] = estimate
+    return estimate
 
 
-def _estimate(recording: Recording, costs: Costs) -> Timeline:
+def _estimate(recording: Recording, costs: Costs, report: Report) -> Timeline:
+    """The passes find what auto-sync inserts, place the events, and place them again if GM is the limit."""
+    report(0, recording.steps)
     pipes, block_of, block_dim = Pipes(recording), recording.columns.block, recording.block_dim
     meets = bool((pipes.rule == Stall.SYNC_ALL).any())
     cores = block_dim if meets else min(block_dim, recording.chip.cores)
@@ -83,7 +88,9 @@ def _estimate(recording: Recording, costs: Costs) -> Timeline:
         ends = rounds.cumsum(axis=0)
         return (ends - rounds).ravel(), int(ends.max())
 
+    report(1, recording.steps)
     placed = pipes.place(cycles, np.zeros_like(cycles))
+    report(2, recording.steps)
     begins, slowest = launch(placed.start)
     gm_cycles = math.ceil(moved.sum() / costs.gm_rate)
     if gm_cycles > slowest:

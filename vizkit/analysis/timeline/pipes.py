@@ -7,7 +7,8 @@ from typing import NamedTuple
 import numpy as np
 
 from vizkit.analysis.accesses import Accesses
-from vizkit.analysis.ordering import S, order
+from vizkit.analysis.conflicts import S
+from vizkit.analysis.ordering import order
 from vizkit.isa import Form
 from vizkit.isa.form import PIPES
 from vizkit.trace import Recording
@@ -50,17 +51,21 @@ class Pipes:
         # Only an insertion before scalar work can cost time: in-order issue and pipes already give the others.
         self.drains: dict[int, list[int]] = defaultdict(list)
         if recording.auto_sync and recording.scalar_runs.size:
-            for hazard in order(Accesses(recording)).inserted:
-                if self.pipe[hazard.later] == S:
-                    self.drains[hazard.later].append(self.pipe.item(hazard.earlier))
-                    self.rule[hazard.later] = Stall.AUTO_SYNC
+            earlier, later, *_ = order(Accesses(recording)).inserted
+            scalar = self.pipe[later] == S
+            self.rule[later[scalar]] = Stall.AUTO_SYNC
+            for event, pipe in zip(later[scalar].tolist(), self.pipe[earlier[scalar]].tolist(), strict=True):
+                self.drains[event].append(pipe)
 
     def place(self, durations: np.ndarray, not_before: np.ndarray) -> Placed:
         """`not_before` is the earliest that GM can serve each event."""
         count, columns = len(self.recording), self.recording.columns
         _, flag, issue, barrier, auto_sync, sync_all, gm = map(int, Stall)
-        # The extra last entry of `end` answers for event -1, which a pipe has run before its first.
-        end, stalled, reason, waited_for = [0] * (count + 1), [0] * count, [0] * count, [-1] * count
+        # The extra last entry of `ends` answers for event -1, which a pipe has run before its first.
+        ends = np.zeros(count + 1, np.int64)
+        stalls = np.zeros(count, np.int64), np.zeros(count, np.int8), np.full(count, -1, np.int32)
+        # Memoryviews are nearly as quick to index as lists, in a fifth of the memory.
+        end, stalled, reason, waited_for = (each.data for each in (ends, *stalls))
         latest: dict[int, list[int]] = defaultdict(lambda: [-1] * len(PIPES))
         gathered: dict[int, int] = {}  # each block that stands at a SyncAll, and that event
 
@@ -74,7 +79,7 @@ class Pipes:
 
         rows = (columns.block, self.pipe, self.rule, columns.value, durations, not_before)
         for event, (block, pipe, rule, back, cycles, served) in enumerate(
-            zip(*(r.tolist() for r in rows), strict=True)
+            zip(*(each.data for each in rows), strict=True)
         ):
             if block in gathered:  # blocks run on from a SyncAll only once all have reached it
                 release()
@@ -98,5 +103,4 @@ class Pipes:
             end[event], last[pipe] = start + cycles, event
         if gathered:
             release()
-        starts = np.array(end[:count], np.int64) - durations
-        return Placed(starts, np.array(stalled, np.int64), np.array(reason, np.int8), np.array(waited_for, np.int32))
+        return Placed(ends[:count] - durations, *stalls)

@@ -1,0 +1,79 @@
+"""Which earlier events of its own block each event conflicts with: they share a byte, and at least one writes it."""
+
+from collections.abc import Iterator
+from itertools import pairwise
+
+import numpy as np
+
+from vizkit.analysis.accesses import Accesses, ranges
+
+S, MTE2, V, MTE3 = range(4)
+KINDS = ("RAW", "WAR", "WAW")
+RAW, WAR, WAW = range(3)
+# Rows of the table of last accesses: each pipe's plain writes, atomic writes, then each pipe's reads.
+_ATOMIC, _READS = 4, 5
+_PIPE_OF_ROW = (S, MTE2, V, MTE3, MTE3, S, MTE2, V, MTE3)
+_FEW_SPANS = 4
+
+Conflict = tuple[int, int, int]  # the earlier event's pipe, that event, and a position in KINDS
+
+
+def touches_by_block(accesses: Accesses) -> Iterator[tuple[np.ndarray, np.ndarray]]:
+    """Each block's events, and a row for each span that they touch: event, way, first segment, last segment + 1.
+
+    A block's memories are cut into segments at every span's ends, so a table over them is exact to the byte. Events and
+    segments are numbered within the block. The ways are 0 for a read, 1 for a write and 2 for an atomic write.
+    """
+    blocks = accesses.recording.columns.block
+    by_block = np.argsort(blocks, kind="stable")
+    bounds = np.flatnonzero(np.diff(blocks[by_block], prepend=-1, append=-1))
+    rank = np.empty_like(by_block)
+    rank[by_block] = np.arange(by_block.size)
+
+    tensors = len(accesses.recording.tensors)
+    written = np.isin(accesses.buffer, accesses.buffer[accesses.in_gm & accesses.writes])
+    rows = np.flatnonzero(~accesses.in_gm | written)
+    way = accesses.writes.astype(np.int8) + accesses.atomic
+    access, low, high = accesses.spans(rows[np.argsort(rank[accesses.event[rows]] * 3 + way[rows], kind="stable")])
+    base = np.minimum(accesses.buffer[access], tensors).astype(np.int64) << 40
+    event, way, ends = rank[accesses.event[access]], way[access], np.stack([base + low, base + high], axis=1)
+    for (first, last), (begin, end) in zip(pairwise(bounds), pairwise(event.searchsorted(bounds)), strict=True):
+        segments = np.unique(ends[begin:end].ravel(), return_inverse=True)[1].reshape(-1, 2)
+        touches = np.column_stack([event[begin:end] - first, way[begin:end], segments])
+        yield by_block[first:last], touches.astype(np.int32)
+
+
+def conflicts(touches: np.ndarray, pipes: list[int]) -> Iterator[tuple[int, list[Conflict]]]:
+    """For each event of one block that touches memory: the last earlier event of each pipe that conflicts with it."""
+    events, ways, starts, ends = touches.T
+    last = np.full((len(_PIPE_OF_ROW), ends.max(initial=0)), -1, np.int32)
+    writes = last[:_READS]
+    begins = np.flatnonzero(np.diff(3 * events.astype(np.int64) + ways, prepend=-1, append=-1))
+    first_of, last_of = starts.tolist(), ends.tolist()
+    current = -1
+    found: list[Conflict] = []
+    updates: list[tuple[int, int | slice | np.ndarray]] = []
+    for event, way, (begin, end) in zip(
+        events[begins[:-1]].data, ways[begins[:-1]].data, pairwise(begins.data), strict=True
+    ):
+        if event != current:
+            if current >= 0:
+                yield current, found
+            for row, where in updates:
+                last[row, where] = current
+            current, found, updates = event, [], []
+        table, row = (writes, _READS + pipes[event]) if way == 0 else (last, pipes[event] if way == 1 else _ATOMIC)
+        many = end - begin > _FEW_SPANS
+        for span in (begin,) if many else range(begin, end):
+            low, high = first_of[span], last_of[span]
+            if high == low + 1 and not many:
+                where, latest = low, table[:, low]
+            else:
+                where = ranges(starts[begin:end], ends[begin:end] - starts[begin:end]) if many else slice(low, high)
+                latest = np.maximum.reduce(table[:, where], axis=1)
+            for at, earlier in enumerate(latest.tolist()):
+                if earlier >= 0 and not at == row == _ATOMIC:
+                    found.append((_PIPE_OF_ROW[at], earlier, WAR if at >= _READS else WAW if way else RAW))
+            updates.append((row, where))
+    if current >= 0:
+        yield current, found
