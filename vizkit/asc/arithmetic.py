@@ -4,7 +4,7 @@ from typing import Any
 
 from vizkit.asc.enums import RoundMode, member
 from vizkit.asc.families import binary, may_widen, one_dtype_twice, unary, unary_extent, with_scalar
-from vizkit.asc.modes import MaskArgument, counted, registers, repeated
+from vizkit.asc.modes import MaskArgument, counted, repeated
 from vizkit.asc.params import CopyRepeatParams, UnaryRepeatParams
 from vizkit.asc.tensors import LocalTensor, common_dtype, require_ub
 from vizkit.hardware.errors import InputError
@@ -104,7 +104,7 @@ def cast(
     core = current()
     require_ub("cast", dst, src)
     mode = member("cast", RoundMode, round_mode)
-    scale = (registers(core).deq_bits,) if is_scaled(src.dtype, dst.dtype) else ()
+    scale = (core.modes.deq_bits,) if is_scaled(src.dtype, dst.dtype) else ()
     extent = unary_extent(core, "cast", count if mask is None else mask, repeat_times, repeat_params, is_set_mask)
     core.issue(("Cast", dst.dtype.name, src.dtype.name, mode, extent, *scale), (dst, src))
 

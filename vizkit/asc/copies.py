@@ -1,6 +1,5 @@
 """Moving bytes between GM and UB."""
 
-from vizkit.asc.modes import registers
 from vizkit.asc.params import DataCopyExtParams, DataCopyPadExtParams, DataCopyPadParams, DataCopyParams
 from vizkit.asc.tensors import GlobalTensor, LocalTensor, common_dtype
 from vizkit.hardware.dtypes import int64
@@ -49,7 +48,7 @@ def data_copy_pad(
     dtype, bits = common_dtype("data_copy_pad", dst, src), 16 if isinstance(data_copy_params, DataCopyParams) else 32
     padding: Padding | None = None
     if route == "in" and pad_params is not None:
-        value = pad_params.padding_value if pad_params.is_pad else registers(core).pad_value
+        value = pad_params.padding_value if pad_params.is_pad else core.modes.pad_value
         fill = None if value is None else dst.dtype.to_bits(value)
         if pad_params.is_pad and isinstance(pad_params, DataCopyPadParams):  # its value is the element's bits
             fill = int64.to_bits(value) if dst.dtype.floating else fill

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from vizkit.asc.enums import GatherMaskMode
 from vizkit.asc.families import held
-from vizkit.asc.modes import MaskArgument, counted, registers, repeated
+from vizkit.asc.modes import MaskArgument, counted, repeated
 from vizkit.asc.params import BrcbRepeatParams, GatherMaskParams, TransDataTo5HDParams
 from vizkit.asc.tensors import LocalTensor, common_dtype, require_ub
 from vizkit.hardware.errors import InputError
@@ -41,13 +41,13 @@ def gather_mask(
         pattern = src1_pattern
     core.modes.counter = False
     call = "GatherMask", common_dtype("gather_mask", dst, src0), pattern, bool(reduce_mode), mask, strides
-    kept = registers(core).kept = core.issue(call, places).params["kept"]
+    kept = core.modes.kept = core.issue(call, places).params["kept"]
     return kept
 
 
 def get_gather_mask_remain_count() -> int:
     """What the last gather_mask returned."""
-    return registers(current()).kept
+    return current().modes.kept
 
 
 def gather(

@@ -59,15 +59,16 @@ class tile:
 
     def __enter__(self) -> None:
         core = current()
-        self._outer = core.tile, core.labels
+        self._outer = core.tile, core.labels, core.label_row
         core.tile, core.labels = core.tiles_named, core.labels | self._labels
+        core.label_row = core.recorder.label_row(core.labels)
         core.tiles_named += 1
         core.resume()
 
     def __exit__(self, error: object, *_: object) -> None:
         if error is None:  # else stay in the tile, so that the error can name it
             core = current()
-            outer_tile, core.labels = self._outer
+            outer_tile, core.labels, core.label_row = self._outer
             if core.labels:
                 core.tile = outer_tile
             core.resume()

@@ -1,43 +1,23 @@
 """The registers that change what later instructions do: the mask, atomics and the pad value."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import Any
-from weakref import WeakKeyDictionary
 
 from vizkit.asc.enums import MaskMode, TPosition
 from vizkit.hardware.dtypes import DType, float16
 from vizkit.hardware.errors import InputError
 from vizkit.isa.addressing import Extent, Mask, Strides
 from vizkit.sim.core import FULL_MASK, Core
-from vizkit.sim.pointers import GlobalAddress
 from vizkit.sim.running import current
 
 MaskArgument = int | Sequence[int] | None
-
-
-@dataclass
-class Registers:
-    """What only the kernel language keeps for a block. The rest is in Core.modes."""
-
-    pad_value: float | None = None
-    deq_bits: int | None = None
-    kept: int = 0  # by the last GatherMask
-    workspace: GlobalAddress | None = None
-
-
-_REGISTERS: WeakKeyDictionary[Core, Registers] = WeakKeyDictionary()
-
-
-def registers(core: Core) -> Registers:
-    return _REGISTERS.get(core) or _REGISTERS.setdefault(core, Registers())
 
 
 def set_pad_value(padding_value: float, pos: TPosition = TPosition.MAX) -> None:
     """What data_copy_pad's left and right padding holds when is_pad is False."""
     core = current()
     core.signal(("SetPadValue", ("padding_value", str(padding_value))))
-    registers(core).pad_value = padding_value
+    core.modes.pad_value = padding_value
 
 
 def set_deq_scale(scale: float, offset: int | None = None, sign_mode: bool | None = None) -> None:
@@ -46,7 +26,7 @@ def set_deq_scale(scale: float, offset: int | None = None, sign_mode: bool | Non
         raise InputError("vizkit models only set_deq_scale(scale). The longer forms serve cast_deq, which it lacks.")
     core, bits = current(), float16.to_bits(scale)
     core.signal(("SetDeqScale", ("scale", str(float16.from_bits(bits)))))
-    registers(core).deq_bits = bits
+    core.modes.deq_bits = bits
 
 
 def set_mask_count() -> None:

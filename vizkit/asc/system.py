@@ -7,7 +7,6 @@ from typing import Any
 import numpy as np
 
 from vizkit.asc.enums import RoundMode, member
-from vizkit.asc.modes import registers
 from vizkit.hardware.dtypes import DType, bfloat16, float32, uint8
 from vizkit.hardware.errors import InputError
 from vizkit.isa.layout import DATA_BLOCK
@@ -27,11 +26,11 @@ def _workspace(call: str, workspace: object) -> GlobalAddress:
 
 
 def set_sys_workspace(workspace: GlobalAddress) -> None:
-    registers(current()).workspace = _workspace("set_sys_workspace", workspace)
+    current().modes.workspace = _workspace("set_sys_workspace", workspace)
 
 
 def get_sys_workspace() -> GlobalAddress:
-    return _workspace("get_sys_workspace", registers(current()).workspace).reinterpret_cast(uint8)
+    return _workspace("get_sys_workspace", current().modes.workspace).reinterpret_cast(uint8)
 
 
 def get_user_workspace(workspace: GlobalAddress) -> GlobalAddress:

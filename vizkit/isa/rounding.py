@@ -1,5 +1,6 @@
 """Converting between element types, exactly, in each of the hardware's rounding modes."""
 
+import functools
 from collections.abc import Callable
 
 import ml_dtypes
@@ -28,6 +29,8 @@ TO_WHOLE: dict[str, Callable[[np.ndarray], np.ndarray]] = {
 # IEEE 754: the directed modes stop at the largest finite value on the side they round away from.
 _OVERFLOWS_DOWN = {"CAST_NONE", "CAST_RINT", "CAST_ROUND", "CAST_FLOOR"}
 _OVERFLOWS_UP = {"CAST_NONE", "CAST_RINT", "CAST_ROUND", "CAST_CEIL"}
+_EXPONENT = np.uint64(0x7FF << 52)
+_FAR_BEYOND = 2.0**200  # any element's range; it keeps the step of an infinity finite
 
 
 def convert(values: np.ndarray, source: DType, target: DType, mode: str) -> np.ndarray:
@@ -50,12 +53,22 @@ def _as_float64(values: np.ndarray) -> np.ndarray:
 
 
 def _to_float(values: np.ndarray, target: DType, mode: str) -> np.ndarray:
+    smallest, largest, epsilon = _range(target)
+    # The target's values near each one lie `step` apart. It is a power of two, so dividing by it is exact.
+    power = (values.view(np.uint64) & _EXPONENT).view(np.float64)
+    step = np.minimum(np.maximum(power, smallest), _FAR_BEYOND) * epsilon
+    rounded = TO_WHOLE[mode](values / step) * step
+    lowest = -np.inf if mode in _OVERFLOWS_DOWN else -largest
+    highest = np.inf if mode in _OVERFLOWS_UP else largest
+    if (lowest, highest) != (-np.inf, np.inf):
+        rounded = np.where(np.isinf(values), values, np.clip(rounded, lowest, highest))
+    return rounded.astype(target.numpy)
+
+
+@functools.cache
+def _range(target: DType) -> tuple[float, float, float]:
     info = ml_dtypes.finfo(target.numpy)
-    spacing = np.maximum(np.frexp(values)[1] - 1, info.minexp) - info.nmant
-    rounded = np.ldexp(TO_WHOLE[mode](np.ldexp(values, -spacing)), spacing)
-    lowest = -np.inf if mode in _OVERFLOWS_DOWN else float(info.min)
-    highest = np.inf if mode in _OVERFLOWS_UP else float(info.max)
-    return np.where(np.isinf(values), values, np.clip(rounded, lowest, highest)).astype(target.numpy)
+    return float(info.smallest_normal), float(info.max), float(info.eps)
 
 
 def _saturate(whole: np.ndarray, target: DType) -> np.ndarray:

@@ -10,6 +10,8 @@ from vizkit.isa.form import Feed, Form, Operand, Place
 from vizkit.isa.layout import Bursts, Listed
 from vizkit.isa.memory import Mark
 
+_BYTE = np.dtype(np.uint8)  # view() takes a dtype more quickly than a type
+
 
 @dataclass(eq=False, kw_only=True)
 class VectorForm(Form):
@@ -27,16 +29,24 @@ class VectorForm(Form):
 
     def __post_init__(self) -> None:
         self._sources = [(index, operand) for index, operand in enumerate(self.operands) if operand.reads]
+        # For each source, the leads of the result's address over its own between which the two overlap.
+        written = self.operands[0].layout
+        self._overlaps = [
+            (index, source.layout.low - written.high, source.layout.high - written.low)
+            for index, source in self._sources
+            if self.repeats > 1 and self.repeat_lanes
+        ]
 
     def run(self, places: Sequence[Place], scalar: int) -> int:
         result = self.operands[0]
         if not result.layout.nbytes:
             return 0
-        if self.repeats > 1 and self._needs_passes([place.address for place in places]):
+        if self._overlaps and self._needs_passes([place.address for place in places]):
             return max(part.run(places, scalar) for part in self._repeat_by_repeat)
         values, undefined = [], {}
         for index, operand in self._sources:
-            data, marks = places[index].memory.read(operand.layout, places[index].address)
+            place = places[index]
+            data, marks = place.memory.read(operand.layout, place.address)
             values.append(data.view(operand.dtype.numpy))
             if marks is not None:
                 undefined[index] = _lane_marks(marks, operand.dtype.itemsize)
@@ -44,9 +54,10 @@ class VectorForm(Form):
             values.append(self.scalar.lane(scalar))
         computed = self.compute(*values)
         if computed.size == 1:
-            computed = computed.repeat(result.lanes)
+            lane, computed = computed, np.empty(result.lanes, computed.dtype)
+            computed[:] = lane  # several times quicker than repeat()
         marks = self.result_marks(undefined, values).repeat(result.dtype.itemsize) if undefined else None
-        places[0].memory.write(result.layout, places[0].address, computed.view(np.uint8), marks)
+        places[0].memory.write(result.layout, places[0].address, computed.view(_BYTE), marks)
         return self.reached_address(undefined) if undefined else 0
 
     def result_marks(self, undefined: dict[int, np.ndarray], values: list[np.ndarray]) -> np.ndarray:
@@ -74,17 +85,9 @@ class VectorForm(Form):
 
     def _needs_passes(self, addresses: Sequence[int]) -> bool:
         """Whether one repeat might write what a later one reads."""
-        if self.repeats < 2 or not self.repeat_lanes:
-            return False
-        result, start = self.operands[0], addresses[0]
-        for index, source in self._sources:
-            at = addresses[index]
-            if (
-                start + result.layout.high <= at + source.layout.low
-                or at + source.layout.high <= start + result.layout.low
-            ):
-                continue
-            if not _trails(result, source, start - at):
+        for index, low, high in self._overlaps:
+            lead = addresses[0] - addresses[index]
+            if low < lead < high and not _trails(self.operands[0], self.operands[index], lead):
                 return True
         return False
 

@@ -10,7 +10,7 @@ from vizkit.isa.addressing import Mask
 from vizkit.isa.copies import Atomic
 from vizkit.sim.flags import Flags
 from vizkit.sim.guard import CHUNK, Guard
-from vizkit.sim.pointers import Pointer
+from vizkit.sim.pointers import GlobalAddress, Pointer
 from vizkit.sim.recorder import Recorder
 from vizkit.sim.running import BlockStopped
 from vizkit.sim.scalars import origin_of, traced
@@ -22,15 +22,19 @@ FULL_MASK = ((1 << 64) - 1,) * 2
 _HIT_DTYPE_ROWS = {name: row for row, name in enumerate(HIT_DTYPES)}
 
 
-@dataclass
+@dataclass(slots=True)
 class Modes:
-    """The registers that change what later instructions do, each with the event that last set it."""
+    """The registers that change what later instructions do. Those that can leak have the event that last set them."""
 
     counter: bool = False
     counter_event: int = -1
     mask: Mask = FULL_MASK
     atomic: Atomic = None
     atomic_event: int = -1
+    pad_value: float | None = None
+    deq_bits: int | None = None
+    kept: int = 0  # by the last GatherMask
+    workspace: GlobalAddress | None = None
 
 
 class Core:
@@ -46,13 +50,14 @@ class Core:
         self.recorder, self.chip, self.block, self.block_dim = recorder, chip, block, block_dim
         self.meet = meet  # returns once every block has called it
         self._tick = tick  # called now and then
-        self.locate: Callable[..., int] = recorder.sources.here
+        self.locate: Callable[[int], int] = recorder.sources.here
         self.ub = UnifiedBuffer(self, Memory(chip.ub_bytes))
         self.flags = Flags(self)
         self.modes = Modes()
         self.pipe: Any = None  # the kernel's TPipe
         self.tile, self.group, self.tiles_named = -1, -1, 0
         self.labels: dict[str, Any] = {}
+        self.label_row = 0
         self.last_event = -1
         self.stopped = False
         self._guard, self._until_look = Guard(), CHUNK
@@ -74,17 +79,22 @@ class Core:
                 recorder.links.pending += recorder.event_count, position, place.origin
         if mark := form.run(places, value):
             recorder.taints.pending += recorder.event_count, mark
-        self._log(row, value)
+        self._log(row, value, self.locate(3))
         return form
 
-    def signal(self, call: Call, slot: tuple[int, int] | tuple[()] = (), awaited: int | None = None) -> int:
-        """Record a flag, queue or mode call, with the set event that it waits for. Returns the event's index."""
+    def signal(
+        self, call: Call, slot: tuple[int, int] | tuple[()] = (), awaited: int | None = None, depth: int = 1
+    ) -> int:
+        """Record a flag, queue or mode call, with the set event that it waits for. Returns the event's index.
+
+        At least `depth` calls lead from the kernel to the caller. Saying so saves a search for the kernel's line.
+        """
         recorder = self.recorder
         row = recorder.form_rows.get(call)
         if row is None:
             row = recorder.form_row(call)
         recorder.operands.pending += slot
-        self._log(row, 0 if awaited is None else recorder.event_count - awaited)
+        self._log(row, 0 if awaited is None else recorder.event_count - awaited, self.locate(depth + 2))
         return self.last_event
 
     def get_value(self, tensor: Pointer, index: Any) -> Any:
@@ -117,7 +127,7 @@ class Core:
 
     def resume(self) -> None:
         """Later events belong to this block's current tile and tile instruction."""
-        self.recorder.enter(self.block, self.tile, self.recorder.label_row(self.labels), self.group)
+        self.recorder.enter(self.block, self.tile, self.label_row, self.group)
 
     def finish(self) -> None:
         """Note the state that the block leaves behind for the next kernel."""
@@ -130,9 +140,9 @@ class Core:
         if self.modes.counter:
             self.fault("counter-mode-left-on", event=self.modes.counter_event)
 
-    def _log(self, form_row: int, value: int) -> None:
+    def _log(self, form_row: int, value: int, source: int) -> None:
         recorder = self.recorder
-        recorder.events.pending += form_row, self.locate(), value
+        recorder.events.pending += form_row, source, value
         self.last_event = recorder.event_count
         recorder.event_count += 1
         self._until_look -= 1
@@ -141,12 +151,12 @@ class Core:
 
     def _hit(self, tensor: Pointer, address: int, mark: int, bits: int, value_origin: int, origin: int) -> None:
         recorder = self.recorder
-        dtype = _HIT_DTYPE_ROWS[tensor.dtype.name]
-        recorder.hits.pending += tensor.row, address, dtype, mark, bits, self.locate(), value_origin, origin
+        dtype, source = _HIT_DTYPE_ROWS[tensor.dtype.name], self.locate(4)
+        recorder.hits.pending += tensor.row, address, dtype, mark, bits, source, value_origin, origin
         recorder.hit_count += 1
         if recorder.open_run != recorder.event_count:
             recorder.open_run = recorder.event_count + 1
-            self._log(recorder.form_row(("GetValue",)), recorder.hit_count - 1)
+            self._log(recorder.form_row(("GetValue",)), recorder.hit_count - 1, source)
             return
         self._until_look -= 1
         if self._until_look <= 0:

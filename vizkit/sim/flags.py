@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from vizkit.sim.core import Core
 
 _FREE, _ALLOCATED = None, -1
+_QUEUE_DEPTH = 4  # the kernel calls a TQue, that its Queue, that a helper of its own, and that these flags
 
 
 class Flags:
@@ -60,7 +61,7 @@ class Flags:
             self._core.signal((name,), slot)
             holders = [holder for holder in self._holders[flag] if holder is not _FREE and holder != _ALLOCATED]
             self._core.hang("no-event-id", holders, flag=flag)
-        event = self._holders[flag][event_id] = self._core.signal((name, flag, event_id), slot)
+        event = self._holders[flag][event_id] = self._core.signal((name, flag, event_id), slot, None, _QUEUE_DEPTH)
         return flag, event_id, event
 
     def wait_for_queue(self, name: str, raised: tuple[str, int, int] | None, slot: tuple[int, int]) -> None:
@@ -69,7 +70,7 @@ class Flags:
             return
         flag, event_id, event = raised
         self._holders[flag][event_id] = _FREE
-        self._core.signal((name, flag, event_id), slot, event)
+        self._core.signal((name, flag, event_id), slot, event, _QUEUE_DEPTH)
 
     def reset(self) -> None:
         self._holders.clear()

@@ -34,10 +34,11 @@ class Sources:
         self.files: dict[str, str] = {}
         self._rows: dict[tuple[str, int], int] = {}
         self._names: dict[str, str] = {}
+        self._file_names = Names()
         self._sites: dict[int, dict[int, int] | None] = {}  # by code object and instruction; None for the API's code
         self._codes: list[CodeType] = []  # held so that their ids stay theirs
 
-    def here(self, skip: int = 4) -> int:
+    def here(self, skip: int) -> int:
         """The row of the kernel's current line. The `skip` innermost frames are known to be the API's own."""
         frame: Any = sys._getframe(skip)
         try:
@@ -64,7 +65,7 @@ class Sources:
         name = "cell" if _NOTEBOOK_CELL.search(path) else file.name
         if _PACKAGE in file.parents:
             name = f"{file.parent.name}/{name}"
-        self._names[path] = name = unique(name, set(self.files))
+        self._names[path] = name = self._file_names.unique(name)
         if file.suffix != ".py" and file.is_file():  # C++, whose comments may be in any encoding
             self.files[name] = file.read_text("utf-8-sig", "replace")
         else:
@@ -73,9 +74,19 @@ class Sources:
         return name
 
 
-def unique(name: str, taken: set[str]) -> str:
-    candidates = (name if number == 1 else f"{name}#{number}" for number in range(1, len(taken) + 2))
-    return next(candidate for candidate in candidates if candidate not in taken)
+class Names:
+    """Hands out each name once, and then as name#2, name#3 and so on."""
+
+    def __init__(self) -> None:
+        self._numbers: dict[str, int] = {}  # each name given out, with the last number tried after it
+
+    def unique(self, name: str) -> str:
+        candidate = name
+        while candidate in self._numbers:
+            self._numbers[name] += 1
+            candidate = f"{name}#{self._numbers[name]}"
+        self._numbers[candidate] = 1
+        return candidate
 
 
 def variables(frame: FrameType) -> Iterator[tuple[str, object]]:

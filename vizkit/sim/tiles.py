@@ -32,7 +32,8 @@ def _role(form: Form) -> int:
 
 
 def _numbers(roles: np.ndarray) -> np.ndarray:
-    after_store, after_work = _loads_after(roles, [_STORE]), _loads_after(roles, [_STORE, _WORK])
+    stores = roles == _STORE
+    after_store, after_work = _loads_after(roles, stores), _loads_after(roles, stores | (roles == _WORK))
     # Loads and work alternate within one tile too (cast x, load y), so only many rounds to a store are tiles.
     loads = after_work if after_work.size + 1 > 3 * (after_store.size + 1) or not after_store.size else after_store
     settled = np.flatnonzero(roles != _PREPARE)
@@ -41,8 +42,8 @@ def _numbers(roles: np.ndarray) -> np.ndarray:
     return np.cumsum(starts)
 
 
-def _loads_after(roles: np.ndarray, enders: list[int]) -> np.ndarray:
+def _loads_after(roles: np.ndarray, enders: np.ndarray) -> np.ndarray:
     """The loads that follow one of the `enders` with no load between, leaving out the block's first."""
-    events = np.flatnonzero(np.isin(roles, [_LOAD, *enders]))
+    events = np.flatnonzero(enders | (roles == _LOAD))
     is_load = roles[events] == _LOAD
     return events[1:][is_load[1:] & ~is_load[:-1] & (np.cumsum(is_load)[1:] > 1)]

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from vizkit.isa import Memory
 from vizkit.isa.layout import up32
 from vizkit.sim.pointers import Pointer
-from vizkit.sim.sources import kernel_frame, unique, variables
+from vizkit.sim.sources import Names, kernel_frame, variables
 from vizkit.trace import Buffer
 
 if TYPE_CHECKING:
@@ -67,11 +67,11 @@ class UnifiedBuffer:
                 by_object.setdefault(id(value), name)
                 if isinstance(value, Pointer) and isinstance(row := getattr(value, "row", None), int):
                     by_row.setdefault(row, name)
-        taken: set[str] = set()
+        names = Names()
         for rows, owner, _ in self._owners:
             made = buffers[rows[0]]
             name = made.name or by_object.get(id(owner)) or by_row.get(rows[0]) or f"{made.position}@{made.address}"
-            taken.add(name := unique(name, taken))
+            name = names.unique(name)
             for row in rows:
                 buffers[row] = buffers[row]._replace(name=name)
         self._owners.clear()
