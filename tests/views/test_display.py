@@ -10,7 +10,7 @@ from PIL import Image
 import vizkit
 from tests.views import kernels
 from vizkit.views.display import Player
-from vizkit.views.scene import Budget, build_scene
+from vizkit.views.scene import Budget, Request, build_scene
 
 
 def test_output_is_the_same_bytes_each_time():
@@ -33,17 +33,9 @@ def test_examples_are_small(key):
     assert len(kernels.example_page(key)) < (400_000 if readable else 2_000_000)
 
 
-def test_a_step_budget_carries_the_chosen_block_and_names_the_rest():
-    recording = kernels.double(blocks=8).recording
-    scene = build_scene(recording, block=5, budget=Budget(steps=len(recording) // 2 - 1)).sections
-    assert set(scene["steps"]["block"]) == {5, 0, 7}
-    assert scene["steps"]["block"][scene["summary"]["opening"]] == 5
-    assert "cores 1 to 4, 6" in scene["summary"]["notices"][-1]
-
-
 def test_a_value_budget_keeps_every_step_and_says_what_lacks_values():
     recording = kernels.double(blocks=32, tile_len=1024, ub_bytes=16384).recording
-    whole, small = (build_scene(recording, block=3, budget=budget) for budget in (None, Budget(value_bytes=20_000)))
+    whole, small = (build_scene(recording, Request(block=3), budget) for budget in (None, Budget(value_bytes=20_000)))
     np.testing.assert_array_equal(small.sections["steps"]["event"], np.arange(len(recording)))
     assert len(small.sections["patches"]["pool"]) < len(whole.sections["patches"]["pool"])
     assert small.sections["memories"]["blocks"][3]["detail"] == "values"

@@ -10,7 +10,7 @@ from tests.views.conftest import PLAYER
 from vizkit import asc
 from vizkit.analysis.accesses import Accesses
 from vizkit.analysis.lineage import lineage
-from vizkit.views.scene import Budget, build_scene, findings
+from vizkit.views.scene import Budget, build_scene
 
 # For each (tensor, flat index): the [tensor, byte, is data] at which its path ends.
 ENDS = f"""([elements, way]) => elements.map(([id, flat]) => {{
@@ -132,10 +132,3 @@ def test_a_block_with_a_finding_is_carried_first_and_opened_on():
     scene = build_scene(recording, budget=Budget(steps=30))
     assert set(scene.sections["steps"]["block"]) == {5}
     assert scene.opening_event == vizkit.ops.findings(recording)[0].events[0]
-
-
-def test_a_very_large_trace_is_shown_unchecked(monkeypatch):
-    monkeypatch.setattr(findings, "MOST_STEPS", 10)
-    sections = build_scene(kernels.overrun().recording).sections
-    assert not sections["findings"]["list"]
-    assert "vizkit.check" in sections["summary"]["notices"][-1]

@@ -11,6 +11,7 @@ from vizkit.api.trace import Trace, recording_of
 from vizkit.ops.overrides import flattened
 from vizkit.ops.plan_text import describe_chip
 from vizkit.trace import Recording
+from vizkit.views.sizes import printable
 
 
 @dataclass(frozen=True, repr=False, kw_only=True)
@@ -61,7 +62,7 @@ class Comparison:
         rows = self._rows()
         label, *widths = (max(map(len, column)) for column in zip(*rows, strict=True))
         table = ["   ".join([name.ljust(label), *map(str.rjust, cells, widths)]).rstrip() for name, *cells in rows]
-        return "\n".join([*self._above(), "", *table, "", *self._below()])
+        return printable("\n".join([*self._above(), "", *table, "", *self._below()]))
 
     def _repr_html_(self) -> str:
         def row(tag: str, cells: tuple[str, ...]) -> str:
@@ -74,7 +75,7 @@ class Comparison:
 
         head, *body = self._rows()
         above, below = (
-            '<pre style="white-space:pre-wrap">{}</pre>'.format(html.escape("\n".join(lines)))
+            '<pre style="white-space:pre-wrap">{}</pre>'.format(html.escape(printable("\n".join(lines))))
             for lines in (self._above(), self._below())
         )
         rows = "".join(row("td", cells) for cells in body)

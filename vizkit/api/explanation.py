@@ -15,6 +15,7 @@ from vizkit.hardware.samples import as_array
 from vizkit.hardware.tensor_text import read_tensor
 from vizkit.hardware.tensors import TensorSpec
 from vizkit.trace import Recording, Tensor
+from vizkit.views.sizes import printable
 
 
 class Explanation(Mapping[str, Blame]):
@@ -46,7 +47,7 @@ class Explanation(Mapping[str, Blame]):
         return len(self._outputs)
 
     def __repr__(self) -> str:
-        return "\n\n".join(each.text for each in self._outputs.values())
+        return printable("\n\n".join(each.text for each in self._outputs.values()))
 
 
 def explain(recording: Recording, actual: Any, golden: Any, rtol: float | None, atol: float | None) -> Explanation:

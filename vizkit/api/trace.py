@@ -60,8 +60,8 @@ class Trace:
     @property
     def inputs(self) -> Mapping[str, np.ndarray]:
         """Every GM tensor that came with data, as it was at launch."""
-        tensors = [tensor for tensor in self.recording.tensors.values() if tensor.contents is not None]
-        return Arrays(tensors, lambda tensor: Tensor(tensor.name, tensor.spec, tensor.contents).values())
+        given = {name: each.contents for name, each in self.recording.tensors.items() if each.contents is not None}
+        return Arrays([self.recording.tensors[name] for name in given], lambda tensor: given[tensor.name].array())
 
     @property
     def outputs(self) -> Mapping[str, np.ndarray]:
@@ -140,17 +140,24 @@ class Trace:
     def charts(self) -> Charts:
         return Charts(self.recording)
 
-    def show(self, block: int | None = None, *, event: int | None = None) -> Any:
-        """The player, with this block in detail or opened at this event."""
+    def show(
+        self, block: int | None = None, *, event: int | None = None, hit: int | None = None, thorough: bool = False
+    ) -> Any:
+        """The player, opened on a block, an event, or one hit of a run of scalar accesses. `.save(path)` writes it.
+
+        Of a large run it carries the steps around that place. `thorough` waits for every check and the whole timeline.
+        """
         from vizkit.views.display import Player
 
-        return Player(self.recording, block=block, event=event)
+        return Player(self.recording, block, event, hit, thorough)
 
-    def widget(self, block: int | None = None) -> Any:
-        """The player as an ipywidget, whose `cursor` and `selection` Python can read and set."""
+    def widget(
+        self, block: int | None = None, *, event: int | None = None, hit: int | None = None, thorough: bool = False
+    ) -> Any:
+        """What `show` gives, as an ipywidget whose `cursor` and `selection` Python can read and set."""
         from vizkit.views.widget import player_widget
 
-        return player_widget(self.recording, block=block)
+        return player_widget(self.recording, block, event, hit, thorough)
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """By suffix: .vkt (the trace), .html (the offline player), .jsonl (the events) or .json (for Perfetto)."""

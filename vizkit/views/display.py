@@ -1,16 +1,20 @@
 """The player as notebook output, and as one offline HTML file."""
 
 import base64
+import os
 from functools import cached_property
 from html import escape
+from pathlib import Path
 from typing import Any
 
+from vizkit.hardware.errors import InputError
 from vizkit.trace import Recording
+from vizkit.trace.files import write_text
 from vizkit.views import bundle
 from vizkit.views.poster import draw_poster
-from vizkit.views.scene import Scene, build_scene
-from vizkit.views.scene.budget import check_block, check_event
+from vizkit.views.scene import Request, Scene, build_scene
 from vizkit.views.scene.summary import facts
+from vizkit.views.sizes import shortened
 
 _PAGE_STYLE = """
 :root { color-scheme: light dark; }
@@ -29,34 +33,40 @@ def html_page(title: str, body: str, style: str = "") -> str:
 
 
 def headline(recording: Recording) -> str:
-    return " · ".join([recording.title, *facts(recording)])
+    return " · ".join([shortened(recording.title, 200), *facts(recording)])
 
 
 class Player:
     """Plays a recording in the browser, with no kernel, server or network. It can open on a block or an event."""
 
-    def __init__(self, recording: Recording, block: int | None = None, event: int | None = None) -> None:
-        self._recording, self._block = recording, check_block(recording, block)
-        self._event = None if event is None else check_event(recording, event)
+    def __init__(
+        self,
+        recording: Recording,
+        block: int | None = None,
+        event: int | None = None,
+        hit: int | None = None,
+        thorough: bool = False,
+    ) -> None:
+        self._recording, self._request = recording, Request(block, event, hit, thorough).checked(recording)
 
     def __repr__(self) -> str:
         return f"<Player: {headline(self._recording)}>"
 
     @cached_property
     def _scene(self) -> Scene:
-        return build_scene(self._recording, self._block, self._event)
+        return build_scene(self._recording, self._request)
 
     @cached_property
     def poster(self) -> bytes:
         """A PNG of the run at `event`, or else finished, for places that run no scripts."""
         sections = self._scene.sections
-        step = len(sections["steps"]["event"]) if self._event is None else sections["summary"]["opening"]
+        step = len(sections["steps"]["event"]) if self._request.event is None else sections["summary"]["opening"]
         return draw_poster(self._recording, self._scene, step)
 
     def fragment(self) -> str:
         """HTML to put inside a page."""
         tag = bundle.element_tag()
-        poster, scene = (base64.b64encode(data).decode() for data in (self.poster, self._scene.packed()))
+        poster, scene = (base64.b64encode(data).decode() for data in (self.poster, self._scene.packed))
         return (
             f'<{tag}><img alt="{escape(headline(self._recording))}" style="max-width: 100%" '
             f'src="data:image/png;base64,{poster}"><script type="text/plain">{scene}</script></{tag}>'
@@ -65,7 +75,13 @@ class Player:
 
     def page(self) -> str:
         """One HTML file that needs nothing else."""
-        return html_page(f"{self._recording.title} · vizkit", self.fragment())
+        return html_page(f"{shortened(self._recording.title, 200)} · vizkit", self.fragment())
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Write this view as one offline .html file."""
+        if Path(path).suffix.lower() != ".html":
+            raise InputError(f"A player is saved as .html, not as {path}. trace.save writes the other formats.")
+        write_text(path, self.page())
 
     def _repr_mimebundle_(self, include: Any = None, exclude: Any = None) -> dict[str, str]:
         poster = base64.b64encode(self.poster).decode()

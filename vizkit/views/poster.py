@@ -8,7 +8,7 @@ from PIL import Image, ImageColor, ImageDraw, ImageFont
 
 from vizkit.isa import Mark
 from vizkit.trace import Recording, Tensor
-from vizkit.views.palette import core_color
+from vizkit.views.palette import CORES, core_color
 from vizkit.views.scene import Scene
 from vizkit.views.scene.patches import READ
 from vizkit.views.scene.summary import facts, unit
@@ -16,7 +16,7 @@ from vizkit.views.scene.summary import facts, unit
 WIDTH, HEIGHT, MARGIN = 900, 430, 24
 _INK, _MUTED, _LINE, _GROUND, _INPUT, _UNDEFINED = "#172033", "#5d687c", "#cbd2de", "#f2f4f8", "#64748b", "#5b2a75"
 _MOST_TENSORS, _TENSOR_TOP, _TENSOR_HEIGHT, _GAP = 6, 80, 240, 6
-_PALE = 0.35
+_PALE, _TYPICAL = 0.35, 0.72  # of a read, and of a value that the scene does not hold
 
 
 def _tint(color: str, strength: float) -> tuple[int, ...]:
@@ -53,6 +53,13 @@ def _sample(scene: Scene, row: int, tensor: Tensor, step: int, elements: np.ndar
     lows, highs = np.searchsorted(addresses, starts), np.searchsorted(addresses, starts + lengths - dtype.itemsize + 1)
     colors, strengths = np.full((elements.size, 3), _tint(_INPUT, 1)), np.zeros(elements.size)
     strengths[addresses < tensor.spec.nbytes] = 0 if tensor.contents is None else _PALE
+    if step >= blocks.size and (overview := scene.sections["overview"])["windows"] is not None:
+        others = slice(*overview["first"][row : row + 2])
+        stretch = np.searchsorted(overview["low"][others], addresses, side="right") - 1
+        covered = addresses < np.append(overview["high"][others], 0)[stretch]
+        owners = overview["owner"][others][stretch[covered]]
+        colors[covered] = np.array([ImageColor.getrgb(color) for color in CORES])[owners % len(CORES)]
+        strengths[covered] = 1 if overview["tensors"][row]["written"] else _PALE
     pooled = np.full(elements.size, -1)
     order = np.argsort(marks != READ, kind="stable")  # writes cover reads
     for at in order[((steps <= step) & (lows < highs))[order]]:
@@ -70,6 +77,7 @@ def _sample(scene: Scene, row: int, tensor: Tensor, step: int, elements: np.ndar
     magnitudes = np.nan_to_num(np.abs(values), nan=1, posinf=1e30)
     typical = np.median(magnitudes[magnitudes > 0]) if magnitudes.any() else 1
     strengths[known] *= 0.45 + 0.55 * magnitudes / (magnitudes + typical)
+    strengths[pooled < 0] *= _TYPICAL
     texts = [""] * elements.size
     for at, value in zip(known.tolist(), values.tolist(), strict=True) if elements.size <= 1024 else ():
         texts[at] = f"{value:z.0f}" if value.is_integer() else f"{value:.2f}"
@@ -80,10 +88,15 @@ def _paint_tensor(image: Image.Image, scene: Scene, row: int, tensor: Tensor, st
     panes, rows, columns = _panes(tensor, width, _TENSOR_HEIGHT)
     y, width, height = _TENSOR_TOP, max(1, (width + _GAP) // panes - _GAP), min(_TENSOR_HEIGHT, rows * 60)
     down, across = min(rows, height // 3), min(columns, max(1, width // 3))
-    in_pane = (np.arange(down) * rows // down)[:, None] * columns + np.arange(across) * columns // across
-    pixels, texts = _sample(
-        scene, row, tensor, step, (np.arange(panes)[:, None] * rows * columns + in_pane.ravel()).ravel()
-    )
+    lines = (np.arange(panes)[:, None] * rows + np.arange(down) * rows // down).ravel()
+    # A line of the picture that stands for several shows one that was written, or a few writes would not be seen.
+    patches = scene.sections["patches"]
+    own = slice(*patches["first"][row : row + 2])
+    stores = (patches["mark"][own] != READ) & (patches["step"][own] >= 0) & (patches["step"][own] <= step)
+    written = patches["start"][own][stores] // tensor.spec.dtype.itemsize // columns
+    lines[np.searchsorted(lines, written, side="right") - 1] = written
+    elements = lines[:, None] * columns + np.arange(across) * columns // across
+    pixels, texts = _sample(scene, row, tensor, step, elements.ravel())
     pen, font = ImageDraw.Draw(image), ImageFont.load_default(13)
     itemsize, nbytes = tensor.spec.dtype.itemsize, tensor.spec.nbytes
     for pane, cells in enumerate(pixels.reshape(panes, down, across, 3)):
@@ -128,7 +141,7 @@ def draw_poster(recording: Recording, scene: Scene, step: int) -> bytes:
         x += width + 18
     if len(recording):
         _paint_ub(pen, recording, scene, int(recording.columns.block[scene.opening_event]), 334)
-    shown = [block for block, each in enumerate(scene.sections["memories"]["blocks"]) if each["slots"]] or [0]
+    shown = np.unique(recording.columns.block).tolist() or [0]
     keys = [(f"{unit(recording)} {block}", core_color(block)) for block in shown[:4]]
     left: float = MARGIN
     for text, color in [*keys, ("undefined", _UNDEFINED), ("unread", _LINE), ("not written here", "white")]:

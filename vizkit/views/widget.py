@@ -10,7 +10,7 @@ from vizkit.hardware.errors import InputError, nearest
 from vizkit.trace import Recording
 from vizkit.views import bundle
 from vizkit.views.display import headline
-from vizkit.views.scene import build_scene
+from vizkit.views.scene import Request, build_scene
 from vizkit.views.scene.budget import check_event
 
 
@@ -22,10 +22,10 @@ class PlayerWidget(anywidget.AnyWidget):
     cursor = traitlets.Any().tag(sync=True)
     selection = traitlets.Any().tag(sync=True)
 
-    def __init__(self, recording: Recording, block: int | None = None) -> None:
+    def __init__(self, recording: Recording, request: Request) -> None:
         self._recording = recording
-        scene = build_scene(recording, block)
-        super().__init__(_scene=scene.packed(), cursor=scene.opening_event)
+        scene = build_scene(recording, request)
+        super().__init__(_scene=scene.packed, cursor=scene.opening_event)
 
     def __repr__(self) -> str:
         return f"<Player widget: {headline(self._recording)}>"
@@ -54,5 +54,11 @@ class PlayerWidget(anywidget.AnyWidget):
         return name, tuple(at % size for at, size in zip(index, shape, strict=True))
 
 
-def player_widget(recording: Recording, block: int | None = None) -> PlayerWidget:
-    return PlayerWidget(recording, block)
+def player_widget(
+    recording: Recording,
+    block: int | None = None,
+    event: int | None = None,
+    hit: int | None = None,
+    thorough: bool = False,
+) -> PlayerWidget:
+    return PlayerWidget(recording, Request(block, event, hit, thorough))

@@ -1,16 +1,22 @@
+import contextlib
+import sys
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 import vizkit
-from vizkit.cli import options
+from vizkit.cli import options, saving
 from vizkit.cli.device import Judge
 from vizkit.cli.report import report
 
 
 def check(
     path: Annotated[Path, typer.Argument(metavar="FILE.vkt", help="A trace saved by `vizkit run -o` or trace.save.")],
+    outputs: saving.Outputs = None,
+    show_block: saving.ShowBlock = None,
+    show_event: saving.ShowEvent = None,
+    show_hit: saving.ShowHit = None,
     actual: options.Actual = None,
     golden: options.Golden = None,
     rtol: options.Rtol = None,
@@ -18,7 +24,14 @@ def check(
     as_json: options.Json = False,
     strict: options.Strict = False,
 ) -> None:
-    """Report the faults in a saved trace, and explain a device's wrong output."""
+    """Report the faults in a saved trace, explain a device's wrong output, and save the player.
+
+    \b
+    vizkit check run.vkt -o part.html --show-event 900000
+    """
+    saver = saving.Saver(outputs, show_block, show_event, show_hit)
     judge = Judge(actual, golden, rtol, atol)
     trace = judge.held_to_tolerances(vizkit.load(path))
+    with contextlib.redirect_stdout(sys.stderr if as_json else sys.stdout):
+        saver.save(trace)
     report(trace, judge.explain(trace), as_json=as_json, strict=strict)

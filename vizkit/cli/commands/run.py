@@ -1,13 +1,11 @@
 import contextlib
 import sys
-from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
 import vizkit
-from vizkit.api.trace import saved_as
-from vizkit.cli import options, terminal
+from vizkit.cli import options, saving, terminal
 from vizkit.cli.device import Judge
 from vizkit.cli.kernels import load_target
 from vizkit.cli.report import report
@@ -18,16 +16,10 @@ from vizkit.ops.registry import find
 def run(
     target: Annotated[str, typer.Argument(metavar="OPERATOR|FILE:KERNEL", help="What to run.")],
     words: options.Values = None,
-    outputs: Annotated[
-        list[Path] | None,
-        typer.Option(
-            "--output",
-            "-o",
-            dir_okay=False,
-            metavar="FILE",
-            help="Save as .html (the player), .vkt (the trace), .jsonl (events) or .json (Perfetto). May be repeated.",
-        ),
-    ] = None,
+    outputs: saving.Outputs = None,
+    show_block: saving.ShowBlock = None,
+    show_event: saving.ShowEvent = None,
+    show_hit: saving.ShowHit = None,
     chip: options.ChipName = None,
     cores: options.Cores = None,
     ub: options.UbSize = None,
@@ -60,8 +52,7 @@ def run(
     vizkit run my.py:scale x=1024:fp32 y=out:1024:fp32 factor=2.0 --block-dim 4
     vizkit run add.cpp:add_custom x=2048:fp16 y=2048:fp16 z=out:2048:fp16 --tiling log.txt
     """
-    for path in outputs or ():
-        saved_as(path)
+    saver = saving.Saver(outputs, show_block, show_event, show_hit)
     judge = Judge(actual, golden, rtol, atol)
     launch: dict[str, Any] = {"blocks": read_indices(blocks), "seed": seed, "auto_sync": auto_sync}
     launch |= {"tiling": read_tiling_option(tiling), "tiling_key": tiling_key, "block_dim": block_dim}
@@ -78,8 +69,5 @@ def run(
             raise vizkit.InputError(f"{name} is an option, not a value: write --{name.replace('_', '-')}")
         terminal.say_job(target, values, launch["chip"])
         trace = judge.held_to_tolerances(vizkit.run(subject, **functions, **launch, **values))
-
-        for path in outputs or ():
-            trace.save(path)
-            terminal.say(f"Wrote {path}")
+        saver.save(trace)
     report(trace, judge.explain(trace), as_json=as_json, strict=strict)

@@ -13,8 +13,20 @@ from vizkit.trace import Recording
 from vizkit.views.charts.style import DANGER, INK, NOTHING, steps_scale, styled
 from vizkit.views.palette import CORES
 
-_MOST_ROWS, _MOST_COLUMNS = 256, 128
+_MOST_ROWS, _MOST_COLUMNS, _MOST_BANDS = 256, 128, 1024
 _TIMES = (("0", NOTHING), ("1", "#9ec5e8"), ("2", "#e9a23b"), ("3 or more", DANGER))
+
+
+def _owner_scale(blocks: int) -> list[tuple[float, str]]:
+    """A band for "none", for each block and for "several". Of thousands of blocks, neighbours share a band."""
+    every = -(-blocks // _MOST_BANDS)
+    bands = [(-1, NOTHING), *((at, CORES[at // every % len(CORES)]) for at in range(0, blocks, every)), (blocks, INK)]
+    ends = [start for start, _ in bands[1:]] + [blocks + 1]
+    return [
+        ((edge + 1) / (blocks + 2), color)
+        for (start, color), end in zip(bands, ends, strict=True)
+        for edge in (start, end)
+    ]
 
 
 def elements(recording: Recording, name: str | None, access: str | None) -> go.Figure:
@@ -43,7 +55,7 @@ def elements(recording: Recording, name: str | None, access: str | None) -> go.F
     figure = make_subplots(cols=2, horizontal_spacing=0.2, subplot_titles=(f"Which block {verb} it", "How many times"))
     blocks = recording.block_dim
     owner = np.where(times == 0, -1, np.where(lowest == highest, lowest, blocks))
-    bands = [NOTHING, *(CORES[block % len(CORES)] for block in range(blocks)), INK]
+    scale = _owner_scale(blocks)
     ticks = list(range(0, blocks, -(-blocks // 8)))
     grid = {
         "x0": 0,
@@ -66,7 +78,7 @@ def elements(recording: Recording, name: str | None, access: str | None) -> go.F
         z=owner.astype(np.int16 if blocks < 32_767 else np.int32),
         zmin=-1.5,
         zmax=blocks + 0.5,
-        colorscale=steps_scale(bands),
+        colorscale=scale,
         colorbar={"thickness": 12, **owner_bar},
         hovertemplate=f"row %{{y}}, column %{{x}}: block %{{z}}<extra>-1: none, {blocks}: several</extra>",
         row=1,
@@ -97,5 +109,6 @@ def elements(recording: Recording, name: str | None, access: str | None) -> go.F
     remarks += [
         f"one {axis} in {step:,} is shown" for axis, step in (("row", row_step), ("column", column_step)) if step > 1
     ]
+    remarks += [f"a colour stands for {-(-blocks // _MOST_BANDS)} blocks"] * (blocks > _MOST_BANDS)
     remarks += [f"{len(recording.blocks)} of {blocks} blocks were traced"] * recording.partial
     return styled(figure, f"{'Writes to' if writes else 'Reads of'} {name}", "; ".join(remarks), 400, margin_t=100)

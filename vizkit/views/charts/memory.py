@@ -10,14 +10,25 @@ from vizkit.trace import Recording
 from vizkit.views.charts.style import DANGER, LEGEND, MUTED, styled, text
 from vizkit.views.palette import PIPES, core_color
 
+_MOST_ROWS, _LONGEST_NAME = 200, 80
+
+
+def _cut(count: int, noun: str) -> str:
+    return f"; the first {_MOST_ROWS} of {count:,} {noun}" * (count > _MOST_ROWS)
+
 
 def ub_map(recording: Recording, block: int) -> go.Figure:
     accesses, capacity = Accesses(recording), recording.chip.ub_bytes
     rows = [row for row, buffer in enumerate(recording.buffers) if buffer.block == block]
+    cut, rows = _cut(len(rows), "slots"), rows[:_MOST_ROWS]
     bars: dict[str, list[tuple[str, int, int]]] = {"reserved": [], "touched": [], "overrun": []}
     for row in rows:
         buffer, own = recording.buffers[row], np.flatnonzero(accesses.buffer == row)
-        name, start, end = text(words.buffer_name(buffer)), buffer.address, buffer.address + buffer.nbytes
+        name, start, end = (
+            text(words.buffer_name(buffer), _LONGEST_NAME),
+            buffer.address,
+            buffer.address + buffer.nbytes,
+        )
         bars["reserved"].append((name, start, end))
         if own.size:
             low, high = int(accesses.low[own].min()), int(accesses.high[own].max())
@@ -49,7 +60,7 @@ def ub_map(recording: Recording, block: int) -> go.Figure:
         )
     figure.update_xaxes(title="UB address, bytes", tickformat=",", rangemode="tozero")
     figure.update_yaxes(autorange="reversed", type="category", showgrid=False)
-    subtitle = f"{reserved:,} of {capacity:,} B reserved ({reserved / capacity:.0%})"
+    subtitle = f"{reserved:,} of {capacity:,} B reserved ({reserved / capacity:.0%}){cut}"
     return styled(
         figure,
         f"UB of block {block}",
@@ -62,7 +73,8 @@ def ub_map(recording: Recording, block: int) -> go.Figure:
 
 
 def moved_against_needed(recording: Recording) -> go.Figure:
-    rows = traffic(Accesses(recording))
+    every = traffic(Accesses(recording))
+    rows = every[:_MOST_ROWS]
     names = [text(f"{row.tensor} {row.direction}") for row in rows]
     figure = go.Figure()
     figure.add_bar(
@@ -90,6 +102,8 @@ def moved_against_needed(recording: Recording) -> go.Figure:
     figure.update_traces(offsetgroup="needed", selector=0)
     figure.update_xaxes(title="bytes", tickformat=",")
     figure.update_yaxes(autorange="reversed", type="category", showgrid=False)
-    moved, needed = (sum(getattr(row, field) for row in rows) for field in ("moved_bytes", "needed_bytes"))
+    moved, needed = (sum(getattr(row, field) for row in every) for field in ("moved_bytes", "needed_bytes"))
     subtitle = f"{moved:,} B moved for {needed:,} B needed" + ", by the traced blocks" * recording.partial
-    return styled(figure, "GM traffic", subtitle, 170 + 52 * len(rows), barmode="group", legend=LEGEND)
+    return styled(
+        figure, "GM traffic", subtitle + _cut(len(every), "rows"), 170 + 52 * len(rows), barmode="group", legend=LEGEND
+    )

@@ -5,13 +5,15 @@ from typing import Any
 
 import plotly.graph_objects as go
 
+from vizkit.views.sizes import shortened
+
 INK, MUTED, GRID, NOTHING, DANGER = "#172033", "#5d687c", "#e3e7ee", "#eef0f4", "#c62828"
 LEGEND = {"orientation": "h", "x": 1, "xanchor": "right", "y": 1, "yanchor": "bottom"}
 
 
-def text(words: object) -> str:
+def text(words: object, most: int = 400) -> str:
     """Users' text, which plotly would otherwise read as markup, a template or LaTeX."""
-    return html.escape(str(words), quote=False).replace("%", "&#37;").replace("$", "&#36;")
+    return html.escape(shortened(str(words), most), quote=False).replace("%", "&#37;").replace("$", "&#36;")
 
 
 def styled(figure: go.Figure, title: str, subtitle: str, height: int, **layout: Any) -> go.Figure:

@@ -9,7 +9,7 @@ from vizkit.trace import Recording
 from vizkit.views.charts.style import LEGEND, MUTED, styled, text
 from vizkit.views.palette import PIPES
 
-_MOST_BARS = 4000
+_MOST_BARS, _MOST_BLOCKS, _LONGEST_SOURCE = 4000, 2048, 80
 
 
 def gantt(recording: Recording, block: int) -> go.Figure:
@@ -21,9 +21,8 @@ def gantt(recording: Recording, block: int) -> go.Figure:
         on_pipe = shown[estimate.pipe[shown] == number]
         start, end, columns = estimate.start[on_pipe], estimate.end[on_pipe], recording.columns
         hover = [
-            text(
-                f"{recording.form(event).name}, tile {columns.tile[event]}, {recording.sources[columns.source[event]]}"
-            )
+            f"{recording.form(event).name}, tile {columns.tile[event]}, "
+            f"{text(recording.sources[columns.source[event]], _LONGEST_SOURCE)}"
             for event in on_pipe
         ]
         outline = {"color": "white", "width": 0.5 if shown.size < 400 else 0}
@@ -44,7 +43,9 @@ def gantt(recording: Recording, block: int) -> go.Figure:
 
 
 def load(recording: Recording) -> go.Figure:
-    estimate, figure, blocks = timeline(recording), go.Figure(), list(recording.blocks)
+    estimate, figure, blocks = timeline(recording), go.Figure(), sorted(recording.blocks)
+    every = -(-len(blocks) // _MOST_BLOCKS)
+    blocks = blocks[::every]
     for pipe in PIPE_NAMES:
         busy = [estimate.busy[block][pipe] for block in blocks]
         figure.add_bar(x=blocks, y=busy, name=f"{pipe} busy", marker_color=PIPES[pipe])
@@ -60,4 +61,5 @@ def load(recording: Recording) -> go.Figure:
         )
     figure.update_xaxes(title="block", range=[-0.5, cores - 0.5], tickformat="d", dtick=-(-cores // 16), showgrid=False)
     figure.update_yaxes(title="cycles (estimate)", tickformat=",", rangemode="tozero")
-    return styled(figure, "Load on each core", estimate.label, 360, barmode="group", legend=LEGEND)
+    subtitle = estimate.label + f"; one block in {every:,} is shown" * (every > 1)
+    return styled(figure, "Load on each core", subtitle, 360, barmode="group", legend=LEGEND)

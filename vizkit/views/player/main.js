@@ -12,6 +12,7 @@ import { controls, listenToKeys } from "./panels/controls.js";
 import { findings } from "./panels/findings.js";
 import { globalMemory } from "./panels/gm.js";
 import { instruction } from "./panels/instruction.js";
+import { launch } from "./panels/launch.js";
 import { legend } from "./panels/legend.js";
 import { picture } from "./panels/picture.js";
 import { pipes } from "./panels/pipes.js";
@@ -27,6 +28,7 @@ const REST_MS = 100;
 
 /** In reading order. Each is given the stage, and drawn whenever the cursor moves. */
 const PANELS = [
+  launch,
   controls,
   caption,
   findings,

@@ -1,14 +1,18 @@
-"""Puts the sections together."""
+"""Puts the sections together, within the budget."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
+from vizkit.hardware.errors import InputError
 from vizkit.trace import Recording
 from vizkit.views import palette
-from vizkit.views.scene import findings, memories, picture, pipes, provenance, sources, steps, summary
-from vizkit.views.scene.budget import Budget, check_block, check_event, choose
+from vizkit.views.scene import findings, memories, overview, picture, pipes, provenance, sources, steps, summary
+from vizkit.views.scene.budget import Budget, Request
+from vizkit.views.scene.choice import Run, choose
 from vizkit.views.scene.instructions import Instructions
 from vizkit.views.scene.packing import Section, pack
 from vizkit.views.scene.patches import Patches
+from vizkit.views.scene.prelude import prelude
 
 
 @dataclass(frozen=True)
@@ -17,6 +21,7 @@ class Scene:
 
     sections: dict[str, Section]
 
+    @cached_property
     def packed(self) -> bytes:
         return pack(self.sections)
 
@@ -26,32 +31,47 @@ class Scene:
         return int(events[self.sections["summary"]["opening"]]) if events.size else 0
 
 
-def build_scene(
-    recording: Recording, block: int | None = None, event: int | None = None, budget: Budget | None = None
-) -> Scene:
-    """`block` is carried before any other, and the scene opens on it. So is the block of `event`, which wins."""
-    block, budget = check_block(recording, block), budget or Budget()
-    if event is not None and len(recording):
-        event = check_event(recording, event)
-        block = recording.columns.block.item(event)
-    found = findings.gather(recording)
-    choice = choose(recording, block, budget, findings.blocks_at_fault(recording, found))
+def build_scene(recording: Recording, request: Request | None = None, budget: Budget | None = None) -> Scene:
+    """What the request names is carried before anything else, and the scene opens on it."""
+    request, budget, run = (request or Request()).checked(recording), budget or Budget(), Run(recording)
+    found = findings.gather(run, budget, request.thorough)
+    while len((scene := _assemble(run, request, budget, found)).packed) > budget.packed_bytes:
+        if budget.shrunk() == budget:
+            raise InputError(
+                f"Even one step of this trace needs {len(scene.packed):,} B in the player, which has room for "
+                f"{budget.packed_bytes:,}. Launch it with fewer tensors, or read it through trace.events."
+            )
+        budget = budget.shrunk()
+        found = found._replace(positions=found.positions[: budget.findings])
+    return scene
+
+
+def _assemble(run: Run, request: Request, budget: Budget, found: findings.Found) -> Scene:
+    recording = run.recording
+    wanted = None if request.event is None else run.first_position.item(request.event) + (request.hit or 0)
+    for extras in (True, False):  # the extras may depend on far more than the main window does
+        choice = choose(run, budget, request.block, wanted, found.at_fault(), extras)
+        if (earlier := prelude(choice, None if request.thorough else budget.replayed_steps)) is not None:
+            break
     instructions = Instructions(recording)
-    timeline = steps.list_steps(recording, choice, instructions)
-    patches = Patches(recording, choice, timeline, budget)
+    timeline = steps.list_steps(choice, instructions)
+    patches = Patches(choice, timeline, budget, earlier)
     details = {each: "values" if patches.ub[each].whole else "outline" for each in choice.blocks}
-    listed = findings.section(recording, found, timeline)
+    listed = findings.section(found, choice)
+    timed_alone = len(run) > budget.analysed_steps and not (request.thorough or choice.everything)
     return Scene(
         {
-            "summary": summary.section(recording, choice, timeline, patches, listed["list"], block, event),
+            "summary": summary.section(choice, patches, found)
+            | summary.opening(choice, timeline, patches, listed["list"], request.block, wanted),
+            "overview": overview.section(choice, budget, [own[0] for own in found.positions if own]),
             "palette": {"cores": palette.CORES, "pipes": palette.PIPES},
-            "memories": memories.section(recording, details),
+            "memories": memories.section(recording, details, {row for row, _ in timeline.accesses}, budget.slots),
             "instructions": instructions.section(),
-            "steps": steps.section(recording, timeline),
+            "steps": steps.section(choice, timeline),
             "patches": patches.section(),
-            "sources": sources.section(recording),
-            "picture": picture.section(recording, choice, timeline, instructions),
-            "pipes": pipes.section(recording, choice, timeline, instructions),
+            "sources": sources.section(recording, timeline),
+            "picture": picture.section(choice, timeline),
+            "pipes": pipes.section(choice, timed_alone),
             "findings": listed,
             "provenance": provenance.section(recording, timeline),
         }

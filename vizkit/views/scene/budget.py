@@ -1,34 +1,61 @@
-"""Which events a scene has room for."""
+"""How much a scene may hold, and what its reader asked to see."""
 
 import operator
-from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from vizkit.hardware.errors import InputError
-from vizkit.isa import Bursts, Form
 from vizkit.trace import Recording
 
 
 @dataclass(frozen=True)
 class Budget:
-    """`steps` counts events and scalar hits, a large transfer as several. `value_bytes` is after compression."""
+    """docs/player.md states these to users."""
 
-    steps: int = 60_000
-    value_bytes: int = 1_250_000
+    steps: int = 60_000  # events and scalar hits, a large transfer as several. An excerpt of a longer run gets half.
+    value_bytes: int = 1_250_000  # after compression
+    blocks: int = 256
+    slots: int = 256  # of one block
+    findings: int = 64
+    stretches: int = 16_384  # of each tensor, in the picture of what the steps that are left out did
+    packed_bytes: int = 3_000_000  # of the whole scene. With the posters and the code, in base64, that is one cell.
+    # Work past these would hold up the display, and is done only for a thorough view.
+    analysed_steps: int = 200_000
+    compared_bytes: int = 64 << 20
+    replayed_steps: int = 50_000
+
+    def shrunk(self) -> "Budget":
+        """Room for a quarter as much of everything that takes bytes."""
+        sized = ("steps", "value_bytes", "blocks", "slots", "findings", "stretches")
+        return replace(self, **{name: max(1, getattr(self, name) // 4) for name in sized})
 
 
 @dataclass(frozen=True)
-class Choice:
-    blocks: list[int]  # those carried, the most wanted first
-    events: np.ndarray  # those carried, ascending
-    hit_limit: int  # hits carried of any one scalar run
-    cut: bool  # whether the first block alone was too long, and lost its end
+class Request:
+    """Where to open. `hit` counts within the event's run of scalar accesses."""
+
+    block: int | None = None
+    event: int | None = None
+    hit: int | None = None
+    thorough: bool = False
+
+    def checked(self, recording: Recording) -> "Request":
+        """With no negative numbers, and with the event's block."""
+        block = _check_block(recording, self.block)
+        if self.event is None and self.hit is not None:
+            raise InputError("hit counts within one run of scalar accesses. Give that run's event too.")
+        if self.event is None:
+            return replace(self, block=block)
+        event = check_event(recording, self.event)
+        if not len(recording):
+            return Request(block, thorough=self.thorough)
+        hits = max(1, len(recording.hit_rows(event)))
+        hit = _check_index(-1 if self.hit is None else self.hit, hits, f"a hit of event {event:,}")
+        return Request(recording.columns.block.item(event), event, hit, self.thorough)
 
 
-def check_block(recording: Recording, block: int | None) -> int | None:
-    """The block that a caller asked to see. Negative numbers count from the end."""
+def _check_block(recording: Recording, block: int | None) -> int | None:
     if block is None:
         return None
     count = recording.block_dim
@@ -40,35 +67,12 @@ def check_block(recording: Recording, block: int | None) -> int | None:
     return block
 
 
+def _check_index(index: int, count: int, what: str) -> int:
+    if not isinstance(index, int | np.integer) or not -count <= index < count:
+        raise InputError(f"{index!r} is not the index of {what}. Choose from 0 to {count - 1:,}.")
+    return operator.index(index) % count
+
+
 def check_event(recording: Recording, event: int) -> int:
     """An event's index. Negative numbers count from the end."""
-    count = max(1, len(recording))
-    if not isinstance(event, int | np.integer) or not -count <= event < count:
-        raise InputError(f"{event!r} is not the index of an event. Choose from 0 to {count - 1:,}.")
-    return operator.index(event) % count
-
-
-def _cost(form: Form) -> float:
-    """In steps. The browser keeps several bytes for each byte of GM that is touched, and a row for each burst."""
-    cost = 1.0
-    for operand in form.operands:
-        layout = operand.layout
-        runs = 1 if layout.contiguous else layout.count if isinstance(layout, Bursts) else len(layout.spans())
-        cost += runs / 16 + min(layout.nbytes, 1 << 18) / (8192 if form.kind == "vector" else 512)
-    return cost
-
-
-def choose(recording: Recording, wanted: int | None, budget: Budget, at_fault: Sequence[int] = ()) -> Choice:
-    """Carry the wanted block, then those that went wrong, the first, the last (it has the tail), and the rest."""
-    block_of = recording.columns.block
-    costs = recording.per_event([_cost(form) for form in recording.forms], np.float64)
-    costs[recording.scalar_runs] = np.diff(recording.first_hit)
-    totals = np.bincount(block_of, costs, recording.block_dim)
-    traced = sorted(recording.blocks)
-    asked = [] if wanted is None else [wanted]
-    order = list(dict.fromkeys([*asked, *at_fault, *recording.stopped, *traced[:1], *traced[-1:], *traced]))
-    blocks = order[: max(1, int(np.searchsorted(np.cumsum(totals[order]), budget.steps, side="right")))]
-    events = np.flatnonzero(np.isin(block_of, blocks))
-    spent_before = np.cumsum(costs[events]) - costs[events]
-    cut = bool(totals[blocks].sum() > budget.steps)
-    return Choice(blocks, events[spent_before < budget.steps], budget.steps, cut)
+    return _check_index(event, max(1, len(recording)), "an event")

@@ -1,66 +1,99 @@
 """What the checks found, tied to the steps and the bytes that the player can show."""
 
-from collections.abc import Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from vizkit import ops
-from vizkit.analysis.checks.findings import Finding
-from vizkit.trace import Recording
+from vizkit.analysis.checks import (
+    Check,
+    bounds,
+    core_races,
+    faults,
+    overruns,
+    parameters,
+    pipe_races,
+    scalar_cache,
+    slots,
+    undefined,
+)
+from vizkit.analysis.checks import budget as reservations
+from vizkit.analysis.checks.findings import Evidence, Finding
+from vizkit.views.scene.budget import Budget
+from vizkit.views.scene.choice import Choice, Run
 from vizkit.views.scene.instructions import FARTHEST
-from vizkit.views.scene.memories import memory_id
 from vizkit.views.scene.packing import Section
-from vizkit.views.scene.steps import Steps
 
-# Beyond either, checking would hold up the display.
-MOST_STEPS, MOST_GM_BYTES = 200_000, 64 << 20
-_MOST_JUMPS = 6
-
-
-def affordable(recording: Recording) -> bool:
-    gm_bytes = sum(tensor.spec.nbytes for tensor in recording.tensors.values())
-    return len(recording) + recording.hits.buffer.size <= MOST_STEPS and gm_bytes <= MOST_GM_BYTES
+# These take a few passes over the columns, whatever the run's size. A test holds that only two others exist.
+QUICK: tuple[Check, ...] = tuple(
+    module.check
+    for module in (faults, reservations, parameters, bounds, overruns, slots, core_races, scalar_cache, undefined)
+)
+_MOST_JUMPS, _MOST_LINES = 6, 24
 
 
-def gather(recording: Recording) -> list[Finding]:
-    """Errors first."""
-    return sorted(ops.findings(recording), key=lambda each: each.severity != "error") if affordable(recording) else []
+class Found(NamedTuple):
+    findings: list[Finding]  # errors first
+    positions: list[list[int]]  # of each one's first occurrences
+    unchecked: list[str]  # what was not looked for
+
+    def at_fault(self) -> list[int]:
+        """The first two occurrences of each, which for a race are its two sides."""
+        return [position for own in self.positions for position in own[:2]]
 
 
-def blocks_at_fault(recording: Recording, found: Sequence[Finding]) -> list[int]:
-    """Those of each finding's first two events, which for a race are its two sides."""
-    return [recording.columns.block.item(event) for finding in found for event in finding.events[:2]]
+def gather(run: Run, budget: Budget, thorough: bool) -> Found:
+    recording = run.recording
+    long = len(run) > budget.analysed_steps
+    wide = sum(tensor.spec.nbytes for tensor in recording.tensors.values()) > budget.compared_bytes
+    if thorough or not (long or wide):
+        findings, unchecked = list(ops.findings(recording)), []
+    else:
+        operator, evidence = ops.operators().get(recording.operator or ""), Evidence(recording)
+        checks = [*(operator.checks if operator else ()), *QUICK, *[pipe_races.check] * (not long)]
+        findings = [finding for check in checks for finding in check(evidence)]
+        unchecked = ["races between pipes"] * long + ["wrong or unwritten output"]
+    findings.sort(key=lambda each: each.severity != "error")
+    listed = findings[: budget.findings]
+    return Found(
+        findings, [[_position(run, each, at) for at in each.events[:_MOST_JUMPS]] for each in listed], unchecked
+    )
 
 
-def _describe(recording: Recording, finding: Finding, steps: Steps, events: np.ndarray) -> dict[str, Any]:
+def _position(run: Run, finding: Finding, event: int) -> int:
+    """In a run of scalar accesses, the first that touches the bytes at fault, or else the last."""
+    recording, (first, end) = run.recording, run.first_position[event : event + 2].tolist()
+    if end - first == 1:
+        return int(first)
+    rows = run.hit[first:end]
+    buffers, addresses, at_fault = recording.hits.buffer[rows], recording.hits.address[rows], np.zeros(rows.size, bool)
     names = list(recording.tensors)
+    for space, buffer, block, low, high in finding.spans:
+        there = (
+            buffers == names.index(buffer) if space == "GM" else (buffers >= len(names)) & (block == run.block[first])
+        )
+        at_fault |= there & (addresses >= low) & (addresses < high)
+    return int(first + at_fault.argmax() if at_fault.any() else end - 1)
+
+
+def _describe(choice: Choice, finding: Finding, positions: list[int]) -> dict[str, Any]:
+    names = list(choice.run.recording.tensors)
     spans = [
         (names.index(buffer) if space == "GM" else len(names) + block, *np.clip([low, high], 0, FARTHEST).tolist())
         for space, buffer, block, low, high in finding.spans
     ]
-
-    def at_fault(step: int) -> bool:
-        row, address = steps.accesses[steps.rows[step].first_access]
-        return any(memory == memory_id(recording, row) and low <= address < high for memory, low, high in spans)
-
-    jumps = []
-    for event in finding.events[:_MOST_JUMPS]:
-        own = range(*np.searchsorted(events, [event, event + 1]))
-        if own:  # a run of scalar accesses has a step for each
-            jumps.append(next(filter(at_fault, own), own[-1]) if len(own) > 1 else own[0])
-    headline, _, rest = finding.message.partition("\n")
+    headline, *lines = finding.message.split("\n")
+    more = [f"... and {len(lines) - _MOST_LINES:,} more lines"] * (len(lines) > _MOST_LINES)
     return {
         "severity": finding.severity,
         "code": finding.code,
         "headline": headline,
-        "lines": [line.strip() for line in rest.splitlines()],
-        "steps": jumps,
-        "leftOut": bool(finding.events) and not jumps,
+        "lines": [line.strip() for line in lines[:_MOST_LINES]] + more,
+        "steps": [choice.step(position) for position in positions if choice.holds(position)],
+        "leftOut": choice.run.address(positions[0]) if positions and not choice.holds(positions[0]) else None,
         "spans": spans,
     }
 
 
-def section(recording: Recording, found: Sequence[Finding], steps: Steps) -> Section:
-    events = steps.column("event")
-    return {"list": [_describe(recording, finding, steps, events) for finding in found]}
+def section(found: Found, choice: Choice) -> Section:
+    return {"list": [_describe(choice, *pair) for pair in zip(found.findings, found.positions, strict=False)]}

@@ -16,8 +16,8 @@ from vizkit.views.scene.packing import Section
 
 # Lanes carried of each operand. Rings on the memories still cover all of it.
 LANES = 1024
-# The player holds offsets in 32 bits. Anything this far away is outside every memory that it can draw.
-FARTHEST = (1 << 31) - 1
+# JavaScript holds whole numbers exactly to 53 bits, and a list's offsets in 32. Beyond is outside every memory.
+FARTHEST, _FARTHEST_OFFSET = 1 << 51, (1 << 31) - 1
 
 
 def drawn_operands(form: Form) -> list[int]:
@@ -97,7 +97,8 @@ class Instructions:
         self._forms.append(described)
 
     def _list(self, values: np.ndarray) -> int:
-        return self._lists.setdefault(np.minimum(values, FARTHEST).astype(np.int32).tobytes(), len(self._lists))
+        data = np.minimum(values, _FARTHEST_OFFSET).astype(np.int32).tobytes()
+        return self._lists.setdefault(data, len(self._lists))
 
     def _describe(self, form: Form) -> dict[str, Any]:
         unmasked = _unmasked(form, self._recording.family)

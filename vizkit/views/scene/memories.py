@@ -1,6 +1,6 @@
 """The memories: GM tensors, each block's UB slots, and how to read each dtype."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Set
 from typing import Any
 
 import numpy as np
@@ -61,8 +61,13 @@ def computed_dtypes(recording: Recording) -> dict[int, str]:
     return {row: HIT_DTYPES[used[row].argmax()] for row in np.flatnonzero(used.sum(axis=1) == 1).tolist()}
 
 
-def section(recording: Recording, details: Mapping[int, str]) -> Section:
-    """`details` says how much of each carried block the scene holds."""
+def buffer_dtypes(recording: Recording) -> dict[int, int]:
+    """What to show each used buffer as."""
+    return _first_dtypes(recording) | {row: DTYPE_IDS[name] for row, name in computed_dtypes(recording).items()}
+
+
+def section(recording: Recording, details: Mapping[int, str], touched: Set[int], most_slots: int) -> Section:
+    """`details` says how much of each carried block the scene holds. The buffers that its steps touch come first."""
     traced = set(recording.blocks)
     blocks: list[dict[str, Any]] = [
         {
@@ -72,13 +77,16 @@ def section(recording: Recording, details: Mapping[int, str]) -> Section:
         }
         for block in range(recording.block_dim)
     ]
-    dtypes = _first_dtypes(recording) | {row: DTYPE_IDS[name] for row, name in computed_dtypes(recording).items()}
+    dtypes = buffer_dtypes(recording)
     for row, buffer in enumerate(recording.buffers):
         if buffer.space == "UB" and buffer.block in details:
             dtype = dtypes.get(row, dtypes.get(row - buffer.slot, DTYPE_IDS["uint8"]))
             slot = {"name": slot_name(buffer), "address": buffer.address, "bytes": buffer.nbytes, "dtype": dtype}
             blocks[buffer.block]["slots"].append(slot | {"row": row, "used": row in dtypes})
     for block in blocks:
+        if (count := len(block["slots"])) > most_slots:
+            wanted = sorted(block["slots"], key=lambda slot: slot["row"] not in touched)
+            block |= {"slots": wanted[:most_slots], "allSlots": count}
         block["slots"].sort(key=lambda slot: slot["address"])
     tensors = [
         {

@@ -7,13 +7,33 @@ from typing import Any
 
 import numpy as np
 
+from vizkit.views.sizes import shortened
+
 # A section's entries. Integer arrays and bytes go after the header, named "section.entry"; the rest is JSON.
 Section = Mapping[str, Any]
+_LONGEST_TEXT = 1000
 
 
 def byte_planes(data: bytes | bytearray) -> bytes:
     """Every fourth byte together, which puts exponents beside exponents and deflates far better."""
     return np.frombuffer(data + bytes(-len(data) % 4), np.uint8).reshape(-1, 4).T.tobytes()
+
+
+def _clipped(value: Any) -> Any:
+    if isinstance(value, str):
+        return shortened(value, _LONGEST_TEXT)
+    if isinstance(value, dict):
+        return {key: _clipped(each) for key, each in value.items()}
+    return [_clipped(each) for each in value] if isinstance(value, list | tuple) else value
+
+
+def _encoded(value: np.ndarray | bytes | bytearray) -> tuple[str, bytes | bytearray]:
+    """Integers go as differences; those past 32 bits as doubles, which is how JavaScript holds them."""
+    if not isinstance(value, np.ndarray):
+        return "bytes", value
+    differences = np.diff(value.astype(np.int64), prepend=0)
+    wide = value.size and max(int(value.max()), -int(value.min())) >= 1 << 31
+    return ("float64", differences.astype("<f8").tobytes()) if wide else ("int32", differences.astype("<i4").tobytes())
 
 
 def pack(sections: Mapping[str, Section]) -> bytes:
@@ -22,16 +42,12 @@ def pack(sections: Mapping[str, Section]) -> bytes:
     for section, entries in sections.items():
         header[section] = {}
         for name, value in entries.items():
-            integers = isinstance(value, np.ndarray)
-            if integers or isinstance(value, bytes | bytearray):
-                planes = byte_planes(np.diff(value, prepend=0).astype("<i4").tobytes() if integers else value)
-                header["arrays"][f"{section}.{name}"] = {
-                    "offset": len(body),
-                    "length": len(planes),
-                    "integers": integers,
-                }
+            if isinstance(value, np.ndarray | bytes | bytearray):
+                kind, data = _encoded(value)
+                planes = byte_planes(data)
+                header["arrays"][f"{section}.{name}"] = {"offset": len(body), "length": len(planes), "kind": kind}
                 body += planes
             else:
-                header[section][name] = value
+                header[section][name] = _clipped(value)
     text = json.dumps(header, separators=(",", ":"), allow_nan=False).encode()
     return zlib.compress(len(text).to_bytes(4, "little") + text + body)

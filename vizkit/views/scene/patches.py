@@ -1,5 +1,6 @@
 """What each step did to memory, found by replay: runs of bytes with their mark and, where there is room, values."""
 
+import itertools
 import zlib
 from collections import defaultdict
 from dataclasses import dataclass, field
@@ -7,18 +8,18 @@ from typing import NamedTuple
 
 import numpy as np
 
+from vizkit.analysis.checks.findings import true_runs
 from vizkit.hardware.dtypes import DTYPES
-from vizkit.isa import Bursts, Layout, Mark, Memory
-from vizkit.trace import Recording, Replay
+from vizkit.isa import Bursts, Layout, Mark
+from vizkit.trace import Replay
 from vizkit.trace.columns import HIT_DTYPES
-from vizkit.trace.replay import reads_what_it_writes
-from vizkit.views.scene.budget import Budget, Choice
-from vizkit.views.scene.instructions import FARTHEST
-from vizkit.views.scene.memories import DTYPE_IDS, computed_dtypes, memory_id
+from vizkit.views.scene.budget import Budget
+from vizkit.views.scene.choice import Choice
+from vizkit.views.scene.memories import DTYPE_IDS, buffer_dtypes, computed_dtypes, memory_id
 from vizkit.views.scene.packing import Section, byte_planes
 from vizkit.views.scene.steps import Steps
 
-READ = 255  # in place of a mark: the step read these bytes of GM
+READ = 255  # in place of a mark: the step read these bytes of GM. It may come with the values that it found.
 BEFORE_LAUNCH = -1
 
 
@@ -28,6 +29,7 @@ class Pool:
 
     data: bytearray = field(default_factory=bytearray)
     whole: bool = True
+    full: bool = False
 
     def weight(self) -> int:
         return len(zlib.compress(byte_planes(self.data), 1))
@@ -52,19 +54,37 @@ class Patch(NamedTuple):
         return self.pool is not None and self.offset + self.length <= len(self.pool.data)
 
 
+def _first_valued(choice: Choice, budget: Budget) -> int | None:
+    """The position at which the first block's values begin, if from its first step they would not last to the focus."""
+    run, recording = choice.run, choice.run.recording
+    if choice.focus is None:
+        return None
+    before = choice.positions[: choice.step(choice.focus) + 1]
+    before = before[run.block[before] == run.block[choice.focus]][::-1]
+    by_form = [sum(each.layout.nbytes for each in form.operands if each.writes) for form in recording.forms]
+    written = np.cumsum(np.array(by_form)[recording.columns.form[run.event[before]]])
+    if written[-1] <= budget.value_bytes // 4:
+        return None
+    return int(before[np.searchsorted(written, budget.value_bytes // 8)])
+
+
 class Patches:
     """Replays the steps and keeps what they changed."""
 
-    def __init__(self, recording: Recording, choice: Choice, steps: Steps, budget: Budget) -> None:
-        self._recording, self._replay = recording, Replay(recording)
+    def __init__(self, choice: Choice, steps: Steps, budget: Budget, prelude: np.ndarray | None) -> None:
+        """`prelude` is the other steps that these depend on. Without it, the patches say only where they write."""
+        recording = choice.run.recording
+        self._recording, self._replay, self._choice = recording, Replay(recording), choice
+        self.replayed = prelude is not None
         self._largest_pool = 2 * budget.value_bytes
         self._tensors = list(recording.tensors.values())
         self.rows: list[Patch] = []
         self.inputs = {tensor.name: Pool() for tensor in self._tensors}
         self.ub: dict[int, Pool] = defaultdict(Pool)
         self.results: dict[int, Pool] = defaultdict(Pool)
+        self._first_valued, self._postponed = _first_valued(choice, budget), set[Pool]()
         self._load_inputs(budget)
-        self._run(steps)
+        self._run(steps, np.arange(0) if prelude is None else prelude)
         self._spend(choice, budget)
         self.rows.sort(key=lambda patch: patch[:2])
 
@@ -91,62 +111,99 @@ class Patches:
             elif tensor.contents is not None and tensor.spec.nbytes:
                 self._keep(row, BEFORE_LAUNCH, 0, tensor.spec.nbytes, tensor.spec.dtype.name, pool)
 
-    def _run(self, steps: Steps) -> None:
-        recording, replay = self._recording, self._replay
-        dependent, following = reads_what_it_writes(recording), 0
-        computed = computed_dtypes(recording)
-        for index, step in enumerate(steps.rows):
-            if dependent:  # a block that is left out may have written what this one reads
-                for skipped in range(following, step.event):
-                    replay.run(skipped)
-            following = step.event + 1
-            block = recording.columns.block.item(step.event)
+    def _run(self, steps: Steps, prelude: np.ndarray) -> None:
+        recording, run, computed = self._recording, self._choice.run, computed_dtypes(self._recording)
+        waiting, resumes = prelude[::-1].tolist(), set(self._choice.resumes.tolist())
+        if self._first_valued is not None:
+            resumes.add(self._first_valued)
+            self._postponed = {pools[self._choice.blocks[0]] for pools in (self.ub, self.results)}
+        dtypes = buffer_dtypes(recording) if resumes else {}
+        for index, (step, position) in enumerate(zip(steps.rows, self._choice.positions.tolist(), strict=True)):
+            while waiting and waiting[-1] < position:
+                earlier = waiting.pop()
+                self._play(run.event.item(earlier), run.hit.item(earlier))
+            block, form = recording.columns.block.item(step.event), recording.form(step.event)
+            if position == self._first_valued:
+                self._postponed.clear()
+            if position in resumes:
+                self._resume(index, block, dtypes)
+            if form.kind in ("queue", "sync"):
+                continue
+            self._play(step.event, step.hit)
             if step.hit >= 0:
-                replay.run_hit(step.hit)
                 row, address, dtype, mark = (column.item(step.hit) for column in recording.hits[:4])
                 name = HIT_DTYPES[dtype]
                 self._touch(index, block, row, address, Bursts(DTYPES[name].itemsize), name, writes=not mark)
                 continue
-            if recording.form(step.event).kind in ("queue", "sync"):
-                continue
-            replay.run(step.event)
-            for operand, (row, address) in zip(
-                recording.form(step.event).operands, recording.places(step.event), strict=True
-            ):
+            for operand, (row, address) in zip(form.operands, recording.places(step.event), strict=True):
                 name = operand.dtype.name if row < len(self._tensors) else computed.get(row, operand.dtype.name)
                 self._touch(index, block, row, address, operand.layout, name, operand.writes)
+
+    def _play(self, event: int, hit: int) -> None:
+        if self.replayed and hit >= 0:
+            self._replay.run_hit(hit)
+        elif self.replayed:
+            self._replay.run(event)
+
+    def _resume(self, step: int, block: int, dtypes: dict[int, int]) -> None:
+        """All that earlier steps left in its UB."""
+        memory, recording = self._replay.ub(block), self._recording
+        own = [(buffer, row) for row, buffer in enumerate(recording.buffers) if buffer.block == block and row in dtypes]
+        # A kernel may reach past a slot, so its dtype holds as far as the next one that is used.
+        rows = {0: row for _, row in own[:1]} | {min(max(each.address, 0), memory.size): row for each, row in own}
+        for start, end in itertools.pairwise([*sorted(rows), memory.size]):
+            written = memory.marks[start:end] != Mark.FRESH
+            if not self.replayed:
+                written[: recording.buffers[rows[start]].nbytes] = True
+            for low, high in (start + true_runs(written)).tolist():
+                self._keep(rows[start], step, low, high, HIT_DTYPES[dtypes[rows[start]]], self.ub[block])
 
     def _touch(self, step: int, block: int, row: int, address: int, layout: Layout, dtype: str, writes: bool) -> None:
         tensor = self._tensors[row] if row < len(self._tensors) else None
         if not layout.nbytes or not (writes or tensor):
             return
-        size = min(self._replay.memory(row).size, FARTHEST)
+        size = self._replay.memory(row).size
         for low, high in layout.spans().tolist():
             start, end = max(0, address + low), min(size, address + high)
             if start >= end:
                 continue
             if writes:
                 self._keep(row, step, start, end, dtype, (self.results if tensor else self.ub)[block])
-            elif tensor:
+            elif tensor and tensor.final is None:
                 self.rows.append(Patch(row, step, start, end - start, READ))
-                if not self.inputs[tensor.name].whole and tensor.final is None:  # carry just the part that is read
+                if not self.inputs[tensor.name].whole:  # carry just the part that is read
                     self._keep(row, BEFORE_LAUNCH, start, end, tensor.spec.dtype.name, self.ub[block])
+            elif tensor:
+                read = Patch(row, step, start, end - start, READ)
+                # The player may hold no value for these bytes, or one that a step which is left out has replaced.
+                if self.replayed and not (self.inputs[tensor.name].whole and self._choice.everything):
+                    data, marks = self._replay.memory(row).read(Bursts(end - start), start)
+                    if marks is None:
+                        read = self._with_values(read._replace(dtype=DTYPE_IDS[dtype]), data, self.ub[block])
+                self.rows.append(read)
 
     def _keep(self, row: int, step: int, start: int, end: int, dtype: str, pool: Pool) -> None:
-        memory: Memory = self._replay.memory(row)
-        data, marks = memory.read(Bursts(end - start), start)
+        number = memory_id(self._recording, row)
+        if not self.replayed and step != BEFORE_LAUNCH:
+            pool.whole = False
+            self.rows.append(Patch(number, step, start, end - start, Mark.DEFINED, DTYPE_IDS[dtype]))
+            return
+        data, marks = self._replay.memory(row).read(Bursts(end - start), start)
         runs = [(0, end - start, Mark.DEFINED)]
         if marks is not None:
             edges = [0, *(np.flatnonzero(marks[1:] != marks[:-1]) + 1).tolist(), end - start]
             runs = [(edges[at], edges[at + 1], marks.item(edges[at])) for at in range(len(edges) - 1)]
         for low, high, mark in runs:
-            patch = Patch(memory_id(self._recording, row), step, start + low, high - low, mark, DTYPE_IDS[dtype])
-            if mark == Mark.DEFINED:
-                pool.whole &= len(pool.data) + high - low <= self._largest_pool
-                if pool.whole:
-                    patch = Patch(*patch[:6], pool, len(pool.data))
-                    pool.data += data[low:high].tobytes()
-            self.rows.append(patch)
+            patch = Patch(number, step, start + low, high - low, mark, DTYPE_IDS[dtype])
+            self.rows.append(self._with_values(patch, data[low:high], pool) if mark == Mark.DEFINED else patch)
+
+    def _with_values(self, patch: Patch, data: np.ndarray, pool: Pool) -> Patch:
+        pool.full |= len(pool.data) + data.size > self._largest_pool
+        if pool.full or pool in self._postponed:
+            pool.whole = False
+            return patch
+        pool.data += data.tobytes()
+        return Patch(*patch[:6], pool, len(pool.data) - data.size)
 
     def _spend(self, choice: Choice, budget: Budget) -> None:
         """The first block's values, or their beginning; then the inputs, the results, and the other blocks' UB."""

@@ -5,11 +5,12 @@ import itertools
 import math
 from typing import Any
 
+import numpy as np
+
 from vizkit.ops import operators
 from vizkit.ops.drawing import HEIGHT, WIDTH, Moment, Part, Sheet
 from vizkit.trace import Recording
-from vizkit.views.scene.budget import Choice
-from vizkit.views.scene.instructions import Instructions
+from vizkit.views.scene.choice import Choice
 from vizkit.views.scene.packing import Section
 from vizkit.views.scene.steps import Steps
 
@@ -19,7 +20,7 @@ MOST_BLOCKS, MOST_SHEETS, MOST_PARTS = 8, 24, 8000
 def sheets(recording: Recording, blocks: list[int]) -> list[Sheet]:
     """As many as there is room for, shared between the blocks."""
     operator = operators().get(recording.operator) if recording.operator else None
-    if operator is None:
+    if operator is None or not blocks:
         return []
     blocks, taken, parts = blocks[:MOST_BLOCKS], [], 0
     for series in operator.picture(recording, blocks):
@@ -38,7 +39,8 @@ def _content(value: Any) -> Any:
     return str(value) if isinstance(value, int) else value  # as text, since JavaScript would round an int64
 
 
-def section(recording: Recording, choice: Choice, steps: Steps, instructions: Instructions) -> Section:
+def section(choice: Choice, steps: Steps) -> Section:
+    run, recording = choice.run, choice.run.recording
     moments = [row[:2] for row in steps.rows]
     events = steps.column("event")
     blocks, tiles = recording.columns.block[events], recording.columns.tile[events]
@@ -46,6 +48,11 @@ def section(recording: Recording, choice: Choice, steps: Steps, instructions: In
     def step(moment: Moment | None, otherwise: int) -> int:
         """A moment that the scene does not carry gives the next one that it does."""
         return otherwise if moment is None else bisect.bisect_left(moments, moment)
+
+    def carried(moment: Moment | None) -> bool:
+        if moment is None or moment.event >= len(recording):
+            return moment is None
+        return choice.holds(run.hit_positions[moment.hit] if moment.hit >= 0 else run.first_position[moment.event])
 
     def packed(part: Part) -> list[Any]:
         box = [round(length, 1) for length in part.box]
@@ -57,15 +64,21 @@ def section(recording: Recording, choice: Choice, steps: Steps, instructions: In
         return last + int(later.argmax()) if later.any() else len(moments)
 
     def described(sheet: Sheet) -> dict[str, Any]:
-        parts = [packed(part) for part in sheet.parts if step(part.at, -1) < len(moments)]
+        parts = [packed(part) for part in sheet.parts if carried(part.at)]
         return {
             "title": sheet.title,
             "excerpt": sheet.excerpt,
             "legend": sheet.legend,
             "start": step(sheet.start, -1),
-            "passed": len(moments) if sheet.start is None else next_tile(max(part[4] for part in parts)),
+            "passed": len(moments) if sheet.start is None else next_tile(max((part[4] for part in parts), default=0)),
             "parts": parts,
         }
 
-    drawn = [sheet for sheet in sheets(recording, choice.blocks) if step(sheet.start, -1) < len(moments)]
+    # An operator draws a block from its start.
+    begun = set(run.block[run.position_at[np.intersect1d(choice.windows[:, 0], run.first_place)]].tolist())
+    drawn = [
+        sheet
+        for sheet in sheets(recording, [block for block in choice.blocks if block in begun or choice.everything])
+        if carried(sheet.start)
+    ]
     return {"width": WIDTH, "height": HEIGHT, "sheets": [described(sheet) for sheet in drawn]}

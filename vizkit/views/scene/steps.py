@@ -1,5 +1,6 @@
 """The player's timeline: a step for each event, and for each hit of a run of scalar accesses."""
 
+from collections import defaultdict
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -9,7 +10,7 @@ from vizkit.hardware.dtypes import DTYPES
 from vizkit.trace import Recording
 from vizkit.trace.columns import HIT_DTYPES
 from vizkit.views.scene import faults
-from vizkit.views.scene.budget import Choice
+from vizkit.views.scene.choice import Choice
 from vizkit.views.scene.instructions import FARTHEST, Instructions, drawn_operands
 from vizkit.views.scene.memories import memory_id
 from vizkit.views.scene.packing import Section
@@ -38,29 +39,35 @@ class Steps:
         return np.array([getattr(row, name) for row in self.rows], np.int64)
 
 
-def list_steps(recording: Recording, choice: Choice, instructions: Instructions) -> Steps:
-    steps, columns = Steps(), recording.columns
-    last_call: dict[int, str] = {}  # of the queue calls on each slot
-    for event in choice.events.tolist():
-        form = recording.form(event)
-        for row in recording.hit_rows(event)[: choice.hit_limit]:
+def list_steps(choice: Choice, instructions: Instructions) -> Steps:
+    run, recording = choice.run, choice.run.recording
+    steps, columns, resumes = Steps(), recording.columns, set(choice.resumes.tolist())
+    last_calls: dict[int, dict[int, str]] = defaultdict(dict)  # by block, of the queue calls on each slot
+    resumed = set()
+    table = (choice.positions, *(column[choice.positions] for column in (run.event, run.hit, run.block)))
+    for position, event, row, block in zip(*(column.tolist() for column in table), strict=True):
+        if position in resumes:
+            last_calls[block].clear()
+            resumed.add(block)
+        if row >= 0:
             buffer, address, dtype, mark, bits, source = (column.item(row) for column in recording.hits[:6])
             end = address + DTYPES[HIT_DTYPES[dtype]].itemsize
             problems = faults.strays(recording.buffers[buffer], address, end, not mark)
             steps.add(event, row, instructions.of_hit(HIT_DTYPES[dtype], mark), source, bits, problems)
             steps.accesses.append((buffer, address))
-        if form.kind != "scalar":
-            scalar = columns.value.item(event) if form.scalar else 0
-            places, previous = recording.places(event), None
-            if form.kind == "queue" and places:
-                previous, last_call[places[0][0]] = last_call.get(places[0][0]), form.name
-            drawn = instructions.of_form(columns.form.item(event), previous)
-            steps.add(event, -1, drawn, columns.source.item(event), scalar, faults.of_event(recording, event))
-            steps.accesses += [places[at] for at in drawn_operands(form)]
-    blocks = columns.block[steps.column("event")]
+            continue
+        form, places, previous = recording.form(event), recording.places(event), None
+        if form.kind == "queue" and places:  # after steps that are left out, the slot's past is not known
+            previous = last_calls[block].get(places[0][0], form.name if block in resumed else None)
+            last_calls[block][places[0][0]] = form.name
+        drawn = instructions.of_form(columns.form.item(event), previous)
+        scalar = columns.value.item(event) if form.scalar else 0
+        steps.add(event, -1, drawn, columns.source.item(event), scalar, faults.of_event(recording, event))
+        steps.accesses += [places[at] for at in drawn_operands(form)]
     for block in recording.stopped:
-        if not choice.cut and (own := np.flatnonzero(blocks == block)).size:
-            steps.faults.append((int(own[-1]), "The block was stopped here: it would never have finished."))
+        first, end = run.first_place[block : block + 2]
+        if first < end and choice.holds(last := run.position_at.item(end - 1)):
+            steps.faults.append((choice.step(last), "The block was stopped here: it would never have finished."))
     return steps
 
 
@@ -69,25 +76,27 @@ def _tile_name(recording: Recording, tile: int, labels: int) -> str:
     return "" if tile < 0 else f"tile {tile} ({names})" if names else f"tile {tile}"
 
 
-def section(recording: Recording, steps: Steps) -> Section:
-    events = steps.column("event")
-    pairs = np.column_stack([recording.columns.tile[events], recording.columns.labels[events]])
-    tiles, tile_of_step = np.unique(pairs, axis=0, return_inverse=True)
+def section(choice: Choice, steps: Steps) -> Section:
+    recording, events, first_position = choice.run.recording, steps.column("event"), choice.run.first_position
+    pairs = recording.columns.tile[events].astype(np.int64) << 32 | recording.columns.labels[events]
+    tiles, tile_of_step = np.unique(pairs, return_inverse=True)
     buffers, addresses = np.array(steps.accesses, np.int64).reshape(-1, 2).T
     memories = np.array([memory_id(recording, row) for row in range(len(recording.buffers))], np.int64)
     return {
         "event": events,
+        "hit": choice.positions - first_position[events],
+        "hits": first_position[events + 1] - first_position[events],
         "block": recording.columns.block[events],
-        "tile": tile_of_step.ravel(),
+        "tile": tile_of_step,
         "group": recording.columns.group[events],
         "groups": recording.groups,
         "form": steps.column("form"),
-        "site": steps.column("source"),
+        "site": np.unique(steps.column("source"), return_inverse=True)[1],
         "scalars": steps.column("scalar").astype("<i8").tobytes(),
         "firstAccess": steps.column("first_access"),
         "buffer": buffers,
         "memory": memories[buffers],
         "address": addresses.clip(-FARTHEST, FARTHEST),
-        "tiles": [_tile_name(recording, *pair) for pair in tiles.tolist()],
+        "tiles": [_tile_name(recording, *divmod(pair, 1 << 32)) for pair in tiles.tolist()],
         "faults": steps.faults,
     }

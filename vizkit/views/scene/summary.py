@@ -6,13 +6,16 @@ from typing import Any
 
 import numpy as np
 
-from vizkit.analysis.words import counted
+from vizkit.analysis.coverage import traffic
+from vizkit.analysis.words import counted, listed
 from vizkit.trace import Recording
-from vizkit.views.scene import findings
-from vizkit.views.scene.budget import Choice
-from vizkit.views.scene.packing import Section
+from vizkit.views.scene.choice import Choice
+from vizkit.views.scene.findings import Found
 from vizkit.views.scene.patches import Patches
 from vizkit.views.scene.steps import Steps
+
+_MOST_NOTES = 16
+_SPOTS = 65_536  # about the most that the picture of a tensor has
 
 
 def unit(recording: Recording) -> str:
@@ -35,32 +38,63 @@ def _named(recording: Recording, blocks: Iterable[int]) -> str:
     ordered = sorted(blocks)
     groups = itertools.groupby(enumerate(ordered), lambda pair: pair[1] - pair[0])
     runs = [[block for _, block in group] for _, group in groups]
-    spans = ", ".join(f"{run[0]} to {run[-1]}" if len(run) > 1 else str(run[0]) for run in runs)
+    spans = listed(f"{run[0]} to {run[-1]}" if len(run) > 1 else run[0] for run in runs)
     return f"{unit(recording)}{'s' if len(ordered) > 1 else ''} {spans}"
 
 
-def _notices(recording: Recording, choice: Choice, patches: Patches) -> list[str]:
-    left_out = []
-    if omitted := set(recording.blocks) - set(choice.blocks):
-        left_out.append(f"events: all of {_named(recording, omitted)}, whose share is drawn as untouched")
-    if choice.cut:
-        left_out.append(f"steps of {_named(recording, choice.blocks)}, from event {choice.events[-1]:,}")
-    for what, pools in (("UB values", patches.ub), ("result values", patches.results)):
-        if lacking := [block for block, pool in pools.items() if not pool.whole]:
-            left_out.append(f"{what} of {_named(recording, lacking)}")
-    if inputs := [name for name, pool in patches.inputs.items() if not pool.whole]:
-        left_out.append(f"values of {', '.join(inputs)}")
-    notices = list(recording.notes)
+def _contents(choice: Choice) -> str:
+    """Such as "all of core 0 and part of core 39"."""
+    run = choice.run
+    counts = np.bincount(run.block[choice.positions], minlength=run.recording.block_dim)
+    whole = counts == np.diff(run.first_place)
+    shares = {"all": np.flatnonzero(whole & (counts > 0)), "part": np.flatnonzero(~whole & (counts > 0))}
+    return ", and ".join(f"{word} of {_named(run.recording, own.tolist())}" for word, own in shares.items() if own.size)
+
+
+def _shares(choice: Choice) -> str:
+    """How little of a large tensor is written, which a picture of it cannot show."""
+    sizes = {name: tensor.spec for name, tensor in choice.run.recording.tensors.items()}
+    shares = [
+        f"{100 * row.needed_bytes / sizes[row.tensor].nbytes:.2g}% of {row.tensor}"
+        for row in traffic(choice.run.accesses)
+        if row.direction == "written"
+        and sizes[row.tensor].size > _SPOTS
+        and 2 * row.needed_bytes < sizes[row.tensor].nbytes
+    ]
+    return f" This writes {listed(shares)}; a spot is coloured if any of its elements is." if shares else ""
+
+
+def _notices(choice: Choice, patches: Patches, found: Found) -> list[str]:
+    recording, lacking = choice.run.recording, []
+    notices = list(recording.notes[:_MOST_NOTES])
     if recording.partial:
-        notices.append(f"Traced: {_named(recording, recording.blocks)}. The rest is drawn as untouched.")
+        notices.append(
+            f"Traced: {_named(recording, recording.blocks)}. The rest is drawn as untouched.{_shares(choice)}"
+        )
     if recording.stopped:
         notices.append(f"Stopped before the end: {_named(recording, recording.stopped)}.")
-    if left_out:
-        advice = "show(block=N) makes room for block N first."
-        notices.append(f"To stay small, this view leaves out some {'; '.join(left_out)}. {advice}")
-    if not findings.affordable(recording):
-        limits = f"{findings.MOST_STEPS:,} steps or {findings.MOST_GM_BYTES >> 20} MiB of GM"
-        notices.append(f"Not checked, since the run has over {limits}. Call vizkit.check(trace) for its findings.")
+    if found.unchecked:
+        notices.append(
+            f"Only partly checked, since the run is large. Not looked for: {'; '.join(found.unchecked)}. "
+            "trace.show(thorough=True) and vizkit.check(trace) look for everything."
+        )
+    if more := len(found.findings) - len(found.positions):
+        notices.append(f"{counted(more, 'more finding')} did not fit here. vizkit.check(trace) lists them all.")
+    for what, pools in (("UB values", patches.ub), ("result values", patches.results)):
+        if blocks := [block for block, pool in pools.items() if not pool.whole]:
+            lacking.append(f"{what} of {_named(recording, blocks)}")
+    if inputs := [name for name, pool in patches.inputs.items() if not pool.whole]:
+        lacking.append(f"values of {listed(inputs)}")
+    if not patches.replayed:
+        notices.append(
+            "These steps depend on too many earlier ones to replay at once. So no values are shown, and padding and "
+            "undefined bytes are drawn as data. Add thorough=True to trace.show to wait for them."
+        )
+    elif lacking:
+        notices.append(
+            f"To stay small, this view leaves out some {'; '.join(lacking)}. "
+            "trace.show(event=N) gives the steps around event N theirs first."
+        )
     if not len(recording):
         notices.append("The kernel issued no instruction, so there is nothing to play.")
     return notices
@@ -97,32 +131,32 @@ def _first_error(recording: Recording, steps: Steps, found: Sequence[Any], block
     return None
 
 
-def section(
-    recording: Recording,
-    choice: Choice,
-    steps: Steps,
-    patches: Patches,
-    found: Sequence[Any],
-    block: int | None,
-    event: int | None,
-) -> Section:
-    detailed = [each for each in choice.blocks if patches.ub[each].whole] if block is None else []
-    finding = -1
-    if event is None and (error := _first_error(recording, steps, found, block)):
-        finding, opening = error
-    elif event is None:
-        blocks = detailed or choice.blocks[:1]
-        whole = all(patches.ub[each].whole for each in blocks)
-        opening = _opening(recording, steps, blocks, len(steps.rows) if whole else patches.last_with_values(blocks[0]))
-    else:
-        opening = max(0, int(np.searchsorted(steps.column("event"), event, side="right")) - 1)
+def opening(
+    choice: Choice, steps: Steps, patches: Patches, found: Sequence[Any], block: int | None, position: int | None
+) -> dict[str, int]:
+    """The step to open on, and the finding to open, or -1."""
+    recording = choice.run.recording
+    if position is not None:
+        step = choice.step(position)
+        own = (at for at, each in enumerate(found) if step in each["steps"] and not choice.everything)
+        return {"opening": step, "finding": next(own, -1)}
+    if error := _first_error(recording, steps, found, block):
+        return {"opening": error[1], "finding": error[0]}
+    detailed = [each for each in choice.blocks if patches.ub[each].whole] if block is None and choice.everything else []
+    blocks = detailed or choice.blocks[:1]
+    whole = all(patches.ub[each].whole for each in blocks) or not patches.replayed
+    last = len(steps.rows) if whole else patches.last_with_values(blocks[0])
+    return {"opening": _opening(recording, steps, blocks, last), "finding": -1}
+
+
+def section(choice: Choice, patches: Patches, found: Found) -> dict[str, Any]:
+    recording = choice.run.recording
     return {
         "title": recording.title,
         "facts": facts(recording),
-        "notices": _notices(recording, choice, patches),
+        "notices": _notices(choice, patches, found),
+        "contents": "" if choice.everything else _contents(choice),
         "unit": unit(recording).title(),
-        "opening": opening,
-        "finding": finding,
-        "complete": len(choice.blocks) == recording.block_dim and not choice.cut,
+        "complete": choice.everything and not recording.partial,
         "events": len(recording),
     }

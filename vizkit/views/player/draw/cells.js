@@ -5,7 +5,8 @@
 import { Mark, NOBODY, PAGE_BYTES } from "../model/memory.js";
 import { decode, formatValue, readCell } from "../model/values.js";
 import { CHAR, fill, label, MONO, outline } from "./canvas.js";
-import { summarise } from "./overview.js";
+import { absentees, summarise } from "./overview.js";
+import { LEFT_OUT, PARTLY_LEFT_OUT } from "./theme.js";
 
 /** Elements smaller than this many pixels share a spot. */
 const FINEST = 2;
@@ -19,6 +20,7 @@ const sheet = document.createElement("canvas");
  * @property {number} address of element 0
  * @property {Dtype} dtype
  * @property {Dtype[]} dtypes the scene's
+ * @property {import("../model/left_out.js").LeftOut} [leftOut]
  */
 
 /** @param {CanvasRenderingContext2D} pen @param {Theme} theme @param {Folding} folding @param {Contents} contents */
@@ -42,7 +44,7 @@ export function paintCells(pen, theme, folding, contents) {
 }
 
 /** @param {CanvasRenderingContext2D} pen @param {Theme} theme @param {Folding} folding @param {Pane} pane @param {Box} box @param {Contents} contents */
-function paintShades(pen, theme, folding, pane, box, { memory, address, dtype, dtypes }) {
+function paintShades(pen, theme, folding, pane, box, { memory, address, dtype, dtypes, leftOut }) {
   const across = Math.max(1, Math.min(pane.columns, Math.floor(box.width / FINEST)));
   const down = Math.max(1, Math.min(pane.rows, Math.floor(box.height / FINEST)));
   const [width, height] = [box.width / across, box.height / down];
@@ -56,6 +58,7 @@ function paintShades(pen, theme, folding, pane, box, { memory, address, dtype, d
   let [page, pageStart] = [memory.pageAt(0), 0];
   const window = { ...pane, address, itemBytes: dtype.size, size: folding.size, pitch: folding.columns };
   const { addresses, gaps, filled } = summarise(memory, window, across, down);
+  const absent = leftOut?.starts.length ? absentees(leftOut, window, across, down) : null;
   for (let y = 0; y < down; y++) {
     let [runMark, runStart] = [Mark.DEFINED, 0];
     for (let x = 0; x <= across; x++) {
@@ -67,9 +70,13 @@ function paintShades(pen, theme, folding, pane, box, { memory, address, dtype, d
         page = memory.pageAt(byte);
         pageStart = byte < memory.size ? byte - at : -1;
       }
-      const mark = inside ? page.mark[at] : Mark.DEFINED;
+      const other = inside && absent ? absent.owners[sample] : NOBODY;
+      const elsewhere = other !== NOBODY && page.writer[at] === NOBODY && page.reader[at] === NOBODY;
+      const stripes = absent?.gaps[sample] ? PARTLY_LEFT_OUT : LEFT_OUT;
+      const mark = elsewhere ? stripes : inside ? page.mark[at] : Mark.DEFINED;
       // A spot that is only partly written has both the colour and the texture.
-      const texture = inside && mark === Mark.DEFINED && gaps[sample] ? Mark.FRESH : mark;
+      const gap = other === NOBODY ? Mark.FRESH : stripes;
+      const texture = inside && mark === Mark.DEFINED && gaps[sample] ? gap : mark;
       if (texture !== runMark) {
         if (runMark !== Mark.DEFINED) {
           const least = runMark === Mark.UNDEFINED || runMark === Mark.OUTSIDE ? SMALLEST_FAULT : 0;
@@ -84,6 +91,12 @@ function paintShades(pen, theme, folding, pane, box, { memory, address, dtype, d
         }
         runMark = texture;
         runStart = x;
+      }
+      if (elsewhere) {
+        const color = cores[other % cores.length];
+        for (let channel = 0; channel < 3; channel++) pixels[sample * 4 + channel] = color[channel];
+        pixels[sample * 4 + 3] = leftOut?.written ? 2 : 1;
+        magnitudes[sample] = Number.NaN;
       }
       if (!inside || mark !== Mark.DEFINED) continue;
       const known = dtypes[page.dtype[at] - 1]?.size === dtype.size && at + dtype.size <= PAGE_BYTES;
@@ -137,7 +150,7 @@ function paintRules(pen, theme, { cell, planeRows }, pane, box) {
 }
 
 /** @param {CanvasRenderingContext2D} pen @param {Theme} theme @param {Folding} folding @param {Pane} pane @param {Contents} contents */
-function paintValues(pen, theme, folding, pane, { memory, address, dtype, dtypes }) {
+function paintValues(pen, theme, folding, pane, { memory, address, dtype, dtypes, leftOut }) {
   const { width, height } = folding.cell;
   const room = Math.min(6, Math.floor((width - 2) / CHAR));
   const font = `${width >= 52 && height >= 20 ? 12 : 10}px ${MONO}`;
@@ -148,8 +161,9 @@ function paintValues(pen, theme, folding, pane, { memory, address, dtype, dtypes
       // A buffer may hold several dtypes at once. Bytes of another width would show as nonsense.
       const writtenAs = dtypes[memory.pageAt(at).dtype[at & (PAGE_BYTES - 1)] - 1];
       if (element >= folding.size || writtenAs?.size !== dtype.size) continue;
-      const { value } = readCell(memory, at, writtenAs);
-      if (value === null) continue;
+      const cell = readCell(memory, at, writtenAs);
+      const { value } = cell;
+      if (value === null || leftOut?.outdates(cell, at)) continue;
       const [x, y] = [pane.x + (column + 0.5) * width, pane.y + (row + 0.5) * height + 1];
       label(pen, formatValue(value, writtenAs, room), x, y, { color: theme.colors.ink, align: "center", font });
     }

@@ -1,5 +1,6 @@
 // When several elements share a spot of the picture, which one the spot shows.
 /** @import {Memory, Run} from "../model/memory.js" */
+/** @import {LeftOut} from "../model/left_out.js" */
 import { Mark } from "../model/memory.js";
 
 /**
@@ -33,7 +34,7 @@ function edges(length, spots) {
 /**
  * For each spot of a grid laid over a window: the address of its most telling element, and whether any of its
  * elements was never written. The cost follows the spots and the runs, not the elements.
- * @param {Memory} memory @param {Window} window @param {number} across @param {number} down
+ * @param {Pick<Memory, "runs">} memory @param {Window} window @param {number} across @param {number} down
  */
 export function summarise(memory, { address, itemBytes, size, pitch, row, rows, column, columns }, across, down) {
   const [lefts, tops] = [edges(columns, across), edges(rows, down)];
@@ -71,4 +72,26 @@ export function summarise(memory, { address, itemBytes, size, pitch, row, rows, 
     }
   }
   return { addresses, gaps, filled: (/** @type {number} */ spot) => ranks[spot] >= 0 };
+}
+
+/** @type {WeakMap<LeftOut, Map<string, {owners: Uint16Array, gaps: Uint8Array}>>} */
+const remembered = new WeakMap();
+const MOST_REMEMBERED = 32;
+
+/**
+ * For each spot, a block that touches it in steps that are left out, or NOBODY, and whether those steps miss part of it.
+ * This never changes as the cursor moves.
+ * @param {LeftOut} leftOut @param {Window} window @param {number} across @param {number} down
+ */
+export function absentees(leftOut, window, across, down) {
+  const known = remembered.get(leftOut) ?? new Map();
+  remembered.set(leftOut, known);
+  const key = JSON.stringify([window, across, down]);
+  if (!known.has(key)) {
+    if (known.size >= MOST_REMEMBERED) known.clear();
+    const { addresses, gaps } = summarise(leftOut, window, across, down);
+    if (leftOut.grain) gaps.fill(1);
+    known.set(key, { owners: Uint16Array.from(addresses, (address) => leftOut.ownerAt(address)), gaps });
+  }
+  return known.get(key);
 }

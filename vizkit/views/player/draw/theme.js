@@ -1,5 +1,9 @@
 import { Mark } from "../model/memory.js";
 
+/** Textures, beside those of the marks, for a spot that steps which are left out touch: all of it, or a part. */
+export const LEFT_OUT = Object.keys(Mark).length;
+export const PARTLY_LEFT_OUT = LEFT_OUT + 1;
+
 /** @param {string} hex @returns {number[]} */
 const channels = (hex) => [1, 3, 5].map((at) => Number.parseInt(hex.slice(at, at + 2), 16));
 
@@ -49,6 +53,8 @@ export class Theme {
     this.texture(Mark.UNDEFINED, colors.unknown, 0.15, 0.7, "M0 6L6 0M0 0L6 6");
     this.texture(Mark.PADDING, colors.padding, 0.2, 0.9, "M2 2.5h1.5");
     this.texture(Mark.OUTSIDE, colors.danger, 0.25, 0.8, "M2.5 0v6");
+    this.texture(LEFT_OUT, colors.card, 0, 0.75, "M0 1.5h6M0 4.5h6");
+    this.texture(PARTLY_LEFT_OUT, colors.card, 0, 0.85, "M0 .5h6M0 2.5h6M0 3.5h6M0 4.5h6M0 5.5h6");
   }
 
   /** @param {number} mark @param {string} color @param {number} ground @param {number} strength @param {string} path */

@@ -1,6 +1,6 @@
 // Follows the wiring of vizkit/views/scene/provenance.py from some bytes: back to their sources, or on to what they reach.
 /** @import {Scene} from "./scene.js" */
-/** @import {Access, Step} from "./types.js" */
+/** @import {Access, Column, Step} from "./types.js" */
 
 /** A byte's part in a path, as bits: it is the data, or it only chose where data went, as an index does. */
 export const [DATA, STEERS] = [1, 2];
@@ -54,7 +54,7 @@ class Walk {
     /** The part that each origin plays: step n's scalar read is n + 1, and joins are negative. @type {Roles} */
     this.origins = new Map();
     add(this.path.ends[memory], start, size, DATA);
-    /** @type {Record<string, Int32Array>} */
+    /** @type {Record<string, Column>} */
     this.wires = {};
     for (const [name, column] of Object.entries(scene.columns)) {
       if (name.startsWith("provenance.")) this.wires[name.split(".")[1]] = column;
@@ -108,6 +108,12 @@ class Walk {
         visit(operand[run], from + lane * sourceStride[run], to + lane * targetStride[run], steers[run]);
       }
     }
+  }
+
+  /** A path cannot be followed through UB across steps that are left out. @param {number} index */
+  loseAtGap(index) {
+    const { scene, path } = this;
+    if (scene.resumes.has(index)) path.ends[scene.ubOf(scene.columns["steps.block"][index])].clear();
   }
 
   /** Forget the bytes that a step used as scratch. @param {Step} step */
@@ -228,8 +234,10 @@ export function follow(scene, memory, start, size, forward) {
   for (let count = 0; count < scene.length; count++) {
     const index = forward ? count : scene.length - 1 - count;
     const { operands, kind } = forms[scene.columns["steps.form"][index]];
+    if (forward) walk.loseAtGap(index);
     if (operands[0]?.writes) walk.write(scene.step(index));
     else if (kind === "scalar") walk.read(scene.step(index));
+    if (!forward) walk.loseAtGap(index);
   }
   if (!forward) walk.path.stops.reverse();
   return walk.path;

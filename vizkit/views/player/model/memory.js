@@ -2,10 +2,10 @@ import { countUpTo } from "./scene.js";
 
 /** What a byte is. These match vizkit.isa.Mark, but a tensor that came with data starts DEFINED. */
 export const Mark = { FRESH: 0, DEFINED: 1, PADDING: 2, UNDEFINED: 3, OUTSIDE: 4 };
-export const NOBODY = -1;
+/** No block has this number. */
+export const NOBODY = 0xffff;
 
-const PAGE_BITS = 12;
-export const PAGE_BYTES = 1 << PAGE_BITS;
+export const PAGE_BYTES = 4096;
 
 /** @typedef {{start: number, end: number, mark: number, written: boolean, read: boolean}} Run bytes that are alike */
 
@@ -18,8 +18,8 @@ export class Page {
     this.mark = new Uint8Array(PAGE_BYTES);
     /** One more than the dtype that the byte was written as, or 0 where the scene does not carry its value. */
     this.dtype = new Uint8Array(PAGE_BYTES);
-    this.writer = new Int16Array(PAGE_BYTES);
-    this.reader = new Int16Array(PAGE_BYTES);
+    this.writer = new Uint16Array(PAGE_BYTES);
+    this.reader = new Uint16Array(PAGE_BYTES);
     /** Where each run ends, in order. @type {number[]} */
     this.ends = [];
     this.clear(mark);
@@ -66,7 +66,7 @@ export class Memory {
   /** The page to read an address from, at `address % PAGE_BYTES`. @param {number} address */
   pageAt(address) {
     if (address < 0 || address >= this.size) return BLANK[Mark.OUTSIDE];
-    return this.pages.get(address >> PAGE_BITS) ?? BLANK[this.initialMark];
+    return this.pages.get(Math.floor(address / PAGE_BYTES)) ?? BLANK[this.initialMark];
   }
 
   /** The runs that make up a range, in order. @param {number} start @param {number} end */
@@ -115,7 +115,7 @@ export class Memory {
    */
   edit(start, length, change) {
     for (let done = 0; done < length; ) {
-      const number = (start + done) >> PAGE_BITS;
+      const number = Math.floor((start + done) / PAGE_BYTES);
       const from = (start + done) % PAGE_BYTES;
       const to = Math.min(PAGE_BYTES, from + length - done);
       const page = this.pages.get(number) ?? new Page(this.initialMark);

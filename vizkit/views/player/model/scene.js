@@ -1,4 +1,4 @@
-/** @import {Header, Step, Access} from "./types.js" */
+/** @import {Access, Column, Header, Step} from "./types.js" */
 
 /** Undo the split into four byte planes that helps the arrays deflate. @param {Uint8Array} planes */
 function interleave(planes) {
@@ -17,14 +17,14 @@ export class Scene {
     const headerBytes = new DataView(buffer).getUint32(0, true);
     /** @type {Header} */
     this.header = JSON.parse(new TextDecoder().decode(new Uint8Array(buffer, 4, headerBytes)));
-    /** @type {Record<string, Int32Array>} */
+    /** @type {Record<string, Column>} */
     this.columns = {};
     /** @type {Record<string, Uint8Array>} */
     this.blobs = {};
-    for (const [name, { offset, length, integers }] of Object.entries(this.header.arrays)) {
+    for (const [name, { offset, length, kind }] of Object.entries(this.header.arrays)) {
       const bytes = interleave(new Uint8Array(buffer, 4 + headerBytes + offset, length));
-      if (integers) {
-        const column = new Int32Array(bytes.buffer);
+      if (kind !== "bytes") {
+        const column = new (kind === "int32" ? Int32Array : Float64Array)(bytes.buffer);
         for (let at = 1; at < column.length; at++) column[at] += column[at - 1];
         this.columns[name] = column;
       } else this.blobs[name] = bytes;
@@ -34,6 +34,8 @@ export class Scene {
     this.blocks = this.header.memories.blocks;
     this.slots = new Map(this.blocks.flatMap((block) => block.slots.map((slot) => [slot.row, slot])));
     this.faults = Map.groupBy(this.header.steps.faults, ([step]) => step);
+    /** The steps at which a block goes on after some that are left out. */
+    this.resumes = new Set(this.header.overview.resumes);
     this.length = this.columns["steps.event"].length;
     /** @type {number[]} */
     this.reaches = [];
@@ -42,6 +44,8 @@ export class Scene {
     this.columns["steps.block"].forEach((block, index) => {
       this.stepsOfBlock[block].push(index);
     });
+    /** The blocks that have steps here. */
+    this.carried = [...this.blocks.keys()].filter((block) => this.stepsOfBlock[block].length);
   }
 
   /** One of the interned lists that operands and feeds refer to. @param {number} id */

@@ -4,7 +4,7 @@ import { countUpTo } from "./scene.js";
 
 export const PIPES = ["S", "MTE2", "V", "MTE3"];
 
-/** @typedef {{causes: string[], total: number, microseconds: number, cores: number, label: string, notes: string[]}} Facts */
+/** @typedef {{causes: string[], total: number, microseconds: number | null, cores: number, label: string, notes: string[]}} Facts */
 /** @typedef {{steps: number[], starts: number[], busy: number}} Lane one pipe of one block, in order of time */
 
 /** @type {WeakMap<Scene, Schedule>} */
@@ -21,10 +21,10 @@ export class Schedule {
   /** @param {Scene} scene */
   constructor(scene) {
     const column = (/** @type {string} */ name) => scene.columns[`pipes.${name}`];
-    const [high, cycles] = [column("startHigh"), column("cycles")];
+    const cycles = column("cycles");
     this.scene = scene;
     this.facts = /** @type {{pipes: Facts}} */ (/** @type {unknown} */ (scene.header)).pipes;
-    this.start = Float64Array.from(column("startLow"), (low, step) => low + high[step] * 2 ** 30);
+    this.start = Float64Array.from(column("start"));
     this.end = this.start.map((start, step) => start + cycles[step]);
     /** Cycles for which a step's pipe stood idle before it. */
     this.stalled = column("stalled");

@@ -1,8 +1,9 @@
+import { LeftOut } from "./left_out.js";
 import { Mark, Memory } from "./memory.js";
 import { countUpTo } from "./scene.js";
 import { scheduleOf } from "./schedule.js";
 
-/** A patch with this mark records a read, and changes no byte. */
+/** A patch with this mark records a read, and may say what it found. */
 const READ = 255;
 
 /** Every memory at any step, made by pasting the bytes that Python recorded. */
@@ -16,6 +17,7 @@ export class State {
       ...scene.tensors.map((tensor) => pair(tensor.bytes, tensor.mark)),
       ...scene.blocks.map(() => pair(scene.header.memories.ubBytes, Mark.FRESH)),
     ];
+    this.leftOut = scene.tensors.map((_, id) => new LeftOut(scene, id));
     /** For play by time: a third copy, and the memory's patches in the order that they land. @type {{memory: Memory, order: Int32Array, times: Float64Array, landed: number}[]} */
     this.timed = [];
   }
@@ -66,7 +68,7 @@ export class State {
     const [steps, starts, lengths, marks] = ["step", "start", "length", "mark"].map((name) =>
       columns[`patches.${name}`].subarray(first, end),
     );
-    const edges = Int32Array.from(new Set([...starts, ...starts.map((start, at) => start + lengths[at])])).sort();
+    const edges = Float64Array.from(new Set([...starts, ...starts.map((start, at) => start + lengths[at])])).sort();
     const lastLanding = new Float64Array(edges.length + 1);
     const times = Float64Array.from(steps, (step, at) => {
       let time = step < 0 ? 0 : ends[step];
@@ -76,7 +78,7 @@ export class State {
       lastLanding.fill(time, low, high);
       return time;
     });
-    const order = steps.map((_, at) => at).sort((a, b) => times[a] - times[b] || a - b);
+    const order = Int32Array.from(steps.keys()).sort((a, b) => times[a] - times[b] || a - b);
     return { order: order.map((at) => first + at), times: times.sort() };
   }
 
@@ -90,13 +92,11 @@ export class State {
     ];
     const block = step < 0 ? -1 : columns["steps.block"][step];
     memory.edit(columns["patches.start"][patch], columns["patches.length"][patch], (page, from, to, done) => {
-      if (mark === READ) {
-        page.reader.fill(block, from, to);
-        return;
-      }
-      page.mark.fill(mark, from, to);
+      if (mark === READ) page.reader.fill(block, from, to);
+      else if (block >= 0) page.writer.fill(block, from, to);
+      if (mark === READ && source < 0) return;
+      page.mark.fill(mark === READ ? Mark.DEFINED : mark, from, to);
       page.dtype.fill(source < 0 ? 0 : columns["patches.dtype"][patch] + 1, from, to);
-      if (block >= 0) page.writer.fill(block, from, to);
       if (source >= 0) page.bytes.set(blobs["patches.pool"].subarray(source + done, source + done + to - from), from);
     });
   }

@@ -1,6 +1,8 @@
 // The scene as vizkit/views/scene writes it. Each section of `Header` comes from the Python module of its name.
 
 /**
+ * @typedef {Int32Array | Float64Array} Column whole numbers, as doubles only if they need over 32 bits
+ *
  * @typedef {object} Dtype
  * @property {string} name
  * @property {number} size bytes an element
@@ -25,6 +27,7 @@
  * @typedef {object} Block a launched block; its UB is memory number `tensors.length + block`
  * @property {"values" | "outline" | "omitted" | "untraced"} detail
  * @property {Slot[]} slots
+ * @property {number} [allSlots] how many it has, if `slots` holds only some
  * @property {number} reserved
  *
  * @typedef {object} Operand
@@ -58,24 +61,33 @@
  * @property {Feed[]} feeds
  * @property {Stations | null} stations
  *
+ * @typedef {{event: number, hit?: number}} Address the arguments of `trace.show` that open on a step
+ *
+ * @typedef {object} Overview a step's *place* counts every step of the run, block by block
+ * @property {[number, number][] | null} windows the places that the scene carries, or null if it has them all
+ * @property {number[]} resumes
+ * @property {number[]} faults the place of each finding
+ * @property {{written: boolean, grain: number}[]} tensors what steps that are left out do to each, to within `grain` bytes
+ *
  * @typedef {object} Finding
  * @property {string} severity
  * @property {string} code
  * @property {string} headline
  * @property {string[]} lines
  * @property {number[]} steps its first occurrences; for a race, the two sides come first
- * @property {boolean} leftOut whether it has events, but the scene carries none of them
+ * @property {Address | null} leftOut its first occurrence, if the scene does not carry that
  * @property {[number, number, number][]} spans the memory, start and end of the bytes at fault
  *
  * @typedef {object} Header
  * @property {{list: Finding[]}} findings
- * @property {{title: string, facts: string[], notices: string[], unit: string, opening: number, finding: number, complete: boolean, events: number}} summary
+ * @property {Overview} overview
+ * @property {{title: string, facts: string[], notices: string[], contents: string, unit: string, opening: number, finding: number, complete: boolean, events: number}} summary
  * @property {{cores: string[], pipes: Record<string, string>}} palette
  * @property {{dtypes: Dtype[], tensors: Tensor[], blocks: Block[], ubBytes: number}} memories
  * @property {{forms: Form[]}} instructions
  * @property {{tiles: string[], groups: string[], faults: [number, string][]}} steps
  * @property {{files: {name: string, lines: Record<string, string>}[], sites: [number, number][]}} sources
- * @property {Record<string, {offset: number, length: number, integers: boolean}>} arrays
+ * @property {Record<string, {offset: number, length: number, kind: "bytes" | "int32" | "float64"}>} arrays
  *
  * @typedef {object} Access one operand of one step, placed in a memory
  * @property {Operand} operand

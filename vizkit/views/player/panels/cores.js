@@ -5,14 +5,20 @@ import { make, setText } from "../draw/dom.js";
 import { countUpTo } from "../model/scene.js";
 
 const ROOMY = 6;
+/** Of more blocks than this, or under an overview, only those that have steps here get a button. */
+const CROWDED = 64;
 const ABSENT = { omitted: "left out", untraced: "untraced", values: "idle", outline: "idle" };
 
 /** Every core's UB in miniature. Choosing one jumps to its turn. @param {Stage} stage @returns {Panel} */
 export function cores(stage) {
   const { scene, state, cursor, theme } = stage;
   const { unit } = scene.header.summary;
-  const compact = scene.blocks.length > ROOMY;
-  const tabs = scene.blocks.map((_, block) => {
+  const shown =
+    scene.blocks.length > CROWDED || scene.header.summary.contents ? scene.carried : [...scene.blocks.keys()];
+  // A window may end before its block does.
+  const ended = scene.header.summary.contents ? "shown" : "ended";
+  const compact = shown.length > ROOMY;
+  const tabs = shown.map((block) => {
     const canvas = make("canvas");
     const status = make("span", { class: "detail" });
     const name = make("b", {}, compact ? `${block}` : `${unit} ${block}`);
@@ -33,7 +39,7 @@ export function cores(stage) {
       const rank = countUpTo(scene.stepsOfBlock[scene.columns["steps.block"][cursor.step]], cursor.step);
       return cursor.seek(steps[Math.min(rank, steps.length) - 1]);
     };
-    return { button, canvas, status, steps, painted: "" };
+    return { block, button, canvas, status, painted: "" };
   });
   const element = make("div", { class: compact ? "cores compact" : "cores" }, ...tabs.map((tab) => tab.button));
   element.style.setProperty("--across", `${Math.ceil(tabs.length / Math.ceil(tabs.length / 16))}`);
@@ -41,17 +47,17 @@ export function cores(stage) {
 
   /** @param {number} block @param {number} current */
   function statusOf(block, current) {
-    const { steps } = tabs[block];
+    const steps = scene.stepsOfBlock[block];
     if (!steps.length) return ABSENT[scene.blocks[block].detail];
     if (cursor.time !== null) {
       const [start, end] = cursor.schedule.span(block);
       if (cursor.time < start) return "to come";
-      if (cursor.time >= end) return "ended";
+      if (cursor.time >= end) return ended;
       return cursor.schedule.running(block, cursor.time).length ? "running" : "waiting";
     }
     if (block === current && cursor.step < steps[steps.length - 1]) return "running";
     if (cursor.step < steps[0]) return "to come";
-    return cursor.step < steps[steps.length - 1] ? "waiting" : "ended";
+    return cursor.step < steps[steps.length - 1] ? "waiting" : ended;
   }
 
   return {
@@ -59,21 +65,23 @@ export function cores(stage) {
     draw(step) {
       if (element.hidden) return;
       const { width } = measure(element);
-      tabs.forEach((tab, block) => {
+      for (const tab of tabs) {
+        const { block } = tab;
         const picture = [state.after(scene.ubOf(block), cursor.shown).applied, theme.name, width].join();
-        if (picture === tab.painted) return;
+        if (picture === tab.painted) continue;
         tab.painted = picture;
         const { pen, ...size } = begin(tab.canvas);
         paintAddressBar(pen, stage, block, { x: 0, y: 0, ...size }, scene.reach(block) || 1);
-      });
-      tabs.forEach((tab, block) => {
+      }
+      for (const tab of tabs) {
+        const { block } = tab;
         const status = statusOf(block, step.block);
         const pressed = String(block === step.block);
-        if (status === tab.status.textContent && pressed === tab.button.ariaPressed) return;
+        if (status === tab.status.textContent && pressed === tab.button.ariaPressed) continue;
         setText(tab.status, status);
         tab.button.title = `${unit} ${block}: ${status}`;
         tab.button.ariaPressed = pressed;
-      });
+      }
     },
   };
 }

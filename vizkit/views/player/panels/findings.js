@@ -1,5 +1,6 @@
 /** @import {Panel, Stage} from "../model/types.js" */
 import { make } from "../draw/dom.js";
+import { howToSee } from "./launch.js";
 
 /** What the checks found. Opening one goes to its step and marks its bytes. @param {Stage} stage @returns {Panel} */
 export function findings({ scene, cursor, highlights, redraw }) {
@@ -17,7 +18,7 @@ export function findings({ scene, cursor, highlights, redraw }) {
 
   const rows = list.map(({ severity, code, headline, lines, steps, spans, leftOut }, position) => {
     const summary = make("summary", {}, make("b", {}, severity), make("code", {}, code), make("span", {}, headline));
-    const absent = leftOut ? "Its steps are left out of this view: pass its block to show(block=N)." : "";
+    const absent = leftOut ? make("span", {}, "Its first step is left out of this view. ", ...howToSee(leftOut)) : "";
     const jumps = make("div", { class: "jumps" }, ...steps.map(jump), absent);
     const row = make("details", { class: severity }, summary, make("pre", {}, lines.join("\n")), jumps);
     summary.onclick = (event) => {

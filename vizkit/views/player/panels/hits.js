@@ -57,7 +57,7 @@ export function paintHits(pen, stage, step, width, height) {
     if (current) outline(pen, [box], theme.core(step.block));
     const color = hit.index > step.index ? muted : ink;
     const [font, column] = [`12px ${MONO}`, 36 * CHAR];
-    label(pen, `hit ${hit.index - first + 1} of ${end - first}`, 8, y, {
+    label(pen, `hit ${scene.columns["steps.hit"][hit.index] + 1} of ${scene.columns["steps.hits"][hit.index]}`, 8, y, {
       color: muted,
       font: `11px ${SANS}`,
       room: 110,

@@ -33,7 +33,7 @@ export class Lanes {
     this.chosen = Math.round(((x - this.map.x) / this.map.width) * this.count - this.shown / 2);
   }
 
-  /** Start where the mask first changes, since that is the part that needs explaining. @param {Int32Array} active */
+  /** Start where the mask first changes, since that is the part that needs explaining. @param {import("../model/types.js").Column} active */
   opening(active) {
     const change = active.indexOf(1 - active[0]);
     return change < this.shown - 1 ? 0 : change - Math.floor(this.shown * (active[0] ? 0.75 : 0.25));
@@ -88,7 +88,7 @@ export class Lanes {
     return Math.max(0, Math.min(count - this.shown, straight ? first : lowest));
   }
 
-  /** @param {CanvasRenderingContext2D} pen @param {Step} step @param {Int32Array} active @param {number} first @param {Access["operand"]} operand */
+  /** @param {CanvasRenderingContext2D} pen @param {Step} step @param {import("../model/types.js").Column} active @param {number} first @param {Access["operand"]} operand */
   paintMap(pen, step, active, first, { total, enabled }) {
     const { theme } = this.stage;
     const { map, count } = this;

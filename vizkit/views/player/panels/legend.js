@@ -1,5 +1,6 @@
 /** @import {Panel, Stage} from "../model/types.js" */
 import { make } from "../draw/dom.js";
+import { LEFT_OUT, PARTLY_LEFT_OUT } from "../draw/theme.js";
 import { Mark } from "../model/memory.js";
 import { MARK_NAMES } from "../model/values.js";
 
@@ -16,11 +17,16 @@ export function legend({ scene, theme }) {
       drawn = theme.name + step.block;
       const who = `${scene.header.summary.unit.toLowerCase()} ${step.block}`;
       const marks = [Mark.PADDING, Mark.FRESH, Mark.UNDEFINED, Mark.OUTSIDE];
+      /** @param {number} texture @param {string} text */
+      const striped = (texture, text) => key(`background: url(${theme.swatches[texture]}), ${color}c0`, text);
       element.replaceChildren(
         key(`background: ${theme.colors.input}40`, "input"),
         key(`background: ${color}40`, `read by ${who}`),
         key(`background: ${color}c0`, "written (deeper: larger)"),
         ...marks.map((mark) => key(`background: url(${theme.swatches[mark]})`, MARK_NAMES[mark])),
+        ...(scene.header.summary.contents
+          ? [striped(LEFT_OUT, "steps left out"), striped(PARTLY_LEFT_OUT, "… in part of a spot")]
+          : []),
         key("border: 1px dashed var(--line)", "free"),
         key("border: 1.5px dashed var(--ink)", "reading"),
         key("border: 1.5px solid var(--ink)", "writing"),

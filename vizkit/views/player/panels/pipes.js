@@ -126,10 +126,8 @@ export function pipes(stage) {
     element,
     draw({ block }) {
       const who = `${scene.header.summary.unit.toLowerCase()} ${block}`;
-      setText(
-        note,
-        `${who} · launch ${cyclesText(total)}, ${microseconds.toLocaleString("en", { maximumSignificantDigits: 3 })} µs`,
-      );
+      const time = microseconds?.toLocaleString("en", { maximumSignificantDigits: 3 });
+      setText(note, `${who} · ${time ? `launch ${cyclesText(total)}, ${time} µs` : "the steps shown, timed alone"}`);
       // By time, the listener above has just painted, unless it is the size or the theme that changed.
       if (cursor.time === null || look() !== painted) paint();
     },

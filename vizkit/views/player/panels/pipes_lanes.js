@@ -72,11 +72,13 @@ export class Lanes {
     this.width = Math.max(1, width - LEFT - RIGHT);
     const lanes = schedule.lanes[cursor.block];
     const [first, last] = schedule.span(cursor.block);
+    // Steps that are left out would count as idle time, unless the rest were timed without them.
+    const gapless = !this.stage.scene.header.summary.contents || schedule.facts.microseconds === null;
     PIPES.forEach((pipe, row) => {
       const y = AXIS + row * PITCH + 2 + BAR / 2;
       label(pen, pipe, 0, y, { color: ink, font: `600 11px ${SANS}` });
       const share = `${Math.round((100 * lanes[row].busy) / (last - first))}% busy`;
-      label(pen, share, width, y, { color: muted, font: FONT, align: "right" });
+      if (gapless) label(pen, share, width, y, { color: muted, font: FONT, align: "right" });
       fill(pen, { x: LEFT, y: y - BAR / 2, width: this.width, height: BAR }, line, 0.18);
     });
     this.axis(pen, height);

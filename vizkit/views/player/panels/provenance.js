@@ -107,7 +107,8 @@ function verdict(stage, { stops, ends, gaps }, forward) {
   const lines = [];
   if (!stops.length) lines.push(line("", forward ? "No step shown here reads it." : "No step shown here writes it."));
   else if (data) lines.push(line("path", forward ? "Reaches" : "Made from", data));
-  else lines.push(line("path", forward ? "Its value reaches no output." : "No input's value reaches it."));
+  else if (!scene.header.summary.contents)
+    lines.push(line("path", forward ? "Its value reaches no output." : "No input's value reaches it."));
   if (steering) lines.push(line("steer", forward ? "Steers" : "Steered by", steering));
   if (!forward && ends.slice(scene.tensors.length).some((bytes) => bytes.size)) {
     lines.push(line("fault", "The path also reads UB bytes that nothing had written."));

@@ -139,7 +139,8 @@ export class TensorCard {
 
     const { pen, width, height } = begin(this.canvas);
     this.folding = this.fold(width, height);
-    paintCells(pen, theme, this.folding, { memory, address: 0, dtype: this.dtype, dtypes: scene.dtypes });
+    const leftOut = state.leftOut[this.id];
+    paintCells(pen, theme, this.folding, { memory, address: 0, dtype: this.dtype, dtypes: scene.dtypes, leftOut });
     paintTicks(pen, theme, this.folding);
     paintAccesses(pen, this.stage, step, this.id, (start, end) => this.boxes(start, end));
     highlights.paint(pen, theme, this.id, cursor.shown, (start, end) => this.boxes(start, end));

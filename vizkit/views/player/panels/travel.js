@@ -64,7 +64,7 @@ export class Travel {
     const { scene, cursor } = this.stage;
     const { schedule } = cursor;
     const tabs = this.element.parentElement?.querySelectorAll(".cores canvas") ?? [];
-    return scene.blocks.flatMap((_, block) => {
+    return scene.carried.flatMap((block) => {
       const running = schedule.running(block, time);
       if (block !== step.block)
         return running.flatMap((index) => this.routesOf(scene.step(index), corner, tabs[block]));

@@ -195,7 +195,7 @@ export function unifiedBuffer(stage) {
       if (picture === painted) return;
       painted = picture;
       const { pen, width, height } = begin(canvas);
-      const { slots, reserved, detail } = scene.blocks[step.block];
+      const { slots, allSlots = slots.length, reserved, detail } = scene.blocks[step.block];
       shownMemory = scene.ubOf(step.block);
       paintBar(pen, step.block, width);
       drawers = arrange(step, width, height);
@@ -211,8 +211,8 @@ export function unifiedBuffer(stage) {
       );
       const who = `${scene.header.summary.unit.toLowerCase()} ${step.block}`;
       const facts = [`each core's own unified buffer · ${who} reserves ${grouped(reserved)} of ${grouped(ubBytes)} B`];
-      if (drawers.length < slots.length) facts.push(`${drawers.length} of ${slots.length} slots enlarged`);
-      if (detail === "outline") facts.push("values are left out to save room");
+      if (drawers.length < allSlots) facts.push(`${drawers.length} of ${grouped(allSlots)} slots enlarged`);
+      if (detail === "outline") facts.push("some values are left out");
       setText(note, facts.join(" · "));
     },
     locate: (memory, start, end) =>

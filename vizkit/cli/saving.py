@@ -1,0 +1,48 @@
+"""The files that `run` and `check` write, and the options that say where the player opens."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+import vizkit
+from vizkit.api.trace import saved_as
+from vizkit.cli import terminal
+
+Outputs = Annotated[
+    list[Path] | None,
+    typer.Option(
+        "--output",
+        "-o",
+        dir_okay=False,
+        metavar="FILE",
+        help="Save as .html (the player), .vkt (the trace), .jsonl (events) or .json (Perfetto). May be repeated.",
+    ),
+]
+ShowBlock = Annotated[int | None, typer.Option("--show-block", metavar="N", help="Open the player on this block.")]
+ShowEvent = Annotated[
+    int | None,
+    typer.Option("--show-event", metavar="N", help="Open the player on this event. It carries the steps around it."),
+]
+ShowHit = Annotated[
+    int | None, typer.Option("--show-hit", metavar="N", help="Which scalar access of --show-event to open on.")
+]
+
+
+class Saver:
+    """Refuses bad options when it is made, before any long work."""
+
+    def __init__(self, paths: list[Path] | None, block: int | None, event: int | None, hit: int | None) -> None:
+        self._suffixes = {path: saved_as(path) for path in paths or ()}
+        self._block, self._event, self._hit = block, event, hit
+        if (block, event, hit) != (None, None, None) and ".html" not in self._suffixes.values():
+            raise vizkit.InputError("the --show options say where the player opens: add -o FILE.html")
+
+    def save(self, trace: vizkit.Trace) -> None:
+        # The player goes last, so that a place which the trace lacks does not cost the trace.
+        for path, suffix in sorted(self._suffixes.items(), key=lambda pair: pair[1] == ".html"):
+            if suffix == ".html":  # thorough, since the command runs every check anyway
+                trace.show(self._block, event=self._event, hit=self._hit, thorough=True).save(path)
+            else:
+                trace.save(path)
+            terminal.say(f"Wrote {path}")

@@ -1,0 +1,34 @@
+"""The steps that a scene carries, as a recording of their own that is quick to time."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from vizkit.analysis.accesses import ranges
+from vizkit.trace import Recording
+from vizkit.views.scene.choice import Choice
+
+
+def excerpt(choice: Choice) -> Recording:
+    """Only its events, operands and hits are numbered afresh, which is all that the timeline reads."""
+    run, recording = choice.run, choice.run.recording
+    events, first_steps = np.unique(run.event[choice.positions], return_index=True)
+    columns = type(recording.columns)(*(column[events] for column in recording.columns))
+    is_hit = run.hit[choice.positions] >= 0
+    runs = is_hit[first_steps]
+    columns.value[runs] = (np.cumsum(is_hit) - 1)[first_steps[runs]]
+
+    waiting = np.array([bool(form.sync and form.sync.action == "wait") for form in recording.forms])
+    waits = np.flatnonzero(waiting[columns.form])
+    sets = events[waits] - columns.value[waits]
+    columns.value[waits] = np.where(np.isin(sets, events), waits - np.searchsorted(events, sets), 0)
+
+    firsts = recording.first_operand[events]
+    operands, hits = ranges(firsts, recording.first_operand[events + 1] - firsts), run.hit[choice.positions[is_hit]]
+    return replace(
+        recording,
+        blocks=tuple(sorted(choice.blocks)),
+        columns=columns,
+        operands=type(recording.operands)(*(column[operands] for column in recording.operands)),
+        hits=type(recording.hits)(*(column[hits] for column in recording.hits)),
+    )
