@@ -10,6 +10,7 @@ from vizkit.hardware.errors import InputError
 from vizkit.hardware.samples import Sample, given
 from vizkit.hardware.tensors import TensorSpec
 from vizkit.ops.operator import Staged
+from vizkit.ops.plans import Share
 from vizkit.trace import Expected, Tiling
 
 X = TensorSpec((1, 4, 8), "float32")
@@ -127,6 +128,8 @@ def test_an_operator_may_swap_axes_work_in_place_and_promise_a_part(monkeypatch)
         family="950",
         check=lambda job: None,
         tile=lambda job: (Tiling(0, 1, {}), ""),
+        share=lambda job, tiling, block: Share(block, {}, 1, 8, 8, ()),
+        least_steps=lambda job, tiling, share: 1,
         notes=lambda job, tiling: (),
         kernels={0: fill_first_row},
         stage=stage,

@@ -2,6 +2,7 @@
 
 import dataclasses
 import math
+from collections.abc import Iterator
 from numbers import Real
 from typing import NamedTuple
 
@@ -10,13 +11,13 @@ import numpy as np
 from vizkit.hardware.errors import InputError
 from vizkit.isa import Mark
 from vizkit.sim.arguments import TOLERANCES
-from vizkit.trace import Expected, Recording
+from vizkit.trace import Recording
 
 _PIECE = 1 << 16
 
 
 class Verdict(NamedTuple):
-    matches: bool | None  # None if nothing was expected
+    matches: bool | None  # None if nothing was compared
     text: str
 
 
@@ -47,29 +48,40 @@ def tolerances(recording: Recording, name: str, rtol: float | None, atol: float 
 
 def with_tolerances(recording: Recording, rtol: float | None, atol: float | None) -> Recording:
     """The same run, held to its expected values more or less tightly."""
-    expected = {
-        name: Expected(own.values, *tolerances(recording, name, rtol, atol), own.promised)
-        for name, own in recording.expected.items()
-    }
+    expected = {}
+    for name, own in recording.expected.items():
+        relative, absolute = tolerances(recording, name, rtol, atol)
+        expected[name] = dataclasses.replace(own, rtol=relative, atol=absolute)
     return dataclasses.replace(recording, expectations=lambda: expected)
 
 
-def wrong_elements(recording: Recording, name: str) -> np.ndarray:
-    """A mask in GM's layout, of promised elements only, and in a trace of some blocks only of those written.
+def _judged_spans(recording: Recording, name: str) -> list[range]:
+    """The flat elements to compare. A trace of some blocks says nothing of what they did not write."""
+    tensor = recording.tensors[name]
+    return tensor.written_spans if recording.partial else [range(math.prod(tensor.spec.stored_shape))]
 
-    An undefined element is wrong whatever its bytes are.
+
+def wrong_elements(recording: Recording, name: str) -> Iterator[np.ndarray]:
+    """Ascending flat positions in GM, of promised elements only, and in a trace of some blocks only of those written.
+
+    An undefined element is wrong whatever its bytes are. They come in pieces, since whole temporaries cost more than
+    the comparison.
     """
     tensor, expected = recording.tensors[name], recording.expected[name]
-    actual, wanted, marks = (array.reshape(-1) for array in (tensor.values(), expected.values, tensor.marks()))
-    wrong = np.zeros(actual.size, bool)
-    for start in range(0, actual.size, _PIECE):  # in pieces, since whole temporaries cost more than the comparison
-        piece = slice(start, start + _PIECE)
-        judged = marks[piece] != Mark.FRESH if recording.partial else np.True_
-        if judged.any():
-            off = differing(actual[piece], wanted[piece], expected.rtol, expected.atol)
-            wrong[piece] = (off | ~tensor.is_defined(marks[piece])) & judged
-    wrong = wrong.reshape(tensor.spec.stored_shape)
-    return wrong if expected.promised is None else wrong & expected.promised
+    marks, promised = tensor.marks().reshape(-1), None if expected.promised is None else expected.promised.reshape(-1)
+    for span in _judged_spans(recording, name):
+        wanted, actual = expected.part(span), tensor.part(span)
+        for offset in range(0, len(span), _PIECE):
+            piece, start = slice(offset, offset + _PIECE), span.start + offset
+            in_tensor = slice(start, min(start + _PIECE, span.stop))
+            wrong = differing(actual[piece], wanted[piece], expected.rtol, expected.atol)
+            wrong |= ~tensor.is_defined(marks[in_tensor])
+            if recording.partial:
+                wrong &= marks[in_tensor] != Mark.FRESH
+            if promised is not None:
+                wrong &= promised[in_tensor]
+            if wrong.any():
+                yield start + np.flatnonzero(wrong)
 
 
 def verdict(recording: Recording) -> Verdict:
@@ -78,8 +90,10 @@ def verdict(recording: Recording) -> Verdict:
     if not recording.expected:
         return Verdict(None, "no expected values")
     for name in recording.expected:
-        wrong = wrong_elements(recording, name)
-        if wrong.any():
-            return Verdict(False, f"{name} differs from the reference in {wrong.sum():,} of {wrong.size:,} elements")
+        if count := sum(piece.size for piece in wrong_elements(recording, name)):
+            size = math.prod(recording.tensors[name].spec.stored_shape)
+            return Verdict(False, f"{name} differs from the reference in {count:,} of {size:,} elements")
+    if not any(_judged_spans(recording, name) for name in recording.expected):
+        return Verdict(None, "not compared with the reference, since the traced blocks wrote no output")
     where = " where the traced blocks wrote" if recording.partial else ""
     return Verdict(True, f"matches the reference{where}")

@@ -2,7 +2,7 @@
 
 import math
 import zlib
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -14,6 +14,9 @@ from vizkit.hardware.limits import TENSOR_BYTES
 from vizkit.hardware.tensors import TensorSpec
 
 PAGE_BYTES = 1 << 16
+SMALL_BYTES = 8 << 20  # up to here, making a tensor whole costs too little to be worth avoiding
+# What undefined bytes hold: NaN in every float type, so that no result is right by luck.
+POISON = 0xFF
 _SAMPLE_INSTEAD = (
     "An array is copied whole. Give its shape and dtype instead, and trace a few blocks with blocks=[0, -1]."
 )
@@ -65,7 +68,27 @@ class Given:
         return self.values
 
 
-Contents = Sample | Given
+@dataclass(frozen=True, eq=False)
+class Excerpt:
+    """The pages of a sample that a file kept, by number. The others read as undefined bytes do."""
+
+    spec: TensorSpec
+    pages: Mapping[int, np.ndarray]
+    name: str
+
+    def page(self, number: int) -> np.ndarray:
+        if number in self.pages:
+            return self.pages[number]
+        return np.full(min(PAGE_BYTES, self.spec.nbytes - number * PAGE_BYTES), POISON, np.uint8)
+
+    def array(self) -> np.ndarray:
+        raise InputError(
+            f"This trace's file holds only the part of {self.name} that the traced blocks touched. "
+            "For the whole of it, run the job again with the same seed."
+        )
+
+
+Contents = Sample | Given | Excerpt
 
 
 def numpy_view(value: Any) -> Any:

@@ -1,9 +1,15 @@
 """GM and UB as bytes, each with a mark that says whether it holds anything."""
 
+import contextlib
+import mmap
+import sys
+from collections.abc import Iterable
+
 import numpy as np
 
+from vizkit.hardware.errors import InputError
 from vizkit.hardware.limits import TENSOR_BYTES
-from vizkit.hardware.samples import PAGE_BYTES, Contents
+from vizkit.hardware.samples import PAGE_BYTES, POISON, Contents
 from vizkit.isa.layout import Bursts, Layout
 
 
@@ -17,10 +23,36 @@ class Mark:
     OUTSIDE = 4  # came from beyond the end of a memory
 
 
-# What undefined bytes hold: NaN in every float type, so that no result is right by luck.
-POISON = 0xFF
 _ALL_DEFINED = bytes([Mark.DEFINED]) * (1 << 19)
 _ONES = memoryview(_ALL_DEFINED)
+_MAP_NORESERVE = 0x4000  # Linux's; the mmap module names it only from Python 3.13
+
+
+class _NoAddresses(InputError, MemoryError):
+    """A refusal that whoever loads a file must not take for damage."""
+
+
+def blank(size: int) -> np.ndarray:
+    """Zero bytes that take memory only where they are written.
+
+    From 4 MiB, np.zeros asks Linux for huge pages, so that one byte costs 2 MiB, and it refuses more than RAM holds.
+    """
+    try:
+        if size < 4 << 20 or sys.platform != "linux":
+            return np.zeros(size, np.uint8)
+        region = mmap.mmap(-1, size, mmap.MAP_PRIVATE | _MAP_NORESERVE)
+    except (MemoryError, OSError, OverflowError, ValueError):
+        raise _NoAddresses(
+            f"A tensor of {size:,} B does not fit in this process's address space. Even with blocks=, each tensor "
+            "takes addresses for twice its size. Use a smaller shape, or raise the cap (ulimit -v) if there is one."
+        ) from None
+    with contextlib.suppress(OSError):  # a kernel without huge pages
+        region.madvise(mmap.MADV_NOHUGEPAGE)
+    return np.frombuffer(region, np.uint8)
+
+
+def page_slice(number: int) -> slice:
+    return slice(number * PAGE_BYTES, (number + 1) * PAGE_BYTES)
 
 
 class Memory:
@@ -31,8 +63,7 @@ class Memory:
 
     def __init__(self, size: int, contents: Contents | None = None) -> None:
         self.size, self.contents = size, contents
-        self.data = np.zeros(size, np.uint8)
-        self.marks = np.zeros(size, np.uint8)
+        self.data, self.marks = blank(size), blank(size)
         self.written = False
         self._data, self._marks = self.data.data, self.marks.data
         self._unfilled = bytearray(b"\1") * -(-size // PAGE_BYTES)
@@ -40,11 +71,14 @@ class Memory:
         self._all_defined = contents is not None
 
     @classmethod
-    def holding(cls, data: np.ndarray, marks: np.ndarray, contents: Contents | None) -> "Memory":
-        """A memory as a launch left it."""
-        memory = cls(data.size, contents)
-        memory.data[:], memory.marks[:] = data, marks
-        memory._unfilled[:] = bytes(len(memory._unfilled))
+    def holding(
+        cls, size: int, contents: Contents | None, pages: Iterable[tuple[int, np.ndarray, np.ndarray]]
+    ) -> "Memory":
+        """A memory as a launch left it, given the number, the bytes and the marks of each page that was written."""
+        memory = cls(size, contents)
+        for page, data, marks in pages:
+            memory.data[page_slice(page)], memory.marks[page_slice(page)] = data, marks
+            memory._unfilled[page] = 0
         memory.written, memory._all_defined = True, False
         return memory
 
@@ -107,8 +141,19 @@ class Memory:
     def whole(self) -> np.ndarray:
         """Every byte, with the untouched pages filled in."""
         TENSOR_BYTES.admit(self.size, "The whole tensor takes")
-        self._fill_under(Bursts(self.size), 0)
+        self.fill(0, self.size)
         return self.data
+
+    def written_pages(self) -> list[int]:
+        filled = np.flatnonzero(np.frombuffer(self._unfilled, np.uint8) == 0).tolist()
+        return [page for page in filled if self.marks[page_slice(page)].any()]
+
+    def fill(self, low: int, high: int) -> None:
+        """Make `data` valid from `low` up to `high`."""
+        page, end = max(low, 0) // PAGE_BYTES, max(high - 1, 0) // PAGE_BYTES + 1
+        while (page := self._unfilled.find(1, page, end)) >= 0:
+            self.data[page_slice(page)] = POISON if self.contents is None else self.contents.page(page)
+            self._unfilled[page] = 0
 
     def _unless_defined(self, marks: np.ndarray) -> np.ndarray | None:
         marks = np.where(marks, marks, np.uint8(self._fresh))
@@ -133,8 +178,4 @@ class Memory:
 
     def _fill_under(self, layout: Layout, address: int) -> None:
         for low, high in layout.spans().tolist():
-            page, end = max(address + low, 0) // PAGE_BYTES, max(address + high - 1, 0) // PAGE_BYTES + 1
-            while (page := self._unfilled.find(1, page, end)) >= 0:
-                values = POISON if self.contents is None else self.contents.page(page)
-                self.data[page * PAGE_BYTES : (page + 1) * PAGE_BYTES] = values
-                self._unfilled[page] = 0
+            self.fill(address + low, address + high)

@@ -36,6 +36,7 @@ def bind(operator: Operator, chip: chips.Chip | str | None, arguments: Mapping[s
         chips.default_chip(operator.family) if chip is None else chips.chip(chip),
         {name: _spec(f"{operator.name}: {name}", value) for name, value in tensors.items()},
         {name: values[name] for name in operator.attributes},
+        frozenset(name for name, value in tensors.items() if isinstance(value, TensorSpec)),
     )
     operator.check(job)
     return job, tensors

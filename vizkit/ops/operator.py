@@ -13,6 +13,7 @@ from vizkit.hardware.errors import InputError
 from vizkit.hardware.samples import Contents, Draw
 from vizkit.hardware.tensors import TensorSpec
 from vizkit.ops.drawing import Sheet
+from vizkit.ops.parts import Rows, Slab
 from vizkit.ops.plans import Share
 from vizkit.trace import Expected, Recording, Tiling
 
@@ -29,6 +30,7 @@ class Job:
     chip: Chip
     specs: Mapping[str, TensorSpec]
     attributes: Mapping[str, Any]
+    drawn: frozenset[str] = frozenset()  # the tensors that were given as a TensorSpec, and so get valid sample data
 
     def require(self, tensor: str, holds: bool, rule: str) -> None:
         """Refuse the job, naming the tensor, its value and the rule, unless the rule holds."""
@@ -46,12 +48,14 @@ class Staged:
 
     `arguments` are the kernel's, by name. An input that the kernel writes is an output in place.
     `swapped` names the tensors in which the host exchanged two axes; outputs are exchanged back for the caller.
-    `notes` add what only the data can tell to the plan's notes.
+    A Sample is not rearranged: it is drawn in the swapped shape, and the caller sees that swapped back.
+    `notes` add what only the data can tell to the plan's notes, and `least_steps` to the operator's own bound.
     """
 
     arguments: Mapping[str, Any]
     swapped: Mapping[str, tuple[int, int]] = field(default_factory=dict)
     notes: Sequence[str] = ()
+    least_steps: Callable[[Tiling, Share], int] | None = None
 
 
 @dataclass(frozen=True)
@@ -101,6 +105,9 @@ class Operator:
     stage: Callable[[Job, Mapping[str, Contents], TilingData], Staged]
     # The documented output, in the caller's layout, with its tolerance and the part of it that is promised.
     reference: Callable[[Job, Mapping[str, np.ndarray]], Expected]
+    # A smaller call of `reference` that covers these flat elements of the output, all promised, from the staged
+    # inputs. It lets a trace of a few blocks be compared without making whole tensors.
+    slab: Callable[[Job, Mapping[str, Rows], range], Slab] | None = None
     # For faults that only this operator knows, such as an index out of range. They also run on loaded traces.
     checks: tuple[Check, ...] = ()
     # Its own drawing in the player, from the trace alone. Given blocks, the most wanted first, it yields series of

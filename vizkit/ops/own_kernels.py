@@ -8,11 +8,13 @@ import numpy as np
 
 from vizkit.hardware import chips
 from vizkit.hardware.errors import InputError, nearest
+from vizkit.hardware.samples import Given, Sample
 from vizkit.hardware.tensor_text import names_a_tensor
 from vizkit.hardware.tensors import Empty
 from vizkit.hardware.typed import whole_number
+from vizkit.ops.expecting import too_large_to_compare
 from vizkit.ops.overrides import laid_over
-from vizkit.sim.arguments import as_tensor, checked_seed, parameters_of, read_argument
+from vizkit.sim.arguments import as_tensor, checked_seed, chosen_blocks, parameters_of, read_argument
 from vizkit.sim.compiled import CompiledKernel, launch_either
 from vizkit.trace import Recording, Tiling
 
@@ -63,8 +65,14 @@ def run_kernel(
         result = _call(reference, "reference", {**arguments, **values, **arrays})
         return {outputs[0]: result} if len(outputs) == 1 and not isinstance(result, Mapping) else result
 
-    options |= {"expected": expected} if reference else {}
-    return launch_either(kernel, arguments, chip=machine, seed=seed, **launched, **options)
+    count, traced = chosen_blocks(launched["block_dim"], options.get("blocks"))
+    specs = [value.spec for value in arguments.values() if isinstance(value, Empty | Given | Sample)]
+    excuse = too_large_to_compare(sum(spec.nbytes for spec in specs)) if reference and len(traced) < count else ""
+    options |= {"expected": expected} if reference and not excuse else {}
+    options |= {} if options.get("blocks") is None else {"blocks": traced}  # an iterator has been used up
+    recording = launch_either(kernel, arguments, chip=machine, seed=seed, **launched, **options)
+    recording.notes += (excuse,) * bool(excuse)
+    return recording
 
 
 def _with_fields(

@@ -84,10 +84,17 @@ def describe_field(value: object) -> str:
 
 def _share_rows(plan: Plan) -> list[tuple[str, str, str]]:
     """Of each run of blocks with the same tiles, the first and the last: a ragged share is never left out."""
+
+    def row(share: Share) -> tuple[str, str, str]:
+        return f"block {share.block}", describe_share(share), describe_tiles(share)
+
     groups = []
-    for tiles, run in itertools.groupby(plan.shares, describe_tiles):
-        rows = [(f"block {share.block}", describe_share(share), tiles) for share in run]
-        groups.append(rows if len(rows) <= 4 else [rows[0], ("...", f"{len(rows) - 2:,} more alike", ""), rows[-1]])
+    for _, alike in itertools.groupby(plan.shares, describe_tiles):
+        run = list(alike)
+        if len(run) <= 4:
+            groups.append(list(map(row, run)))
+        else:
+            groups.append([row(run[0]), ("...", f"{len(run) - 2:,} more alike", ""), row(run[-1])])
     if len(groups) > _MOST_GROUPS:
         groups[_MOST_GROUPS // 2 : -_MOST_GROUPS // 2] = [[("...", "", "")]]
     return [row for rows in groups for row in rows]

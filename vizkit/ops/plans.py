@@ -1,5 +1,6 @@
 """What can be said about a launch from shapes alone."""
 
+import itertools
 from collections.abc import Mapping
 from dataclasses import dataclass
 
@@ -88,7 +89,8 @@ class Plan(Tiling):
     @property
     def fullest(self) -> Share:
         """The share that reserves the most UB."""
-        return max(self.shares, key=lambda share: share.ub_bytes)
+        distinct = (next(alike) for _, alike in itertools.groupby(self.shares, lambda share: share.buffers))
+        return max(distinct, key=lambda share: share.ub_bytes)
 
     @property
     def budget(self) -> tuple[Reservation, ...]:

@@ -1,6 +1,5 @@
 """Runs an operator: tile, stage the tensors, launch."""
 
-import functools
 from collections.abc import Iterable, Mapping
 from typing import Any
 
@@ -10,13 +9,14 @@ from vizkit.hardware.limits import EVENTS, FEWER_BLOCKS, TENSOR_BYTES
 from vizkit.hardware.samples import Contents, Given, Sample, given
 from vizkit.hardware.tensors import TensorSpec
 from vizkit.ops.arguments import bind
+from vizkit.ops.expecting import expect
 from vizkit.ops.operator import Job, Operator, TilingData
 from vizkit.ops.overrides import differences, override
 from vizkit.ops.own_kernels import Function, run_kernel
 from vizkit.ops.registry import find
 from vizkit.sim.arguments import checked_seed, chosen_blocks
 from vizkit.sim.launch import launch
-from vizkit.trace import Expected, Recording, Tiling
+from vizkit.trace import Recording
 
 
 def run(
@@ -46,18 +46,27 @@ def run(
     chosen, _ = operator.tile(job)
     used, notes = override(operator, chosen, tiling, tiling_key, block_dim)
     changes = "; ".join(differences(chosen, used))
-    options["blocks"] = _admitted(operator, job, used, blocks, is_tilers=not changes)
+    traced = chosen_blocks(used.block_dim, blocks)[1]
+    # A given tiling may make no sense, and is held to the limit as it runs.
+    shares = [] if changes else [operator.share(job, used, block) for block in traced]
+    _admit_steps(operator, [operator.least_steps(job, used, share) for share in shares])
+    if blocks is None:
+        nbytes = sum(spec.nbytes for spec in job.specs.values())
+        TENSOR_BYTES.admit(nbytes, f"The inputs of {operator.name} take", FEWER_BLOCKS)
+    else:
+        options["blocks"] = traced
     contents = _contents(operator, job, tensors, checked_seed(seed))
     staged = operator.stage(job, contents, TilingData(**used.fields))
+    if staged.least_steps:
+        _admit_steps(operator, [staged.least_steps(used, share) for share in shares])
     try:
-        return launch(
+        recording = launch(
             operator.kernels[used.key],
             staged.arguments,
             block_dim=used.block_dim,
             chip=job.chip,
             family=operator.family,
             **options,
-            expected=functools.partial(_expected, operator, job, contents, staged.swapped),
             title=operator.name,
             operator=operator.name,
             attributes=job.attributes,
@@ -71,21 +80,15 @@ def run(
         # In C++ these have no defined result, so there is no behaviour to reproduce.
         failure = "divides by zero" if isinstance(error, ZeroDivisionError) else "reads past the end of a tiling array"
         raise InputError(f"{operator.name}: the kernel {failure} with this tiling, where {changes}") from error
+    expect(recording, operator, job, contents, staged)
+    return recording
 
 
-def _admitted(operator: Operator, job: Job, tiling: Tiling, blocks: Any, is_tilers: bool) -> tuple[int, ...] | None:
-    """The blocks to trace, or None for all. A launch that would pass a limit is refused before any data is made."""
-    traced = chosen_blocks(tiling.block_dim, blocks)[1]
-    if is_tilers:  # a given tiling may make no sense, and is held to the limit as it runs
-        steps = [operator.least_steps(job, tiling, operator.share(job, tiling, block)) for block in traced]
-        alone = "That is so even with blocks=, so use a smaller shape; vizkit plan takes any size."
-        EVENTS.admit(max(steps), f"One block of {operator.name} alone would take at least", alone)
-        EVENTS.admit(sum(steps), f"{operator.name} would take at least", FEWER_BLOCKS)
-    if blocks is None:
-        TENSOR_BYTES.admit(
-            sum(spec.nbytes for spec in job.specs.values()), f"The inputs of {operator.name} take", FEWER_BLOCKS
-        )
-    return None if blocks is None else traced
+def _admit_steps(operator: Operator, steps: list[int]) -> None:
+    """Refuse a launch whose traced blocks take at least so many steps each, if that would pass the limit."""
+    alone = "That is so even with blocks=, so use a smaller shape; vizkit plan takes any size."
+    EVENTS.admit(max(steps, default=0), f"One block of {operator.name} alone would take at least", alone)
+    EVENTS.admit(sum(steps), f"{operator.name} would take at least", FEWER_BLOCKS)
 
 
 def _contents(operator: Operator, job: Job, tensors: Mapping[str, Any], seed: int) -> dict[str, Contents]:
@@ -97,13 +100,3 @@ def _contents(operator: Operator, job: Job, tensors: Mapping[str, Any], seed: in
     }
     draws = operator.draws(job, supplied, seed) if len(supplied) < len(tensors) else {}
     return {name: supplied.get(name) or Sample(spec, seed, draws.get(name), name) for name, spec in job.specs.items()}
-
-
-def _expected(
-    operator: Operator, job: Job, contents: Mapping[str, Contents], swapped: Mapping[str, tuple[int, int]]
-) -> dict[str, Expected]:
-    expected = operator.reference(job, {name: tensor.array() for name, tensor in contents.items()})
-    if axes := swapped.get(operator.output):
-        promised = None if expected.promised is None else expected.promised.swapaxes(*axes)
-        expected = expected._replace(values=expected.values.swapaxes(*axes), promised=promised)
-    return {operator.output: expected}

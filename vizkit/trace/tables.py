@@ -7,9 +7,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from vizkit.hardware.samples import PAGE_BYTES, Contents
+from vizkit.hardware.limits import TENSOR_BYTES
+from vizkit.hardware.samples import PAGE_BYTES, Contents, Excerpt
 from vizkit.hardware.tensors import TensorSpec
 from vizkit.isa import Mark, Memory
+from vizkit.isa.memory import blank, page_slice
 
 
 @dataclass(frozen=True)
@@ -50,13 +52,35 @@ class Buffer(NamedTuple):
         return self.address - self.slot * self.nbytes
 
 
-class Expected(NamedTuple):
+class Parts(NamedTuple):
+    """Expected values that were worked out only for a tensor's `written_spans`."""
+
+    pieces: Mapping[range, np.ndarray]
+    whole: Callable[[], np.ndarray]
+
+
+@dataclass(frozen=True, eq=False)
+class Expected:
     """What an output should hold, in the layout that GM has."""
 
-    values: np.ndarray
+    known: np.ndarray | Parts
     rtol: float = 0.0
     atol: float = 0.0
     promised: np.ndarray | None = None  # which elements count; None means all
+
+    @cached_property
+    def values(self) -> np.ndarray:
+        return self.known.whole() if isinstance(self.known, Parts) else self.known
+
+    def part(self, span: range) -> np.ndarray:
+        """Some of `values`, flat. In a trace of some blocks, ask only for the tensor's `written_spans`."""
+        if isinstance(self.known, Parts):
+            return self.known.pieces[span]
+        return self._flat[span.start : span.stop]
+
+    @cached_property
+    def _flat(self) -> np.ndarray:
+        return self.values.reshape(-1)
 
 
 @dataclass(eq=False)
@@ -71,15 +95,40 @@ class Tensor:
 
     def values(self) -> np.ndarray:
         """Its elements after the launch, in GM's layout. Undefined ones read as NaN or all ones."""
-        memory = self.final or Memory(self.spec.nbytes, self.contents)
-        values = memory.whole().view(self.spec.dtype.numpy).reshape(self.spec.stored_shape)
+        TENSOR_BYTES.admit(self.spec.nbytes, f"The whole of {self.name} takes")
+        values = (self.final or self._at_launch).whole().view(self.spec.dtype.numpy).reshape(self.spec.stored_shape)
         values.flags.writeable = False
         return values
+
+    def part(self, span: range) -> np.ndarray:
+        """Some of `values`, flat, without making the rest."""
+        memory, size = self.final or self._at_launch, self.spec.dtype.itemsize
+        memory.fill(span.start * size, span.stop * size)
+        return memory.data[span.start * size : span.stop * size].view(self.spec.dtype.numpy)
+
+    @cached_property
+    def _at_launch(self) -> Memory:
+        return Memory(self.spec.nbytes, self.contents)
+
+    @cached_property
+    def written_pages(self) -> list[int]:
+        return self.final.written_pages() if self.final else []
+
+    @cached_property
+    def written_spans(self) -> list[range]:
+        """For each unbroken run of written pages, the flat elements from the first that was written to the last."""
+        marks, page_len = self.marks().reshape(-1), PAGE_BYTES // self.spec.dtype.itemsize
+        pages = np.array(self.written_pages, np.int64)
+        spans = []
+        for run in np.split(pages * page_len, np.flatnonzero(np.diff(pages) > 1) + 1) if pages.size else ():
+            first, last = (start + np.flatnonzero(marks[start : start + page_len]) for start in run[[0, -1]])
+            spans.append(range(first[0], last[-1] + 1))
+        return spans
 
     def initial(self, flat: int) -> int | float:
         """One element as it was at launch, without making the rest."""
         size = self.spec.dtype.itemsize
-        return self.spec.dtype.from_bits(Memory(self.spec.nbytes, self.contents).get(flat * size, size)[0])
+        return self.spec.dtype.from_bits(self._at_launch.get(flat * size, size)[0])
 
     def marks(self) -> np.ndarray:
         """The worst Mark of each element after the launch. FRESH means that nothing wrote it."""
@@ -88,18 +137,17 @@ class Tensor:
     @cached_property
     def _marks(self) -> np.ndarray:
         size = self.spec.dtype.itemsize
-        worst = np.zeros(self.spec.nbytes // size, np.uint8)
-        for start in range(0, worst.size if self.final else 0, PAGE_BYTES):
+        worst, page_len = blank(self.spec.nbytes // size), PAGE_BYTES // size
+        for page in self.written_pages:
             assert self.final is not None
-            marks = self.final.marks[start * size : (start + PAGE_BYTES) * size]
+            marks = self.final.marks[page_slice(page)]
             low, high = marks.min(), marks.max()
             if low != high:
                 by_byte = np.ascontiguousarray(marks.reshape(-1, size).T)
                 low, high = by_byte.min(axis=0), by_byte.max(axis=0)
                 if self.contents is None:  # half an element is no element
                     high[(low == Mark.FRESH) & (high == Mark.DEFINED)] = Mark.UNDEFINED
-            if high.any():
-                worst[start : start + PAGE_BYTES] = high
+            worst[page * page_len : (page + 1) * page_len] = high
         worst.flags.writeable = False
         return worst.reshape(self.spec.stored_shape)
 
@@ -107,7 +155,12 @@ class Tensor:
         return marks == Mark.DEFINED if self.contents is None else marks <= Mark.DEFINED
 
     def defined(self) -> np.ndarray:
-        return self.is_defined(self.marks())
+        TENSOR_BYTES.admit(self.spec.nbytes, f"The whole of {self.name} takes")
+        defined = np.asarray(self.is_defined(self.marks()))
+        if isinstance(self.contents, Excerpt):
+            kept = np.isin(np.arange(-(-self.spec.nbytes // PAGE_BYTES)), list(self.contents.pages))
+            defined &= kept.repeat(PAGE_BYTES // self.spec.dtype.itemsize)[: defined.size].reshape(defined.shape)
+        return defined
 
     def for_caller(self, array: np.ndarray) -> np.ndarray:
         """An array in GM's layout, with the axes as the caller gave them."""

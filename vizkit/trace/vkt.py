@@ -3,6 +3,7 @@
 import json
 import os
 import zipfile
+from collections.abc import Sequence
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any, BinaryIO
@@ -10,16 +11,14 @@ from typing import Any, BinaryIO
 import numpy as np
 
 from vizkit.hardware.chips import Chip
-from vizkit.hardware.dtypes import DTYPES
 from vizkit.hardware.errors import InputError
 from vizkit.hardware.limits import FEWER_BLOCKS, FILE_BYTES
-from vizkit.hardware.samples import Given
-from vizkit.hardware.tensors import TensorSpec
-from vizkit.isa import Memory, build
+from vizkit.isa import build
 from vizkit.trace import columns
 from vizkit.trace.consistency import check_consistent
 from vizkit.trace.recording import Recording
-from vizkit.trace.tables import Buffer, Expected, Fault, Source, Tensor, Tiling
+from vizkit.trace.stored_tensors import load_tensor, store_tensor
+from vizkit.trace.tables import Buffer, Fault, Source, Tiling
 
 FORMAT_VERSION = 1
 _HEADER = "trace.json"
@@ -38,29 +37,22 @@ _COLUMNS: dict[str, Any] = {
 def write_vkt(recording: Recording, file: BinaryIO) -> None:
     with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
 
-        def store(name: str, array: np.ndarray) -> None:
+        def store(name: str, pieces: Sequence[np.ndarray]) -> None:
             stored = sum(member.file_size for member in archive.infolist())  # what could not be opened is not saved
-            FILE_BYTES.admit(stored + array.nbytes, "Unpacked, this trace takes at least", FEWER_BLOCKS)
+            stored += sum(piece.nbytes for piece in pieces)
+            FILE_BYTES.admit(stored, "Unpacked, this trace takes at least", FEWER_BLOCKS)
             with archive.open(name, "w", force_zip64=True) as member:
-                member.write(np.ascontiguousarray(array).reshape(-1).view(np.uint8).data)
+                for piece in pieces:
+                    member.write(np.ascontiguousarray(piece).reshape(-1).view(np.uint8).data)
 
-        store(_HEADER, np.frombuffer(json.dumps(_header(recording)).encode(), np.uint8))
+        tensors = [store_tensor(recording, row, store) for row in range(len(recording.tensors))]
+        store(_HEADER, [np.frombuffer(json.dumps(_header(recording, tensors)).encode(), np.uint8)])
         for table in _COLUMNS:
             for field, column in getattr(recording, table)._asdict().items():
-                store(f"{table}/{field}", column)
-        for row, tensor in enumerate(recording.tensors.values()):
-            if tensor.contents is not None:
-                store(f"tensors/{row}/input", tensor.contents.array())
-            if tensor.final is not None:
-                store(f"tensors/{row}/output", tensor.final.whole())
-                store(f"tensors/{row}/marks", tensor.final.marks)
-            if expected := recording.expected.get(tensor.name):
-                store(f"tensors/{row}/expected", expected.values)
-                if expected.promised is not None:
-                    store(f"tensors/{row}/promised", expected.promised)
+                store(f"{table}/{field}", [column])
 
 
-def _header(recording: Recording) -> dict[str, Any]:
+def _header(recording: Recording, tensors: list[dict[str, Any]]) -> dict[str, Any]:
     tiling = recording.tiling
     return {
         "format": "vizkit-trace",
@@ -68,29 +60,11 @@ def _header(recording: Recording) -> dict[str, Any]:
         **{name: getattr(recording, name) for name in (*_PLAIN, *_TUPLES)},
         "chip": asdict(recording.chip),
         "tiling": tiling and {"key": tiling.key, "block_dim": tiling.block_dim, "fields": dict(tiling.fields)},
-        "tensors": [_tensor_header(tensor, recording.expected.get(name)) for name, tensor in recording.tensors.items()],
+        "tensors": tensors,
         "buffers": {field: [getattr(buffer, field) for buffer in recording.buffers] for field in Buffer._fields},
         "forms": [form.call for form in recording.forms],
         "sources": recording.sources,
         "faults": [asdict(fault) for fault in recording.faults],
-    }
-
-
-def _tensor_header(tensor: Tensor, expected: Expected | None) -> dict[str, Any]:
-    return {
-        "name": tensor.name,
-        "shape": tensor.spec.shape,
-        "dtype": tensor.spec.dtype.name,
-        "swapped": tensor.swapped,
-        "input": tensor.contents is not None,
-        "output": tensor.final is not None,
-        "expected": expected
-        and {
-            "dtype": expected.values.dtype.name,
-            "rtol": expected.rtol,
-            "atol": expected.atol,
-            "promised": expected.promised is not None,
-        },
     }
 
 
@@ -122,23 +96,13 @@ def read_vkt(path: str | os.PathLike[str]) -> Recording:
 
 
 def _recording(header: dict[str, Any], archive: zipfile.ZipFile) -> Recording:
-    def array(name: str, dtype: Any, shape: Any = -1) -> np.ndarray:
-        return np.frombuffer(archive.read(name), dtype).reshape(shape)
+    def array(name: str, dtype: Any) -> np.ndarray:
+        return np.frombuffer(archive.read(name), dtype)
 
-    tensors, expected = {}, {}
-    for row, entry in enumerate(header["tensors"]):
-        name, spec, folder = entry["name"], TensorSpec(entry["shape"], entry["dtype"]), f"tensors/{row}"
-        shape = spec.stored_shape
-        contents = Given(spec, array(f"{folder}/input", spec.dtype.numpy, shape)) if entry["input"] else None
-        tensors[name] = Tensor(name, spec, contents, swapped=_frozen(entry["swapped"]))
-        if entry["output"]:
-            data, marks = (array(f"{folder}/{part}", np.uint8, spec.nbytes) for part in ("output", "marks"))
-            tensors[name].final = Memory.holding(data, marks, contents)
-        if wanted := entry["expected"]:
-            dtype = np.float64 if wanted["dtype"] == "float64" else DTYPES[wanted["dtype"]].numpy
-            promised = array(f"{folder}/promised", bool, shape) if wanted["promised"] else None
-            values = array(f"{folder}/expected", dtype, shape)
-            expected[name] = Expected(values, float(wanted["rtol"]), float(wanted["atol"]), promised)
+    partial = len(header["blocks"]) < header["block_dim"]
+    loaded = [load_tensor(entry, row, array, partial) for row, entry in enumerate(header["tensors"])]
+    tensors = {tensor.name: tensor for tensor, _ in loaded}
+    expected = {tensor.name: wanted for tensor, wanted in loaded if wanted is not None}
 
     fields: dict[str, Any] = {name: header[name] for name in _PLAIN} | {name: tuple(header[name]) for name in _TUPLES}
     for table, kind in _COLUMNS.items():

@@ -5,14 +5,15 @@ from collections.abc import Iterator
 import numpy as np
 
 from vizkit.analysis import words
-from vizkit.analysis.checks.findings import Evidence, Finding
+from vizkit.analysis.checks.findings import Evidence, Finding, Span
 from vizkit.analysis.checks.history import history
 from vizkit.analysis.checks.undefined import runs
 from vizkit.analysis.mismatch import wrong_elements
+from vizkit.hardware.samples import SMALL_BYTES
 from vizkit.isa import Mark
-from vizkit.trace import Tensor
+from vizkit.trace import Recording, Tensor
 
-_SHOWN = 3
+_SHOWN, _MOST_SPANS = 3, 256
 
 
 def check(evidence: Evidence) -> Iterator[Finding]:
@@ -27,8 +28,8 @@ def check(evidence: Evidence) -> Iterator[Finding]:
             if unwritten.any():
                 yield _unwritten(evidence, tensor, unwritten)
     for name in recording.expected:
-        if (wrong := wrong_elements(recording, name)).any():
-            yield _mismatch(evidence, recording.tensors[name], wrong)
+        if pieces := list(wrong_elements(recording, name)):
+            yield _mismatch(evidence, recording.tensors[name], np.concatenate(pieces))
 
 
 def writers(evidence: Evidence, tensor: Tensor, flat: int) -> np.ndarray:
@@ -63,20 +64,17 @@ def _unwritten(evidence: Evidence, tensor: Tensor, unwritten: np.ndarray) -> Fin
 
 
 def _mismatch(evidence: Evidence, tensor: Tensor, wrong: np.ndarray) -> Finding:
-    accesses, recording, flat = evidence.accesses, evidence.recording, wrong.ravel()
-    actual, expected, defined = (
-        tensor.values().ravel(),
-        recording.expected[tensor.name].values,
-        tensor.defined().ravel(),
-    )
+    """`wrong` holds flat positions."""
+    accesses, recording, marks = evidence.accesses, evidence.recording, tensor.marks().reshape(-1)
     lines: list[str] = []
     events: list[int] = []
     story: list[str] = []
-    untouched = wrong & (tensor.marks() == Mark.FRESH)
+    untouched = marks[wrong] == Mark.FRESH
     # Of elements that nothing wrote, one says it all.
-    shown = np.union1d(np.flatnonzero(wrong & ~untouched)[:_SHOWN], np.flatnonzero(untouched)[:1])
+    shown = np.union1d(wrong[~untouched][:_SHOWN], wrong[untouched][:1])
     for at in shown.tolist():
-        stores, value = writers(evidence, tensor, at), _number(actual[at]) if defined[at] else "undefined"
+        stores, defined = writers(evidence, tensor, at), tensor.is_defined(marks[at])
+        value = _number(tensor.part(range(at, at + 1))[0]) if defined else "undefined"
         author = "nothing wrote it"
         if stores.size:
             event = int(accesses.event[stores[-1]])
@@ -85,23 +83,51 @@ def _mismatch(evidence: Evidence, tensor: Tensor, wrong: np.ndarray) -> Finding:
                 author += f"; in all by {words.numbered('block', accesses.block[stores])}"
             if not events:
                 lines.insert(0, evidence.at(stores[-1]))
-                story = history(evidence, int(stores[-1]), at, tensor) if defined[at] else []
+                story = history(evidence, int(stores[-1]), at, tensor) if defined else []
             events += [event, *accesses.event[stores].tolist()]
-        lines.append(f"{words.element(tensor, at)} is {value}, expected {_number(expected.flat[at])}: {author}")
+        wanted = _number(_wanted(recording, tensor, at))
+        lines.append(f"{words.element(tensor, at)} is {value}, expected {wanted}: {author}")
     if untouched.sum() > 1:
-        where = words.selection(tensor.name, tensor.for_caller(untouched))
+        where = words.selection(tensor.name, _mask(tensor, wrong[untouched]))
         lines.append(f"Nothing wrote {where} ({untouched.sum():,} of the wrong elements).")
     return evidence.finding(
         "mismatch",
         True,
-        words.share(
-            tensor.name, tensor.for_caller(wrong), "differs from what was expected", "differ from what was expected"
-        ),
+        _headline(recording, tensor, wrong),
         [*lines, *story, *recording.notes],
         events,
-        count=int(flat.sum()),
-        spans=runs(tensor.name, flat, tensor.spec.dtype.itemsize),
+        count=wrong.size,
+        spans=_first_runs(tensor, wrong),
     )
+
+
+def _wanted(recording: Recording, tensor: Tensor, flat: int) -> np.generic:
+    span = next((span for span in tensor.written_spans if flat in span), range(flat, flat + 1))
+    return recording.expected[tensor.name].part(span)[flat - span.start]
+
+
+def _mask(tensor: Tensor, flats: np.ndarray) -> np.ndarray:
+    """In the caller's layout."""
+    mask = np.zeros(tensor.spec.stored_shape, bool)
+    mask.reshape(-1)[flats] = True
+    return tensor.for_caller(mask)
+
+
+def _headline(recording: Recording, tensor: Tensor, wrong: np.ndarray) -> str:
+    verbs = "differs from what was expected", "differ from what was expected"
+    if not recording.partial or tensor.spec.nbytes <= SMALL_BYTES:
+        return words.share(tensor.name, _mask(tensor, wrong), *verbs)
+    marks = tensor.marks().reshape(-1)
+    written = sum(int(np.count_nonzero(marks[span.start : span.stop])) for span in tensor.written_spans)
+    first, last = (words.element(tensor, flat) for flat in wrong[[0, -1]])
+    where = f"{verbs[0]}: {first}" if wrong.size == 1 else f"{verbs[1]}, from {first} to {last}"
+    return f"{wrong.size:,} of the {words.counted(written, 'element')} that the traced blocks wrote {where}"
+
+
+def _first_runs(tensor: Tensor, flats: np.ndarray) -> list[Span]:
+    breaks, item = np.flatnonzero(np.diff(flats) > 1)[:_MOST_SPANS], tensor.spec.dtype.itemsize
+    lows, highs = flats[np.r_[0, breaks + 1]] * item, (flats[np.r_[breaks, -1]] + 1) * item
+    return [Span("GM", tensor.name, -1, *run) for run in np.c_[lows, highs][:_MOST_SPANS].tolist()]
 
 
 def _number(value: np.generic) -> str:

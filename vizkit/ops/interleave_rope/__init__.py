@@ -11,6 +11,7 @@ from vizkit.ops.interleave_rope.examples import EXAMPLES
 from vizkit.ops.interleave_rope.picture import picture
 from vizkit.ops.interleave_rope.reference import interleave_rope
 from vizkit.ops.operator import Job, Operator, Staged, TilingData
+from vizkit.ops.parts import Rows, Slab, rows_under
 from vizkit.trace import Expected
 
 
@@ -30,6 +31,14 @@ def _stage(job: Job, tensors: Mapping[str, Contents], data: TilingData) -> Stage
     return Staged({**tensors, "y": Empty(job.specs["x"]), "tiling": data})
 
 
+def _slab(job: Job, inputs: Mapping[str, Rows], span: range) -> Slab:
+    (_, heads, length, _), angle_rows = job.specs["x"].shape, job.specs["cos"].shape[2]
+    rows = rows_under(span, tiling.ROW)
+    angles = rows // (heads * length) * angle_rows + rows % angle_rows
+    arrays = {name: each.take(rows if name == "x" else angles, tiling.ROW) for name, each in inputs.items()}
+    return Slab(rows.item(0) * tiling.ROW, arrays)
+
+
 OPERATOR = Operator(
     name="interleave_rope",
     summary="Rotates the interleaved pairs of each 64-wide row by its position's angles, as DeepSeek's attention does.",
@@ -41,6 +50,7 @@ OPERATOR = Operator(
     axes=tiling.axes,
     signature=tiling.signature,
     share=tiling.share,
+    least_steps=tiling.least_steps,
     notes=tiling.notes,
     kernels={
         tiling.FIXED_SHAPE: kernel.fixed_shape,
@@ -51,5 +61,6 @@ OPERATOR = Operator(
     draws=_draws,
     stage=_stage,
     reference=lambda job, arrays: Expected(interleave_rope(**arrays)),
+    slab=_slab,
     picture=picture,
 )

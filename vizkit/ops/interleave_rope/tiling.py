@@ -1,5 +1,6 @@
 """interleave_rope's host tiler: which of four kernels runs, and on how many rows at a time."""
 
+import functools
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -202,6 +203,17 @@ def share(job: Job, tiling: Tiling, block: int) -> Share:
     return Share(block, owned, tiles, rows * ROW, loops.last_rows * ROW, _buffers(rows, 1, rows), tails=loops.batches)
 
 
+def least_steps(job: Job, tiling: Tiling, share: Share) -> int:
+    """Each tile's calls, and those that load cos and sin: once a batch, or once for the same positions of all heads."""
+    if tiling.key == FIXED_SHAPE:
+        return 38 + 4 * tiling.fields["batchsPerBlock"]
+    if tiling.key == ONE_ANGLE_ROW:
+        return 26 * share.tiles + 12 * share.tails
+    per_tile, per_table = (30, 6) if tiling.key == LONG_SEQUENCE else (26, 12)
+    return per_tile * share.tiles + per_table * share.tiles // tiling.fields["numHead"]
+
+
+@functools.lru_cache(8)  # nearly all of a plan's blocks have the same
 def _buffers(rows: int, table_rows: int, term_rows: int) -> tuple[Reservation, ...]:
     return (
         Reservation("inQueueX", 128 * rows, "rows of x"),

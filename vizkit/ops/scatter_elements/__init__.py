@@ -6,6 +6,7 @@ import numpy as np
 
 from vizkit.hardware import dtypes
 from vizkit.ops.operator import Job, Operator
+from vizkit.ops.parts import Rows, Slab, rows_under
 from vizkit.ops.scatter_elements import checks, host, kernel, notes, rules, shares, tiling
 from vizkit.ops.scatter_elements.examples import EXAMPLES
 from vizkit.ops.scatter_elements.picture import picture
@@ -18,6 +19,17 @@ def _reference(job: Job, arrays: Mapping[str, np.ndarray]) -> Expected:
     stored = rules.Problem.of(job).dtype.numpy
     var, updates = arrays["var"].view(stored), arrays["updates"].view(stored)
     return Expected(scatter_elements(var, arrays["indices"], updates, **options))
+
+
+def _slab(job: Job, inputs: Mapping[str, Rows], span: range) -> Slab:
+    """Rows do not affect each other. The host has already put the scatter axis last, and wrapped the indices."""
+    problem = rules.Problem.of(job)
+    rows = rows_under(span, problem.var_len)
+    arrays = {
+        name: each.take(rows if name == "var" else rows[rows < problem.rows], each.spec.shape[-1])
+        for name, each in inputs.items()
+    }
+    return Slab(rows.item(0) * problem.var_len, arrays, {"axis": -1, "wrap_negative": False})
 
 
 OPERATOR = Operator(
@@ -34,11 +46,13 @@ OPERATOR = Operator(
     axes=shares.axes,
     signature=shares.signature,
     share=shares.share,
+    least_steps=shares.least_steps,
     notes=notes.from_shapes,
     kernels={key: kernel.instantiate(*map(dtypes.dtype, pair)) for pair, key in tiling.KEYS.items()},
     draws=host.draws,
     stage=host.stage,
     reference=_reference,
+    slab=_slab,
     checks=(checks.index_range,),
     picture=picture,
 )

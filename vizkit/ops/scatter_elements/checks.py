@@ -6,13 +6,13 @@ import numpy as np
 
 from vizkit.analysis import words
 from vizkit.analysis.checks.findings import Evidence, Finding
-from vizkit.hardware.samples import Sample
+from vizkit.hardware.samples import Given
 from vizkit.ops import indices
 
 
 def index_range(evidence: Evidence) -> Iterator[Finding]:
     accesses, tensors = evidence.accesses, evidence.recording.tensors
-    if isinstance(tensors["indices"].contents, Sample):  # drawn in range, and need not be made to see that
+    if not isinstance(tensors["indices"].contents, Given):  # drawn in range, and need not be made to see that
         return
     var, given = tensors["var"], indices.values(evidence, "indices")
     length, item = var.spec.shape[-1], var.spec.dtype.itemsize

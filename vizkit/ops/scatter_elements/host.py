@@ -6,11 +6,11 @@ from collections.abc import Mapping
 import numpy as np
 
 from vizkit.hardware import dtypes
-from vizkit.hardware.samples import Contents, Draw, Given, given
+from vizkit.hardware.samples import Contents, Draw, Given, Sample, given
 from vizkit.hardware.tensors import TensorSpec
 from vizkit.ops.operator import Job, Staged, TilingData
 from vizkit.ops.scatter_elements import notes
-from vizkit.ops.scatter_elements.rules import Problem, scatter_axis
+from vizkit.ops.scatter_elements.rules import Problem, scatter_axis, swap
 
 
 def draws(job: Job, supplied: Mapping[str, Contents], seed: int) -> dict[str, Draw]:
@@ -34,9 +34,14 @@ def stage(job: Job, tensors: Mapping[str, Contents], data: TilingData) -> Staged
 
     axes = scatter_axis(job), len(job.specs["var"].shape) - 1
     swapped = dict.fromkeys(staged, axes) if axes[0] != axes[1] else {}
-    for name in swapped:
-        staged[name] = given(staged[name].array().swapaxes(*axes))
+    staged |= {name: _swapped(job, staged[name], axes) for name in swapped}
     return Staged({**staged, "tiling": data}, swapped, remarks)
+
+
+def _swapped(job: Job, tensor: Contents, axes: tuple[int, int]) -> Contents:
+    if isinstance(tensor, Sample):  # its elements are drawn alike, so it need not be made in order to be moved
+        return dataclasses.replace(tensor, spec=TensorSpec(swap(job, tensor.spec.shape), tensor.spec.dtype))
+    return given(tensor.array().swapaxes(*axes))
 
 
 def _bool_as_bytes(tensor: Contents) -> Contents:

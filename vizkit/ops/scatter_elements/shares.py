@@ -1,5 +1,7 @@
 """What each block of scatter_elements will do, from the tiling alone."""
 
+import functools
+
 from vizkit.ops.arithmetic import ceil_div, round_up
 from vizkit.ops.operator import Job
 from vizkit.ops.plans import Reservation, Share
@@ -24,6 +26,19 @@ def axes(job: Job) -> dict[str, int]:
 def share(job: Job, tiling: Tiling, block: int) -> Share:
     problem = Problem.of(job)
     return (_batches if tiling.fields["modeFlag"] == 1 else _tiles)(problem, tiling, block)
+
+
+def least_steps(job: Job, tiling: Tiling, share: Share) -> int:
+    """Nearly all are scalar accesses: to read each index, to apply its update, and to clear and divide by counters."""
+    problem, fields, rows = Problem.of(job), tiling.fields, len(share.ranges["row"])
+    hits, per_update = rows * problem.indices_len, 5 if problem.reduces else 2
+    per_slot = problem.reduces + (job.attributes["reduction"] == "mean")
+    if fields["modeFlag"] == 1:
+        return hits * (1 + per_update) + share.tiles * (8 + per_slot * share.tile_len)
+    # Every tile reads all of its row's indices. Only the data can tell how many of them land in a piece of a row.
+    all_land = "indices" in job.drawn and fields["eachNum"] > 0
+    per_tile = 4 + per_slot * fields["inputAlign"] + 8 * fields["indicesLoop"] + problem.indices_len
+    return share.tiles * per_tile + all_land * hits * per_update
 
 
 def _batches(problem: Problem, tiling: Tiling, block: int) -> Share:
@@ -62,6 +77,7 @@ def _tiles(problem: Problem, tiling: Tiling, block: int) -> Share:
     )
 
 
+@functools.lru_cache(8)  # nearly all of a plan's blocks have the same
 def _buffers(
     problem: Problem, var_len: int, indices_len: int, updates_len: int
 ) -> tuple[list[Reservation], list[Reservation], Reservation]:

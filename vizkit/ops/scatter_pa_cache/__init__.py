@@ -9,12 +9,13 @@ import numpy as np
 from vizkit.hardware.dtypes import DType, int32, int64
 from vizkit.hardware.samples import Contents
 from vizkit.ops.operator import Job, Operator, Staged, TilingData
-from vizkit.ops.scatter_pa_cache import alibi, checks, inputs, normal, rope, samples, tiling
+from vizkit.ops.scatter_pa_cache import alibi, checks, inputs, normal, rope, samples, steps, tiling
 from vizkit.ops.scatter_pa_cache.examples import EXAMPLES
 from vizkit.ops.scatter_pa_cache.inputs import COMPRESSION, Mode, mode_of
 from vizkit.ops.scatter_pa_cache.picture import picture
 from vizkit.ops.scatter_pa_cache.reference import scatter_pa_cache
 from vizkit.ops.scatter_pa_cache.remarks import remarks
+from vizkit.ops.scatter_pa_cache.slab import slab
 from vizkit.trace import Expected
 
 _INDICES = ("slot_mapping", *COMPRESSION)
@@ -36,7 +37,8 @@ def _stage(job: Job, tensors: Mapping[str, Contents], data: TilingData) -> Stage
     used = {name: tensor for name, tensor in tensors.items() if mode is not Mode.NORMAL or name not in COMPRESSION}
     options = {"fix_suffix": bool(job.attributes["fix_suffix"])} if mode is Mode.ROPE else {}
     indices = {name: tensor.array() for name, tensor in used.items() if name in _INDICES}
-    return Staged({**used, "tiling": data, **options}, notes=remarks(job, indices))
+    arguments = {**used, "tiling": data, **options}
+    return Staged(arguments, notes=remarks(job, indices), least_steps=steps.from_indices(job, indices))
 
 
 def _reference(job: Job, arrays: Mapping[str, np.ndarray]) -> Expected:
@@ -59,6 +61,7 @@ OPERATOR = Operator(
     divides="slot_mapping",
     signature=tiling.signature,
     share=tiling.share,
+    least_steps=steps.from_shapes,
     notes=tiling.notes,
     kernels={
         tiling.tiling_key(mode, dtype.itemsize, fits): _with_indices(kernel, dtype)
@@ -69,6 +72,7 @@ OPERATOR = Operator(
     draws=samples.draws,
     stage=_stage,
     reference=_reference,
+    slab=slab,
     checks=(checks.slot_range, checks.row_range),
     picture=picture,
 )

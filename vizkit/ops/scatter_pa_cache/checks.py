@@ -5,13 +5,23 @@ from collections.abc import Iterator
 import numpy as np
 
 from vizkit.analysis.checks.findings import Evidence, Finding
+from vizkit.hardware.samples import Excerpt
 from vizkit.ops import indices
 from vizkit.ops.scatter_pa_cache.inputs import COMPRESSION
 from vizkit.ops.scatter_pa_cache.reference import runs
 
 
+def _were_drawn_and_cut(evidence: Evidence) -> bool:
+    """A file keeps only a part of very many sample indices. They were drawn in range."""
+    tensors = evidence.recording.tensors.values()
+    return any(isinstance(tensor.contents, Excerpt) for tensor in tensors if not tensor.name.startswith("key"))
+
+
 def slot_range(evidence: Evidence) -> Iterator[Finding]:
-    tensors, slots = evidence.recording.tensors, indices.values(evidence, "slot_mapping")
+    tensors = evidence.recording.tensors
+    if _were_drawn_and_cut(evidence):
+        return
+    slots = indices.values(evidence, "slot_mapping")
     shape, count = tensors["key"].spec.shape, int(np.prod(tensors["key_cache"].spec.shape[:2]))
     rule = f"outside the cache's slots, 0 to {count - 1:,}"
     if len(shape) == 3:
@@ -35,7 +45,7 @@ def slot_range(evidence: Evidence) -> Iterator[Finding]:
 def row_range(evidence: Evidence) -> Iterator[Finding]:
     """A row that a head lacks is usually another batch's, and so still inside key."""
     accesses, tensors = evidence.accesses, evidence.recording.tensors
-    if "seq_lens" not in tensors:
+    if "seq_lens" not in tensors or _were_drawn_and_cut(evidence):
         return
     _, padded_len, heads, size = tensors["key"].spec.shape
     batch_bytes = padded_len * heads * size * tensors["key"].spec.dtype.itemsize

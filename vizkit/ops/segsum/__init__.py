@@ -8,6 +8,7 @@ import numpy as np
 from vizkit.hardware.samples import Contents, Draw
 from vizkit.hardware.tensors import empty
 from vizkit.ops.operator import Job, Operator, Staged, TilingData
+from vizkit.ops.parts import Rows, Slab, rows_under
 from vizkit.ops.segsum import kernel, tiling
 from vizkit.ops.segsum.examples import EXAMPLES
 from vizkit.ops.segsum.picture import picture
@@ -31,6 +32,12 @@ def _reference(job: Job, arrays: Mapping[str, np.ndarray]) -> Expected:
     return Expected(segsum(arrays["x"]), rtol=max(float(limits.eps), 1e-6), atol=float(limits.smallest_subnormal))
 
 
+def _slab(job: Job, inputs: Mapping[str, Rows], span: range) -> Slab:
+    size = job.specs["x"].shape[-1]
+    batches = rows_under(span, size**2)
+    return Slab(batches.item(0) * size**2, {"x": inputs["x"].take(batches, size)})
+
+
 OPERATOR = Operator(
     name="segsum",
     summary="Turns each vector into a triangle of exponentiated running sums: the decay matrix of Mamba-2.",
@@ -42,10 +49,12 @@ OPERATOR = Operator(
     axes=tiling.axes,
     signature=tiling.signature,
     share=tiling.share,
+    least_steps=tiling.least_steps,
     notes=tiling.notes,
     kernels={tiling.SQUARE_TILES: kernel.square_tiles, tiling.WHOLE_ROWS: kernel.whole_rows},
     draws=_draws,
     stage=_stage,
     reference=_reference,
+    slab=_slab,
     picture=picture,
 )

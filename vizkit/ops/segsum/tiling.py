@@ -105,3 +105,14 @@ def share(job: Job, tiling: Tiling, block: int) -> Share:
     group = min(width // _pitch(job, size), len(batches))
     groups, last_group = split(len(batches), group) if group else (0, 0)
     return Share(block, {"batch": batches}, groups * size, group * size, last_group * size, buffers, tails=size)
+
+
+def least_steps(job: Job, tiling: Tiling, share: Share) -> int:
+    """Counted from the kernel's inner loops. Picking a value of x is two steps: an event and its scalar access."""
+    size, width, batches = tiling.fields["tailDimSize"], tiling.fields["slideSize"], len(share.ranges["batch"])
+    narrowing = 2 * (job.specs["x"].dtype.itemsize < 4)
+    if tiling.key == WHOLE_ROWS:
+        return share.tiles and share.tiles * (15 + narrowing) + batches * (6 * size - 4)
+    stripes = ceil_div(size, width)
+    with_sums = stripes * (size - 1) - width * stripes * (stripes - 1) // 2  # rows below the diagonal, in all stripes
+    return batches * (stripes * size * (10 + narrowing) + 9 * with_sums)

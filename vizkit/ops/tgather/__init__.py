@@ -66,6 +66,7 @@ OPERATOR = Operator(
     axes=tiling.axes,
     signature=tiling.signature,
     share=tiling.share,
+    least_steps=tiling.least_steps,
     notes=tiling.notes,
     kernels={MASK: kernel.by_mask, INDEX: kernel.by_index, COMPARE: kernel.by_comparison},
     draws=samples.draws,

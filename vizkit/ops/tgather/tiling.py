@@ -73,6 +73,12 @@ def share(job: Job, tiling: Tiling, block: int) -> Share:
     return Share(block, {}, 1, length, length, buffers(job))
 
 
+def least_steps(job: Job, tiling: Tiling, share: Share) -> int:
+    """The loads, flags and store, and then each row's calls. The compare form also writes every position."""
+    rows, cols = tiling.fields["dstRows"], tiling.fields["cols"]
+    return 9 + {MASK: 0, INDEX: 4, COMPARE: 9 + cols}[tiling.key] * rows
+
+
 def notes(job: Job, tiling: Tiling) -> list[str]:
     placed = buffers(job)
     end = sum(buffer.nbytes for buffer in placed)
