@@ -132,3 +132,31 @@ def test_changing_inputs_outside_the_reported_set_never_changes_the_element(step
 def test_a_bad_element_is_refused(name, index, message):
     with pytest.raises(vizkit.InputError, match=message):
         trace_body(lambda x, y: None).why(name, index)
+
+
+def test_each_blocks_share_of_an_atomic_sum_shows_its_own_value():
+    def kernel(x, y):
+        tile = ub(0, 8)
+        asc.data_copy(tile, gm(x)[8 * asc.get_block_idx() :], 8)
+        asc.set_atomic_add(asc.float32)
+        asc.data_copy(gm(y), tile, 8)
+        asc.set_atomic_none()
+
+    arguments = {"x": np.arange(24, dtype=np.float32), "y": np.zeros(8, np.float32)}
+    steps = vizkit.launch(kernel, arguments, block_dim=3).why("y", 1).steps
+    assert [(step.block, step.value) for step in steps] == [(0, 1), (0, 1), (1, 9), (1, 10), (2, 17), (2, 27)]
+
+
+def test_reads_that_wait_for_one_writer_are_told_apart_from_their_neighbours():
+    def body(x, y):
+        weights, total = ub(0, 64), ub(256, 8)
+        asc.data_copy(weights, x, 64)
+        asc.duplicate(total, 0.0, 8)
+        for row in range(8):
+            asc.add(total, total, weights[8 * row :], 8)
+            asc.add(total, total, weights[56:], 8)
+            asc.data_copy(weights[8 * (6 - row % 7) :], x[64 + 8 * row :], 8)
+        asc.data_copy(y, total, 8)
+
+    why = trace_body(body, 128).why("y", 2)
+    assert why.inputs["x"] == [(8 * row + 2,) for row in (0, 1, 2, 3, 7, 8, 9, 10)]

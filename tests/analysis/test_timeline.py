@@ -244,3 +244,12 @@ def test_the_export_keeps_the_trace_event_formats_rules():
     sets, waits = ({r["bind_id"]: r["ts"] for r in slices if r.get(way)} for way in ("flow_out", "flow_in"))
     assert len(sets) == len(waits) > 0
     assert all(sets[flow] <= waits[flow] for flow in waits)
+
+
+@pytest.mark.parametrize(("long_steps", "shown"), [(10, True), (10**6, False)])
+def test_a_long_estimate_shows_its_progress(monkeypatch, capsys, long_steps, shown):
+    recording = added(3, 64, 2, tiles=3)
+    monkeypatch.setattr("vizkit.trace.progress.LONG_STEPS", long_steps)
+    monkeypatch.setattr("sys.stderr.isatty", lambda: True)
+    timeline(recording)
+    assert ("Timing" in capsys.readouterr().err) == shown

@@ -92,3 +92,12 @@ def test_buffers_take_their_variables_names():
     assert events[0].params["queue"] == "inbox"
     assert [region.buffer for region in (*events[-1].writes, *events[-1].reads)] == ["high", "low", "many[1]"]
     assert {event.params.get("queue") for event in trace_scale().events} == {"loaded", "scaled", None}
+
+
+def test_buffers_that_share_a_name_are_numbered():
+    def body(x, y):
+        pipe = asc.TPipe()
+        for name in ("a", "a#3", "a", "a", "a#2"):
+            pipe.init_buffer(asc.TBuf(name=name), 32)
+
+    assert [event.params["buffer"] for event in trace_body(body).events] == ["a", "a#3", "a#2", "a#4", "a#2#2"]

@@ -1,22 +1,14 @@
 """Walking back from some bytes to everything that they were made from, by the instructions' own lane wiring."""
 
 from dataclasses import dataclass, field
-from typing import NamedTuple
 
 import numpy as np
 
 from vizkit.analysis.accesses import Accesses
+from vizkit.analysis.wanted import Piece, Wanted
 from vizkit.isa import Form
 
 _MOST_LANES = 1 << 20  # more than any UB holds: only a wild count gives an instruction so many
-
-
-class Piece(NamedTuple):
-    """Some bytes of one access. They `steer` if they only chose where data went, as an index does."""
-
-    access: int
-    addresses: np.ndarray
-    steers: bool
 
 
 @dataclass
@@ -49,8 +41,8 @@ def lane_bytes(starts: np.ndarray, itemsize: int) -> np.ndarray:
 class _Walk:
     def __init__(self, accesses: Accesses) -> None:
         self.accesses, self.recording, self.found = accesses, accesses.recording, Lineage()
-        self._wanted: dict[int, list[Piece]] = {}  # by memory: reads whose writer has not been met yet
-        self._extent: dict[int, tuple[int, int]] = {}
+        self._wanted: dict[int, Wanted] = {}  # by memory
+        self._followed: dict[bool, set[int]] = {False: set(), True: set()}  # origins, by whether they steer
         self._wanted_hits: dict[int, bool] = {}
 
     def sweep(self, before: int) -> None:
@@ -64,13 +56,14 @@ class _Walk:
                 if not writes:
                     if hit in self._wanted_hits:
                         self.want(row, np.arange(low, high), self._wanted_hits.pop(hit))
-                elif (extent := self._extent.get(memory)) and low < extent[1] and extent[0] < high:
+                elif memory in self._wanted and low < self._wanted[memory].high and self._wanted[memory].low < high:
                     self._meet(row, memory)
-            if not self._extent and not self._wanted_hits:
+            if not self._wanted and not self._wanted_hits:
                 break
         given = [tensor.contents is not None for tensor in self.recording.tensors.values()]
-        for memory, pieces in self._wanted.items():
-            (self.found.inputs if memory < len(given) and given[memory] else self.found.unwritten).extend(pieces)
+        for memory, wanted in self._wanted.items():
+            ends = self.found.inputs if memory < len(given) and given[memory] else self.found.unwritten
+            ends += wanted.pieces()
 
     def want(self, access: int, addresses: np.ndarray, steers: bool) -> None:
         self.found.reads.append(Piece(access, addresses, steers))
@@ -79,13 +72,11 @@ class _Walk:
         if not inside.all():
             self.found.outside.append(Piece(access, addresses[~inside], steers))
         if inside.any():
-            memory, addresses = int(self.accesses.memory[access]), addresses[inside]
-            self._wanted.setdefault(memory, []).append(Piece(access, addresses, steers))
-            low, high = self._extent.get(memory, (int(addresses[0]), 0))
-            self._extent[memory] = min(low, int(addresses.min())), max(high, int(addresses.max()) + 1)
+            wanted = self._wanted.setdefault(self.accesses.memory.item(access), Wanted())
+            wanted.add(Piece(access, addresses[inside], steers))
 
     def _follow(self, origin: int, steers: bool) -> None:
-        for hit in self.recording.hits_behind(origin) if origin else ():
+        for hit in self.recording.hits_behind(origin, self._followed[steers]) if origin else ():
             self._wanted_hits[hit] = steers and self._wanted_hits.get(hit, True)
 
     def _meet(self, access: int, memory: int) -> None:
@@ -95,18 +86,11 @@ class _Walk:
         if accesses.shape[access] >= 0:
             bounds = accesses.address[access] + accesses.operands[accesses.shape[access]].layout.spans().ravel()
         taken: dict[bool, list[np.ndarray]] = {}
-        left = []
-        for piece in self._wanted.pop(memory):
-            made = np.searchsorted(bounds, piece.addresses, side="right") % 2 == 1
-            if made.any():
-                taken.setdefault(piece.steers, []).append(piece.addresses[made])
-                piece = piece._replace(addresses=piece.addresses[~made])
-            if piece.addresses.size:
-                left.append(piece)
-        if left:
-            self._wanted[memory] = left
-        else:
-            del self._extent[memory]
+        wanted = self._wanted.pop(memory)
+        for piece in wanted.take(bounds):
+            taken.setdefault(piece.steers, []).append(piece.addresses)
+        if wanted:
+            self._wanted[memory] = wanted
         for steers, parts in taken.items():
             self.through_write(Piece(access, np.unique(np.concatenate(parts)), steers))
 

@@ -11,7 +11,8 @@ import numpy as np
 from vizkit.analysis import words
 from vizkit.analysis.accesses import Accesses
 from vizkit.analysis.influence import influence
-from vizkit.analysis.lineage import Lineage, Piece, lineage
+from vizkit.analysis.lineage import Lineage, lineage
+from vizkit.analysis.wanted import Piece
 from vizkit.hardware.errors import InputError, nearest
 from vizkit.trace import Recording, Replay, Source, Tensor
 from vizkit.trace.replay import reads_what_it_writes
@@ -142,11 +143,11 @@ def _elements(accesses: Accesses, pieces: list[Piece]) -> Elements:
 
 def _steps(accesses: Accesses, writes: list[Piece]) -> tuple[Step, ...]:
     """Replays as far as the last of them, to read each one's value."""
-    recording, replay = accesses.recording, Replay(accesses.recording)
+    recording, replay = accesses.recording, Replay(accesses.recording, keep=())
     waiting = sorted(writes, key=lambda piece: -piece.access)
     rows = np.flatnonzero((accesses.writes & (accesses.position <= 0))[: waiting[0].access + 1])
     if not reads_what_it_writes(recording):
-        rows = rows[accesses.block[rows] == accesses.block[waiting[0].access]]
+        rows = rows[np.isin(accesses.block[rows], accesses.block[[piece.access for piece in waiting]])]
     steps = []
     for row in rows.tolist():
         if accesses.hit[row] >= 0:

@@ -133,15 +133,18 @@ class Recording:
         rows = slice(*np.searchsorted(self.links.event, np.array([event, event + 1], self.links.event.dtype)))
         return dict(zip(self.links.operand[rows].tolist(), self.links.origin[rows].tolist(), strict=True))
 
-    def hits_behind(self, origin: int) -> list[int]:
-        """The scalar reads that a number was computed from."""
-        seen, waiting = {0}, [origin]
+    def hits_behind(self, origin: int, seen: set[int] | None = None) -> list[int]:
+        """The scalar reads that a number was computed from. Calls that share `seen` leave out each other's finds."""
+        seen = set() if seen is None else seen
+        found, waiting = [], [origin]
         while waiting:
             if (node := waiting.pop()) not in seen:
                 seen.add(node)
                 if node < 0:
-                    waiting += int(self.joins.left[-node - 1]), int(self.joins.right[-node - 1])
-        return sorted(node - 1 for node in seen if node > 0)
+                    waiting += self.joins.left.item(-node - 1), self.joins.right.item(-node - 1)
+                elif node:
+                    found.append(node - 1)
+        return sorted(found)
 
     def source_text(self, source: Source) -> str:
         lines = self.files.get(source.file, "").split("\n")

@@ -1,5 +1,6 @@
 """Memory at any moment, by running the recorded instructions again."""
 
+from collections.abc import Collection
 from typing import NamedTuple
 
 import numpy as np
@@ -18,15 +19,21 @@ class At(NamedTuple):
 
 
 class Replay:
-    """Fresh memories, and the means to run events on them. Run each block's events in order."""
+    """Fresh memories, and the means to run events on them. Run each block's events in order.
 
-    def __init__(self, recording: Recording) -> None:
+    A caller that runs all its events in order can name the blocks whose UB to `keep`. The others' go as they end.
+    """
+
+    def __init__(self, recording: Recording, keep: Collection[int] | None = None) -> None:
         self.recording = recording
         self.gm = {name: Memory(tensor.spec.nbytes, tensor.contents) for name, tensor in recording.tensors.items()}
         self._ub: dict[int, Memory] = {}
+        self._keep = None if any(form.name == "SyncAll" for form in recording.forms) else keep
 
     def ub(self, block: int) -> Memory:
         if block not in self._ub:
+            if self._keep is not None:  # with no SyncAll, a block starts only when those before it have ended
+                self._ub = {kept: memory for kept, memory in self._ub.items() if kept in self._keep}
             self._ub[block] = Memory(self.recording.chip.ub_bytes)
         return self._ub[block]
 
@@ -62,7 +69,7 @@ def replay_to(recording: Recording, last: int, block: int | None = None) -> Repl
     needed = recording.per_event([form.kind not in ("queue", "sync") for form in recording.forms], bool)[: last + 1]
     if block is not None and not reads_what_it_writes(recording):
         needed &= recording.columns.block[: last + 1] == block
-    replay = Replay(recording)
+    replay = Replay(recording, None if block is None else [block])
     for event in np.flatnonzero(needed).tolist():
         replay.run(event)
     return replay

@@ -6,7 +6,8 @@ import numpy as np
 
 from vizkit.analysis import words
 from vizkit.analysis.checks.findings import Evidence
-from vizkit.analysis.lineage import Lineage, Piece, lineage
+from vizkit.analysis.lineage import Lineage, lineage
+from vizkit.analysis.wanted import Piece
 from vizkit.isa import Bursts
 from vizkit.trace import Replay, Tensor
 from vizkit.trace.replay import reads_what_it_writes
@@ -73,7 +74,7 @@ def _rounded(evidence: Evidence, steps: list[Piece]) -> str:
 
 def _idle(evidence: Evidence, steps: list[Piece]) -> int:
     """How many of these writes left their bytes as they were."""
-    accesses, recording, replay = evidence.accesses, evidence.recording, Replay(evidence.recording)
+    accesses, recording, replay = evidence.accesses, evidence.recording, Replay(evidence.recording, keep=())
     watched, idle = {step.access: step.addresses for step in steps}, 0
     runs = (accesses.writes & ((accesses.hit >= 0) | (accesses.position == 0)))[: max(watched) + 1]
     if not reads_what_it_writes(recording) and not accesses.atomic[list(watched)].any():

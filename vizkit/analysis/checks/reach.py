@@ -25,7 +25,7 @@ def harmful(accesses: Accesses, overruns: Sequence[np.ndarray], *, whole: bool =
 
 
 def _replay(accesses: Accesses, overruns: dict[int, np.ndarray], whole: bool) -> set[int]:
-    recording, replay = accesses.recording, Replay(accesses.recording)
+    recording, replay = accesses.recording, Replay(accesses.recording, keep=())
     strays: dict[int, dict[int, int]] = defaultdict(dict)
     for group, rows in overruns.items():
         for row, event in zip(rows.tolist(), accesses.event[rows].tolist(), strict=True):

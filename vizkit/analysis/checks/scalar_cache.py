@@ -3,15 +3,17 @@
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterator
+from typing import NamedTuple
 
 import numpy as np
 
 from vizkit.analysis import words
-from vizkit.analysis.accesses import Spans
+from vizkit.analysis.accesses import Accesses, Spans
 from vizkit.analysis.checks.findings import Evidence, Finding
 from vizkit.analysis.checks.sharing import Clash, clashes
 
 LINE = 64  # each tensor is taken to start on a line
+_COPY = -1
 
 
 def check(evidence: Evidence) -> Iterator[Finding]:
@@ -54,15 +56,60 @@ def _shared_line(evidence: Evidence, clash: Clash) -> Finding:
     )
 
 
+class _Touch(NamedTuple):
+    access: int
+    low: int
+    high: int
+    cache: int  # the block whose cache it goes through, or _COPY
+
+
+class _Line:
+    """What the cores' caches hold of one line of GM. No step looks at every core, since there may be thousands."""
+
+    def __init__(self) -> None:
+        self._cached_since: dict[int, int] = {}  # by block, an access
+        self._dirty: dict[int, list[int]] = {}  # by block, the scalar stores not yet written back
+        self._stored: set[tuple[int, int]] = set()  # the byte ranges of every scalar store so far
+        self._writes: list[_Touch] = []  # the last, and then the last that came by another way
+
+    def clean(self, block: int) -> None:
+        self._cached_since.pop(block, None)
+        self._dirty.pop(block, None)
+
+    def use(self, accesses: Accesses, touch: _Touch, writes: bool) -> int | None:
+        """Note an access. Returns an earlier write that it may not see."""
+        missed = next((each for each in self._unseen(touch, writes) if _overlaps(accesses, each, touch)), None)
+        if touch.cache != _COPY:
+            self._cached_since.setdefault(touch.cache, touch.access)
+            if writes:
+                self._dirty.setdefault(touch.cache, []).append(touch.access)
+                self._stored.add((accesses.low.item(touch.access), accesses.high.item(touch.access)))
+        if writes:
+            self._writes = [touch, *(each for each in self._writes if each.cache != touch.cache)][:2]
+        return missed
+
+    def _unseen(self, touch: _Touch, writes: bool) -> Iterator[int]:
+        """Stores that wait in other caches, and then the write that made this one's copy stale."""
+        others = len(self._dirty) > (touch.cache in self._dirty)
+        if others and any(low < touch.high and touch.low < high for low, high in self._stored):
+            yield from (
+                store for block, stores in self._dirty.items() if block != touch.cache for store in stores[-LINE:]
+            )
+        if not writes and (since := self._cached_since.get(touch.cache)) is not None:
+            yield from [each.access for each in self._writes if each.cache != touch.cache and each.access > since][:1]
+
+
+def _overlaps(accesses: Accesses, access: int, touch: _Touch) -> bool:
+    return bool(accesses.low[access] < touch.high and touch.low < accesses.high[access])
+
+
 def _unflushed(evidence: Evidence, spans: Spans) -> Iterator[Finding]:
     """Bytes that pass between one core's cache and a copy or another core, with no DataCacheCleanAndInvalid."""
     accesses, recording = evidence.accesses, evidence.recording
     cleans = np.flatnonzero(
         recording.per_event([form.name == "DataCacheCleanAndInvalid" for form in recording.forms], bool)
     ).tolist()[::-1]
-    # By (tensor, line) and then block: the scalar stores not yet written back, and a write that made the copy stale.
-    dirty: dict[tuple[int, int], dict[int, list[int]]] = defaultdict(dict)
-    stale: dict[tuple[int, int], dict[int, int | None]] = defaultdict(dict)
+    lines: dict[tuple[int, int], _Line] = defaultdict(_Line)  # by tensor and number
     held: dict[int, set[tuple[int, int]]] = defaultdict(set)
     found: dict[tuple[int, int], list[tuple[int, int]]] = defaultdict(list)
     hits = spans.where(accesses.hit[spans.access] >= 0)  # only the lines that they touch are ever cached
@@ -81,26 +128,13 @@ def _unflushed(evidence: Evidence, spans: Spans) -> Iterator[Finding]:
             clean = cleans.pop()
             cleaner, ((row, address),) = int(recording.columns.block[clean]), recording.places(clean)
             for line in held.pop(cleaner, ()) if recording.form(clean).params["entire"] else [(row, address // LINE)]:
-                dirty[line].pop(cleaner, None)
-                stale[line].pop(cleaner, None)
+                lines[line].clean(cleaner)
         begin, end = (bisect_left(cached, (tensor, number)) for number in (low // LINE, -(-high // LINE)))
+        touch = _Touch(access, low, high, block if scalar else _COPY)
         for line in cached[begin:end]:
-            missed = []
-            for owner, stores in dirty[line].items() if line in dirty else ():
-                if owner != block or not scalar:
-                    missed += [
-                        store for store in stores[-LINE:] if accesses.low[store] < high and low < accesses.high[store]
-                    ]
             if scalar:
-                writer = stale[line].setdefault(block, None)
                 held[block].add(line)
-                if writes:
-                    dirty[line].setdefault(block, []).append(access)
-                elif writer is not None and accesses.low[writer] < high and low < accesses.high[writer]:
-                    missed.append(writer)
-            if writes and line in stale:
-                stale[line].update({owner: access for owner in stale[line] if owner != block or not scalar})
-            for earlier in missed[:1]:
+            if (earlier := lines[line].use(accesses, touch, writes)) is not None:
                 found[accesses.source[earlier], accesses.source[access]].append((earlier, access))
     yield from (_missed(evidence, pairs) for pairs in found.values())
 

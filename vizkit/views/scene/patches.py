@@ -150,7 +150,9 @@ class Patches:
         memory, recording = self._replay.ub(block), self._recording
         own = [(buffer, row) for row, buffer in enumerate(recording.buffers) if buffer.block == block and row in dtypes]
         # A kernel may reach past a slot, so its dtype holds as far as the next one that is used.
-        rows = {0: row for _, row in own[:1]} | {min(max(each.address, 0), memory.size): row for each, row in own}
+        rows = {min(max(each.address, 0), memory.size): row for each, row in own}
+        if rows:
+            rows.setdefault(0, rows[min(rows)])
         for start, end in itertools.pairwise([*sorted(rows), memory.size]):
             written = memory.marks[start:end] != Mark.FRESH
             if not self.replayed:
