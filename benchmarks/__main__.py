@@ -24,7 +24,7 @@ def main() -> int:
         print(f"\n{name}: {module.__doc__}", flush=True)
         for figure in module.measure():
             judgement = f"target {figure.target}: {'MISSED' if figure.falls_short else 'met'}" if figure.target else ""
-            print(f"  {figure.name:<44}{figure.value:>10,.1f} {figure.unit:<6}{judgement}".rstrip(), flush=True)
+            print(f"  {figure.name:<64}{figure.value:>10,.2f} {figure.unit:<6}{judgement}".rstrip(), flush=True)
             fell_short |= figure.falls_short
     return int(fell_short)
 

@@ -9,10 +9,6 @@ from benchmarks.tiled_add import add
 from vizkit import asc
 
 
-def steps(trace: vizkit.Trace) -> int:
-    return len(trace.events) + trace.recording.hits.buffer.size
-
-
 def tiled_add(size: int, tile_len: int = 64, block_dim: int = 8, auto_sync: bool = True) -> vizkit.Trace:
     """The tiles are short, so that the cost of the events is not lost in that of the tensors."""
     return _streamed(add, 624 * size, tile_len, block_dim, auto_sync)
@@ -38,7 +34,9 @@ def scatter(size: int) -> vizkit.Trace:
     var, hits = vizkit.TensorSpec((8 * size, 256), "float32"), (8 * size, 166)
     indices, updates = vizkit.TensorSpec(hits, "int32"), vizkit.TensorSpec(hits, "float32")
     chip = vizkit.Chip(cores=8, ub_bytes=32_768)
-    return vizkit.run("scatter_elements", var=var, indices=indices, updates=updates, axis=-1, reduction="add", chip=chip)
+    return vizkit.run(
+        "scatter_elements", var=var, indices=indices, updates=updates, axis=-1, reduction="add", chip=chip
+    )
 
 
 @asc.jit

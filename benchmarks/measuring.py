@@ -1,9 +1,11 @@
-"""What every benchmark shares: a figure with its target, and a way to time a call."""
+"""What every benchmark shares: a figure with its target, and ways to measure a call."""
 
 import gc
 import time
+import tracemalloc
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import NamedTuple
 
 
 @dataclass(frozen=True)
@@ -36,3 +38,19 @@ def cpu_seconds(work: Callable[[], object], repeats: int = 5) -> float:
         work()
         spent.append(time.process_time() - start)
     return min(spent)
+
+
+class Allocated(NamedTuple):
+    held: int  # by the result
+    peak: int
+
+
+def allocated(work: Callable[[], object]) -> Allocated:
+    """Bytes from Python's and NumPy's allocators."""
+    tracemalloc.start()
+    try:
+        _result = work()
+        gc.collect()
+        return Allocated(*tracemalloc.get_traced_memory())
+    finally:
+        tracemalloc.stop()

@@ -52,6 +52,14 @@ def trace_add(x: np.ndarray, y: np.ndarray) -> vizkit.Trace:
     return vizkit.launch(add, {**tensors, "block_len": x.size // BLOCK_DIM, "tile_len": TILE_LEN}, block_dim=BLOCK_DIM)
 
 
+def trace_samples(tiles: int, tile_len: int, block_dim: int = BLOCK_DIM, missing: int = 0) -> vizkit.Trace:
+    """On sample data. The last tile overruns x by `missing` elements."""
+    size = tiles * tile_len
+    tensors = {"x": vizkit.TensorSpec((size - missing,), "float32"), "y": vizkit.TensorSpec((size,), "float32")}
+    numbers = {"z": vizkit.empty((size,), "float32"), "block_len": size // block_dim, "tile_len": tile_len}
+    return vizkit.launch(add, {**tensors, **numbers}, block_dim=block_dim)
+
+
 def numpy_add(x: np.ndarray, y: np.ndarray) -> np.ndarray:
     """The same copies and additions with nothing checked or recorded: the floor for a simulator in Python."""
     z = np.empty_like(x)

@@ -25,17 +25,10 @@ CHIP = "Ascend910B3"
 TILES = 62_496  # of 16 events each
 
 
-def _add(block_dim: int, tile_len: int, missing: int = 0) -> vizkit.Trace:
-    size = TILES * tile_len
-    tensors = {"x": TensorSpec((size - missing,), "float32"), "y": TensorSpec((size,), "float32")}
-    numbers = {"z": vizkit.empty((size,), "float32"), "block_len": size // block_dim, "tile_len": tile_len}
-    return vizkit.launch(tiled_add.add, {**tensors, **numbers}, block_dim=block_dim)
-
-
 def _traces() -> Iterator[tuple[str, vizkit.Trace]]:
     yield "segsum 1x80x8x256", vizkit.run("segsum", x=TensorSpec((1, 80, 8, 256), "float16"), chip=CHIP)
-    yield "tiled add, 8 blocks", _add(8, tiled_add.TILE_LEN)
-    yield "tiled add, 1 block, a fault in its last tile", _add(1, 128, missing=40)
+    yield "tiled add, 8 blocks", tiled_add.trace_samples(TILES, tiled_add.TILE_LEN)
+    yield "tiled add, 1 block, a fault in its last tile", tiled_add.trace_samples(TILES, 128, 1, missing=40)
     var, indices = TensorSpec((4096, 1024), "float32"), TensorSpec((4096, 82), "int32")
     updates = TensorSpec(indices.shape, "float32")
     yield (
