@@ -6,8 +6,7 @@ import numpy as np
 
 from vizkit.analysis.accesses import Accesses
 from vizkit.analysis.lineage import lane_bytes
-
-_MOST_LANES = 1 << 20
+from vizkit.isa.addressing import is_wild
 
 
 class _Flags:
@@ -91,7 +90,7 @@ class _Walk:
         rows = {accesses.position.item(each): each for each in accesses.of_event(event).tolist()}
         everywhere = any(map(self._flagged, self.recording.linked(event).values()))
         form = self.recording.form(event)
-        if not (everywhere or any(map(self._touches, rows.values()))) or form.operands[0].lanes > _MOST_LANES:
+        if not (everywhere or any(map(self._touches, rows.values()))) or is_wild(form):
             return
         if accesses.position[row] > 0:  # scratch
             scratch = np.arange(accesses.low[row], accesses.high[row])

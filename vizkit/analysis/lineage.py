@@ -7,8 +7,7 @@ import numpy as np
 from vizkit.analysis.accesses import Accesses
 from vizkit.analysis.wanted import Piece, Wanted
 from vizkit.isa import Form
-
-_MOST_LANES = 1 << 20  # more than any UB holds: only a wild count gives an instruction so many
+from vizkit.isa.addressing import is_wild
 
 
 @dataclass
@@ -105,7 +104,7 @@ class _Walk:
             self.found.filler.append(piece)
             return
         event = int(accesses.event[access])
-        if any(operand.lanes > _MOST_LANES for operand in self.recording.form(event).operands):
+        if is_wild(self.recording.form(event)):
             self.found.wild.append(piece)
             return
         self._follow(self.recording.linked(event).get(-1, 0), piece.steers)

@@ -5,12 +5,13 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from vizkit.hardware.chips import MAX_UB_BYTES
 from vizkit.hardware.dtypes import DType
-from vizkit.isa.form import Operand, Rules
+from vizkit.isa.form import Form, Operand, Rules
 from vizkit.isa.layout import DATA_BLOCK, REPEAT, Bursts, Layout, Listed
 
-# Far more lanes than any UB holds: a wild count is cut here, since the rest would fall outside UB anyway.
-MAX_LANES = 1 << 19
+# A wild count is cut here. Even one-byte lanes then leave the largest UB, so the checks still see the overrun.
+MAX_LANES = MAX_UB_BYTES + REPEAT
 
 Mask = int | tuple[int, int]
 Strides = tuple[int, int]
@@ -69,7 +70,7 @@ def select_lanes(
     """`itemsize` is the widest operand's and `roles` names the strided operands. The rest are widths of fields."""
     width = REPEAT // itemsize
     if isinstance(extent, int):
-        total = element_count(rules, "count", extent)
+        total = min(rules.fit("count", extent, 32), MAX_LANES)
         return Lanes(-(-total // width), _FIRST_LANES[width], total, None, {"count": extent})
 
     counter_mode, mask, repeat_times, asked = extent
@@ -81,17 +82,26 @@ def select_lanes(
     for role, (block, repeat) in zip(roles, asked, strict=True):
         params |= {f"{role}_blk_stride": block, f"{role}_rep_stride": repeat}
     if counter_mode:
-        total = element_count(rules, "mask", mask if isinstance(mask, int) else mask[0])
+        total = simulated(rules, "mask", rules.fit("mask", mask if isinstance(mask, int) else mask[0], 32))
         return Lanes(-(-total // width), _FIRST_LANES[width], total, strides, params | {"mask_mode": "counter"})
-    repeats = min(rules.fit("repeat_times", repeat_times, times_bits), MAX_LANES // width)
+    repeats = simulated(rules, "repeat_times", rules.fit("repeat_times", repeat_times, times_bits), width)
     enabled = _enabled(rules, mask, width)
     if roles[0] == "dst" and not strides[0][0] and enabled.size and enabled[-1] - enabled[0] >= width // 8:
         rules.report("dst_blk_stride = 0 sends every data block of a repeat to one place, and which wins is undefined")
     return Lanes(repeats, enabled, repeats * enabled.size, strides, params)
 
 
-def element_count(rules: Rules, parameter: str, count: int) -> int:
-    return min(rules.fit(parameter, count, 32), MAX_LANES)
+def simulated(rules: Rules, parameter: str, count: int, lanes_each: int = 1) -> int:
+    """As much of a count as is run. Short strides can keep any count inside UB, so a cut must not go unreported."""
+    most = MAX_LANES // max(lanes_each, 1)
+    if count > most and not rules.problems:
+        rules.report(f"{parameter} = {count:,} asks for more lanes than any UB holds; only {most:,} are simulated")
+    return min(count, most)
+
+
+def is_wild(form: Form) -> bool:
+    """Whether it has too many lanes to list. No UB holds them, so it is at fault anyway."""
+    return any(operand.lanes > MAX_LANES for operand in form.operands)
 
 
 def _enabled(rules: Rules, mask: Mask, width: int) -> np.ndarray:

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from vizkit.hardware.chips import MAX_UB_BYTES
 from vizkit.hardware.dtypes import DTYPES, DType, uint8
 from vizkit.isa.form import Feed, Form, Operand, Place, Rules, defines
 from vizkit.isa.layout import DATA_BLOCK, Bursts, up32
@@ -14,7 +15,7 @@ from vizkit.isa.memory import POISON, Mark
 ROUTES = {"in": ("copy_in", "MTE2"), "out": ("copy_out", "MTE3"), "within": ("vector", "V")}
 ATOMICS = {"add": np.add, "max": np.maximum, "min": np.minimum}
 _BURST_FIELDS = ("block_count", "block_len", "src_stride", "dst_stride")
-_LARGER_THAN_ANY_UB = 1 << 22
+_LARGER_THAN_ANY_UB = 4 * MAX_UB_BYTES
 
 BurstParams = tuple[int, int, int, int]
 Atomic = tuple[str, str] | None  # the operation and its dtype

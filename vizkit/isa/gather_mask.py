@@ -3,7 +3,7 @@
 import numpy as np
 
 from vizkit.hardware.dtypes import DTYPES, uint8
-from vizkit.isa.addressing import MAX_LANES, Lanes, element_count
+from vizkit.isa.addressing import Lanes, simulated
 from vizkit.isa.elementwise import TWO_OR_FOUR_BYTES
 from vizkit.isa.form import Feed, Form, Operand, Rules, defines
 from vizkit.isa.layout import DATA_BLOCK, REPEAT, Bursts
@@ -19,12 +19,12 @@ def examined(rules: Rules, itemsize: int, reduce_mode: bool, mask: int, asked: S
     """The source lanes that it looks at, and the bytes that a pattern tensor supplies for them."""
     names = ("src0_block_stride", "repeat_times", "src0_repeat_stride", "src1_repeat_stride")
     block_stride, repeats, repeat_stride, pattern_stride = map(rules.fit, names, asked, (8, 16, 16, 8))
-    width = element_count(rules, "mask", mask) if reduce_mode else REPEAT // itemsize
+    width = simulated(rules, "mask", rules.fit("mask", mask, 32)) if reduce_mode else REPEAT // itemsize
     total = width * repeats
     if reduce_mode and rules.family == "310P":  # there the mask is the total, as in other instructions
         total, width = width, REPEAT // itemsize
         repeats = -(-total // width)
-    repeats = min(repeats, 2 * MAX_LANES // max(width, 1))
+    repeats = simulated(rules, "repeat_times", repeats, width)
     params = {"reduce_mode": reduce_mode, "mask": mask, **dict(zip(names, asked, strict=True))}
     lanes = Lanes(repeats, np.arange(width), min(total, width * repeats), ((block_stride, repeat_stride),), params)
     return lanes, Bursts(-(-width // 8), repeats, pattern_stride * DATA_BLOCK)

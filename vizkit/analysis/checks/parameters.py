@@ -8,6 +8,7 @@ import numpy as np
 from vizkit.analysis import words
 from vizkit.analysis.checks.findings import Evidence, Finding, Span, groups
 from vizkit.analysis.mismatch import verdict
+from vizkit.hardware.chips import MAX_UB_BYTES
 from vizkit.isa import Form
 
 # These may accumulate into src1 from one repeat to the next.
@@ -123,7 +124,7 @@ def _clobbers(form: Form, position: int, lead: int) -> bool:
         and np.array_equal(result.offsets(), source.offsets())
     ):
         return form.name == "Gather" and source.role == "src"
-    if result.lanes > 1 << 18:
+    if result.layout.nbytes > MAX_UB_BYTES:
         return True
     written = result.offsets() - result.layout.low
     first_write = np.full(result.layout.high - result.layout.low, result.lanes)

@@ -6,7 +6,7 @@ import numpy as np
 
 from vizkit.hardware.dtypes import DTYPES
 from vizkit.isa import Bursts, Form, Mark, Operand
-from vizkit.isa.addressing import MAX_LANES, select_lanes
+from vizkit.isa.addressing import is_wild, select_lanes
 from vizkit.isa.form import Rules
 from vizkit.isa.layout import REPEAT
 from vizkit.trace import Recording
@@ -142,6 +142,6 @@ class Instructions:
     @staticmethod
     def _links(form: Form) -> list[tuple[int, np.ndarray, np.ndarray]]:
         """A wild length gets a route and no lanes, whose list would take gigabytes."""
-        if any(operand.lanes > 8 * MAX_LANES for operand in form.operands):
+        if is_wild(form):
             return [(at, np.arange(0), np.arange(0)) for at, operand in enumerate(form.operands) if operand.reads]
         return [(feed.operand, feed.src, feed.dst) for feed in form.feeds()]

@@ -10,7 +10,7 @@ from vizkit.views.scene.instructions import FARTHEST, drawn_operands
 from vizkit.views.scene.packing import Section
 from vizkit.views.scene.steps import Steps
 
-MOST_LANES = 1 << 18  # of one instruction: more than any UB holds
+MOST_LANES = 1 << 18  # of one instruction. The player says where it has left a wiring out.
 MOST_RUNS = 100_000  # of all instructions together
 LEFT_OUT, NO_WIRING = -2, -1
 _LINK_COLUMNS = ("operand", "steers", "count", "target", "targetStride", "source", "sourceStride")
