@@ -1,11 +1,11 @@
 """The widget: its traits, and its module against a stand-in for the front end's model."""
 
+import numpy as np
 import pytest
 from playwright.sync_api import expect
 
 import vizkit
 from tests.views import kernels
-from vizkit.views.widget import player_widget
 
 RENDER = """async ([source, state]) => {
   const listeners = {};
@@ -27,9 +27,9 @@ RENDER = """async ([source, state]) => {
 
 def test_traits_count_from_the_end_and_refuse_what_is_not_there():
     trace = kernels.double()
-    widget = player_widget(trace.recording, block=1)
+    widget = trace.widget(block=1)
     assert trace.events[widget.cursor].block == 1
-    assert repr(widget) == repr(player_widget(trace.recording))
+    assert repr(widget) == repr(trace.widget())
     widget.cursor, widget.selection = -1, ("y", -1)
     assert (widget.cursor, widget.selection) == (len(trace.events) - 1, ("y", (31,)))
     for name, value in [
@@ -43,13 +43,16 @@ def test_traits_count_from_the_end_and_refuse_what_is_not_there():
             setattr(widget, name, value)
 
 
-def test_cursor_and_selection_travel_both_ways(tab, tmp_path):
-    trace, page = kernels.double(), tab.page
-    widget = player_widget(trace.recording)
+def render(widget, page, tmp_path):
     state = widget.get_state(["cursor", "selection"]) | {"_scene": list(widget._scene)}
     (tmp_path / "blank.html").write_text("<!doctype html>")
     page.goto((tmp_path / "blank.html").as_uri())
     page.evaluate(RENDER, [widget._esm, state])
+
+
+def test_cursor_and_selection_travel_both_ways(tab, tmp_path):
+    trace, page = kernels.double(), tab.page
+    render(widget := trace.widget(), page, tmp_path)
     last_muls = max(event.index for event in trace.events if event.name == "Muls")
 
     page.evaluate("(event) => { model.set('cursor', event); model.set('selection', ['y', [17]]); }", last_muls)
@@ -62,3 +65,17 @@ def test_cursor_and_selection_travel_both_ways(tab, tmp_path):
     first_store = next(event.index for event in trace.events if event.kind == "copy_out")
     assert (widget.cursor, widget.selection) == (first_store, ("x", (0,)))
     expect(page.locator(".verdict")).to_have_text("Reaches y[0] = 0")
+
+
+def test_selection_has_the_callers_axes_where_the_host_swapped_them(tab, tmp_path):
+    var = np.arange(100, 110, dtype=np.float32).reshape(5, 2)
+    others = {"indices": np.zeros((1, 2), np.int32), "updates": np.ones((1, 2), np.float32)}
+    widget = vizkit.run("scatter_elements", var=var, **others, axis=0, chip=vizkit.Chip(1)).widget()
+    with pytest.raises(vizkit.InputError, match=r"shape \[5, 2\]"):
+        widget.selection = ("var", (1, 3))
+    widget.selection = ("var", (3, 1))
+    render(widget, tab.page, tmp_path)
+    expect(tab.page.locator(".gm .readout")).to_contain_text(f"= {var[3, 1]:g}")
+
+    widget.set_state({"selection": ["var", [0, 4]]})  # as the browser sends it
+    assert widget.selection == ("var", (4, 0))

@@ -58,17 +58,15 @@ def locate(recording: Recording, name: str, index: Any) -> tuple[Tensor, int]:
     if not isinstance(name, str) or name not in recording.tensors:
         raise InputError(f"There is no tensor {name!r}. {nearest(name, recording.tensors)}")
     tensor = recording.tensors[name]
-    shape = tensor.for_caller(np.broadcast_to(0, tensor.spec.stored_shape)).shape
+    shape = tensor.swap_axes(tensor.spec.stored_shape)
     try:
         given = [operator.index(at) for at in (index if isinstance(index, Sequence | np.ndarray) else [index])]
     except TypeError:
         given = None
     if given is None or len(given) != len(shape) or not all(-n <= at < n for at, n in zip(given, shape, strict=True)):
         raise InputError(f"{name} has shape {list(shape)}, so it has no element {index!r}. Give one number an axis.")
-    if tensor.swapped:
-        first, second = tensor.swapped
-        given[first], given[second] = given[second], given[first]
-    return tensor, int(np.ravel_multi_index(tuple(given), tensor.spec.stored_shape, mode="wrap")) if given else 0
+    flat = np.ravel_multi_index(tensor.swap_axes(given), tensor.spec.stored_shape, mode="wrap") if given else 0
+    return tensor, int(flat)
 
 
 def why(recording: Recording, name: str, index: Any) -> Why:
@@ -123,10 +121,7 @@ def reaches(recording: Recording, name: str, index: Any) -> Elements:
 
 
 def _indices(tensor: Tensor, flats: np.ndarray) -> dict[str, list[tuple[int, ...]]]:
-    axes = list(np.unravel_index(np.unique(flats), tensor.spec.stored_shape or (1,)))
-    if tensor.swapped:
-        first, second = tensor.swapped
-        axes[first], axes[second] = axes[second], axes[first]
+    axes = tensor.swap_axes(np.unravel_index(np.unique(flats), tensor.spec.stored_shape or (1,)))
     return {tensor.name: sorted(zip(*(axis.tolist() for axis in axes), strict=True))} if flats.size else {}
 
 

@@ -41,10 +41,7 @@ def buffer_name(buffer: Buffer) -> str:
 
 def element(tensor: Tensor, flat: int) -> str:
     """An element of GM, indexed as the caller would."""
-    index = [int(at) for at in np.unravel_index(flat, tensor.spec.stored_shape or (1,))]
-    if tensor.swapped:
-        first, second = tensor.swapped
-        index[first], index[second] = index[second], index[first]
+    index = tensor.swap_axes(np.unravel_index(flat, tensor.spec.stored_shape or (1,)))
     return f"{tensor.name}[{', '.join(map(str, index))}]"
 
 

@@ -155,9 +155,10 @@ class Trace:
         self, block: int | None = None, *, event: int | None = None, hit: int | None = None, thorough: bool = False
     ) -> Any:
         """What `show` gives, as an ipywidget whose `cursor` and `selection` Python can read and set."""
-        from vizkit.views.widget import player_widget
+        from vizkit.views.scene import Request
+        from vizkit.views.widget import PlayerWidget
 
-        return player_widget(self.recording, block, event, hit, thorough)
+        return PlayerWidget(self.recording, Request(block, event, hit, thorough))
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """By suffix: .vkt (the trace), .html (the offline player), .jsonl (the events) or .json (for Perfetto)."""

@@ -1,6 +1,6 @@
 """The small tables that a recording's columns point into."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -165,6 +165,14 @@ class Tensor:
     def for_caller(self, array: np.ndarray) -> np.ndarray:
         """An array in GM's layout, with the axes as the caller gave them."""
         return array if self.swapped is None else array.swapaxes(*self.swapped)
+
+    def swap_axes(self, by_axis: Iterable[Any]) -> tuple[Any, ...]:
+        """An index or a shape, from GM's order of axes to the caller's, or back."""
+        items = list(by_axis)
+        if self.swapped:
+            first, second = self.swapped
+            items[first], items[second] = items[second], items[first]
+        return tuple(items)
 
 
 @dataclass(frozen=True)

@@ -14,13 +14,18 @@ from vizkit.views.scene import Request, build_scene
 from vizkit.views.scene.budget import check_event
 
 
+def _swap_axes(selection: Any, widget: "PlayerWidget") -> Any:
+    """The browser counts axes as they lie in GM, and Python as the caller gave them."""
+    return selection and (selection[0], widget._recording.tensors[selection[0]].swap_axes(selection[1]))
+
+
 class PlayerWidget(anywidget.AnyWidget):
-    """`cursor` is an event's index. `selection` is None or a GM element, such as ("y", (0, 1, 5))."""
+    """`cursor` is an event's index. `selection` is None or an element as `why` takes it: ("y", (0, 1, 5))."""
 
     _esm = bundle.widget_module()
     _scene = traitlets.Bytes().tag(sync=True)
     cursor = traitlets.Any().tag(sync=True)
-    selection = traitlets.Any().tag(sync=True)
+    selection = traitlets.Any().tag(sync=True, to_json=_swap_axes, from_json=_swap_axes)
 
     def __init__(self, recording: Recording, request: Request) -> None:
         self._recording = recording
@@ -48,17 +53,7 @@ class PlayerWidget(anywidget.AnyWidget):
         tensors = self._recording.tensors
         if not isinstance(name, str) or name not in tensors:
             raise InputError(f"There is no tensor {name!r} to select. {nearest(str(name), list(tensors))}")
-        shape = tensors[name].spec.stored_shape or (1,)
+        shape = tensors[name].swap_axes(tensors[name].spec.stored_shape) or (1,)
         if len(index) != len(shape) or not all(-size <= at < size for at, size in zip(index, shape, strict=True)):
-            raise InputError(f"{name} has shape {list(shape)} in GM, so it has no element {index}.")
+            raise InputError(f"{name} has shape {list(shape)}, so it has no element {index}.")
         return name, tuple(at % size for at, size in zip(index, shape, strict=True))
-
-
-def player_widget(
-    recording: Recording,
-    block: int | None = None,
-    event: int | None = None,
-    hit: int | None = None,
-    thorough: bool = False,
-) -> PlayerWidget:
-    return PlayerWidget(recording, Request(block, event, hit, thorough))
