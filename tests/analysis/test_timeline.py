@@ -13,7 +13,8 @@ from tests.views import kernels
 from vizkit import asc
 from vizkit.analysis.accesses import Accesses
 from vizkit.analysis.conflicts import conflicts, touches_by_block
-from vizkit.analysis.timeline import Costs, Stall, explain_stall, timeline
+from vizkit.analysis.timeline import Stall, timeline
+from vizkit.analysis.timeline.stalls import stall_cause
 from vizkit.analysis.timeline.perfetto import write_perfetto
 
 
@@ -168,10 +169,10 @@ def test_a_wait_names_its_set_and_its_slot():
     estimate = timeline(recording)
     enque, deque = (next(e.index for e in recording.events if e.name == name) for name in ("EnQue", "DeQue"))
     assert (estimate.waited_for[deque], estimate.start[deque]) == (enque, estimate.end[enque])
-    assert explain_stall(recording, deque).startswith(f"V waited {estimate.start[deque]} cycles for MTE2 to fill ")
+    assert stall_cause(recording, deque).startswith("for MTE2 to fill ")
     assert estimate.busy[0]["MTE2"] == pytest.approx(4 * 351, rel=0.02)
     assert timeline(recording) is estimate
-    assert timeline(recording, Costs(copy_setup=200)).cycles > estimate.cycles + 4 * 179
+    assert vizkit.timeline(vizkit.Trace(recording), copy_setup=200).cycles > estimate.cycles + 4 * 179
 
 
 @pytest.mark.parametrize("auto_sync", [True, False])
@@ -195,7 +196,7 @@ def test_sync_all_holds_every_block_for_the_slowest():
     meetings = np.array([e.index for e in recording.events if e.name == "SyncAll"]).reshape(2, 3)
     assert [np.unique(estimate.end[each]).size for each in meetings] == [1, 1]
     assert estimate.cycles > 2 * 16384 / 25
-    assert "for block 1" in explain_stall(recording, meetings[1, 0])
+    assert "for block 1" in stall_cause(recording, meetings[1, 0])
 
 
 @pytest.mark.parametrize(
@@ -205,9 +206,10 @@ def test_the_label_is_louder_for_other_chips(chip, label):
     assert f"({label}" in repr(timeline(run(lambda *_: None, chip=chip)))
 
 
-def test_bad_costs_are_refused():
+@pytest.mark.parametrize("costs", [{"gm_rate": 0}, {"gm_rate": "800"}, {"gm_rate": 1e-300}, {"gm_rat": 800}])
+def test_bad_costs_are_refused(costs):
     with pytest.raises(vizkit.InputError, match="gm_rate"):
-        Costs(gm_rate=0)
+        vizkit.timeline(vizkit.Trace(run(lambda *_: None)), **costs)
 
 
 @pytest.mark.parametrize("key", list(kernels.EXAMPLES)[::3])

@@ -99,9 +99,13 @@ def check(trace: Trace) -> list[Finding]:
     return list(ops.findings(recording_of(trace)))
 
 
-def timeline(trace: Trace) -> timelines.Timeline:
-    """An estimate of when each event starts and ends, in cycles. Nothing in it was measured on an NPU."""
-    return timelines.timeline(recording_of(trace))
+def timeline(trace: Trace, **costs: float) -> timelines.Timeline:
+    """An estimate of when each event starts and ends, in cycles. Nothing in it was measured on an NPU.
+
+    To try other constants, give `copy_setup` or `scalar_access` in cycles, or `load_rate`, `store_rate` or `gm_rate`
+    in bytes a cycle.
+    """
+    return timelines.timeline(recording_of(trace), timelines.Costs.given(costs))
 
 
 def load(path: str | os.PathLike[str]) -> Trace:

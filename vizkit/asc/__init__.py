@@ -4,6 +4,7 @@
 import builtins as _builtins
 import typing as _typing
 
+from vizkit.asc import pto
 from vizkit.asc.arithmetic import (
     abs,
     add,

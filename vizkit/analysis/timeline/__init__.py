@@ -3,6 +3,5 @@
 from vizkit.analysis.timeline.costs import Costs
 from vizkit.analysis.timeline.estimate import Timeline, timeline
 from vizkit.analysis.timeline.pipes import Stall
-from vizkit.analysis.timeline.stalls import explain_stall
 
-__all__ = ["Costs", "Stall", "Timeline", "explain_stall", "timeline"]
+__all__ = ["Costs", "Stall", "Timeline", "timeline"]

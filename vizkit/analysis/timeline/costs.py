@@ -1,11 +1,12 @@
 """How many cycles each event holds its pipe, on an A2 or A3 vector core. docs/timeline.md names the sources."""
 
-import math
+from collections.abc import Mapping
 from dataclasses import dataclass, fields
+from numbers import Real
 
 import numpy as np
 
-from vizkit.hardware.errors import InputError
+from vizkit.hardware.errors import InputError, nearest
 from vizkit.isa import Form
 from vizkit.isa.layout import REPEAT
 from vizkit.isa.vector import VectorForm
@@ -20,13 +21,17 @@ class Costs:
     load_rate: float = 25
     store_rate: float = 28
     gm_rate: float = 800  # for the whole chip
-    scalar_access: int = 11
+    scalar_access: float = 11
 
-    def __post_init__(self) -> None:
-        for field in fields(self):
-            value = getattr(self, field.name)
-            if not isinstance(value, int | float | np.number) or not 0 < value < math.inf:
-                raise InputError(f"the cost {field.name} must be a positive number, got {value!r}")
+    @classmethod
+    def given(cls, costs: Mapping[str, float]) -> "Costs":
+        known = [field.name for field in fields(cls)]
+        for name, value in costs.items():
+            if name not in known:
+                raise InputError(f"The timeline has no cost {name}. {nearest(name, known)}")
+            if not isinstance(value, Real) or not 1e-3 <= value <= 1e6:
+                raise InputError(f"The cost {name} must be a number from 0.001 to 1,000,000, got {value!r}.")
+        return cls(**costs)
 
 
 # Fixed cycles, and cycles for each repeat.
