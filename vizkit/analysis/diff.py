@@ -69,7 +69,7 @@ def job_differences(first: Recording, second: Recording, pairs: Mapping[str, str
                 yield f"only the {word} has the input {name}"
     for name, partner in pairs.items():
         one, other = first.tensors[name], second.tensors[partner]
-        if "workspace" in name.lower():  # its size is the tiler's choice
+        if first.is_workspace(name):  # its size is the tiler's choice
             continue
         if (one.spec, one.swapped) != (other.spec, other.swapped):
             yield f"{name} is {one.spec} against {other.spec}"
@@ -89,7 +89,7 @@ def output_differences(first: Recording, second: Recording, pairs: Mapping[str, 
     return {
         name: _unequal(first, first.tensors[name], second, second.tensors[partner])
         for name, partner in pairs.items()
-        if (name in ours or partner in theirs) and "workspace" not in name.lower()
+        if (name in ours or partner in theirs) and not first.is_workspace(name)
     }
 
 

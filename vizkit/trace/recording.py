@@ -99,6 +99,14 @@ class Recording:
             reserved[buffer.block] = max(reserved[buffer.block], buffer.address + buffer.nbytes)
         return reserved
 
+    def is_workspace(self, name: str) -> bool:
+        """GM that is called so and has no expected values: neither its size nor what it ends with is a result."""
+        return "workspace" in name.lower() and name not in self.expected
+
+    def tensor_row(self, name: str) -> int:
+        """A GM tensor's row of `buffers`."""
+        return list(self.tensors).index(name)
+
     def traced_block(self, block: int) -> int:
         """A block as a user names it: -1 is the launch's last."""
         number = whole_number(block, "block")

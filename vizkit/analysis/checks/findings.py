@@ -87,12 +87,14 @@ class Evidence:
         shares = any(form.name == "SyncAll" or "atomic" in form.params for form in self.recording.forms)
         return not (self.recording.partial and shares)
 
-    def is_workspace(self, name: str) -> bool:
-        """Empty GM with no expected values, that is called so or that the kernel itself reads back."""
-        row, accesses = list(self.recording.tensors).index(name), self.accesses
-        if self.recording.tensors[name].contents is not None or name in self.recording.expected:
+    def may_stay_undefined(self, name: str) -> bool:
+        """A workspace may. So may empty GM with no expected values that is read back, since the reads are checked."""
+        recording, accesses = self.recording, self.accesses
+        if recording.is_workspace(name):
+            return True
+        if recording.tensors[name].contents is not None or name in recording.expected:
             return False
-        return "workspace" in name.lower() or bool((accesses.reads & ~accesses.writes & (accesses.buffer == row)).any())
+        return bool((accesses.reads & ~accesses.writes & (accesses.buffer == recording.tensor_row(name))).any())
 
     def finding(
         self,
@@ -167,12 +169,15 @@ class Evidence:
     def fields_behind(self, event: int) -> str:
         """The tiling fields or arguments that equal one of the call's sizes, and any that are negative."""
         recording, form = self.recording, self.recording.form(event)
-        fields = {**recording.arguments, **(recording.tiling.fields if recording.tiling else {})}
+        tiling = recording.tiling.fields if recording.tiling else {}
+        fields = {**recording.arguments, **tiling}
+        # An operator's attributes reach its kernel only through the tiling, and may be negative for good reason.
+        given = tiling if recording.operator else fields
         sizes = {form.params.get(name) for name in ("count", "block_len", "block_count", "repeat_times", "len")}
         if form.name in ("DataCopyPad", "InitBuffer") and form.operands:
             sizes.add(form.params["block_len" if form.kind != "queue" else "len"] / form.operands[0].dtype.itemsize)
         whole = {name: value for name, value in fields.items() if type(value) is int}
         same = [f"{name} = {value:,}" for name, value in whole.items() if value in sizes and abs(value) > 1]
-        negative = [f"{name} is {value:,}" for name, value in whole.items() if value < 0 and name != "axis"]
+        negative = [f"{name} is {value:,}" for name, value in whole.items() if value < 0 and name in given]
         sentences = [f"Its size matches {words.listed(same, 3)}."] * bool(same)
         return " ".join(sentences + [f"Note that {words.listed(negative, 3)}."] * bool(negative))

@@ -21,7 +21,7 @@ def check(evidence: Evidence) -> Iterator[Finding]:
     if recording.stopped or not evidence.stands_alone:  # then the outputs say nothing more
         return
     for tensor in recording.tensors.values():
-        if tensor.contents is None and not recording.partial and not evidence.is_workspace(tensor.name):
+        if tensor.contents is None and not recording.partial and not evidence.may_stay_undefined(tensor.name):
             unwritten, expected = tensor.marks() == Mark.FRESH, recording.expected.get(tensor.name)
             if expected is not None and expected.promised is not None:
                 unwritten &= expected.promised

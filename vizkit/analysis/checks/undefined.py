@@ -42,7 +42,7 @@ def _stored(evidence: Evidence, rows: np.ndarray) -> Iterator[Finding]:
         stored[low:high] = True
     left = stored & (tensor.marks().ravel() > Mark.DEFINED)
     promised = left if expected is None or expected.promised is None else left & expected.promised.ravel()
-    harmful = promised.any() and not evidence.is_workspace(tensor.name)
+    harmful = promised.any() and not evidence.may_stay_undefined(tensor.name)
     shown = promised if harmful else left
 
     if not left.any() and ((accesses.low[rows] < 0) | (accesses.high[rows] > tensor.spec.nbytes)).all():
