@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from vizkit.analysis.arrays import ranges
 from vizkit.hardware.dtypes import DTYPES, DType
 from vizkit.isa import Operand
 from vizkit.trace import Buffer, Recording, Source
@@ -20,11 +21,6 @@ class Spans(NamedTuple):
 
     def where(self, chosen: np.ndarray) -> "Spans":
         return Spans(self.access[chosen], self.low[chosen], self.high[chosen])
-
-
-def ranges(starts: np.ndarray, counts: np.ndarray) -> np.ndarray:
-    """arange(start, start + count) for each pair, end to end."""
-    return np.repeat(starts - np.cumsum(counts) + counts, counts) + np.arange(counts.sum())
 
 
 class Accesses:

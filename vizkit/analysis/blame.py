@@ -7,7 +7,8 @@ from typing import NamedTuple
 import numpy as np
 
 from vizkit.analysis import patterns, words
-from vizkit.analysis.checks.findings import Evidence, Finding
+from vizkit.analysis.checks.evidence import Evidence
+from vizkit.analysis.checks.findings import Finding
 from vizkit.analysis.mismatch import differing, tolerances
 from vizkit.analysis.ownership import NOBODY, Ownership
 from vizkit.analysis.patterns import Pattern

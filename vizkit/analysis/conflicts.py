@@ -5,7 +5,8 @@ from itertools import pairwise
 
 import numpy as np
 
-from vizkit.analysis.accesses import Accesses, ranges
+from vizkit.analysis.accesses import Accesses
+from vizkit.analysis.arrays import ranges
 
 S, MTE2, V, MTE3 = range(4)
 KINDS = ("RAW", "WAR", "WAW")

@@ -4,7 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from vizkit.analysis.accesses import Accesses, ranges
+from vizkit.analysis.accesses import Accesses
+from vizkit.analysis.arrays import ranges
 
 
 class Coverage(NamedTuple):

@@ -4,7 +4,8 @@ from functools import cached_property
 
 import numpy as np
 
-from vizkit.analysis.accesses import Accesses, ranges
+from vizkit.analysis.accesses import Accesses
+from vizkit.analysis.arrays import ranges
 
 NOBODY = -1
 

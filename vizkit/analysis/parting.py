@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from vizkit.analysis.accesses import ranges
+from vizkit.analysis.arrays import ranges
 from vizkit.isa import Bursts, Form
 from vizkit.trace import Event, Recording
 

@@ -9,7 +9,7 @@ import numpy as np
 
 from vizkit import ops
 from vizkit.analysis.blame import Blame, blame
-from vizkit.analysis.checks.findings import Evidence
+from vizkit.analysis.checks.evidence import Evidence
 from vizkit.hardware.errors import InputError, nearest
 from vizkit.hardware.samples import as_array
 from vizkit.hardware.tensor_text import read_tensor

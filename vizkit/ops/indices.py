@@ -6,7 +6,8 @@ from typing import NamedTuple
 import numpy as np
 
 from vizkit.analysis import words
-from vizkit.analysis.checks.findings import Evidence, Finding, Span
+from vizkit.analysis.checks.evidence import Evidence
+from vizkit.analysis.checks.findings import Finding, Span
 
 
 class Use(NamedTuple):

@@ -15,7 +15,8 @@ from vizkit.analysis.checks import (
     slots,
     undefined,
 )
-from vizkit.analysis.checks.findings import Evidence, Finding
+from vizkit.analysis.checks.evidence import Evidence
+from vizkit.analysis.checks.findings import Finding
 from vizkit.trace import Recording
 from vizkit.trace.progress import progress_if_long
 

@@ -5,8 +5,9 @@ from collections.abc import Iterator
 import numpy as np
 
 from vizkit.analysis import words
-from vizkit.analysis.accesses import ranges
-from vizkit.analysis.checks.findings import Evidence, Finding, groups
+from vizkit.analysis.arrays import groups, ranges
+from vizkit.analysis.checks.evidence import Evidence
+from vizkit.analysis.checks.findings import Finding
 from vizkit.analysis.lineage import lineage
 from vizkit.isa import Mark
 

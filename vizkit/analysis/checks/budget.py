@@ -6,7 +6,8 @@ from collections.abc import Iterator
 import numpy as np
 
 from vizkit.analysis import words
-from vizkit.analysis.checks.findings import Evidence, Finding, Span
+from vizkit.analysis.checks.evidence import Evidence
+from vizkit.analysis.checks.findings import Finding, Span
 from vizkit.isa import Bursts
 from vizkit.trace import Buffer
 

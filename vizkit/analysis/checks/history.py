@@ -5,7 +5,7 @@ from collections import Counter
 import numpy as np
 
 from vizkit.analysis import words
-from vizkit.analysis.checks.findings import Evidence
+from vizkit.analysis.checks.evidence import Evidence
 from vizkit.analysis.lineage import Lineage, lineage
 from vizkit.analysis.wanted import Piece
 from vizkit.isa import Bursts

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 import numpy as np
 
 from vizkit.analysis import words
-from vizkit.analysis.checks.findings import Evidence, Finding, Span
+from vizkit.analysis.checks.evidence import Evidence
+from vizkit.analysis.checks.findings import MOST_SPANS, Finding, Span
 from vizkit.analysis.checks.history import history
 from vizkit.analysis.checks.undefined import runs
 from vizkit.analysis.mismatch import wrong_elements
@@ -13,7 +14,7 @@ from vizkit.hardware.samples import SMALL_BYTES
 from vizkit.isa import Mark
 from vizkit.trace import Recording, Tensor
 
-_SHOWN, _MOST_SPANS = 3, 256
+_SHOWN = 3
 
 
 def check(evidence: Evidence) -> Iterator[Finding]:
@@ -125,9 +126,9 @@ def _headline(recording: Recording, tensor: Tensor, wrong: np.ndarray) -> str:
 
 
 def _first_runs(tensor: Tensor, flats: np.ndarray) -> list[Span]:
-    breaks, item = np.flatnonzero(np.diff(flats) > 1)[:_MOST_SPANS], tensor.spec.dtype.itemsize
+    breaks, item = np.flatnonzero(np.diff(flats) > 1)[:MOST_SPANS], tensor.spec.dtype.itemsize
     lows, highs = flats[np.r_[0, breaks + 1]] * item, (flats[np.r_[breaks, -1]] + 1) * item
-    return [Span("GM", tensor.name, -1, *run) for run in np.c_[lows, highs][:_MOST_SPANS].tolist()]
+    return [Span("GM", tensor.name, -1, *run) for run in np.c_[lows, highs][:MOST_SPANS].tolist()]
 
 
 def _number(value: np.generic) -> str:

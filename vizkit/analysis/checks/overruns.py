@@ -5,8 +5,10 @@ from collections.abc import Iterator
 import numpy as np
 
 from vizkit.analysis import words
+from vizkit.analysis.arrays import groups
 from vizkit.analysis.checks import reach
-from vizkit.analysis.checks.findings import Evidence, Finding, groups
+from vizkit.analysis.checks.evidence import Evidence
+from vizkit.analysis.checks.findings import Finding
 
 
 def check(evidence: Evidence) -> Iterator[Finding]:

@@ -6,7 +6,9 @@ from collections.abc import Iterator
 import numpy as np
 
 from vizkit.analysis import words
-from vizkit.analysis.checks.findings import Evidence, Finding, Span, groups
+from vizkit.analysis.arrays import groups
+from vizkit.analysis.checks.evidence import Evidence
+from vizkit.analysis.checks.findings import Finding, Span
 from vizkit.analysis.mismatch import verdict
 from vizkit.hardware.chips import MAX_UB_BYTES
 from vizkit.isa import Form

@@ -6,8 +6,10 @@ from typing import NamedTuple
 import numpy as np
 
 from vizkit.analysis.accesses import Accesses
+from vizkit.analysis.arrays import groups
 from vizkit.analysis.checks import reach
-from vizkit.analysis.checks.findings import Evidence, Finding, groups
+from vizkit.analysis.checks.evidence import Evidence
+from vizkit.analysis.checks.findings import Finding
 from vizkit.analysis.conflicts import KINDS, WAR, V
 from vizkit.analysis.ordering import compiler_orders, order
 from vizkit.isa.form import PIPES

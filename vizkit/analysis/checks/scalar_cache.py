@@ -9,7 +9,8 @@ import numpy as np
 
 from vizkit.analysis import words
 from vizkit.analysis.accesses import Accesses, Spans
-from vizkit.analysis.checks.findings import Evidence, Finding
+from vizkit.analysis.checks.evidence import Evidence
+from vizkit.analysis.checks.findings import Finding
 from vizkit.analysis.checks.sharing import Clash, clashes
 
 LINE = 64  # each tensor is taken to start on a line

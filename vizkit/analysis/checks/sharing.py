@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from vizkit.analysis.accesses import Accesses, Spans
-from vizkit.analysis.checks.findings import groups, true_runs
+from vizkit.analysis.arrays import groups, true_runs
 from vizkit.trace import Recording
 
 

@@ -6,7 +6,9 @@ from collections.abc import Iterator
 import numpy as np
 
 from vizkit.analysis import words
-from vizkit.analysis.checks.findings import Evidence, Finding, groups
+from vizkit.analysis.arrays import groups
+from vizkit.analysis.checks.evidence import Evidence
+from vizkit.analysis.checks.findings import Finding
 from vizkit.isa.control import FLAG_IDS
 
 _CALLS = ("", "AllocTensor", "EnQue", "DeQue", "FreeTensor")

@@ -5,8 +5,9 @@ from collections.abc import Iterator
 import numpy as np
 
 from vizkit.analysis import words
-from vizkit.analysis.accesses import ranges
-from vizkit.analysis.checks.findings import Evidence, Finding, Span, groups, true_runs
+from vizkit.analysis.arrays import groups, ranges, true_runs
+from vizkit.analysis.checks.evidence import Evidence
+from vizkit.analysis.checks.findings import MOST_SPANS, Finding, Span
 from vizkit.analysis.lineage import Lineage, lane_bytes, lineage
 from vizkit.isa import Mark
 from vizkit.trace.replay import replay_to
@@ -76,7 +77,7 @@ def _stored(evidence: Evidence, rows: np.ndarray) -> Iterator[Finding]:
 
 def runs(name: str, flat_mask: np.ndarray, itemsize: int) -> list[Span]:
     """The first runs of true elements of a GM tensor."""
-    return [Span("GM", name, -1, low, high) for low, high in (true_runs(flat_mask)[:256] * itemsize).tolist()]
+    return [Span("GM", name, -1, low, high) for low, high in (true_runs(flat_mask)[:MOST_SPANS] * itemsize).tolist()]
 
 
 def _used(evidence: Evidence, rows: np.ndarray) -> Finding:

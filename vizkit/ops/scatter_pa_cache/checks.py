@@ -4,7 +4,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from vizkit.analysis.checks.findings import Evidence, Finding
+from vizkit.analysis.checks.evidence import Evidence
+from vizkit.analysis.checks.findings import Finding
 from vizkit.hardware.samples import Excerpt
 from vizkit.ops import indices
 from vizkit.ops.scatter_pa_cache.inputs import COMPRESSION

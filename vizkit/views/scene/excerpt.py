@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from vizkit.analysis.accesses import ranges
+from vizkit.analysis.arrays import ranges
 from vizkit.trace import Recording
 from vizkit.views.scene.choice import Choice
 

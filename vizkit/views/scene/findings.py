@@ -18,7 +18,8 @@ from vizkit.analysis.checks import (
     undefined,
 )
 from vizkit.analysis.checks import budget as reservations
-from vizkit.analysis.checks.findings import Evidence, Finding
+from vizkit.analysis.checks.evidence import Evidence
+from vizkit.analysis.checks.findings import Finding
 from vizkit.views.scene.budget import Budget
 from vizkit.views.scene.choice import Choice, Run
 from vizkit.views.scene.instructions import FARTHEST

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from vizkit.analysis.accesses import ranges
+from vizkit.analysis.arrays import ranges
 from vizkit.views.scene.budget import Budget
 from vizkit.views.scene.choice import Choice
 from vizkit.views.scene.packing import Section

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from vizkit.analysis.checks.findings import true_runs
+from vizkit.analysis.arrays import true_runs
 from vizkit.hardware.dtypes import DTYPES
 from vizkit.isa import Bursts, Layout, Mark
 from vizkit.trace import Replay

@@ -1,0 +1,131 @@
+"""What every check needs to find a fault and to put it in words."""
+
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from vizkit.analysis import words
+from vizkit.analysis.accesses import Accesses
+from vizkit.analysis.checks.findings import MOST_EVENTS, MOST_SPANS, Finding, Span
+from vizkit.analysis.lineage import lineage
+from vizkit.trace import Recording, Source
+from vizkit.trace.events import hit
+
+
+class Evidence:
+    """A recording, with what checks share."""
+
+    def __init__(self, recording: Recording) -> None:
+        self.recording = recording
+        self.accesses = Accesses(recording)
+
+    @cached_property
+    def name_numbers(self) -> np.ndarray:
+        """For each row of the buffers, a number shared by those of the same name in every block."""
+        numbers: dict[tuple[str, str], int] = {}
+        return np.array(
+            [numbers.setdefault((each.space, each.name), len(numbers)) for each in self.recording.buffers], int
+        )
+
+    @cached_property
+    def stands_alone(self) -> bool:
+        """False if blocks that were left out might have changed what the traced ones computed."""
+        shares = any(form.name == "SyncAll" or "atomic" in form.params for form in self.recording.forms)
+        return not (self.recording.partial and shares)
+
+    def may_stay_undefined(self, name: str) -> bool:
+        """A workspace may. So may empty GM with no expected values that is read back, since the reads are checked."""
+        recording, accesses = self.recording, self.accesses
+        if recording.is_workspace(name):
+            return True
+        if recording.tensors[name].contents is not None or name in recording.expected:
+            return False
+        return bool((accesses.reads & ~accesses.writes & (accesses.buffer == recording.tensor_row(name))).any())
+
+    def finding(
+        self,
+        code: str,
+        harmful: object,
+        headline: str,
+        lines: Iterable[str],
+        events: Sequence[int] | np.ndarray,
+        *,
+        sides: Sequence[int] = (),
+        count: int | None = None,
+        spans: Iterable[Span] = (),
+    ) -> Finding:
+        """`events` has one for each occurrence, unless `count` is given. `sides` are the first one's other events."""
+        lines, blocks = [line for line in lines if line], self.recording.columns.block[np.asarray(events, int)]
+        if count is None and len(events) > 1:
+            lines.append(f"It happens {len(events):,} times, in {words.numbered('block', np.unique(blocks))}.")
+        listed = tuple(dict.fromkeys(int(event) for event in (*sides, *events[:MOST_EVENTS])))[:MOST_EVENTS]
+        severity: Any = "error" if harmful else "warning"
+        message = "\n  ".join([headline, *lines])
+        return Finding(
+            code, severity, message, listed, len(events) if count is None else count, tuple(spans)[:MOST_SPANS]
+        )
+
+    def at_event(self, event: int, source: Source | None = None) -> str:
+        """The block, the tile and the user's line."""
+        recording, columns = self.recording, self.recording.columns
+        source = source or recording.sources[columns.source[event]]
+        labels = ", ".join(f"{name} {value}" for name, value in recording.labels[columns.labels[event]].items())
+        tile = f"tile {columns.tile[event]}" + (f" ({labels})" if labels else "")
+        return f"block {columns.block[event]}, {tile}, {source}   {recording.source_text(source)[:160]}".rstrip()
+
+    def at(self, access: int) -> str:
+        return self.at_event(self.accesses.event[access], self.accesses.source_of(access))
+
+    def call(self, access: int) -> str:
+        group, name = self.recording.columns.group[self.accesses.event[access]], self.accesses.call_of(access)
+        parent = self.recording.groups[group] if group >= 0 else name
+        return name if parent == name else f"{name} (in {parent})"
+
+    def place(self, access: int, low: int | None = None, high: int | None = None) -> str:
+        """Some bytes of an access, by default all, in its buffer's name."""
+        accesses = self.accesses
+        if low is None or high is None:
+            low, high = int(accesses.low[access]), int(accesses.high[access])
+        return words.byte_range(self.recording, accesses.buffer_of(access), low, high, accesses.dtype_of(access))
+
+    def places(self, access: int, ranges: Sequence[Sequence[int]]) -> str:
+        """Several byte ranges of an access's buffer: the first two in full."""
+        shown = "; ".join(self.place(access, low, high) for low, high in ranges[:2])
+        return shown + (f"; and {words.counted(len(ranges) - 2, 'more range')}" if len(ranges) > 2 else "")
+
+    def span(self, access: int, low: Any, high: Any) -> Span:
+        buffer = self.accesses.buffer_of(access)
+        return Span(buffer.space, buffer.name, buffer.block, int(low), int(high))
+
+    def steered_by(self, access: int) -> str:
+        """The input elements that an address was computed from."""
+        accesses, named = self.accesses, {}
+        for row in self.recording.hits_behind(accesses.origin_of(access))[:3]:
+            read = int(np.flatnonzero(accesses.hit == row)[0])
+            for piece in lineage(accesses, read, np.arange(accesses.low[read], accesses.high[read])).inputs:
+                tensor = self.recording.tensors[accesses.buffer_of(piece.access).name]
+                if not piece.steers and tensor.contents is not None:
+                    flat = int(piece.addresses[0]) // tensor.spec.dtype.itemsize
+                    named[f"{words.element(tensor, flat)} is {tensor.initial(flat)}"] = True
+            if not named:
+                found = hit(self.recording, row)
+                named[f"{found.source} read {found.value} from {found.buffer}"] = True
+        return f"The address comes from data: {words.listed(named)}." if named else ""
+
+    def fields_behind(self, event: int) -> str:
+        """The tiling fields or arguments that equal one of the call's sizes, and any that are negative."""
+        recording, form = self.recording, self.recording.form(event)
+        tiling = recording.tiling.fields if recording.tiling else {}
+        fields = {**recording.arguments, **tiling}
+        # An operator's attributes reach its kernel only through the tiling, and may be negative for good reason.
+        given = tiling if recording.operator else fields
+        sizes = {form.params.get(name) for name in ("count", "block_len", "block_count", "repeat_times", "len")}
+        if form.name in ("DataCopyPad", "InitBuffer") and form.operands:
+            sizes.add(form.params["block_len" if form.kind != "queue" else "len"] / form.operands[0].dtype.itemsize)
+        whole = {name: value for name, value in fields.items() if type(value) is int}
+        same = [f"{name} = {value:,}" for name, value in whole.items() if value in sizes and abs(value) > 1]
+        negative = [f"{name} is {value:,}" for name, value in whole.items() if value < 0 and name in given]
+        sentences = [f"Its size matches {words.listed(same, 3)}."] * bool(same)
+        return " ".join(sentences + [f"Note that {words.listed(negative, 3)}."] * bool(negative))
