@@ -10,6 +10,7 @@ from vizkit.hardware.dtypes import DTYPES, DType
 from vizkit.isa import Operand
 from vizkit.trace import Buffer, Recording, Source
 from vizkit.trace.columns import HIT_DTYPES
+from vizkit.trace.replay import needed_events
 
 
 class Spans(NamedTuple):
@@ -99,6 +100,11 @@ class Accesses:
 
     def of_event(self, event: int) -> np.ndarray:
         return np.arange(*np.searchsorted(self.event, np.array([event, event + 1], self.event.dtype)))
+
+    def writes_to_replay(self, last: int, blocks: np.ndarray | None) -> list[int]:
+        """Up to access `last`, one write of each step that those blocks depend on."""
+        rows = np.flatnonzero((self.writes & (self.position <= 0))[: last + 1])
+        return list(rows[needed_events(self.recording, blocks)[self.event[rows]]].tolist())
 
     def buffer_of(self, row: int) -> Buffer:
         return self.recording.buffers[self.buffer[row]]

@@ -15,7 +15,6 @@ from vizkit.analysis.lineage import Lineage, lineage
 from vizkit.analysis.wanted import Piece
 from vizkit.hardware.errors import InputError, nearest
 from vizkit.trace import Recording, Replay, Source, Tensor
-from vizkit.trace.replay import reads_what_it_writes
 
 Elements = Mapping[str, list[tuple[int, ...]]]
 _SHOWN_STEPS = 14
@@ -140,15 +139,9 @@ def _steps(accesses: Accesses, writes: list[Piece]) -> tuple[Step, ...]:
     """Replays as far as the last of them, to read each one's value."""
     recording, replay = accesses.recording, Replay(accesses.recording, keep=())
     waiting = sorted(writes, key=lambda piece: -piece.access)
-    rows = np.flatnonzero((accesses.writes & (accesses.position <= 0))[: waiting[0].access + 1])
-    if not reads_what_it_writes(recording):
-        rows = rows[np.isin(accesses.block[rows], accesses.block[[piece.access for piece in waiting]])]
     steps = []
-    for row in rows.tolist():
-        if accesses.hit[row] >= 0:
-            replay.run_hit(accesses.hit.item(row))
-        else:
-            replay.run(accesses.event.item(row))
+    for row in accesses.writes_to_replay(waiting[0].access, accesses.block[[piece.access for piece in waiting]]):
+        replay.run_step(accesses.event.item(row), accesses.hit.item(row))
         while waiting and waiting[-1].access <= row:
             access, addresses, steers = waiting.pop()
             event, buffer, dtype = accesses.event.item(access), accesses.buffer_of(access), accesses.dtype_of(access)

@@ -80,6 +80,10 @@ class Form:
     problems: tuple[str, ...] = ()  # each parameter that the hardware cannot take, in words
     call: Call = ()
 
+    @property
+    def moves_data(self) -> bool:
+        return self.kind not in ("queue", "sync")
+
     def run(self, places: Sequence[Place], scalar: int) -> int:
         """Execute it. Returns the worst undefined Mark that reached GM or an address, else 0."""
         return 0

@@ -63,7 +63,7 @@ def watch(recording: Recording, block: int) -> Iterator[Seen]:
     replay, columns, hits_left = Replay(recording), recording.columns, MOST_HITS
     for event in np.flatnonzero(columns.block == block)[:MOST_EVENTS].tolist():
         form, rows = recording.form(event), recording.hit_rows(event)
-        if form.kind in ("queue", "sync"):
+        if not form.moves_data:
             continue
         whole = len(rows) <= hits_left
         if whole:

@@ -4,6 +4,7 @@ from collections.abc import Collection
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from vizkit.hardware.dtypes import DTYPES
 from vizkit.isa import Memory
@@ -51,10 +52,17 @@ class Replay:
         if form.kind == "scalar":
             for row in self.recording.hit_rows(event):
                 self.run_hit(row)
-        elif form.kind not in ("queue", "sync"):
+        elif form.moves_data:
             with np.errstate(all="ignore"):
                 return form.run(self.places(event), self.recording.columns.value.item(event))
         return 0
+
+    def run_step(self, event: int, hit: int) -> None:
+        """One row of the hits, or for -1 the whole event."""
+        if hit >= 0:
+            self.run_hit(hit)
+        else:
+            self.run(event)
 
     def run_hit(self, row: int) -> None:
         """One access of a scalar run, for those who step through it."""
@@ -66,16 +74,22 @@ class Replay:
 
 def replay_to(recording: Recording, last: int, block: int | None = None) -> Replay:
     """Memory after event `last`. Given a block, only that block's UB is promised, which is often much quicker."""
-    needed = recording.per_event([form.kind not in ("queue", "sync") for form in recording.forms], bool)[: last + 1]
-    if block is not None and not reads_what_it_writes(recording):
-        needed &= recording.columns.block[: last + 1] == block
-    replay = Replay(recording, None if block is None else [block])
-    for event in np.flatnonzero(needed).tolist():
+    blocks = None if block is None else [block]
+    replay = Replay(recording, blocks)
+    for event in np.flatnonzero(needed_events(recording, blocks)[: last + 1]).tolist():
         replay.run(event)
     return replay
 
 
-def reads_what_it_writes(recording: Recording) -> bool:
+def needed_events(recording: Recording, blocks: ArrayLike | None = None) -> np.ndarray:
+    """A flag for each event: whether it must be replayed for these blocks, by default all, to see the right bytes."""
+    needed = recording.per_event([form.moves_data for form in recording.forms], bool)
+    if blocks is not None and not _reads_what_it_writes(recording):
+        needed &= np.isin(recording.columns.block, blocks)
+    return needed
+
+
+def _reads_what_it_writes(recording: Recording) -> bool:
     """Whether the launch reads a GM tensor that it also writes, so that one block may depend on another."""
     written = [row for row, tensor in enumerate(recording.tensors.values()) if tensor.final is not None]
     loads = np.flatnonzero(recording.per_event([form.kind == "copy_in" for form in recording.forms], bool))

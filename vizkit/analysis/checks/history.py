@@ -10,7 +10,6 @@ from vizkit.analysis.lineage import Lineage, lineage
 from vizkit.analysis.wanted import Piece
 from vizkit.isa import Bursts
 from vizkit.trace import Replay, Tensor
-from vizkit.trace.replay import reads_what_it_writes
 
 _MANY_ROUNDINGS = 8
 
@@ -74,20 +73,15 @@ def _rounded(evidence: Evidence, steps: list[Piece]) -> str:
 
 def _idle(evidence: Evidence, steps: list[Piece]) -> int:
     """How many of these writes left their bytes as they were."""
-    accesses, recording, replay = evidence.accesses, evidence.recording, Replay(evidence.recording, keep=())
+    accesses, replay = evidence.accesses, Replay(evidence.recording, keep=())
     watched, idle = {step.access: step.addresses for step in steps}, 0
-    runs = (accesses.writes & ((accesses.hit >= 0) | (accesses.position == 0)))[: max(watched) + 1]
-    if not reads_what_it_writes(recording) and not accesses.atomic[list(watched)].any():
-        runs &= np.isin(accesses.block[: runs.size], accesses.block[list(watched)])
-    for access in np.flatnonzero(runs).tolist():
+    blocks = None if accesses.atomic[list(watched)].any() else accesses.block[list(watched)]
+    for access in accesses.writes_to_replay(max(watched), blocks):
         addresses = watched.get(access)
         if addresses is not None:
             memory = replay.memory(accesses.buffer[access])
             before = [memory.get(address, 1)[0] for address in addresses.tolist()]
-        if accesses.hit[access] >= 0:
-            replay.run_hit(int(accesses.hit[access]))
-        else:
-            replay.run(int(accesses.event[access]))
+        replay.run_step(accesses.event.item(access), accesses.hit.item(access))
         if addresses is not None:
             idle += before == [memory.get(address, 1)[0] for address in addresses.tolist()]
     return idle

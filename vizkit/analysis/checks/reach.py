@@ -8,7 +8,7 @@ import numpy as np
 from vizkit.analysis.accesses import Accesses
 from vizkit.isa import Mark, Memory
 from vizkit.trace import Replay
-from vizkit.trace.replay import reads_what_it_writes
+from vizkit.trace.replay import needed_events
 
 _FIRST_MARK = Mark.OUTSIDE + 1
 
@@ -30,12 +30,9 @@ def _replay(accesses: Accesses, overruns: dict[int, np.ndarray], whole: bool) ->
     for group, rows in overruns.items():
         for row, event in zip(rows.tolist(), accesses.event[rows].tolist(), strict=True):
             strays[event][row] = _FIRST_MARK + group
-    needed = recording.per_event([form.kind not in ("queue", "sync") for form in recording.forms], bool)
-    if not reads_what_it_writes(recording):
-        needed &= np.isin(recording.columns.block, recording.columns.block[list(strays)])
 
     reached = set()
-    for event in np.flatnonzero(needed).tolist():
+    for event in np.flatnonzero(needed_events(recording, recording.columns.block[list(strays)])).tolist():
         ub, own = replay.ub(recording.columns.block.item(event)), strays.get(event, {})
         if recording.form(event).kind == "scalar":
             for row in accesses.of_event(event).tolist():

@@ -14,7 +14,7 @@ _MOST_BARS, _MOST_BLOCKS, _LONGEST_SOURCE = 4000, 2048, 80
 
 def gantt(recording: Recording, block: int) -> go.Figure:
     estimate, figure = timeline(recording), go.Figure()
-    works = recording.per_event([form.kind not in ("queue", "sync") for form in recording.forms], bool)
+    works = recording.per_event([form.moves_data for form in recording.forms], bool)
     own = np.flatnonzero(works & (recording.columns.block == block))
     shown = own[:_MOST_BARS]
     for number, pipe in enumerate(PIPE_NAMES):

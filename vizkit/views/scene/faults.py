@@ -14,7 +14,7 @@ def strays(buffer: Buffer, low: int, high: int, writes: bool) -> list[str]:
 def of_event(recording: Recording, event: int) -> list[str]:
     form = recording.form(event)
     sentences = [f"{problem}." for problem in form.problems]
-    if form.kind in ("queue", "sync") and form.name != "InitBuffer":
+    if not form.moves_data and form.name != "InitBuffer":
         return sentences
     for operand, (row, address) in zip(form.operands, recording.places(event), strict=True):
         layout, buffer = operand.layout, recording.buffers[row]

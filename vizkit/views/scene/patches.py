@@ -127,7 +127,7 @@ class Patches:
                 self._postponed.clear()
             if position in resumes:
                 self._resume(index, block, dtypes)
-            if form.kind in ("queue", "sync"):
+            if not form.moves_data:
                 continue
             self._play(step.event, step.hit)
             if step.hit >= 0:
@@ -140,10 +140,8 @@ class Patches:
                 self._touch(index, block, row, address, operand.layout, name, operand.writes)
 
     def _play(self, event: int, hit: int) -> None:
-        if self.replayed and hit >= 0:
-            self._replay.run_hit(hit)
-        elif self.replayed:
-            self._replay.run(event)
+        if self.replayed:
+            self._replay.run_step(event, hit)
 
     def _resume(self, step: int, block: int, dtypes: dict[int, int]) -> None:
         """All that earlier steps left in its UB."""
