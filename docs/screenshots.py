@@ -43,6 +43,9 @@ def main() -> None:
         trace = vizkit.run("segsum", x=x, chip=vizkit.Chip(cores=4, ub_bytes=512))
         shoot(page, trace.show().page(), ".player", "player")
 
+        mamba = vizkit.run("segsum", x=vizkit.TensorSpec((1, 80, 8, 256), "float16"), chip="Ascend910B3")
+        shoot(page, mamba.show(block=12).page(), "section.launch", "large")
+
         page.set_viewport_size({"width": 1000, "height": 1000})
         for name, (wanted, store) in MOMENTS.items():
             example = next(each for each in ops.operators()[name].examples if each.name == wanted)
