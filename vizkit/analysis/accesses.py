@@ -6,9 +6,9 @@ from typing import NamedTuple
 import numpy as np
 
 from vizkit.analysis.arrays import ranges
-from vizkit.hardware.dtypes import DTYPES, DType
+from vizkit.hardware.dtypes import DType
 from vizkit.isa import Operand
-from vizkit.trace import Buffer, Recording, Source
+from vizkit.trace import Buffer, Recording, Source, Tensor
 from vizkit.trace.columns import HIT_DTYPES
 from vizkit.trace.replay import needed_events
 
@@ -44,7 +44,7 @@ class Accesses:
         shape, address, hits = shape[kept], recording.operands.address[kept], recording.hits
 
         hit_events = np.repeat(recording.scalar_runs, np.diff(recording.first_hit)).astype(np.int32)
-        hit_bytes = np.array([DTYPES[name].itemsize for name in HIT_DTYPES])[hits.dtype]
+        hit_bytes = np.array([dtype.itemsize for dtype in HIT_DTYPES])[hits.dtype]
         order = np.argsort(np.concatenate([event[kept], hit_events]), kind="stable")
         no_hit, no_operand = np.full(kept.size, -1, np.int32), np.full(hit_events.size, -1, np.int32)
 
@@ -101,6 +101,13 @@ class Accesses:
     def of_event(self, event: int) -> np.ndarray:
         return np.arange(*np.searchsorted(self.event, np.array([event, event + 1], self.event.dtype)))
 
+    def writers(self, tensor: Tensor, flat: int) -> np.ndarray:
+        """The accesses that wrote an element of GM, in order."""
+        item, own = tensor.spec.dtype.itemsize, self.buffer == self.recording.tensor_row(tensor.name)
+        low, high = flat * item, (flat + 1) * item
+        spans = self.spans(np.flatnonzero(own & self.writes & (self.low < high) & (low < self.high)))
+        return spans.access[(spans.low < high) & (low < spans.high)]
+
     def writes_to_replay(self, last: int, blocks: np.ndarray | None) -> list[int]:
         """Up to access `last`, one write of each step that those blocks depend on."""
         rows = np.flatnonzero((self.writes & (self.position <= 0))[: last + 1])
@@ -115,7 +122,7 @@ class Accesses:
     def dtype_of(self, row: int) -> DType:
         if self.hit[row] < 0:
             return self.operands[self.shape[row]].dtype
-        return DTYPES[HIT_DTYPES[self.recording.hits.dtype[self.hit[row]]]]
+        return HIT_DTYPES[self.recording.hits.dtype[self.hit[row]]]
 
     def call_of(self, row: int) -> str:
         if self.hit[row] < 0:

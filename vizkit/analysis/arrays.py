@@ -10,6 +10,11 @@ def ranges(starts: np.ndarray, counts: np.ndarray) -> np.ndarray:
     return np.repeat(starts - np.cumsum(counts) + counts, counts) + np.arange(counts.sum())
 
 
+def uncovered_starts(low: np.ndarray, high: np.ndarray) -> np.ndarray:
+    """For ranges sorted by `low`, where each leaves those before it behind. That is `high` or more if it never does."""
+    return np.concatenate([low[:1], np.maximum(low[1:], np.maximum.accumulate(high)[:-1])])
+
+
 def groups(rows: np.ndarray, *keys: np.ndarray) -> Iterator[np.ndarray]:
     """The rows that share each combination of keys, in order of first appearance. Keys have a value for each row."""
     if rows.size:

@@ -182,13 +182,9 @@ def _owners(owners: Ownership, hits: np.ndarray) -> tuple[Owner, ...]:
 
 def _examples(case: _Case) -> list[str]:
     return [
-        f"{words.element(case.tensor, at)} is {_number(case.actual[at])}, expected {_number(case.wanted[at])}"
+        f"{words.element(case.tensor, at)} is {words.number(case.actual[at])}, expected {words.number(case.wanted[at])}"
         for at in np.flatnonzero(case.wrong)[:_SHOWN_ELEMENTS].tolist()
     ]
-
-
-def _number(value: np.generic) -> str:
-    return str(value) if value.dtype.kind in "iub" else f"{float(value):.8g}"
 
 
 def _owner_lines(recording: Recording, owners: Sequence[Owner]) -> list[str]:

@@ -45,4 +45,4 @@ def _written_as(recording: Recording, rows: list[int], after: int) -> dtypes.DTy
     chosen = int(np.argmin(np.where(events <= after, after - events, events)))
     if chosen < writers.size:
         return recording.form(events[chosen]).operands[0].dtype
-    return dtypes.DTYPES[HIT_DTYPES[recording.hits.dtype[stores[chosen - writers.size]]]]
+    return HIT_DTYPES[recording.hits.dtype[stores[chosen - writers.size]]]

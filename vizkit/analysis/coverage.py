@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from vizkit.analysis.accesses import Accesses
-from vizkit.analysis.arrays import ranges
+from vizkit.analysis.arrays import ranges, uncovered_starts
 
 
 class Coverage(NamedTuple):
@@ -25,7 +25,7 @@ class Traffic(NamedTuple):
 
 
 def _rows(accesses: Accesses, name: str, writes: bool) -> np.ndarray:
-    own = accesses.buffer == list(accesses.recording.tensors).index(name)
+    own = accesses.buffer == accesses.recording.tensor_row(name)
     return np.flatnonzero(own & (accesses.writes == writes))
 
 
@@ -54,8 +54,8 @@ def traffic(accesses: Accesses) -> list[Traffic]:
             if (rows := _rows(accesses, name, direction == "written")).size:
                 spans = accesses.spans(rows)
                 order = np.argsort(spans.low)
-                low, high = spans.low[order], spans.high[order]
-                low[1:] = np.maximum(low[1:], np.maximum.accumulate(high)[:-1])
+                high = spans.high[order]
+                low = uncovered_starts(spans.low[order], high)
                 found.append(
                     Traffic(name, direction, rows.size, int(moved[rows].sum()), int(np.maximum(high - low, 0).sum()))
                 )

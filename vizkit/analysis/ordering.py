@@ -36,7 +36,7 @@ def compiler_orders(first: int, second: int) -> bool:
 def order(accesses: Accesses) -> Ordering:
     """Most blocks of a launch do the same at other addresses of GM, and each such pattern is worked out once."""
     recording, columns = accesses.recording, accesses.recording.columns
-    waits = np.array([form.sync is not None and form.sync.action == "wait" for form in recording.forms], bool)
+    waits = np.array([form.waits for form in recording.forms], bool)
     cores = _Cores(recording)
     known: dict[tuple[bytes, ...], tuple[np.ndarray, np.ndarray]] = {}
     found: tuple[list[np.ndarray], list[np.ndarray]] = [], []

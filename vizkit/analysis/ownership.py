@@ -20,7 +20,7 @@ class Ownership:
     def __init__(self, accesses: Accesses, name: str) -> None:
         recording = self.recording = accesses.recording
         self.accesses, self.tensor = accesses, recording.tensors[name]
-        item, own = self.tensor.spec.dtype.itemsize, accesses.buffer == list(recording.tensors).index(name)
+        item, own = self.tensor.spec.dtype.itemsize, accesses.buffer == recording.tensor_row(name)
         spans = accesses.spans(np.flatnonzero(own & accesses.writes))
         low, high = spans.low // item, -(-spans.high // item)
         self.edges = np.unique(np.concatenate([[0, self.tensor.spec.nbytes // item], low, high]))

@@ -71,12 +71,7 @@ def locate(recording: Recording, name: str, index: Any) -> tuple[Tensor, int]:
 def why(recording: Recording, name: str, index: Any) -> Why:
     (tensor, flat), accesses = locate(recording, name, index), Accesses(recording)
     size, element = tensor.spec.dtype.itemsize, words.element(tensor, flat)
-    addresses = np.arange(flat * size, (flat + 1) * size)
-    own = accesses.buffer == list(recording.tensors).index(name)
-    spans = accesses.spans(
-        np.flatnonzero(own & accesses.writes & (accesses.low <= addresses[-1]) & (addresses[0] < accesses.high))
-    )
-    stores = spans.access[(spans.low <= addresses[-1]) & (addresses[0] < spans.high)]
+    stores = accesses.writers(tensor, flat)
     if not stores.size:
         value, kept = tensor.initial(flat), tensor.contents is not None
         who = "None of the traced blocks" if recording.partial else "Nothing"
@@ -92,7 +87,7 @@ def why(recording: Recording, name: str, index: Any) -> Why:
             f"{heading}\n{remark}",
         )
 
-    found = lineage(accesses, int(stores[-1]), addresses)
+    found = lineage(accesses, int(stores[-1]), np.arange(flat * size, (flat + 1) * size))
     steps = _steps(accesses, found.writes)
     inputs, steering = (
         _elements(accesses, [each for each in found.inputs if each.steers == steers]) for steers in (False, True)
@@ -111,7 +106,7 @@ def reaches(recording: Recording, name: str, index: Any) -> Elements:
     """The output elements that an element, as it was at launch, feeds or steers."""
     tensor, flat = locate(recording, name, index)
     size, tensors = tensor.spec.dtype.itemsize, list(recording.tensors.values())
-    flags, _ = influence(Accesses(recording), tensors.index(tensor), flat * size, (flat + 1) * size)
+    flags, _ = influence(Accesses(recording), recording.tensor_row(name), flat * size, (flat + 1) * size)
     reached: dict[str, list[tuple[int, ...]]] = {}
     for row, each in sorted(flags.items()):
         if tensors[row].final is not None:

@@ -8,8 +8,12 @@ from vizkit.hardware.dtypes import DType
 from vizkit.trace import Buffer, Recording, Tensor
 
 
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def number(value: np.generic) -> str:
+    return str(value) if value.dtype.kind in "iub" else f"{float(value):.8g}"
 
 
 def listed(items: Iterable[object], most: int = 6) -> str:
@@ -21,7 +25,7 @@ def listed(items: Iterable[object], most: int = 6) -> str:
 
 def numbered(noun: str, numbers: Iterable[int]) -> str:
     """For example "block 3", "blocks 0 to 7" or "blocks 1, 4 and 6"."""
-    unique = sorted({int(number) for number in numbers})
+    unique = sorted({int(each) for each in numbers})
     if len(unique) > 2 and unique[-1] - unique[0] == len(unique) - 1:
         return f"{noun}s {unique[0]} to {unique[-1]}"
     return f"{noun}{'s' * (len(unique) > 1)} {listed(unique)}"

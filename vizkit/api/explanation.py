@@ -30,12 +30,12 @@ class Explanation(Mapping[str, Blame]):
 
     def chart(self, output: str | None = None) -> Any:
         """A plotly Figure of the wrong elements over each block's share; by default of the most wrong output."""
-        from vizkit.views.charts.wrong import wrong_elements
+        from vizkit.views.charts.wrong import blame_chart
 
         if output is not None and output not in self:
             raise InputError(f"No output named {output!r} was explained. {nearest(output, self)}")
         chosen = max(self.values(), key=lambda each: each.count) if output is None else self[output]
-        return wrong_elements(self._recording, chosen)
+        return blame_chart(self._recording, chosen)
 
     def __getitem__(self, name: str) -> Blame:
         return self._outputs[name]

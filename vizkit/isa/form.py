@@ -84,6 +84,10 @@ class Form:
     def moves_data(self) -> bool:
         return self.kind not in ("queue", "sync")
 
+    @property
+    def waits(self) -> bool:
+        return self.sync is not None and self.sync.action == "wait"
+
     def run(self, places: Sequence[Place], scalar: int) -> int:
         """Execute it. Returns the worst undefined Mark that reached GM or an address, else 0."""
         return 0

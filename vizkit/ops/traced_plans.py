@@ -14,7 +14,7 @@ def plan_of(recording: Recording) -> Plan:
     """A block's share is what it stores to the largest output, inside that tensor or not."""
     tiling = recording.tiling or Tiling(0, recording.block_dim, {})
     output = max(recording.outputs, key=lambda tensor: tensor.spec.nbytes, default=None)
-    row = -1 if output is None else list(recording.tensors).index(output.name)
+    row = -1 if output is None else recording.tensor_row(output.name)
     item_bytes = 1 if output is None else output.spec.dtype.itemsize
 
     accesses = Accesses(recording)

@@ -16,10 +16,9 @@ from vizkit.sim.running import BlockStopped
 from vizkit.sim.scalars import origin_of, traced
 from vizkit.sim.ub import UnifiedBuffer
 from vizkit.trace import Fault
-from vizkit.trace.columns import HIT_DTYPES
+from vizkit.trace.columns import DTYPE_IDS
 
 FULL_MASK = ((1 << 64) - 1,) * 2
-_HIT_DTYPE_ROWS = {name: row for row, name in enumerate(HIT_DTYPES)}
 
 
 @dataclass(slots=True)
@@ -151,7 +150,7 @@ class Core:
 
     def _hit(self, tensor: Pointer, address: int, mark: int, bits: int, value_origin: int, origin: int) -> None:
         recorder = self.recorder
-        dtype, source = _HIT_DTYPE_ROWS[tensor.dtype.name], self.locate(4)
+        dtype, source = DTYPE_IDS[tensor.dtype.name], self.locate(4)
         recorder.hits.pending += tensor.row, address, dtype, mark, bits, source, value_origin, origin
         recorder.hit_count += 1
         if recorder.open_run != recorder.event_count:

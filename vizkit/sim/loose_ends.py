@@ -8,14 +8,13 @@ import math
 
 import numpy as np
 
-from vizkit.hardware.dtypes import DTYPES
 from vizkit.trace import Recording
 from vizkit.trace.columns import HIT_DTYPES, JoinColumns, LinkColumns
 
 
 def tie_loose_ends(recording: Recording) -> None:
     hits, links = recording.hits, recording.links
-    floating = np.array([DTYPES[name].floating for name in HIT_DTYPES])[hits.dtype]
+    floating = np.array([dtype.floating for dtype in HIT_DTYPES])[hits.dtype]
     if not floating.any() or not (loose := np.flatnonzero(floating & (hits.mark > 0) & ~_seen_again(recording))).size:
         return
     scalars = np.flatnonzero(

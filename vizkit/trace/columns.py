@@ -8,6 +8,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from vizkit.hardware.dtypes import DTYPES
+
 
 class EventColumns(NamedTuple):
     form: np.ndarray
@@ -70,7 +72,9 @@ TYPECODES: dict[type, str] = {
 }
 
 # Saved traces hold positions in this list: add to its end only.
-HIT_DTYPES = (
+_HIT_DTYPE_NAMES = (
     *("float32", "float16", "bfloat16", "int8", "int16", "int32", "int64", "uint8", "uint16", "uint32", "uint64"),
     *("bool", "float8_e4m3fn", "float8_e5m2", "hifloat8", "float4_e2m1", "float4_e1m2"),
 )
+HIT_DTYPES = tuple(DTYPES[name] for name in _HIT_DTYPE_NAMES)
+DTYPE_IDS = {name: position for position, name in enumerate(_HIT_DTYPE_NAMES)}

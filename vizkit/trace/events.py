@@ -146,7 +146,7 @@ def _region(operand: Operand, buffer: Buffer, address: int, mask: Any) -> Region
 
 def hit(recording: Recording, row: int) -> Hit:
     buffer_row, address, dtype_row, mark, bits, source = (column.item(row) for column in recording.hits[:6])
-    buffer, dtype = recording.buffers[buffer_row], DTYPES[HIT_DTYPES[dtype_row]]
+    buffer, dtype = recording.buffers[buffer_row], HIT_DTYPES[dtype_row]
     name, offset = "GetValue" if mark else "SetValue", address - buffer.start
     return Hit(name, buffer.space, buffer.name, offset, dtype.name, dtype.from_bits(bits), recording.sources[source])
 

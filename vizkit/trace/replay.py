@@ -6,12 +6,11 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from vizkit.hardware.dtypes import DTYPES
 from vizkit.isa import Memory
 from vizkit.trace.columns import HIT_DTYPES
 from vizkit.trace.recording import Recording
 
-_HIT_BYTES = [DTYPES[name].itemsize for name in HIT_DTYPES]
+_HIT_BYTES = [dtype.itemsize for dtype in HIT_DTYPES]
 
 
 class At(NamedTuple):

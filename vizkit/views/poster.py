@@ -8,13 +8,13 @@ from PIL import Image, ImageColor, ImageDraw, ImageFont
 
 from vizkit.isa import Mark
 from vizkit.trace import Recording, Tensor
-from vizkit.views.palette import CORES, core_color
+from vizkit.views.palette import CORES, GROUND, INK, INPUT, LINE, MUTED, core_color
 from vizkit.views.scene import Scene
 from vizkit.views.scene.patches import READ
 from vizkit.views.scene.summary import facts, unit
 
 WIDTH, HEIGHT, MARGIN = 900, 430, 24
-_INK, _MUTED, _LINE, _GROUND, _INPUT, _UNDEFINED = "#172033", "#5d687c", "#cbd2de", "#f2f4f8", "#64748b", "#5b2a75"
+_UNDEFINED = "#5b2a75"
 _MOST_TENSORS, _TENSOR_TOP, _TENSOR_HEIGHT, _GAP = 6, 80, 240, 6
 _PALE, _TYPICAL = 0.35, 0.72  # of a read, and of a value that the scene does not hold
 
@@ -51,7 +51,7 @@ def _sample(scene: Scene, row: int, tensor: Tensor, step: int, elements: np.ndar
     own = slice(*patches["first"][row : row + 2])
     steps, starts, lengths, marks, data = (patches[name][own] for name in ("step", "start", "length", "mark", "data"))
     lows, highs = np.searchsorted(addresses, starts), np.searchsorted(addresses, starts + lengths - dtype.itemsize + 1)
-    colors, strengths = np.full((elements.size, 3), _tint(_INPUT, 1)), np.zeros(elements.size)
+    colors, strengths = np.full((elements.size, 3), _tint(INPUT, 1)), np.zeros(elements.size)
     strengths[addresses < tensor.spec.nbytes] = 0 if tensor.contents is None else _PALE
     if step >= blocks.size and (overview := scene.sections["overview"])["windows"] is not None:
         others = slice(*overview["first"][row : row + 2])
@@ -109,34 +109,34 @@ def _paint_tensor(image: Image.Image, scene: Scene, row: int, tensor: Tensor, st
                     (left + round((column + end) * width / columns), y + round((line + end) * height / rows))
                     for end in (0, 1)
                 ]
-                pen.rectangle(edges, _GROUND if (pane * rows * columns + cell) * itemsize >= nbytes else None, _GROUND)
+                pen.rectangle(edges, GROUND if (pane * rows * columns + cell) * itemsize >= nbytes else None, GROUND)
                 if height / rows >= 16 and width / columns >= max(32, pen.textlength(text, font) + 2):
-                    pen.text(tuple(np.mean(edges, axis=0).round()), text, _INK, font, anchor="mm")
-        pen.rectangle((left, y, left + width, y + height), outline=_LINE)
+                    pen.text(tuple(np.mean(edges, axis=0).round()), text, INK, font, anchor="mm")
+        pen.rectangle((left, y, left + width, y + height), outline=LINE)
 
 
 def _paint_ub(pen: ImageDraw.ImageDraw, recording: Recording, scene: Scene, block: int, y: int) -> None:
     reserved, room = recording.ub_reserved[block], WIDTH - 2 * MARGIN
     heading = f"UB of {unit(recording)} {block}: {reserved:,} of {recording.chip.ub_bytes:,} B reserved"
-    _text(pen, MARGIN, y, heading, 14, _INK, room)
+    _text(pen, MARGIN, y, heading, 14, INK, room)
     for slot in scene.sections["memories"]["blocks"][block]["slots"]:
         left, width = MARGIN + slot["address"] * room / max(reserved, 1), slot["bytes"] * room / max(reserved, 1)
         pen.rectangle((left, y + 22, left + max(width, 0), y + 50), _tint(core_color(block), 0.3), "white", 2)
-        _text(pen, left + 6, y + 28, slot["name"], 13, _INK, width - 10)
+        _text(pen, left + 6, y + 28, slot["name"], 13, INK, width - 10)
 
 
 def draw_poster(recording: Recording, scene: Scene, step: int) -> bytes:
-    image = Image.new("RGB", (WIDTH, HEIGHT), _GROUND)
+    image = Image.new("RGB", (WIDTH, HEIGHT), GROUND)
     pen, room = ImageDraw.Draw(image), WIDTH - 2 * MARGIN
-    end = _text(pen, MARGIN, 14, recording.title, 24, _INK, room / 2)
-    _text(pen, end + 16, 23, ", ".join(facts(recording)), 14, _MUTED, WIDTH - MARGIN - end - 16)
+    end = _text(pen, MARGIN, 14, recording.title, 24, INK, room / 2)
+    _text(pen, end + 16, 23, ", ".join(facts(recording)), 14, MUTED, WIDTH - MARGIN - end - 16)
     tensors = list(recording.tensors.values())[:_MOST_TENSORS]
     weights = [(tensor.spec.size + 1) ** 0.2 for tensor in tensors]
     x = MARGIN
     for row, (tensor, weight) in enumerate(zip(tensors, weights, strict=True)):
         width = int((room - 18 * (len(tensors) - 1)) * weight / sum(weights))
-        end = _text(pen, x, 56, tensor.name, 15, _INK, width)
-        _text(pen, end + 8, 58, str(tensor.spec), 13, _MUTED, x + width - end - 8)
+        end = _text(pen, x, 56, tensor.name, 15, INK, width)
+        _text(pen, end + 8, 58, str(tensor.spec), 13, MUTED, x + width - end - 8)
         _paint_tensor(image, scene, row, tensor, step, x, width)
         x += width + 18
     if len(recording):
@@ -144,10 +144,10 @@ def draw_poster(recording: Recording, scene: Scene, step: int) -> bytes:
     shown = np.unique(recording.columns.block).tolist() or [0]
     keys = [(f"{unit(recording)} {block}", core_color(block)) for block in shown[:4]]
     left: float = MARGIN
-    for text, color in [*keys, ("undefined", _UNDEFINED), ("unread", _LINE), ("not written here", "white")]:
-        pen.rectangle((left, 401, left + 12, 413), color, _LINE)
-        left = _text(pen, left + 17, 399, text, 13, _MUTED, room) + 14
-    _text(pen, left, 399, "palest: only read; stronger: larger", 13, _MUTED, WIDTH - left)
+    for text, color in [*keys, ("undefined", _UNDEFINED), ("unread", LINE), ("not written here", "white")]:
+        pen.rectangle((left, 401, left + 12, 413), color, LINE)
+        left = _text(pen, left + 17, 399, text, 13, MUTED, room) + 14
+    _text(pen, left, 399, "palest: only read; stronger: larger", 13, MUTED, WIDTH - left)
     file = io.BytesIO()
     image.save(file, "PNG", optimize=True)
     return file.getvalue()

@@ -33,20 +33,10 @@ def check(evidence: Evidence) -> Iterator[Finding]:
             yield _mismatch(evidence, recording.tensors[name], np.concatenate(pieces))
 
 
-def writers(evidence: Evidence, tensor: Tensor, flat: int) -> np.ndarray:
-    """The accesses that wrote an element, in order."""
-    accesses, item = evidence.accesses, tensor.spec.dtype.itemsize
-    low, high, row = flat * item, (flat + 1) * item, list(evidence.recording.tensors).index(tensor.name)
-    spans = accesses.spans(
-        np.flatnonzero(accesses.writes & (accesses.buffer == row) & (accesses.low < high) & (low < accesses.high))
-    )
-    return spans.access[(spans.low < high) & (low < spans.high)]
-
-
 def _unwritten(evidence: Evidence, tensor: Tensor, unwritten: np.ndarray) -> Finding:
     flat, count = unwritten.ravel(), int(unwritten.sum())
     first = int(flat.argmax())
-    nearest = writers(evidence, tensor, first - 1 if first else int(flat.argmin()))[-1:]
+    nearest = evidence.accesses.writers(tensor, first - 1 if first else int(flat.argmin()))[-1:]
     lines = [f"the nearest store: {evidence.at(access)}" for access in nearest]
     advice = "Do the blocks' shares and the tail tiles cover the whole tensor, at the right offsets?"
     itemsize = tensor.spec.dtype.itemsize
@@ -74,8 +64,8 @@ def _mismatch(evidence: Evidence, tensor: Tensor, wrong: np.ndarray) -> Finding:
     # Of elements that nothing wrote, one says it all.
     shown = np.union1d(wrong[~untouched][:_SHOWN], wrong[untouched][:1])
     for at in shown.tolist():
-        stores, defined = writers(evidence, tensor, at), tensor.is_defined(marks[at])
-        value = _number(tensor.part(range(at, at + 1))[0]) if defined else "undefined"
+        stores, defined = accesses.writers(tensor, at), tensor.is_defined(marks[at])
+        value = words.number(tensor.part(range(at, at + 1))[0]) if defined else "undefined"
         author = "nothing wrote it"
         if stores.size:
             event = int(accesses.event[stores[-1]])
@@ -86,7 +76,7 @@ def _mismatch(evidence: Evidence, tensor: Tensor, wrong: np.ndarray) -> Finding:
                 lines.insert(0, evidence.at(stores[-1]))
                 story = history(evidence, int(stores[-1]), at, tensor) if defined else []
             events += [event, *accesses.event[stores].tolist()]
-        wanted = _number(_wanted(recording, tensor, at))
+        wanted = words.number(_wanted(recording, tensor, at))
         lines.append(f"{words.element(tensor, at)} is {value}, expected {wanted}: {author}")
     if untouched.sum() > 1:
         where = words.selection(tensor.name, _mask(tensor, wrong[untouched]))
@@ -129,7 +119,3 @@ def _first_runs(tensor: Tensor, flats: np.ndarray) -> list[Span]:
     breaks, item = np.flatnonzero(np.diff(flats) > 1)[:MOST_SPANS], tensor.spec.dtype.itemsize
     lows, highs = flats[np.r_[0, breaks + 1]] * item, (flats[np.r_[breaks, -1]] + 1) * item
     return [Span("GM", tensor.name, -1, *run) for run in np.c_[lows, highs][:MOST_SPANS].tolist()]
-
-
-def _number(value: np.generic) -> str:
-    return str(value) if value.dtype.kind in "iub" else f"{float(value):.8g}"

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from vizkit.analysis.accesses import Accesses, Spans
-from vizkit.analysis.arrays import groups, true_runs
+from vizkit.analysis.arrays import groups, true_runs, uncovered_starts
 from vizkit.trace import Recording
 
 
@@ -66,8 +66,7 @@ def _blocks_over(segments: int, start: np.ndarray, end: np.ndarray, block: np.nd
     order = np.lexsort((start, block))
     lift = block[order] * segments  # keeps each block's spans apart from the previous block's
     start, end = start[order] + lift, end[order] + lift
-    covered = np.maximum.accumulate(end)
-    start[1:] = np.maximum(start[1:], covered[:-1])
+    start = uncovered_starts(start, end)
     new = start < end
     return np.cumsum(
         np.bincount((start - lift)[new], minlength=segments) - np.bincount((end - lift)[new], minlength=segments)

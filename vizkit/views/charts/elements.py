@@ -10,8 +10,8 @@ from vizkit.analysis.accesses import Accesses
 from vizkit.analysis.coverage import coverage
 from vizkit.hardware.errors import InputError, nearest
 from vizkit.trace import Recording
-from vizkit.views.charts.style import DANGER, INK, NOTHING, steps_scale, styled
-from vizkit.views.palette import CORES
+from vizkit.views.charts.style import steps_scale, styled
+from vizkit.views.palette import CORES, DANGER, INK, NOTHING
 
 _MOST_ROWS, _MOST_COLUMNS, _MOST_BANDS = 256, 128, 1024
 _TIMES = (("0", NOTHING), ("1", "#9ec5e8"), ("2", "#e9a23b"), ("3 or more", DANGER))

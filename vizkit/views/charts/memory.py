@@ -7,8 +7,8 @@ from vizkit.analysis import words
 from vizkit.analysis.accesses import Accesses
 from vizkit.analysis.coverage import traffic
 from vizkit.trace import Recording
-from vizkit.views.charts.style import DANGER, LEGEND, MUTED, styled, text
-from vizkit.views.palette import PIPES, core_color
+from vizkit.views.charts.style import LEGEND, styled, text
+from vizkit.views.palette import DANGER, MUTED, PIPE_COLORS, core_color
 
 _MOST_ROWS, _LONGEST_NAME = 200, 80
 
@@ -96,7 +96,7 @@ def moved_against_needed(recording: Recording) -> go.Figure:
                 for _, row in own
             ],
             textposition="auto",
-            marker_color=PIPES[pipe],
+            marker_color=PIPE_COLORS[pipe],
             offsetgroup="moved",
         )
     figure.update_traces(offsetgroup="needed", selector=0)

@@ -5,9 +5,9 @@ from typing import Any
 
 import plotly.graph_objects as go
 
+from vizkit.views.palette import GRID, INK
 from vizkit.views.sizes import shortened
 
-INK, MUTED, GRID, NOTHING, DANGER = "#172033", "#5d687c", "#e3e7ee", "#eef0f4", "#c62828"
 LEGEND = {"orientation": "h", "x": 1, "xanchor": "right", "y": 1, "yanchor": "bottom"}
 
 

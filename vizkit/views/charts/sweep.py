@@ -7,12 +7,13 @@ from typing import Any, NamedTuple
 
 import plotly.graph_objects as go
 
-from vizkit.views.charts.style import DANGER, INK, LEGEND, styled, text
+from vizkit.views.charts.style import LEGEND, styled, text
+from vizkit.views.palette import DANGER, INK, WARNING
 
 _SHADES = [(0, "#e4f0fb"), (1, "#6aa9e3")]
 # Each status has a shape as well as a colour.
 _MARKS = {
-    "warning": ("triangle-up", "#e69f00"),
+    "warning": ("triangle-up", WARNING),
     "error": ("x", DANGER),
     "hung": ("hourglass", "#7b1fa2"),
     "crashed": ("star", "#5d4037"),

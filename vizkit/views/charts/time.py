@@ -4,10 +4,10 @@ import numpy as np
 import plotly.graph_objects as go
 
 from vizkit.analysis.timeline import timeline
-from vizkit.isa.form import PIPES as PIPE_NAMES
+from vizkit.isa.form import PIPES
 from vizkit.trace import Recording
-from vizkit.views.charts.style import LEGEND, MUTED, styled, text
-from vizkit.views.palette import PIPES
+from vizkit.views.charts.style import LEGEND, styled, text
+from vizkit.views.palette import MUTED, NOTHING, PIPE_COLORS
 
 _MOST_BARS, _MOST_BLOCKS, _LONGEST_SOURCE = 4000, 2048, 80
 
@@ -17,7 +17,7 @@ def gantt(recording: Recording, block: int) -> go.Figure:
     works = recording.per_event([form.moves_data for form in recording.forms], bool)
     own = np.flatnonzero(works & (recording.columns.block == block))
     shown = own[:_MOST_BARS]
-    for number, pipe in enumerate(PIPE_NAMES):
+    for number, pipe in enumerate(PIPES):
         on_pipe = shown[estimate.pipe[shown] == number]
         start, end, columns = estimate.start[on_pipe], estimate.end[on_pipe], recording.columns
         hover = [
@@ -32,12 +32,12 @@ def gantt(recording: Recording, block: int) -> go.Figure:
             x=(end - start).tolist(),
             orientation="h",
             name=pipe,
-            marker={"color": PIPES[pipe], "line": outline},
+            marker={"color": PIPE_COLORS[pipe], "line": outline},
             hovertext=hover,
             hovertemplate="%{hovertext}<br>from cycle %{base:,}<extra></extra>",
         )
     figure.update_xaxes(title="cycles (estimate)", tickformat=",", rangemode="tozero")
-    figure.update_yaxes(type="category", categoryarray=PIPE_NAMES, range=[len(PIPE_NAMES) - 0.5, -0.5], showgrid=False)
+    figure.update_yaxes(type="category", categoryarray=PIPES, range=[len(PIPES) - 0.5, -0.5], showgrid=False)
     cut = f"; the first {shown.size:,} of {own.size:,} instructions" * (own.size > shown.size)
     return styled(figure, f"Pipes of block {block}", estimate.label + cut, 280, barmode="overlay", showlegend=False)
 
@@ -46,9 +46,9 @@ def load(recording: Recording) -> go.Figure:
     estimate, figure, blocks = timeline(recording), go.Figure(), sorted(recording.blocks)
     every = -(-len(blocks) // _MOST_BLOCKS)
     blocks = blocks[::every]
-    for pipe in PIPE_NAMES:
+    for pipe in PIPES:
         busy = [estimate.busy[block][pipe] for block in blocks]
-        figure.add_bar(x=blocks, y=busy, name=f"{pipe} busy", marker_color=PIPES[pipe])
+        figure.add_bar(x=blocks, y=busy, name=f"{pipe} busy", marker_color=PIPE_COLORS[pipe])
     ends = np.zeros(recording.block_dim, np.int64)
     np.maximum.at(ends, recording.columns.block, estimate.end)
     marker = {"symbol": "diamond", "color": MUTED}
@@ -57,7 +57,7 @@ def load(recording: Recording) -> go.Figure:
     if idle := cores - recording.block_dim:
         label = {"text": f"{idle} idle core{'s' * (idle > 1)}", "textposition": "middle center"}
         figure.add_vrect(
-            recording.block_dim - 0.5, cores - 0.5, fillcolor="#eef0f4", line_width=0, label=label, layer="below"
+            recording.block_dim - 0.5, cores - 0.5, fillcolor=NOTHING, line_width=0, label=label, layer="below"
         )
     figure.update_xaxes(title="block", range=[-0.5, cores - 0.5], tickformat="d", dtick=-(-cores // 16), showgrid=False)
     figure.update_yaxes(title="cycles (estimate)", tickformat=",", rangemode="tozero")

@@ -10,14 +10,15 @@ from vizkit.analysis.accesses import Accesses
 from vizkit.analysis.blame import Blame
 from vizkit.analysis.ownership import NOBODY, Ownership
 from vizkit.trace import Recording
-from vizkit.views.charts.style import DANGER, MUTED, NOTHING, steps_scale, styled
+from vizkit.views.charts.style import steps_scale, styled
+from vizkit.views.palette import DANGER, MUTED, NOTHING
 
 _MOST_ROWS, _MOST_CELLS, _MOST_COLUMNS = 128, 16_384, 256
 _MOST_MARKERS, _CELLS_TOO_SMALL_TO_SEE = 64, 4096
 _COLORS = [NOTHING, "#c5dcf2", "#93bce3", DANGER]
 
 
-def wrong_elements(recording: Recording, blame: Blame) -> go.Figure:
+def blame_chart(recording: Recording, blame: Blame) -> go.Figure:
     tensor = recording.tensors[blame.name]
     owners, wrong = Ownership(Accesses(recording), blame.name), tensor.for_caller(blame.wrong).ravel()
     *outer, width = tensor.spec.stored_shape or (1,)

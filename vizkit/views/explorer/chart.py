@@ -6,8 +6,8 @@ from typing import Any
 
 from vizkit.ops import Plan, Share
 from vizkit.ops.plan_text import describe_cores, describe_share, describe_tensor, describe_tiles, describe_ub
-from vizkit.views.charts.style import DANGER, GRID, INK, MUTED, NOTHING, text
-from vizkit.views.palette import core_color
+from vizkit.views.charts.style import text
+from vizkit.views.palette import DANGER, GRID, INK, MUTED, NOTHING, core_color
 
 HEIGHT = 610
 _MOST_BARS = 2048

@@ -4,9 +4,9 @@ from html import escape
 
 from vizkit.ops import Plan
 from vizkit.ops.plan_text import describe_chip
-from vizkit.views.charts.style import DANGER, GRID, INK, MUTED
 from vizkit.views.explorer.chart import HEIGHT
 from vizkit.views.explorer.settings import Settings
+from vizkit.views.palette import DANGER, GRID, INK, MUTED, WARNING
 
 # The card is light in every theme, as the chart is. Without a height, the first chart of a page collapses to none.
 STYLE = f"""<style>
@@ -25,7 +25,7 @@ STYLE = f"""<style>
 .vk-title {{ font-size: 18px; font-weight: 700; margin-right: 10px; }}
 .vk-key {{ background: {INK}; color: white; border-radius: 10px; padding: 2px 10px; font-weight: 600; }}
 .vk-explorer p.vk-echo {{ color: {MUTED}; font-size: 12px; }}
-.vk-note, .vk-refusal {{ border-left: 3px solid #e69f00; background: #fdf5e3; padding: 4px 10px; }}
+.vk-note, .vk-refusal {{ border-left: 3px solid {WARNING}; background: #fdf5e3; padding: 4px 10px; }}
 .vk-refusal {{ border-color: {DANGER}; background: #fdeceb; white-space: pre-wrap; }}
 </style>"""
 

@@ -18,7 +18,7 @@ def excerpt(choice: Choice) -> Recording:
     runs = is_hit[first_steps]
     columns.value[runs] = (np.cumsum(is_hit) - 1)[first_steps[runs]]
 
-    waiting = np.array([bool(form.sync and form.sync.action == "wait") for form in recording.forms])
+    waiting = np.array([form.waits for form in recording.forms])
     waits = np.flatnonzero(waiting[columns.form])
     sets = events[waits] - columns.value[waits]
     columns.value[waits] = np.where(np.isin(sets, events), waits - np.searchsorted(events, sets), 0)

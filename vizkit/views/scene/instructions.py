@@ -10,8 +10,8 @@ from vizkit.isa.addressing import is_wild, select_lanes
 from vizkit.isa.form import Rules
 from vizkit.isa.layout import REPEAT
 from vizkit.trace import Recording
+from vizkit.trace.columns import DTYPE_IDS
 from vizkit.views.scene.captions import caption, stations
-from vizkit.views.scene.memories import DTYPE_IDS
 from vizkit.views.scene.packing import Section
 
 # Lanes carried of each operand. Rings on the memories still cover all of it.

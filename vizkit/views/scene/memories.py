@@ -5,13 +5,11 @@ from typing import Any
 
 import numpy as np
 
-from vizkit.hardware.dtypes import DTYPES, DType
+from vizkit.hardware.dtypes import DType
 from vizkit.isa import Mark
 from vizkit.trace import Buffer, Recording
-from vizkit.trace.columns import HIT_DTYPES
+from vizkit.trace.columns import DTYPE_IDS, HIT_DTYPES
 from vizkit.views.scene.packing import Section
-
-DTYPE_IDS = {name: position for position, name in enumerate(HIT_DTYPES)}
 
 
 def memory_id(recording: Recording, buffer_row: int) -> int:
@@ -58,7 +56,7 @@ def computed_dtypes(recording: Recording) -> dict[int, str]:
     used = np.zeros((len(recording.buffers), len(HIT_DTYPES)), bool)
     used[recording.operands.buffer[vector > 0], dtypes[vector > 0]] = True
     used[recording.hits.buffer, recording.hits.dtype] = True
-    return {row: HIT_DTYPES[used[row].argmax()] for row in np.flatnonzero(used.sum(axis=1) == 1).tolist()}
+    return {row: HIT_DTYPES[used[row].argmax()].name for row in np.flatnonzero(used.sum(axis=1) == 1).tolist()}
 
 
 def buffer_dtypes(recording: Recording) -> dict[int, int]:
@@ -98,5 +96,5 @@ def section(recording: Recording, details: Mapping[int, str], touched: Set[int],
         }
         for name, tensor in recording.tensors.items()
     ]
-    described = [_describe(DTYPES[name]) for name in DTYPE_IDS]
+    described = [_describe(dtype) for dtype in HIT_DTYPES]
     return {"dtypes": described, "tensors": tensors, "blocks": blocks, "ubBytes": recording.chip.ub_bytes}

@@ -9,13 +9,12 @@ from typing import NamedTuple
 import numpy as np
 
 from vizkit.analysis.arrays import true_runs
-from vizkit.hardware.dtypes import DTYPES
 from vizkit.isa import Bursts, Layout, Mark
 from vizkit.trace import Replay
-from vizkit.trace.columns import HIT_DTYPES
+from vizkit.trace.columns import DTYPE_IDS, HIT_DTYPES
 from vizkit.views.scene.budget import Budget
 from vizkit.views.scene.choice import Choice
-from vizkit.views.scene.memories import DTYPE_IDS, buffer_dtypes, computed_dtypes, memory_id
+from vizkit.views.scene.memories import buffer_dtypes, computed_dtypes, memory_id
 from vizkit.views.scene.packing import Section, byte_planes
 from vizkit.views.scene.steps import Steps
 
@@ -132,8 +131,8 @@ class Patches:
             self._play(step.event, step.hit)
             if step.hit >= 0:
                 row, address, dtype, mark = (column.item(step.hit) for column in recording.hits[:4])
-                name = HIT_DTYPES[dtype]
-                self._touch(index, block, row, address, Bursts(DTYPES[name].itemsize), name, writes=not mark)
+                element = HIT_DTYPES[dtype]
+                self._touch(index, block, row, address, Bursts(element.itemsize), element.name, writes=not mark)
                 continue
             for operand, (row, address) in zip(form.operands, recording.places(step.event), strict=True):
                 name = operand.dtype.name if row < len(self._tensors) else computed.get(row, operand.dtype.name)
@@ -156,7 +155,7 @@ class Patches:
             if not self.replayed:
                 written[: recording.buffers[rows[start]].nbytes] = True
             for low, high in (start + true_runs(written)).tolist():
-                self._keep(rows[start], step, low, high, HIT_DTYPES[dtypes[rows[start]]], self.ub[block])
+                self._keep(rows[start], step, low, high, HIT_DTYPES[dtypes[rows[start]]].name, self.ub[block])
 
     def _touch(self, step: int, block: int, row: int, address: int, layout: Layout, dtype: str, writes: bool) -> None:
         tensor = self._tensors[row] if row < len(self._tensors) else None

@@ -32,7 +32,7 @@ def section(choice: Choice, alone: bool) -> Section:
     start = estimate.start[events] + rank * cycles
     stalled = np.where(rank == 0, estimate.stalled[events], 0)
 
-    waits = recording.per_event([bool(form.sync and form.sync.action == "wait") for form in recording.forms], bool)
+    waits = recording.per_event([form.waits for form in recording.forms], bool)
     awaited = np.where(waits[events] & (values > 0), events - values, -1)
     awaited = np.where((awaited < 0) & (stalled > 0), estimate.waited_for[events], awaited)
     step = np.searchsorted(events, awaited, side="right") - 1

@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from vizkit.hardware.dtypes import DTYPES
 from vizkit.trace import Recording
 from vizkit.trace.columns import HIT_DTYPES
 from vizkit.views.scene import faults
@@ -51,9 +50,9 @@ def list_steps(choice: Choice, instructions: Instructions) -> Steps:
             resumed.add(block)
         if row >= 0:
             buffer, address, dtype, mark, bits, source = (column.item(row) for column in recording.hits[:6])
-            end = address + DTYPES[HIT_DTYPES[dtype]].itemsize
+            end = address + HIT_DTYPES[dtype].itemsize
             problems = faults.strays(recording.buffers[buffer], address, end, not mark)
-            steps.add(event, row, instructions.of_hit(HIT_DTYPES[dtype], mark), source, bits, problems)
+            steps.add(event, row, instructions.of_hit(HIT_DTYPES[dtype].name, mark), source, bits, problems)
             steps.accesses.append((buffer, address))
             continue
         form, places, previous = recording.form(event), recording.places(event), None

@@ -2,7 +2,7 @@
 
 export const MONO = 'ui-monospace, "SF Mono", Menlo, Consolas, "DejaVu Sans Mono", monospace';
 export const SANS = 'Inter, system-ui, "Segoe UI", Helvetica, Arial, sans-serif';
-export const SMALL = `10px ${MONO}`;
+const SMALL = `10px ${MONO}`;
 /** The width of a character of the small font. */
 export const CHAR = 6.1;
 
@@ -71,10 +71,10 @@ export function outline(pen, boxes, color, weight = 1, dash = []) {
 }
 
 /** An arrow's head with its tip at (x, y). @param {CanvasRenderingContext2D} pen @param {number} x @param {number} y @param {number} angle @param {string} color */
-export function arrowHead(pen, x, y, angle, color) {
+export function arrowHead(pen, x, y, angle, color, size = 10) {
   pen.beginPath();
   pen.moveTo(x, y);
-  for (const turn of [-0.45, 0.45]) pen.lineTo(x - 10 * Math.cos(angle + turn), y - 10 * Math.sin(angle + turn));
+  for (const turn of [-0.45, 0.45]) pen.lineTo(x - size * Math.cos(angle + turn), y - size * Math.sin(angle + turn));
   pen.fillStyle = color;
   pen.fill();
 }

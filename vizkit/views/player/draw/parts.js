@@ -1,7 +1,7 @@
 /** @import {Box} from "../model/types.js" */
 /** @import {Theme} from "./theme.js" */
 import { Mark } from "../model/memory.js";
-import { CHAR, fill, label, MONO, outline, SANS } from "./canvas.js";
+import { arrowHead, CHAR, fill, label, MONO, outline, SANS } from "./canvas.js";
 
 /**
  * @typedef {object} Paint
@@ -44,14 +44,6 @@ function fitted(content, room) {
   );
 }
 
-/** @param {CanvasRenderingContext2D} pen @param {number} x @param {number} y @param {number} angle @param {number} size */
-function tip(pen, x, y, angle, size) {
-  pen.beginPath();
-  pen.moveTo(x, y);
-  for (const turn of [-0.45, 0.45]) pen.lineTo(x - size * Math.cos(angle + turn), y - size * Math.sin(angle + turn));
-  pen.fill();
-}
-
 /** How each kind of part is drawn. @type {Record<string, Painter>} */
 export const PAINTERS = {
   cell(pen, { x, y, width, height }, content, paint, theme) {
@@ -69,26 +61,27 @@ export const PAINTERS = {
     outline(pen, [box], paint.color, paint.alpha < 0.1 ? 0.6 : 2);
   },
   arrow(pen, { x, y, width, height }, _content, paint) {
-    pen.strokeStyle = pen.fillStyle = paint.color;
+    pen.strokeStyle = paint.color;
     pen.lineWidth = paint.fresh ? 2.2 : 1.2;
     const bend = height / 2;
     pen.beginPath();
     pen.moveTo(x, y);
     pen.bezierCurveTo(x, y + bend, x + width, y + height - bend * 1.3, x + width, y + height);
     pen.stroke();
-    tip(pen, x + width, y + height, bend ? Math.PI / 2 : 0, paint.fresh ? 8 : 7);
+    arrowHead(pen, x + width, y + height, bend ? Math.PI / 2 : 0, paint.color, paint.fresh ? 8 : 7);
   },
   dial(pen, box, [right, up], paint, theme) {
     const [x, y, radius] = [box.x + box.width / 2, box.y + box.height / 2, Math.min(box.width, box.height) / 2 - 3];
     const face = paint.alpha < 0.1;
-    pen.strokeStyle = pen.fillStyle = face ? theme.colors.line : paint.color;
+    const color = face ? theme.colors.line : paint.color;
+    pen.strokeStyle = color;
     pen.lineWidth = face ? 1 : paint.alpha === 1 ? 1.2 : 2.6;
     pen.beginPath();
     if (face) pen.arc(x, y, radius, 0, 2 * Math.PI);
     pen.moveTo(x, y);
     pen.lineTo(x + right * (radius - 4), y - up * (radius - 4));
     pen.stroke();
-    if (right || up) tip(pen, x + right * radius, y - up * radius, Math.atan2(-up, right), 9);
+    if (right || up) arrowHead(pen, x + right * radius, y - up * radius, Math.atan2(-up, right), color, 9);
   },
   note(pen, { x, y, width, height }, [text, align], _paint, theme) {
     const [size, color] = height < 13 ? [10, theme.colors.muted] : [11.5, theme.colors.ink];
