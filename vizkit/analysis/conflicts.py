@@ -39,7 +39,8 @@ def touches_by_block(accesses: Accesses) -> Iterator[tuple[np.ndarray, np.ndarra
     base = np.minimum(accesses.buffer[access], tensors).astype(np.int64) << 40
     event, way, ends = rank[accesses.event[access]], way[access], np.stack([base + low, base + high], axis=1)
     for (first, last), (begin, end) in zip(pairwise(bounds), pairwise(event.searchsorted(bounds)), strict=True):
-        segments = np.unique(ends[begin:end].ravel(), return_inverse=True)[1].reshape(-1, 2)
+        cuts = np.sort(ends[begin:end], axis=None)  # np.unique's inverse needs an argsort, which is far slower
+        segments = cuts[np.diff(cuts, prepend=cuts[:1] - 1) > 0].searchsorted(ends[begin:end])
         touches = np.column_stack([event[begin:end] - first, way[begin:end], segments])
         yield by_block[first:last], touches.astype(np.int32)
 
