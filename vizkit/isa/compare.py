@@ -25,7 +25,7 @@ _TESTS: dict[str, Callable[..., np.ndarray]] = {
 
 @dataclass(eq=False, kw_only=True)
 class CompareForm(VectorForm):
-    def result_marks(self, undefined: dict[int, np.ndarray], values: list[np.ndarray]) -> np.ndarray:
+    def result_marks(self, undefined: dict[int, np.ndarray]) -> np.ndarray:
         """A byte is undefined only if all 8 lanes are: kernels must compare past a ragged end."""
         return np.maximum.reduce(list(undefined.values())).reshape(-1, 8).min(axis=1)
 

@@ -56,11 +56,11 @@ class VectorForm(Form):
         if computed.size == 1:
             lane, computed = computed, np.empty(result.lanes, computed.dtype)
             computed[:] = lane  # several times quicker than repeat()
-        marks = self.result_marks(undefined, values).repeat(result.dtype.itemsize) if undefined else None
+        marks = self.result_marks(undefined).repeat(result.dtype.itemsize) if undefined else None
         places[0].memory.write(result.layout, places[0].address, computed.view(_BYTE), marks)
         return self.reached_address(undefined) if undefined else 0
 
-    def result_marks(self, undefined: dict[int, np.ndarray], values: list[np.ndarray]) -> np.ndarray:
+    def result_marks(self, undefined: dict[int, np.ndarray]) -> np.ndarray:
         """The mark of each result lane, given the lane marks of the operands that hold undefined bytes."""
         if self.wiring is None:
             return np.maximum.reduce(list(undefined.values()))

@@ -1,12 +1,12 @@
 // Inlined ahead of every player. It links the other modules in the browser, so there is no build step.
 
 /** @param {BlobPart} deflated */
-export function inflate(deflated) {
+function inflate(deflated) {
   return new Response(new Blob([deflated]).stream().pipeThrough(new DecompressionStream("deflate")));
 }
 
 /** @param {string} text */
-export function fromBase64(text) {
+function fromBase64(text) {
   const binary = atob(text);
   const bytes = new Uint8Array(binary.length);
   for (let at = 0; at < binary.length; at++) bytes[at] = binary.charCodeAt(at);

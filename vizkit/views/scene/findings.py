@@ -53,8 +53,8 @@ def gather(run: Run, budget: Budget, thorough: bool) -> Found:
         operator, evidence = ops.operators().get(recording.operator or ""), Evidence(recording)
         checks = [*(operator.checks if operator else ()), *QUICK, *[pipe_races.check] * (not long)]
         findings = [finding for check in checks for finding in check(evidence)]
+        findings.sort(key=lambda each: each.severity != "error")
         unchecked = ["races between pipes"] * long + ["wrong or unwritten output"]
-    findings.sort(key=lambda each: each.severity != "error")
     listed = findings[: budget.findings]
     return Found(
         findings, [[_position(run, each, at) for at in each.events[:_MOST_JUMPS]] for each in listed], unchecked

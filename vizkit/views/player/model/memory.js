@@ -10,7 +10,7 @@ export const PAGE_BYTES = 4096;
 /** @typedef {{start: number, end: number, mark: number, written: boolean, read: boolean}} Run bytes that are alike */
 
 /** A few kilobytes of a memory, with what is known about each byte. */
-export class Page {
+class Page {
   /** @param {number} mark */
   constructor(mark) {
     this.bytes = new Uint8Array(PAGE_BYTES);

@@ -17,7 +17,7 @@ export function scheduleOf(scene) {
   return schedule;
 }
 
-export class Schedule {
+class Schedule {
   /** @param {Scene} scene */
   constructor(scene) {
     const column = (/** @type {string} */ name) => scene.columns[`pipes.${name}`];
