@@ -5,7 +5,7 @@ from typing import NamedTuple
 import pytest
 
 import vizkit
-from tests.analysis.test_mutants_kernels import KERNELS, Mutation, is_right, launch
+from tests.analysis.mutants import KERNELS, Mutation, is_right, launch
 
 PAGE = Path(__file__).parents[2] / "docs" / "mutation.md"
 SHIFTS = (-8, -1, 1, 8)  # a data block and an element, each way
@@ -83,3 +83,10 @@ def test_the_page_gives_the_measured_figures(mutants):
     caught, unseen = sum(each.outcome != "silent" for each in mutants), sum(each.right for each in faulty)
     sentences = [f"{caught} of {len(mutants)} mutants ({caught / len(mutants):.0%})", f"{unseen} of the {len(faulty)}"]
     assert [text for text in ("\n".join(rows), *sentences) if text not in page] == []
+
+
+@pytest.mark.parametrize("body", KERNELS)
+def test_the_kernels_are_right_and_clean(body):
+    trace = launch(body, Mutation())
+    assert is_right(trace)
+    assert vizkit.check(trace) == []

@@ -92,3 +92,7 @@ def _nothing(x):
 
 def nothing():
     return vizkit.launch(_nothing, {"x": np.float32([1])}, block_dim=1)
+
+
+def event_of(trace, name, nth=0):
+    return [event.index for event in trace.events if event.name == name][nth]

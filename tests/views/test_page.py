@@ -7,6 +7,7 @@ from playwright.sync_api import expect
 import vizkit
 from tests.views import kernels
 from tests.views.conftest import PLAYER
+from tests.views.kernels import event_of
 from vizkit import asc
 from vizkit.views.gallery import write_gallery
 
@@ -39,10 +40,6 @@ PIXELS_NEAR = """(canvas, colors) => {
     return count;
   });
 }"""
-
-
-def event_of(trace, name, nth=0):
-    return [event.index for event in trace.events if event.name == name][nth]
 
 
 def picture(page):

@@ -5,10 +5,10 @@ import pytest
 from playwright.sync_api import expect
 
 import vizkit
-from tests.analysis.test_timeline import bound, scratch
+from tests.kernels import gm, ub
 from tests.views import kernels
 from tests.views.conftest import PLAYER
-from tests.views.test_page import event_of
+from tests.views.kernels import event_of
 from vizkit import asc
 from vizkit.analysis.timeline import timeline
 
@@ -54,12 +54,12 @@ def test_lanes_explain_stalls_and_all_cores_move_at_once(show):
 
 @asc.jit
 def _last_block_adds_first(total):
-    block, ones = asc.get_block_idx(), scratch(asc.TPipe(), total.dtype, 32)
+    block, ones = asc.get_block_idx(), ub(0, 8, total.dtype)
     for _ in range(10 - 4 * block):
         asc.duplicate(ones, 10.0**block, 8)
     asc.pipe_barrier(asc.PipeID.PIPE_ALL)
     asc.set_atomic_add(total.dtype)
-    asc.data_copy(bound(total), ones, 8)
+    asc.data_copy(gm(total), ones, 8)
     asc.set_atomic_none()
 
 
