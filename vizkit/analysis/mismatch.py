@@ -10,8 +10,8 @@ import numpy as np
 
 from vizkit.hardware.errors import InputError
 from vizkit.isa import Mark
-from vizkit.sim.arguments import TOLERANCES
 from vizkit.trace import Recording
+from vizkit.trace.tables import TOLERANCES
 
 _PIECE = 1 << 16
 

@@ -59,6 +59,10 @@ class Parts(NamedTuple):
     whole: Callable[[], np.ndarray]
 
 
+# Relative and absolute tolerances for a user's expected values: a few roundings' worth. Integers must be equal.
+TOLERANCES = {"float32": (1e-4, 1e-6), "float16": (2e-3, 1e-4), "bfloat16": (1.6e-2, 1e-3)}
+
+
 @dataclass(frozen=True, eq=False)
 class Expected:
     """What an output should hold, in the layout that GM has."""
