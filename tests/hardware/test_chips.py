@@ -4,7 +4,7 @@ import json
 import numpy as np
 import pytest
 
-from vizkit.hardware.chips import PRESETS, Chip, chip, default_chip
+from vizkit.hardware.chips import PRESETS, Chip, chip, choose_chip, default_chip
 from vizkit.hardware.errors import InputError
 
 
@@ -64,6 +64,12 @@ def test_default_chips():
     assert (default_chip("950").family, default_chip("950").cores) == ("950", 64)
 
 
+def test_a_chosen_chip_says_once_that_it_was_modified():
+    assert choose_chip(None, "950") == chip("950")
+    chosen = choose_chip(choose_chip("910B3", "950", cores=4), ub="4KB")
+    assert chosen == Chip(4, 4096, "A2", name="modified Ascend910B3", tiler_ub_bytes=4096)
+
+
 def test_a_custom_chip_tells_tilers_its_whole_ub_and_survives_json():
     custom = Chip(np.int64(4), "4KB", "a5")
     assert (custom.cores, custom.ub_bytes, custom.tiler_ub_bytes, custom.family) == (4, 4096, 4096, "950")
@@ -71,7 +77,7 @@ def test_a_custom_chip_tells_tilers_its_whole_ub_and_survives_json():
 
 
 @pytest.mark.parametrize(
-    "fields", [{"cores": 0}, {"cores": 2.5}, {"ub_bytes": 0}, {"ub_bytes": 2**40}, {"family": "B"}]
+    "fields", [{"cores": 0}, {"cores": 2.5}, {"ub_bytes": 0}, {"ub_bytes": 2**20 + 1}, {"family": "B"}]
 )
 def test_an_impossible_chip_is_refused(fields):
     with pytest.raises(InputError, match=next(iter(fields))):

@@ -5,9 +5,6 @@ from typing import Annotated
 
 import typer
 
-from vizkit.hardware import chips
-from vizkit.ops.typed_values import modified_chip
-
 Values = Annotated[
     list[str] | None,
     typer.Argument(
@@ -64,8 +61,3 @@ Rtol = Annotated[float | None, typer.Option("--rtol", metavar="X", help="Relativ
 Atol = Annotated[float | None, typer.Option("--atol", metavar="X", help="Absolute tolerance, as numpy.isclose's.")]
 Json = Annotated[bool, typer.Option("--json", help="Print one JSON object, and everything else on standard error.")]
 Strict = Annotated[bool, typer.Option("--strict", help="Exit with 1 on a warning too.")]
-
-
-def choose_chip(name: str | None, cores: int | None, ub: str | None, family: str | None = None) -> chips.Chip:
-    """The named chip, or else the usual one of the operator's `family`, with --cores and --ub laid over it."""
-    return modified_chip(chips.default_chip(family) if name is None else chips.chip(name), cores, ub)

@@ -7,9 +7,8 @@ from typing import Any
 
 from vizkit.hardware.errors import InputError, nearest
 from vizkit.hardware.tensor_text import TENSOR_FORMS, names_a_tensor, read_tensor
-from vizkit.hardware.typed import plain_text
+from vizkit.hardware.typed import plain_text, read_scalar
 from vizkit.ops.operator import Operator
-from vizkit.ops.typed_values import read_scalar
 
 
 def read_pairs(words: Sequence[str] | None) -> dict[str, str]:

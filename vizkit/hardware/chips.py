@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping
-from dataclasses import KW_ONLY, dataclass
+from dataclasses import KW_ONLY, dataclass, replace
 from types import MappingProxyType
 
 from vizkit.hardware.errors import InputError, nearest
@@ -10,7 +10,7 @@ from vizkit.hardware.typed import parse_bytes, plain_text, whole_number
 
 FAMILIES = ("A2", "A3", "310P", "950")
 MAX_CORES = 65_535
-MAX_UB_BYTES = 64 * 2**20
+MAX_UB_BYTES = 2**20  # four times any real chip's. What a wild count costs to run grows with it.
 
 
 @dataclass(frozen=True)
@@ -136,3 +136,20 @@ def chip(name: str | Chip) -> Chip:
 def default_chip(family: str | None = None) -> Chip:
     """The chip that is used when none is given: the family's usual part, or Ascend910B1."""
     return chip("A2" if family is None else _family(family))
+
+
+def choose_chip(
+    name: str | Chip | None, family: str | None = None, *, cores: int | None = None, ub: int | str | None = None
+) -> Chip:
+    """The named chip, or else the default one, with any other core count or UB size. Tilers are told that same size."""
+    chosen = default_chip(family) if name is None else chip(name)
+    if cores is None and ub is None:
+        return chosen
+    title = chosen.name if chosen.name == "custom" else f"modified {base_name(chosen)}"
+    chosen = replace(chosen, name=title, cores=chosen.cores if cores is None else cores)
+    return chosen if ub is None else replace(chosen, ub_bytes=parse_bytes(ub), tiler_ub_bytes=parse_bytes(ub))
+
+
+def base_name(chosen: Chip) -> str:
+    """The chip's name before its cores or UB were changed."""
+    return chosen.name.removeprefix("modified ")

@@ -1,5 +1,6 @@
-"""Shapes and byte counts, read as engineers type and paste them."""
+"""Shapes, byte counts and single values, read as engineers type and paste them."""
 
+import contextlib
 import math
 import operator
 import re
@@ -52,6 +53,18 @@ def parse_bytes(size: str | SupportsIndex) -> int:
     if count < 0:
         raise InputError(f"a size in bytes cannot be negative, got {count}")
     return count
+
+
+def read_scalar(text: str) -> bool | int | float | str:
+    if not text:
+        raise InputError("the value is missing")
+    if text.lower() in ("true", "false"):
+        return text.lower() == "true"
+    with contextlib.suppress(ValueError):
+        return int(text, 16 if "0x" in text.lower() else 10)
+    with contextlib.suppress(ValueError):
+        return float(text)
+    return text
 
 
 def whole_number(value: Any, what: str) -> int:

@@ -33,7 +33,7 @@ def bind(operator: Operator, chip: chips.Chip | str | None, arguments: Mapping[s
     tensors = {name: values[name] for name in tensor_names if name in values}
     job = Job(
         operator.name,
-        chips.default_chip(operator.family) if chip is None else chips.chip(chip),
+        chips.choose_chip(chip, operator.family),
         {name: _spec(f"{operator.name}: {name}", value) for name, value in tensors.items()},
         {name: values[name] for name in operator.attributes},
         frozenset(name for name, value in tensors.items() if isinstance(value, TensorSpec)),

@@ -36,7 +36,7 @@ def run_kernel(
     **options: Any,
 ) -> Recording:
     """The kernel, the tiler and the reference each get those of the values that they name. `options` are launch's."""
-    machine, parameters = chips.default_chip() if chip is None else chips.chip(chip), parameters_of(kernel)
+    machine, parameters = chips.choose_chip(chip), parameters_of(kernel)
     values = {name: read_argument(name, value) if names_a_tensor(value) else value for name, value in values.items()}
     taken = [*parameters, *(name for each in (tiler, reference) if each for name in parameters_of(each))]
     for name in values:

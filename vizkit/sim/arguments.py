@@ -6,17 +6,14 @@ from typing import Any
 
 import numpy as np
 
+from vizkit.hardware.chips import MAX_CORES
 from vizkit.hardware.errors import InputError, nearest
 from vizkit.hardware.samples import Given, Sample, given, numpy_view
 from vizkit.hardware.tensor_text import names_a_tensor, read_tensor
 from vizkit.hardware.tensors import Empty, TensorSpec
 from vizkit.hardware.typed import whole_number
 from vizkit.trace import Expected, Tensor
-
-MAX_BLOCK_DIM = 65_535
-
-# Relative and absolute tolerances for a user's expected values: a few roundings' worth. Integers must be equal.
-TOLERANCES = {"float32": (1e-4, 1e-6), "float16": (2e-3, 1e-4), "bfloat16": (1.6e-2, 1e-3)}
+from vizkit.trace.tables import TOLERANCES
 
 
 def parameters_of(function: Any) -> dict[str, inspect.Parameter]:
@@ -78,8 +75,8 @@ def as_tensor(name: str, value: Any, seed: int) -> Tensor | None:
 
 def chosen_blocks(block_dim: Any, blocks: Iterable[int] | int | None) -> tuple[int, tuple[int, ...]]:
     count = whole_number(block_dim, "block_dim")
-    if not 1 <= count <= MAX_BLOCK_DIM:
-        raise InputError(f"block_dim must be from 1 to {MAX_BLOCK_DIM:,}, got {count:,}.")
+    if not 1 <= count <= MAX_CORES:
+        raise InputError(f"block_dim must be from 1 to {MAX_CORES:,}, got {count:,}.")
     if blocks is None:
         return count, tuple(range(count))
     asked = [whole_number(block, "each of blocks") for block in (blocks if isinstance(blocks, Iterable) else [blocks])]

@@ -44,7 +44,7 @@ def launch(
     """
     title = title or str(getattr(kernel, "__name__", "kernel"))
     arguments = bound(kernel, title, arguments)
-    machine = chips.default_chip(family) if chip is None else chips.chip(chip)
+    machine = chips.choose_chip(chip, family)
     block_dim, traced = chosen_blocks(block_dim, blocks)
     seed = checked_seed(seed)
     tensors = {name: tensor for name, value in arguments.items() if (tensor := as_tensor(name, value, seed))}

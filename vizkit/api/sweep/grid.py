@@ -1,6 +1,5 @@
 """Turns a job and the names to sweep into one case for each combination."""
 
-import dataclasses
 import inspect
 import itertools
 import math
@@ -15,7 +14,6 @@ from vizkit import ops
 from vizkit.hardware import chips, dtypes
 from vizkit.hardware.errors import InputError, nearest
 from vizkit.hardware.tensors import Empty, TensorSpec
-from vizkit.hardware.typed import parse_bytes
 from vizkit.ops.registry import find
 
 MOST_CASES = 100_000
@@ -141,7 +139,9 @@ def cases(target: Target, axes: dict[str, list[Any]], values: dict[str, Any], op
         filled = {name: _fill(value, point, pattern) for name, value in values.items()}
         settings = {name: value for name, value in options.items() if value is not None}
         settings |= {name: point[name] for name in chosen}
-        settings["chip"] = _chip(family, *(settings.pop(name, None) for name in ("chip", "cores", "ub")))
+        chip, cores, ub = (settings.pop(name, None) for name in ("chip", "cores", "ub"))
+        chip = chip if isinstance(chip, chips.Chip | None) else str(chip)  # the command line reads 950 as a number
+        settings["chip"] = chips.choose_chip(chip, family, cores=cores, ub=ub)
         if fields:
             settings["tiling"] = {**settings.get("tiling", {}), **{name: point[name] for name in fields}}
         labels = {name: label(value) for name, value in point.items()}
@@ -235,14 +235,3 @@ def _letters(values: Mapping[str, Any]) -> list[str]:
             except InputError:
                 found.append(dtype)
     return found
-
-
-def _chip(family: str | None, name: Any, cores: Any, ub: Any) -> chips.Chip:
-    chip = (
-        chips.default_chip(family) if name is None else chips.chip(name if isinstance(name, chips.Chip) else str(name))
-    )
-    if cores is not None:
-        chip = dataclasses.replace(chip, cores=cores)
-    if ub is not None:
-        chip = dataclasses.replace(chip, ub_bytes=parse_bytes(ub), tiler_ub_bytes=parse_bytes(ub))
-    return chip

@@ -69,7 +69,7 @@ def _target_words(target: Target) -> list[str] | None:
 
 
 def _chip_words(chip: chips.Chip, family: str | None) -> list[str] | None:
-    base = chips.PRESETS.get(chip.name) or chips.default_chip(chip.family or family)
+    base = chips.PRESETS.get(chips.base_name(chip)) or chips.default_chip(chip.family or family)
     words = [] if base == chips.default_chip(family) else ["--chip", base.name]
     if chip.cores != base.cores:
         words += ["--cores", str(chip.cores)]

@@ -10,6 +10,7 @@ from vizkit.cli.device import Judge
 from vizkit.cli.kernels import load_target
 from vizkit.cli.report import report
 from vizkit.cli.values import read_indices, read_operator_values, read_pairs, read_tiling_option, read_values
+from vizkit.hardware.chips import choose_chip
 from vizkit.ops.registry import find
 
 
@@ -60,7 +61,7 @@ def run(
         subject, functions = load_target(target, tiler, reference, defines, include_dirs)
         operator = find(subject) if isinstance(subject, str) else None
         values = read_operator_values(operator, words) if operator else read_values(words)
-        launch["chip"] = options.choose_chip(chip, cores, ub, operator.family if operator else None)
+        launch["chip"] = choose_chip(chip, operator.family if operator else None, cores=cores, ub=ub)
         if expected:
             if operator or reference:
                 raise vizkit.InputError("--expected is for your own kernel, in place of a reference")

@@ -11,10 +11,9 @@ from vizkit.hardware.errors import InputError, nearest
 from vizkit.hardware.samples import Given
 from vizkit.hardware.tensor_text import names_a_tensor, read_tensor
 from vizkit.hardware.tensors import Empty, TensorSpec
-from vizkit.hardware.typed import plain_text, whole_number
+from vizkit.hardware.typed import plain_text, read_scalar, whole_number
 from vizkit.ops.operator import Job, Operator
 from vizkit.ops.registry import find
-from vizkit.ops.typed_values import modified_chip, read_scalar
 from vizkit.views.explorer import dimensions
 
 LAUNCH = ("tiling_key", "block_dim")
@@ -102,11 +101,11 @@ class Settings:
             return self._with_example(value)
         if name == "chip":
             family = self.operator.family if self.operator else None
-            return replace(self, chip=chips.default_chip(family) if value is None else chips.chip(value))
+            return replace(self, chip=chips.choose_chip(value, family))
         if name == "cores":
-            return replace(self, chip=modified_chip(self.chip, cores=_scalar(value)))
+            return replace(self, chip=chips.choose_chip(self.chip, cores=_scalar(value)))
         if name == "ub":
-            return replace(self, chip=modified_chip(self.chip, ub=value))
+            return replace(self, chip=chips.choose_chip(self.chip, ub=value))
         if name == "tiling" and isinstance(value, Mapping):
             return replace(self, tiling=None, fields=dict(value))
         if name == "tiling":
