@@ -49,7 +49,7 @@ def test_the_report_says_how_input_was_read_and_who_does_what(command):
         (["segsum", "x=8:fp32"], "3 or 4 dimensions"),
         (["segsum", "x=1x2x8:int32"], "dtype must be"),
         (["segsum", "x=1x2x8"], "SHAPE:DTYPE"),
-        (["segsum", "x=1x2x8:fp32", "chip=A2"], "nothing named 'chip'"),
+        (["segsum", "x=1x2x8:fp32", "chip=A2"], "no argument 'chip'"),
         (["segsum", "x=absent.npy"], "absent.npy: No such file"),
         (["segsum", "x=1x2x8:fp32", "--ub", "lots"], "'lots'"),
         (["segsum", "x=1x2x8:fp32", "--cores", "0"], "cores must be from 1"),

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from vizkit.hardware import chips, dtypes
-from vizkit.hardware.errors import InputError, nearest
+from vizkit.hardware.errors import InputError
 from vizkit.hardware.samples import Given, Sample
 from vizkit.hardware.tensor_text import names_a_tensor
 from vizkit.hardware.tensors import TensorSpec
@@ -14,13 +14,10 @@ from vizkit.sim.arguments import read_argument
 
 def bind(operator: Operator, chip: chips.Chip | str | None, arguments: Mapping[str, Any]) -> tuple[Job, dict[str, Any]]:
     """The job, and its tensors as the caller gave them. No data is read or copied. None means "not given"."""
-    tensor_names = (*operator.tensors, *operator.optional_tensors)
-    known = (*tensor_names, *operator.attributes)
-    for name in arguments:
-        if name == operator.output and name not in known:
-            raise InputError(f"{operator.name}: leave out {name}; it is the output, and is made for you")
-        if name not in known:
-            raise InputError(f"{operator.name} has no argument {name!r}. {nearest(name, known)}")
+    if operator.output in arguments and operator.output not in operator.argument_names:
+        raise InputError(f"{operator.name}: leave out {operator.output}; it is the output, and is made for you")
+    operator.check_names(arguments)
+    tensor_names = operator.tensor_names
     passed = {name: value for name, value in arguments.items() if value is not None}
     if missing := [name for name in operator.tensors if name not in passed]:
         raise InputError(

@@ -1,6 +1,6 @@
 """What an operator's folder provides, and what its functions are given."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from types import SimpleNamespace
 from typing import Any
@@ -9,7 +9,7 @@ import numpy as np
 
 from vizkit.analysis.checks import Check
 from vizkit.hardware.chips import Chip
-from vizkit.hardware.errors import InputError
+from vizkit.hardware.errors import InputError, nearest
 from vizkit.hardware.samples import Contents, Draw
 from vizkit.hardware.tensors import TensorSpec
 from vizkit.ops.drawing import Sheet
@@ -113,3 +113,18 @@ class Operator:
     # Its own drawing in the player, from the trace alone. Given blocks, the most wanted first, it yields series of
     # sheets: one series for each block, or one for all. The player takes as many as it has room for.
     picture: Callable[[Recording, Sequence[int]], Iterator[Iterator[Sheet]]] = lambda recording, blocks: iter(())
+
+    @property
+    def tensor_names(self) -> tuple[str, ...]:
+        return (*self.tensors, *self.optional_tensors)
+
+    @property
+    def argument_names(self) -> tuple[str, ...]:
+        return (*self.tensor_names, *self.attributes)
+
+    def check_names(self, names: Iterable[str], also_suggest: Iterable[str] = ()) -> None:
+        """Refuse a name that is none of its arguments."""
+        known = self.argument_names
+        for name in names:
+            if name not in known:
+                raise InputError(f"{self.name} has no argument {name!r}. {nearest(name, [*known, *also_suggest])}")

@@ -167,11 +167,8 @@ def _arguments(target: Target, values: Mapping[str, Any]) -> list[str]:
     """The names that `run` takes as values. With a tiler, a kernel's other parameters are its tiling fields."""
     if isinstance(target.kernel, str):
         operator = find(target.kernel)
-        names = [*operator.tensors, *operator.optional_tensors, *operator.attributes]
-        for name in values:
-            if name not in names:
-                raise InputError(f"{operator.name} has no argument {name!r}. {nearest(name, [*names, *OPTIONS])}")
-        return names
+        operator.check_names(values, also_suggest=OPTIONS)
+        return list(operator.argument_names)
     named = [*_parameters(target.tiler or target.kernel), *_parameters(target.reference), *values]
     return [name for name in named if name not in ("chip", "block_dim", "tiling_key")]
 

@@ -156,7 +156,7 @@ def starting(target: str | Callable[..., object], tiler: Any, values: Mapping[st
     if not isinstance(target, str):
         return _own_kernel(target, tiler, values)
     operator = find(target)
-    names = (*operator.tensors, *operator.optional_tensors)
+    names = operator.tensor_names
     blank = Settings(target, tiler, chips.default_chip(operator.family), dict.fromkeys(names), operator.attributes)
     given = {name for name in names if name in values}
     if "example" in values or not given:
