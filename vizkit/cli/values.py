@@ -2,24 +2,28 @@
 
 import re
 import sys
-from collections.abc import Sequence
+from collections.abc import Collection, Iterable, Sequence
 from typing import Any
 
-from vizkit.hardware.errors import InputError, nearest
+from vizkit.hardware.errors import InputError
 from vizkit.hardware.tensor_text import TENSOR_FORMS, names_a_tensor, read_tensor
 from vizkit.hardware.typed import plain_text, read_scalar
 from vizkit.ops.operator import Operator
 
 
-def read_pairs(words: Sequence[str] | None) -> dict[str, str]:
-    """Each word's name and text."""
+def read_pairs(
+    words: Sequence[str] | None,
+    example: str = "x=8x2048:fp16; quote a value that holds spaces",
+    if_twice: str = "quote a shape in braces, or the shell splits it up",
+) -> dict[str, str]:
+    """Each word's name and text. The other arguments end the refusals."""
     values = {}
     for word in words or ():
         name, equals, text = word.partition("=")
         if not equals or not name.isidentifier():
-            raise InputError(f"{word!r} is not NAME=VALUE, such as x=8x2048:fp16; quote a value that holds spaces")
+            raise InputError(f"{word!r} is not NAME=VALUE, such as {example}")
         if name in values:
-            raise InputError(f"{name} is given twice; quote a shape in braces, or the shell splits it up")
+            raise InputError(f"{name} is given twice; {if_twice}")
         values[name] = text
     return values
 
@@ -42,14 +46,18 @@ def read_tiling_option(text: str | None) -> str | None:
 def read_operator_values(operator: Operator, words: Sequence[str] | None) -> dict[str, Any]:
     """As `read_values`, for names that the operator takes."""
     values = read_values(words)
-    tensors = (*operator.tensors, *operator.optional_tensors)
-    known = [*tensors, *operator.attributes]
+    operator.check_names(values)
     for name, value in values.items():
-        if name not in known:
-            raise InputError(f"{operator.name} takes nothing named {name!r}. {nearest(name, known)}")
-        if name in tensors and isinstance(value, str):
+        if name in operator.tensor_names and isinstance(value, str):
             raise InputError(f"{name}={value} is not a tensor; write {TENSOR_FORMS}")
     return values
+
+
+def refuse_options(values: Iterable[str], options: Collection[str]) -> None:
+    """Refuse a NAME=VALUE whose name is one of the command's options."""
+    for name in values:
+        if name in options:
+            raise InputError(f"{name} is an option, not a value: write --{name.replace('_', '-')}")
 
 
 def read_indices(text: str | None) -> list[int] | None:

@@ -8,7 +8,7 @@ import typer
 from vizkit import ops
 from vizkit.cli import options, terminal
 from vizkit.cli.kernels import load_target
-from vizkit.cli.values import read_operator_values, read_tiling_option, read_values
+from vizkit.cli.values import read_operator_values, read_tiling_option, read_values, refuse_options
 from vizkit.hardware.chips import choose_chip
 from vizkit.ops.plan_text import describe_plan
 from vizkit.ops.registry import find
@@ -42,8 +42,7 @@ def plan(
         values = read_operator_values(operator, words) if operator else read_values(words)
         given |= {"tiling": read_tiling_option(tiling), "tiling_key": tiling_key, "block_dim": block_dim}
         given["chip"] = choose_chip(chip, operator.family if operator else None, cores=cores, ub=ub)
-        if clash := sorted(values.keys() & {"tiler", *given}):
-            terminal.refuse(f"{clash[0]} is an option: write --{clash[0].replace('_', '-')}")
+        refuse_options(values, {*given, "tiler"})
         made = ops.plan(target, **given, **values)
         if as_json:
             terminal.say_notes(made.notes)

@@ -9,7 +9,14 @@ from vizkit.cli import options, saving, terminal
 from vizkit.cli.device import Judge
 from vizkit.cli.kernels import load_target
 from vizkit.cli.report import report
-from vizkit.cli.values import read_indices, read_operator_values, read_pairs, read_tiling_option, read_values
+from vizkit.cli.values import (
+    read_indices,
+    read_operator_values,
+    read_pairs,
+    read_tiling_option,
+    read_values,
+    refuse_options,
+)
 from vizkit.hardware.chips import choose_chip
 from vizkit.ops.registry import find
 
@@ -66,8 +73,7 @@ def run(
             if operator or reference:
                 raise vizkit.InputError("--expected is for your own kernel, in place of a reference")
             functions["reference"] = lambda: read_pairs(expected)
-        for name in values.keys() & {*launch, "tiler", "reference"}:
-            raise vizkit.InputError(f"{name} is an option, not a value: write --{name.replace('_', '-')}")
+        refuse_options(values, {*launch, "tiler", "reference"})
         terminal.say_job(target, values, launch["chip"])
         trace = judge.held_to_tolerances(vizkit.run(subject, **functions, **launch, **values))
         saver.save(trace)

@@ -1,6 +1,6 @@
 import itertools
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -11,11 +11,13 @@ from vizkit.api.sweep.grid import read_range
 from vizkit.api.sweep.results import saved_as
 from vizkit.cli import options, terminal
 from vizkit.cli.kernels import load_target
-from vizkit.cli.values import read_indices, read_tiling_option, read_values
+from vizkit.cli.values import read_indices, read_pairs, read_tiling_option, read_values
 from vizkit.hardware.tensor_text import names_a_tensor
 
 INTERRUPTED = 130
 
+_PAIR_EXAMPLE = "x=8xN:fp16 or --over N=1..64"
+_IF_TWICE = "put all its values in one word, such as N=1..8,64"
 _ITEM = re.compile(r"(?:[\[({][^\])}]*[\])}]|[^,\uff0c])+")  # a comma in brackets belongs to a shape
 
 
@@ -64,8 +66,9 @@ def sweep(
     settings: dict[str, Any] = {"chip": chip, "cores": cores, "ub": ub, "seed": seed, "blocks": read_indices(blocks)}
     settings |= {"tiling": read_tiling_option(tiling), "tiling_key": tiling_key, "block_dim": block_dim, **helpers}
     settings |= {"auto_sync": False if no_auto_sync else None, "plan_only": plan_only, "timeout": timeout}
-    settings |= {"workers": workers, "over": {name: _axis(name, text) for name, text in _pairs(over).items()}}
-    values = {name: _value(name, text) for name, text in _pairs(words).items()}
+    axes, given = (read_pairs(each, _PAIR_EXAMPLE, _IF_TWICE) for each in (over, words))
+    settings |= {"workers": workers, "over": {name: _axis(name, text) for name, text in axes.items()}}
+    values = {name: _value(name, text.strip()) for name, text in given.items()}
     for name in values:
         if name in (*settings, "tiler", "reference", "executor", "progress"):
             raise vizkit.InputError(f"{name} is a setting of the sweep, not a NAME=VALUE; see vizkit sweep --help")
@@ -81,18 +84,6 @@ def sweep(
         raise typer.Exit(terminal.KERNEL_WENT_WRONG)
 
 
-def _pairs(words: Sequence[str] | None) -> dict[str, str]:
-    pairs = {}
-    for word in words or ():
-        name, equals, text = word.partition("=")
-        if not equals or not name.isidentifier():
-            raise vizkit.InputError(f"{word!r} is not NAME=VALUE, such as x=8xN:fp16 or --over N=1..64")
-        if name in pairs:
-            raise vizkit.InputError(f"{name} is given twice; put all its values in one word, such as N=1..8,64")
-        pairs[name] = text.strip()
-    return pairs
-
-
 def _value(name: str, text: str) -> Any:
     """A tensor stays text, as it may hold swept names. So does a shape such as 10x16, which is not hexadecimal."""
     if names_a_tensor(text) or re.fullmatch(r"[1-9]\d*x.*", text):
@@ -102,7 +93,7 @@ def _value(name: str, text: str) -> Any:
 
 def _axis(name: str, text: str) -> Iterable[Any]:
     parts = []
-    for item in _ITEM.findall(text):
+    for item in _ITEM.findall(text.strip()):
         if (values := read_range(item)) is None and re.match(r"\s*-?\d+\s*\.\.", item):
             raise vizkit.InputError(f"cannot read the range {item!r}; write it like 1..64, 8..64:8 or 32..4096*2")
         parts.append([_value(name, item.strip())] if values is None else values)
