@@ -152,3 +152,18 @@ def test_any_text_gives_a_tiling_or_an_input_error(text):
     except InputError:
         return
     assert all(isinstance(value, int | list) for value in plan.fields.values())
+
+
+def test_editing_a_plan_or_a_tiling_leaves_the_trace_as_it_ran():
+    plan = vizkit.plan("segsum", x="1x4x8:fp32", chip=TOY)
+    trace = run(plan)
+    for fields in (plan.fields, trace.tiling.fields):
+        fields["batches"], fields["batchEnd"][0] = 99, 99
+    assert (trace.tiling.fields["batches"], trace.tiling.fields["batchEnd"][:2]) == (4, [2, 4])
+
+
+def test_a_tiler_that_reuses_its_list_leaves_the_trace_as_it_ran():
+    kept = [1, 2]
+    trace = vizkit.run(lambda ends: None, tiler=lambda: {"block_dim": 1, "ends": kept})
+    kept[0] = 99
+    assert trace.tiling.fields == {"ends": [1, 2]}

@@ -1,5 +1,6 @@
 """The object that a run returns."""
 
+import copy
 import os
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
@@ -89,8 +90,8 @@ class Trace:
 
     @property
     def tiling(self) -> Tiling | None:
-        """An operator's tiling, as it was run."""
-        return self.recording.tiling
+        """A copy of the tiling, as it was run."""
+        return copy.deepcopy(self.recording.tiling)
 
     @property
     def block_dim(self) -> int:

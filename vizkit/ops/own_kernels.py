@@ -1,5 +1,6 @@
 """Runs a user's kernel as an operator is run: its tiler function turns shapes into the rest of the launch."""
 
+import copy
 import inspect
 from collections.abc import Callable, Mapping
 from typing import Any
@@ -91,7 +92,7 @@ def _with_fields(
     arguments |= {"tiling_key": used.key} if used.key or has_key else {}
     if "block_dim" not in parameters:
         del arguments["block_dim"]
-    recorded = Tiling(used.key, used.block_dim, given) if given else None
+    recorded = Tiling(used.key, used.block_dim, copy.deepcopy(given)) if given else None  # lists are the tiler's
     return arguments, {"block_dim": used.block_dim, "tiling": recorded, "notes": notes}
 
 
