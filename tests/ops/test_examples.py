@@ -3,6 +3,7 @@ import pytest
 from tests.ops import quirks, upstream
 from vizkit import ops
 from vizkit.analysis.mismatch import verdict
+from vizkit.ops.plan_geometry import short_tiles
 
 EXAMPLES = [
     pytest.param(name, example, id=f"{name}-{example.name}")
@@ -53,4 +54,4 @@ def test_a_block_writes_exactly_its_share(name, example):
         assert list(stored) == sorted({event.tile for event in recording.events}) == list(range(share.tiles))
         lengths = [nbytes // recording.tensors["y"].spec.dtype.itemsize for nbytes in stored.values()]
         assert (len(lengths), lengths[0], lengths[-1]) == (share.tiles, share.tile_len, share.tail_len)
-        assert sum(length < share.tile_len for length in lengths) == share.short_tiles
+        assert sum(length < share.tile_len for length in lengths) == short_tiles(share)

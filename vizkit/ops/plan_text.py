@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from vizkit.analysis.words import counted
 from vizkit.hardware.chips import Chip
+from vizkit.ops.plan_geometry import boxes_of, fullest_share, short_tiles
 
 if TYPE_CHECKING:
     from vizkit.ops.plans import Plan, Share
@@ -33,7 +34,7 @@ def describe_plan(plan: Plan) -> str:
         *table((name, describe_field(value)) for name, value in plan.fields.items()),
         f"\n{describe_cores(plan)}, over {describe_tensor(plan)}",
         *table(_share_rows(plan)),
-        f"\nUB: {describe_ub(plan, plan.fullest)}",
+        f"\nUB: {describe_ub(plan, fullest_share(plan))}",
         *table((each.name, f"{each.slots} x {each.slot_bytes:,} B", each.holds) for each in plan.budget),
         *(f"\nNote: {note}" for note in plan.notes),
     ]
@@ -61,7 +62,7 @@ def describe_box(box: Mapping[str, range]) -> str:
 
 
 def describe_share(share: Share) -> str:
-    if not share.boxes and not (share.ranges and all(share.ranges.values())):
+    if not boxes_of(share) and not (share.ranges and all(share.ranges.values())):
         return "nothing"
     return describe_box(share.ranges) + (f" ({len(share.pieces):,} pieces)" if share.pieces else "")
 
@@ -72,7 +73,7 @@ def describe_tiles(share: Share) -> str:
     if share.tiles == 1:
         return f"1 tile of {counted(share.tail_len, 'element')}"
     tail = f", the last of {share.tail_len:,}" if share.tail_len != share.tile_len else ""
-    short = f", {share.short_tiles:,} of them short" if share.short_tiles > 1 else ""
+    short = f", {short_tiles(share):,} of them short" if short_tiles(share) > 1 else ""
     return f"{share.tiles:,} tiles of {counted(share.tile_len, 'element')}{short}{tail}"
 
 

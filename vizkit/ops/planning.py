@@ -12,6 +12,7 @@ from vizkit.ops.arguments import bind
 from vizkit.ops.operator import Job, Operator
 from vizkit.ops.overrides import override
 from vizkit.ops.own_kernels import Function
+from vizkit.ops.plan_geometry import boxes_of, divided_axes
 from vizkit.ops.plan_text import describe_box
 from vizkit.ops.plans import Plan, Share
 from vizkit.ops.registry import find
@@ -84,11 +85,11 @@ def _shares_and_quirks(operator: Operator, job: Job, tiling: Tiling, is_tilers: 
 
 def _misfits(plan: Plan) -> Iterator[str]:
     """The first place where the shares leave the tensor, leave a gap, and overlap."""
-    sizes = plan.divided
+    sizes = divided_axes(plan)
     boxes = [
         (share.block, {axis: box.get(axis, range(size)) for axis, size in sizes.items()})
         for share in plan.shares
-        for box in share.boxes
+        for box in boxes_of(share)
     ]
     for block, box in boxes:
         if any(span.start < 0 or span.stop > sizes[axis] for axis, span in box.items()):

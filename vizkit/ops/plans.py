@@ -1,10 +1,10 @@
 """What can be said about a launch from shapes alone."""
 
-import itertools
 from collections.abc import Mapping
 from dataclasses import dataclass
 
 from vizkit.hardware.chips import Chip
+from vizkit.ops.plan_geometry import buffer_spans, fullest_share
 from vizkit.ops.plan_text import describe_chip, describe_plan
 from vizkit.trace import Tiling
 
@@ -44,27 +44,8 @@ class Share:
     tails: int = 1
 
     @property
-    def short_tiles(self) -> int:
-        return self.tails if self.tiles > 0 and self.tail_len < self.tile_len else 0
-
-    @property
-    def boxes(self) -> list[Mapping[str, range]]:
-        """What it really works on: nothing, if it has no tile."""
-        boxes: list[Mapping[str, range]] = [dict.fromkeys(self.ranges, piece) for piece in self.pieces]
-        return (boxes or [self.ranges]) if self.tiles > 0 and all(self.ranges.values()) else []
-
-    @property
-    def addresses(self) -> list[range]:
-        """Where each buffer lies in UB."""
-        spans = [range(0)]
-        for buffer in self.buffers:
-            start = spans[-1].stop if buffer.address is None else buffer.address
-            spans.append(range(start, start + buffer.nbytes))
-        return spans[1:]
-
-    @property
     def ub_bytes(self) -> int:
-        return max((span.stop for span in self.addresses), default=0)
+        return max((span.stop for span in buffer_spans(self)), default=0)
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
@@ -87,23 +68,9 @@ class Plan(Tiling):
         return f"{self.operator} on {describe_chip(self.chip)}\n\n{describe_plan(self)}"
 
     @property
-    def fullest(self) -> Share:
-        """The share that reserves the most UB."""
-        distinct = (next(alike) for _, alike in itertools.groupby(self.shares, lambda share: share.buffers))
-        return max(distinct, key=lambda share: share.ub_bytes)
-
-    @property
     def budget(self) -> tuple[Reservation, ...]:
         """The buffers of the block that reserves the most."""
-        return self.fullest.buffers
-
-    @property
-    def divided(self) -> dict[str, int]:
-        """The axes that the blocks divide up, with their sizes. A forced key may bring an axis of its own."""
-        ends: dict[str, int] = {}
-        for share in self.shares:
-            ends |= {axis: max(span.stop, ends.get(axis, 1)) for axis, span in share.ranges.items()}
-        return {axis: self.axes.get(axis, end) for axis, end in ends.items()}
+        return fullest_share(self).buffers
 
     @property
     def idle_cores(self) -> int:

@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from vizkit.ops import Plan, Share
+from vizkit.ops.plan_geometry import boxes_of, buffer_spans, divided_axes, short_tiles
 from vizkit.ops.plan_text import describe_cores, describe_share, describe_tensor, describe_tiles, describe_ub
 from vizkit.views.charts.style import text
 from vizkit.views.palette import DANGER, GRID, INK, MUTED, NOTHING, core_color
@@ -33,7 +34,7 @@ def figure(plan: Plan, block: int) -> dict[str, Any]:
         "shapes": [],
         "annotations": [],
     }
-    cut = f" (the first {_MOST_BARS:,} pieces)" if sum(len(each.boxes) for each in plan.shares) > _MOST_BARS else ""
+    cut = f" (the first {_MOST_BARS:,} pieces)" if sum(len(boxes_of(each)) for each in plan.shares) > _MOST_BARS else ""
     _heading(layout, _TENSOR, "Each block's share", f"of {describe_tensor(plan)}{cut}")
     _heading(layout, _TILES, "Tiles", f"block {block} has {describe_tiles(share)}")
     _heading(layout, _UB, f"UB of block {block}", describe_ub(plan, share))
@@ -86,7 +87,7 @@ def _outline(x: tuple[float, float], y: tuple[float, float], panel: str = "", **
 
 def _shares(plan: Plan, block: int, layout: dict[str, Any]) -> list[dict[str, Any]]:
     """The innermost divided axis runs across, and another one down. Grey is what no block has."""
-    divided, sizes = list(plan.divided), {**plan.axes, **plan.divided}
+    divided, sizes = list(divided_axes(plan)), {**plan.axes, **divided_axes(plan)}
     across = (divided or list(sizes))[-1]
     others = [axis for axis in (*divided, *sizes) if axis != across]
     down = others[0] if others else ""
@@ -96,7 +97,7 @@ def _shares(plan: Plan, block: int, layout: dict[str, Any]) -> list[dict[str, An
         x, y = box.get(across, range(width)), box.get(down, range(height))
         return (float(x.start), float(x.stop)), (float(y.start), float(y.stop))
 
-    boxes = [(share, *extent(box)) for share in plan.shares for box in share.boxes][:_MOST_BARS]
+    boxes = [(share, *extent(box)) for share in plan.shares for box in boxes_of(share)][:_MOST_BARS]
     xs, ys = [0, width, *(at for _, x, _ in boxes for at in x)], [0, height, *(at for *_, y in boxes for at in y)]
     layout["xaxis"] = _axis(across, min(xs), max(xs), anchor="y", ticks="outside", tickcolor=GRID)
     layout["yaxis"] = _axis(down, max(ys), min(ys), domain=_TENSOR, visible=bool(down))
@@ -138,9 +139,9 @@ def _tiles(plan: Plan, block: int, layout: dict[str, Any]) -> list[dict[str, Any
     """A column of tiles for each block. Short tiles go on top, hatched, and the last is as tall as it is full."""
     shares = plan.shares[:_MOST_BARS]
     columns = min(max(plan.block_dim, plan.chip.cores), _MOST_BARS)
-    full = [float(max(share.tiles - share.short_tiles, 0)) for share in shares]
+    full = [float(max(share.tiles - short_tiles(share), 0)) for share in shares]
     tails = [
-        share.short_tiles - 1 + max(share.tail_len, 0) / max(share.tile_len, 1) if share.short_tiles else 0.0
+        short_tiles(share) - 1 + max(share.tail_len, 0) / max(share.tile_len, 1) if short_tiles(share) else 0.0
         for share in shares
     ]
     top = max(1, *(share.tiles for share in shares))
@@ -178,7 +179,7 @@ def _tiles(plan: Plan, block: int, layout: dict[str, Any]) -> list[dict[str, Any
 
 def _buffers(plan: Plan, share: Share, layout: dict[str, Any]) -> list[dict[str, Any]]:
     """A row for each buffer, at its address. One that passes the end of UB is red."""
-    limit, spans, rows = plan.chip.ub_bytes, share.addresses, list(range(len(share.buffers)))
+    limit, spans, rows = plan.chip.ub_bytes, buffer_spans(share), list(range(len(share.buffers)))
     end = max(limit, share.ub_bytes)
     names = [text(buffer.name) for buffer in share.buffers]
     title = "UB address in bytes; UB ends at the dashed line"
