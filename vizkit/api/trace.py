@@ -2,7 +2,7 @@
 
 import copy
 import os
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any, BinaryIO
 
@@ -186,11 +186,11 @@ _WRITERS: dict[str, Callable[[Trace, BinaryIO], object]] = {
 }
 
 
-def saved_as(path: str | os.PathLike[str]) -> str:
-    """The path's suffix, if a trace can be saved under it."""
+def saved_as(path: str | os.PathLike[str], suffixes: Collection[str] = _WRITERS) -> str:
+    """The path's suffix, if it is one of these: by default, those that a trace can be saved under."""
     suffix = Path(path).suffix.lower()
-    if suffix not in _WRITERS:
-        raise InputError(f"Cannot tell what to save from the suffix of {path}. {nearest(suffix, _WRITERS)}")
+    if suffix not in suffixes:
+        raise InputError(f"Cannot tell what to save from the suffix of {path}. {nearest(suffix, suffixes)}")
     return suffix
 
 

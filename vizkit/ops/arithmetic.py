@@ -2,18 +2,16 @@
 
 from collections.abc import Iterator
 
-
-def ceil_div(total: int, piece: int) -> int:
-    return -(-total // piece)
+from vizkit.asc import ceildiv
 
 
 def round_up(value: int, multiple: int) -> int:
-    return ceil_div(value, multiple) * multiple
+    return ceildiv(value, multiple) * multiple
 
 
 def split(total: int, piece: int) -> tuple[int, int]:
     """How many pieces `total` is cut into, and the length of the last."""
-    count = ceil_div(total, piece)
+    count = ceildiv(total, piece)
     return count, total - (count - 1) * piece
 
 

@@ -5,9 +5,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from vizkit.asc import ceildiv
 from vizkit.hardware.samples import Contents
 from vizkit.isa import Memory
-from vizkit.ops.arithmetic import ceil_div
 
 
 class Slab(NamedTuple):
@@ -38,4 +38,4 @@ class Rows:
 
 def rows_under(span: range, width: int) -> np.ndarray:
     """The rows of this width in which some flat elements lie."""
-    return np.arange(span.start // width, ceil_div(span.stop, width))
+    return np.arange(span.start // width, ceildiv(span.stop, width))

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from vizkit.analysis.words import counted
 from vizkit.hardware.chips import Chip
 from vizkit.hardware.errors import InputError
 from vizkit.ops.arguments import bind
@@ -112,5 +113,5 @@ def _misfits(plan: Plan) -> Iterator[str]:
         if wrong.any():
             first, *rest = np.argwhere(wrong).tolist()
             place = {axis: range(*edges[axis][at : at + 2]) for axis, at in zip(sizes, first, strict=True)}
-            more = f", and likewise in {len(rest):,} more place{'s' * (len(rest) > 1)}" if rest else ""
+            more = f", and likewise in {counted(len(rest), 'more place')}" if rest else ""
             yield f"{who} has {describe_box(place) if place else 'any'} of {plan.tensor}{more}."

@@ -6,7 +6,6 @@ import os
 from collections import Counter
 from collections.abc import Sequence
 from functools import cached_property
-from pathlib import Path
 from typing import Any
 
 from vizkit.analysis.words import counted
@@ -15,18 +14,14 @@ from vizkit.api.sweep.grid import Case, Target
 from vizkit.api.sweep.measuring import STATUSES, Row
 from vizkit.api.sweep.pasting import to_paste
 from vizkit.api.sweep.table import as_csv, folded
+from vizkit.api.trace import saved_as
 from vizkit.hardware.errors import InputError, nearest
 from vizkit.hardware.tensor_text import read_tensor
 from vizkit.trace.files import atomic_write
 
+SUFFIXES = (".csv", ".html")
 _MOST_LINES, _MOST_CLIFFS = 60, 20
 _COLORS = {"cycles": "cycles (estimate)", "block_dim": "blocks", "ub_bytes": "UB bytes"}
-
-
-def saved_as(path: str | os.PathLike[str]) -> str:
-    if (suffix := Path(path).suffix.lower()) not in (".csv", ".html"):
-        raise InputError(f"Cannot tell what to save from the suffix of {path}. {nearest(suffix, ['.csv', '.html'])}")
-    return suffix
 
 
 class Sweep:
@@ -85,7 +80,7 @@ class Sweep:
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """By suffix: .csv (every row) or .html (the map, which works offline)."""
-        if saved_as(path) == ".csv":
+        if saved_as(path, SUFFIXES) == ".csv":
             content = as_csv(self._axes, self.rows).encode("utf-8-sig")  # the mark tells Excel the encoding
         else:
             content = self.chart().to_html(div_id="sweep").encode()

@@ -8,7 +8,8 @@ import typer
 
 import vizkit
 from vizkit.api.sweep.grid import read_range
-from vizkit.api.sweep.results import saved_as
+from vizkit.api.sweep.results import SUFFIXES
+from vizkit.api.trace import saved_as
 from vizkit.cli import options, terminal
 from vizkit.cli.kernels import load_target
 from vizkit.cli.values import read_indices, read_pairs, read_tiling_option, read_values
@@ -61,7 +62,7 @@ def sweep(
     vizkit sweep segsum x=1x1xT:D --over T=12230..12260 --over D=fp16,fp32 --plan-only
     """
     for path in outputs or ():
-        saved_as(path)
+        saved_as(path, SUFFIXES)
     kernel, helpers = load_target(target, tiler, reference, defines, include_dirs)
     settings: dict[str, Any] = {"chip": chip, "cores": cores, "ub": ub, "seed": seed, "blocks": read_indices(blocks)}
     settings |= {"tiling": read_tiling_option(tiling), "tiling_key": tiling_key, "block_dim": block_dim, **helpers}

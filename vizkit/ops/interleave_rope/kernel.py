@@ -7,7 +7,7 @@ odd ones as `imag`,
 """
 
 from vizkit import asc
-from vizkit.ops.arithmetic import ceil_div
+from vizkit.asc import ceildiv
 from vizkit.ops.interleave_rope.steps import (
     NEXT_TABLE_ROW,
     SAME_TABLE_ROW,
@@ -128,7 +128,7 @@ def long_sequence(x: Address, cos: Address, sin: Address, y: Address, tiling: Ti
     x_gm, cos_gm, sin_gm, y_gm = map(in_gm, (x, cos, sin, y))
     block, dtype = asc.get_block_idx(), x.dtype
     heads, length = tiling.numHead, tiling.seqLength
-    share = ceil_div(length, tiling.blockDim)
+    share = ceildiv(length, tiling.blockDim)
     begin = block * share
     end = length if block == tiling.blockDim - 1 else begin + share
 

@@ -4,8 +4,9 @@ import functools
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from vizkit.asc import ceildiv
 from vizkit.hardware.errors import InputError
-from vizkit.ops.arithmetic import ceil_div, split
+from vizkit.ops.arithmetic import split
 from vizkit.ops.operator import Job, TilingData
 from vizkit.ops.plans import Reservation, Share
 from vizkit.trace import Tiling
@@ -73,7 +74,7 @@ def tile(job: Job) -> tuple[Tiling, str]:
 
     if length >= LONG_FROM and not one_angle_row:
         key = LONG_SEQUENCE
-        fields["blockDim"] = ceil_div(length, ceil_div(length, cores))
+        fields["blockDim"] = ceildiv(length, ceildiv(length, cores))
         reason = f"Each position has its own angles and S = {length:,} is at least {LONG_FROM}, so blocks split S."
     elif (batches, heads, length) == (FIXED_BATCHES, FIXED_HEADS, 1):
         key = FIXED_SHAPE
@@ -81,15 +82,15 @@ def tile(job: Job) -> tuple[Tiling, str]:
         reason = "x is exactly [32, 32, 1, 64], which has a kernel of its own: 8 blocks of 4 batches, on any chip."
     elif not one_angle_row:
         key = SHORT_SEQUENCE
-        fields |= _split_batches(batches, ceil_div(batches, cores)) | _row_loops(job, key, length, length)
+        fields |= _split_batches(batches, ceildiv(batches, cores)) | _row_loops(job, key, length, length)
         reason = f"Each position has its own angles and S = {length} is below {LONG_FROM}, so blocks split B only."
     elif batches >= cores or batches >= rows:
         key = ONE_ANGLE_ROW
-        fields |= _split_batches(batches, ceil_div(batches, cores)) | _row_loops(job, key, rows, rows)
+        fields |= _split_batches(batches, ceildiv(batches, cores)) | _row_loops(job, key, rows, rows)
         bound = f"the core count, {cores}" if batches >= cores else f"N * S = {rows:,}"
         reason = f"One row of angles serves each batch, and B = {batches:,} is at least {bound}, so blocks split B."
     else:
-        key, piece = ONE_ANGLE_ROW, ceil_div(rows, cores)
+        key, piece = ONE_ANGLE_ROW, ceildiv(rows, cores)
         blocks, last_piece = split(rows, piece)
         fields |= {"blockDim": blocks, "splitAxis": BY_ROWS, "batchsPerBlock": batches, "batchsLastBlock": batches}
         fields |= _row_loops(job, key, piece, last_piece)
@@ -141,7 +142,7 @@ def notes(job: Job, tiling: Tiling) -> list[str]:
         rows = data.batchsPerBlock * FIXED_HEADS
         needed_bytes = sum(buffer.nbytes for buffer in _buffers(rows, data.batchsPerBlock, rows))
     elif tiling.key == LONG_SEQUENCE and data.blockDim > 0:  # up to the first quarter of wsBuffer's eighth area
-        rows = min(LONG_TILE_ROWS, ceil_div(data.seqLength, data.blockDim))
+        rows = min(LONG_TILE_ROWS, ceildiv(data.seqLength, data.blockDim))
         needed_bytes = sum(buffer.nbytes for buffer in _LONG_BUFFERS[:-1]) + (7 * 256 + 64) * rows
     if needed_bytes > job.chip.ub_bytes:
         return [
@@ -165,7 +166,7 @@ def axes(job: Job) -> dict[str, int]:
 def share(job: Job, tiling: Tiling, block: int) -> Share:
     data = TilingData(**tiling.fields)
     if tiling.key == LONG_SEQUENCE:
-        piece = ceil_div(data.seqLength, data.blockDim)
+        piece = ceildiv(data.seqLength, data.blockDim)
         positions = range(block * piece, min((block + 1) * piece, data.seqLength))
         tile_count, last_rows = split(len(positions), LONG_TILE_ROWS)
         runs = data.batchSize * data.numHead

@@ -11,7 +11,7 @@ from typing import Any
 
 from vizkit import asc
 from vizkit.hardware.errors import InputError
-from vizkit.ops.arithmetic import ceil_div, round_up
+from vizkit.ops.arithmetic import round_up
 from vizkit.ops.operator import TilingData
 from vizkit.sim.scalars import chosen
 
@@ -93,7 +93,7 @@ def streamed(core: "Core", tiling: TilingData) -> None:
         rows, left = 1, piece * t.inputOnePiece
         if piece == t.eachPiece - 1:
             # The last piece is shorter, and tiles itself anew.
-            each = ceil_div(t.inputOneTime - left, count)
+            each = asc.ceildiv(t.inputOneTime - left, count)
             last = t.inputOneTime - left - each * (count - 1)
     else:
         top = block * t.eachNum + min(block, t.extraTaskCore)

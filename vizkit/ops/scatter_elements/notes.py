@@ -4,8 +4,9 @@ from collections.abc import Iterable, Iterator
 
 import numpy as np
 
+from vizkit.asc import ceildiv
 from vizkit.hardware import dtypes
-from vizkit.ops.arithmetic import ceil_div, round_up
+from vizkit.ops.arithmetic import round_up
 from vizkit.ops.operator import Job, TilingData
 from vizkit.ops.scatter_elements.rules import GRANULE, Problem, scatter_axis, swap
 from vizkit.ops.scatter_elements.shares import share
@@ -53,7 +54,7 @@ def _quirks(job: Job, tiling: Tiling) -> Iterator[str]:
     if fields["modeFlag"] == 1 or fields["eachNum"] or fields["inputOnePiece"] < 1:
         return
     pieces, piece_len = fields["eachPiece"], fields["inputOnePiece"]
-    if (launched := ceil_div(problem.var_len, piece_len)) < pieces:
+    if (launched := ceildiv(problem.var_len, piece_len)) < pieces:
         excess = launched * piece_len - problem.var_len
         effects = [f"Upstream's tiler cuts a row into {pieces} pieces but launches {launched} blocks for it."]
         if excess:

@@ -2,7 +2,8 @@
 
 import functools
 
-from vizkit.ops.arithmetic import ceil_div, round_up
+from vizkit.asc import ceildiv
+from vizkit.ops.arithmetic import round_up
 from vizkit.ops.operator import Job
 from vizkit.ops.plans import Reservation, Share
 from vizkit.ops.scatter_elements.rules import Problem, scatter_axis
@@ -63,7 +64,7 @@ def _tiles(problem: Problem, tiling: Tiling, block: int) -> Share:
         start = piece * fields["inputOnePiece"]
         rows, columns = range(row, row + 1), range(start, min(start + fields["inputOnePiece"], width))
         if piece == fields["eachPiece"] - 1:
-            each = ceil_div(width - start, count)
+            each = ceildiv(width - start, count)
             last = width - start - each * (count - 1)
     queues, scratch, indices = _buffers(problem, fields["inputAlign"], fields["indicesAlign"], fields["updatesAlign"])
     return Share(

@@ -1,7 +1,8 @@
 """scatter_elements' host tiler. Work is divided by destination, so no two blocks ever update one slot."""
 
+from vizkit.asc import ceildiv
 from vizkit.hardware.errors import InputError
-from vizkit.ops.arithmetic import ceil_div, round_up, split
+from vizkit.ops.arithmetic import round_up, split
 from vizkit.ops.operator import Job
 from vizkit.ops.scatter_elements.rules import GRANULE, INDEX_DTYPES, REDUCTIONS, VAR_DTYPES, Problem
 from vizkit.trace import Tiling
@@ -87,7 +88,7 @@ def _loop(prefix: str, total: int, most: int) -> dict[str, int]:
 
 def _small(problem: Problem, cores: int, batch_rows: int) -> dict[str, int]:
     """Here the indices* fields count rows, and the kernel works out its own buffer lengths."""
-    rows = ceil_div(problem.rows, cores)
+    rows = ceildiv(problem.rows, cores)
     blocks, last_rows = split(problem.rows, rows)
     return {
         **{"modeFlag": 1, "usedCoreNum": blocks, "oneTime": rows, "lastOneTime": last_rows},
@@ -110,11 +111,11 @@ def _rows(problem: Problem, cores: int) -> dict[str, int]:
 
 
 def _pieces(problem: Problem, cores: int) -> dict[str, int]:
-    pieces = min(cores // problem.rows, ceil_div(problem.var_len, _COLUMNS_WORTH_A_CORE))
-    piece_len = ceil_div(problem.var_len, pieces)
+    pieces = min(cores // problem.rows, ceildiv(problem.var_len, _COLUMNS_WORTH_A_CORE))
+    piece_len = ceildiv(problem.var_len, pieces)
     return {
         # Upstream's fault: rounding piece_len up can leave fewer blocks to a row than eachPiece says.
-        "usedCoreNum": problem.rows * ceil_div(problem.var_len, piece_len),
+        "usedCoreNum": problem.rows * ceildiv(problem.var_len, piece_len),
         "eachNum": int(pieces == 1),
         "extraTaskCore": 0,
         "eachPiece": pieces,

@@ -5,6 +5,7 @@ from itertools import pairwise
 
 import numpy as np
 
+from vizkit.analysis.words import counted
 from vizkit.ops.operator import Job
 from vizkit.ops.scatter_pa_cache.inputs import Mode, mode_of, slot_count
 from vizkit.ops.scatter_pa_cache.reference import Run, runs
@@ -21,7 +22,7 @@ def remarks(job: Job, indices: Mapping[str, np.ndarray]) -> list[str]:
 
 
 def _others(count: int, noun: str) -> str:
-    return f" The same goes for {count - 1:,} more {noun}{'s' * (count > 2)}." if count > 1 else ""
+    return f" The same goes for {counted(count - 1, f'more {noun}')}." if count > 1 else ""
 
 
 def _on_tokens(slots: np.ndarray, count: int) -> Iterator[str]:

@@ -4,8 +4,8 @@ from collections.abc import Mapping
 
 import numpy as np
 
+from vizkit.asc import ceildiv
 from vizkit.hardware.samples import Contents, Draw
-from vizkit.ops.arithmetic import ceil_div
 from vizkit.ops.operator import Job
 from vizkit.ops.scatter_pa_cache.inputs import COMPRESSION, Mode, mode_of, slot_count
 
@@ -29,7 +29,7 @@ def _token_slots(job: Job, generator: np.random.Generator) -> np.ndarray:
     """Distinct slots in a few half-full pages. Tokens for which the cache has no room are padding."""
     tokens = job.specs["key"].shape[0]
     page_count, page_len, *_ = job.specs["key_cache"].shape
-    pages = generator.choice(page_count, min(page_count, ceil_div(2 * tokens, page_len)), replace=False)
+    pages = generator.choice(page_count, min(page_count, ceildiv(2 * tokens, page_len)), replace=False)
     places = generator.choice(pages.size * page_len, min(tokens, pages.size * page_len), replace=False)
     slots = pages[places // page_len] * page_len + places % page_len
     return np.pad(slots, (0, tokens - slots.size), constant_values=-1)

@@ -1,7 +1,8 @@
 """scatter_pa_cache's host tiler: tokens or heads are spread over the blocks, and what fits in UB picks the kernel."""
 
+from vizkit.asc import ceildiv
 from vizkit.hardware.errors import InputError
-from vizkit.ops.arithmetic import ceil_div, round_up, split
+from vizkit.ops.arithmetic import round_up, split
 from vizkit.ops.operator import Job
 from vizkit.ops.plans import Reservation, Share
 from vizkit.ops.scatter_pa_cache.inputs import COMPRESSION, Mode, mode_of
@@ -45,7 +46,7 @@ def tile(job: Job) -> tuple[Tiling, str]:
     mode, row_len, ub_bytes = mode_of(job), _row_len(job), job.chip.tiler_ub_bytes
     item_bytes, index_bytes = (job.specs[name].dtype.itemsize for name in ("key", "slot_mapping"))
     (units,) = axes(job).values()
-    per_block = ceil_div(units, job.chip.cores)
+    per_block = ceildiv(units, job.chip.cores)
     blocks, tail = split(units, per_block)
     need_bytes = _fully_loaded_len(job, units, per_block) * item_bytes
     fits = need_bytes <= ub_bytes

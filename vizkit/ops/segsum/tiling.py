@@ -2,8 +2,9 @@
 
 import math
 
+from vizkit.asc import ceildiv
 from vizkit.hardware.errors import InputError
-from vizkit.ops.arithmetic import ceil_div, round_up, split
+from vizkit.ops.arithmetic import round_up, split
 from vizkit.ops.operator import Job
 from vizkit.ops.plans import Reservation, Share
 from vizkit.trace import Tiling
@@ -42,8 +43,8 @@ def tile(job: Job) -> tuple[Tiling, str]:
             f"segsum: a UB of {ub_bytes:,} B is too small; "
             f"the shortest row needs {_SET_ASIDE_BYTES + _BYTES_PER_8_COLUMNS} B"
         )
-    per_block = ceil_div(batches, job.chip.cores)
-    blocks = ceil_div(batches, per_block)
+    per_block = ceildiv(batches, job.chip.cores)
+    blocks = ceildiv(batches, per_block)
     job.require(
         "x",
         blocks <= _MAX_BLOCKS,
@@ -113,6 +114,6 @@ def least_steps(job: Job, tiling: Tiling, share: Share) -> int:
     narrowing = 2 * (job.specs["x"].dtype.itemsize < 4)
     if tiling.key == WHOLE_ROWS:
         return share.tiles and share.tiles * (15 + narrowing) + batches * (6 * size - 4)
-    stripes = ceil_div(size, width)
+    stripes = ceildiv(size, width)
     with_sums = stripes * (size - 1) - width * stripes * (stripes - 1) // 2  # rows below the diagonal, in all stripes
     return batches * (stripes * size * (10 + narrowing) + 9 * with_sums)

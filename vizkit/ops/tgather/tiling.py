@@ -2,9 +2,8 @@
 
 import itertools
 
-from vizkit.asc import CMPMODE
+from vizkit.asc import CMPMODE, ceildiv
 from vizkit.asc.pto import MaskPattern
-from vizkit.ops.arithmetic import ceil_div
 from vizkit.ops.operator import Job
 from vizkit.ops.plans import Reservation, Share
 from vizkit.ops.tgather.kernel import SPARE_COLS, SPARE_ROWS
@@ -49,7 +48,7 @@ def buffers(job: Job) -> tuple[Reservation, ...]:
         Reservation("threshold_tile", column * item_bytes, "each row's threshold, as an integer"),
         Reservation("dst_tile", 4 * outputs, "the positions of the hits"),
         Reservation("concat_tile", 4 * column, "each row's number of hits"),
-        Reservation("tmp_tile", rows * ceil_div(cols, 256) * 32, "a bit for each element"),
+        Reservation("tmp_tile", rows * ceildiv(cols, 256) * 32, "a bit for each element"),
         Reservation("positions", 4 * src.size, "each element's position, beyond tmp's declared end"),
         Reservation("converted", rows * item_bytes, "the thresholds in src's dtype, beyond tmp's declared end"),
     )
