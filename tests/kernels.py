@@ -58,3 +58,9 @@ def trace_body(body, length=64, dtype="float32", **options):
 
     x = np.arange(1, length + 1).astype(vizkit.TensorSpec((), dtype).dtype.numpy)
     return vizkit.launch(kernel, {"x": x, "y": vizkit.empty(x.shape, dtype)}, **options)
+
+
+def one_queue(slots=2, position=asc.TPosition.VECIN):
+    queue = asc.TQue(position, 1, name="queue")
+    asc.TPipe().init_buffer(queue, slots, 64)
+    return queue

@@ -14,8 +14,8 @@ from vizkit import asc
 from vizkit.analysis.accesses import Accesses
 from vizkit.analysis.conflicts import conflicts, touches_by_block
 from vizkit.analysis.timeline import Stall, timeline
-from vizkit.analysis.timeline.stalls import stall_cause
 from vizkit.analysis.timeline.perfetto import write_perfetto
+from vizkit.analysis.timeline.stalls import stall_cause
 
 
 def bound(address):

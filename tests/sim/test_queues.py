@@ -1,15 +1,9 @@
 import pytest
 
-from tests.kernels import trace_body, trace_scale
+from tests.kernels import one_queue, trace_body, trace_scale
 from vizkit import asc
 
 VECIN, VECOUT = asc.TPosition.VECIN, asc.TPosition.VECOUT
-
-
-def one_queue(slots=2, position=VECIN):
-    queue = asc.TQue(position, 1, name="queue")
-    asc.TPipe().init_buffer(queue, slots, 64)
-    return queue
 
 
 def test_slots_lie_back_to_back_in_call_order():

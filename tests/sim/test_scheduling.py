@@ -4,8 +4,7 @@ import numpy as np
 import pytest
 
 import vizkit
-from tests.kernels import gm, sync, trace_body, trace_scale, ub
-from tests.sim.test_queues import one_queue
+from tests.kernels import gm, one_queue, sync, trace_body, trace_scale, ub
 from vizkit import asc
 
 

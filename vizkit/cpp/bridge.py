@@ -55,7 +55,7 @@ class Bridge:
         self._texts, self._owners = _Texts(), list[Any]()
         self._source, self._error = 0, list[BaseException]()
         self._reads: deque[Any] = deque(maxlen=4)
-        self._core.locate = lambda skip=0: self._source
+        self._core.locate = lambda depth: self._source
 
     def run(self, library: ctypes.CDLL, arguments: Sequence[Argument], file: str, line: int) -> None:
         """`file` and `line` are the entry's, for a kernel that fails before its first call."""
