@@ -7,6 +7,7 @@ dependencies:
   - anywidget>=0.11
   - cloudpickle>=3.0
   - greenlet>=3.0
+  - ipython>=8.0
   - ipywidgets>=8.1
   - jupyterlab>=4.4
   - ml_dtypes>=0.5,!=0.7.0
@@ -19,6 +20,7 @@ dependencies:
   - plotly>=6.0
   - pygments>=2.17
   - tqdm>=4.66
+  - traitlets>=5.0
   - typer>=0.15
   # For C++ kernels
   - cxx-compiler
