@@ -5,13 +5,13 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
 from vizkit.analysis import diff, words
+from vizkit.analysis.output_sizes import printable
 from vizkit.analysis.parting import Parting, comparable_blocks, first_parting
 from vizkit.analysis.timeline import timeline
 from vizkit.api.trace import Trace, recording_of
 from vizkit.ops.overrides import flattened
 from vizkit.ops.plan_text import describe_chip
 from vizkit.trace import Recording
-from vizkit.views.sizes import printable
 
 
 @dataclass(frozen=True, repr=False, kw_only=True)

@@ -10,12 +10,12 @@ import numpy as np
 from vizkit import ops
 from vizkit.analysis.blame import Blame, blame
 from vizkit.analysis.checks.evidence import Evidence
+from vizkit.analysis.output_sizes import printable
 from vizkit.hardware.errors import InputError, nearest
 from vizkit.hardware.samples import as_array
 from vizkit.hardware.tensor_text import read_tensor
 from vizkit.hardware.tensors import TensorSpec
 from vizkit.trace import Recording, Tensor
-from vizkit.views.sizes import printable
 
 
 class Explanation(Mapping[str, Blame]):

@@ -7,6 +7,7 @@ from html import escape
 from pathlib import Path
 from typing import Any
 
+from vizkit.analysis.output_sizes import shortened
 from vizkit.hardware.errors import InputError
 from vizkit.trace import Recording
 from vizkit.trace.files import write_text
@@ -14,7 +15,6 @@ from vizkit.views import bundle
 from vizkit.views.poster import draw_poster
 from vizkit.views.scene import Request, Scene, build_scene
 from vizkit.views.scene.summary import facts
-from vizkit.views.sizes import shortened
 
 _PAGE_STYLE = """
 :root { color-scheme: light dark; }

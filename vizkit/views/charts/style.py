@@ -5,8 +5,8 @@ from typing import Any
 
 import plotly.graph_objects as go
 
+from vizkit.analysis.output_sizes import shortened
 from vizkit.views.palette import GRID, INK
-from vizkit.views.sizes import shortened
 
 LEGEND = {"orientation": "h", "x": 1, "xanchor": "right", "y": 1, "yanchor": "bottom"}
 
