@@ -21,6 +21,16 @@ def test_the_page_on_writing_a_kernel_runs():
         np.testing.assert_array_equal(names.pop("trace").outputs["y"], 2 * np.arange(1001))
 
 
+def test_the_page_on_cpp_kernels_adds(monkeypatch):
+    monkeypatch.chdir(ROOT)
+    (code,) = re.findall(r"```python\n(.*?)```", (ROOT / "docs/cpp.md").read_text(encoding="utf-8"), re.S)
+    x, y = np.random.default_rng(0).standard_normal((2, 8, 2048), np.float32)
+    names = {"vizkit": vizkit, "x": x, "y": y}
+    exec(code, names)
+    np.testing.assert_array_equal(names["trace"].outputs["z"], x + y)
+    assert vizkit.check(names["trace"]) == []
+
+
 def test_every_link_between_pages_leads_somewhere():
     pages = [ROOT / "README.md", *(ROOT / "docs").rglob("*.md")]
     links = [

@@ -1,6 +1,7 @@
 import dataclasses
 import re
 import shlex
+import shutil
 from pathlib import Path
 
 import pytest
@@ -11,8 +12,9 @@ ROOT = Path(__file__).parents[2]
 
 
 def documented_commands():
-    """The `plan` and `run` lines in the shell examples of the README and the manual's page."""
-    text = "".join((ROOT / page).read_text(encoding="utf-8") for page in ("README.md", "docs/command-line.md"))
+    """The `plan` and `run` lines in the shell examples of the README and the manual's pages."""
+    pages = ("README.md", "docs/command-line.md", "docs/cpp.md")
+    text = "".join((ROOT / page).read_text(encoding="utf-8") for page in pages).replace("\\\n", "")
     shell = "".join(re.findall(r"```sh\n(.*?)```", text, re.DOTALL))
     return sorted({line.strip() for line in re.findall(r"^vizkit ((?:plan|run) [^#\n]*)", shell, re.MULTILINE)})
 
@@ -37,7 +39,7 @@ def test_an_example_that_differs_from_its_reference_fails_the_demo(command, monk
 
     def off_by_one(job, tensors):
         expected = real.reference(job, tensors)
-        return expected._replace(values=expected.values + 1)
+        return dataclasses.replace(expected, known=expected.values + 1)
 
     monkeypatch.setattr(segsum, "OPERATOR", dataclasses.replace(real, reference=off_by_one, examples=real.examples[:1]))
     result = command("demo", "segsum", "-o", "gallery")
@@ -48,4 +50,5 @@ def test_an_example_that_differs_from_its_reference_fails_the_demo(command, monk
 
 @pytest.mark.parametrize("line", documented_commands())
 def test_documented_commands_work(command, line):
+    shutil.copytree(ROOT / "examples", "examples")
     assert command(*shlex.split(line)).status == 0
