@@ -4,12 +4,19 @@ import dataclasses
 import tempfile
 from collections.abc import Callable, Iterator
 from pathlib import Path
+from typing import NamedTuple
 
 import vizkit
 from benchmarks.jobs import JOBS, tiled_add
 from benchmarks.measuring import Figure, allocated, cpu_seconds
 
-MOST_GROWTH = 12
+FACTOR, MOST_GROWTH = 10, 12
+
+
+class Growth(NamedTuple):
+    seconds: float  # of the large job
+    time: float
+    memory: float
 
 
 def _stages(job: Callable[[int], vizkit.Trace], size: int, path: Path) -> dict[str, Callable[[], object]]:
@@ -28,26 +35,30 @@ def _stages(job: Callable[[int], vizkit.Trace], size: int, path: Path) -> dict[s
     }
 
 
-def _costs(job: Callable[[int], vizkit.Trace], size: int) -> dict[str, tuple[float, int]]:
+def _compared(small: Callable[[], object], large: Callable[[], object]) -> Growth:
+    """Ten small runs take turns with one large one, as one short run could fit into a lull in the machine's load."""
+    rounds = [(sum(cpu_seconds(small, 1) for _ in range(FACTOR)) / FACTOR, cpu_seconds(large, 1)) for _ in range(3)]
+    short, long = map(min, zip(*rounds, strict=True))
+    return Growth(long, long / short, allocated(large).peak / allocated(small).peak)
+
+
+def _growths(job: Callable[[int], vizkit.Trace], size: int) -> dict[str, Growth]:
     with tempfile.TemporaryDirectory() as folder:
-        stages = _stages(job, size, Path(folder, "run.vkt"))
-        return {name: (cpu_seconds(work, repeats=3), allocated(work).peak) for name, work in stages.items()}
-
-
-def _growth(small: dict[str, tuple[float, int]], large: dict[str, tuple[float, int]], cost: int) -> dict[str, float]:
-    return {stage: large[stage][cost] / small[stage][cost] for stage in small}
+        small = _stages(job, size, Path(folder, "small.vkt"))
+        large = _stages(job, FACTOR * size, Path(folder, "large.vkt"))
+        return {stage: _compared(small[stage], large[stage]) for stage in small}
 
 
 def measure() -> Iterator[Figure]:
-    small, large = _costs(tiled_add, 10), _costs(tiled_add, 100)
-    for stage, (seconds, _) in large.items():
-        yield Figure(f"tiled add, 10^6 events: {stage}", seconds, "s")
-        yield Figure("  time, over 10^5 events", _growth(small, large, 0)[stage], "times", at_most=MOST_GROWTH)
-        yield Figure("  memory, over 10^5 events", _growth(small, large, 1)[stage], "times", at_most=MOST_GROWTH)
-    yield Figure("  check over trace", large["check"][0] / large["trace"][0], "times", at_most=2)
+    growths = _growths(tiled_add, 10)
+    for stage, growth in growths.items():
+        yield Figure(f"tiled add, 10^6 events: {stage}", growth.seconds, "s")
+        yield Figure("  time, over 10^5 events", growth.time, "times", at_most=MOST_GROWTH)
+        yield Figure("  memory, over 10^5 events", growth.memory, "times", at_most=MOST_GROWTH)
+    yield Figure("  check over trace", growths["check"].seconds / growths["trace"].seconds, "times", at_most=2)
 
     for name, job in JOBS.items():
-        small, large = _costs(job, 2), _costs(job, 20)
-        for cost, what in enumerate(("time", "memory")):
-            growth, stage = max((ratio, stage) for stage, ratio in _growth(small, large, cost).items())
-            yield Figure(f"{name}, 2x10^5 steps: worst {what} ({stage})", growth, "times", at_most=MOST_GROWTH)
+        growths = _growths(job, 2)
+        for what in ("time", "memory"):
+            ratio, stage = max((getattr(growth, what), stage) for stage, growth in growths.items())
+            yield Figure(f"{name}, 2x10^5 steps: worst {what} ({stage})", ratio, "times", at_most=MOST_GROWTH)
