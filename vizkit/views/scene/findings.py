@@ -5,31 +5,15 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from vizkit import ops
-from vizkit.analysis.checks import (
-    Check,
-    bounds,
-    core_races,
-    faults,
-    overruns,
-    parameters,
-    pipe_races,
-    scalar_cache,
-    slots,
-    undefined,
-)
-from vizkit.analysis.checks import budget as reservations
+from vizkit.analysis.checks import QUICK, errors_first, pipe_races
 from vizkit.analysis.checks.evidence import Evidence
 from vizkit.analysis.checks.findings import Finding
+from vizkit.ops.checking import operator_checks
 from vizkit.views.scene.budget import Budget
 from vizkit.views.scene.choice import Choice, Run
 from vizkit.views.scene.instructions import FARTHEST
 from vizkit.views.scene.packing import Section
 
-# These take a few passes over the columns, whatever the run's size. A test holds that only two others exist.
-QUICK: tuple[Check, ...] = tuple(
-    module.check
-    for module in (faults, reservations, parameters, bounds, overruns, slots, core_races, scalar_cache, undefined)
-)
 _MOST_JUMPS, _MOST_LINES = 6, 24
 
 
@@ -50,10 +34,9 @@ def gather(run: Run, budget: Budget, thorough: bool) -> Found:
     if thorough or not (long or wide):
         findings, unchecked = list(ops.findings(recording)), []
     else:
-        operator, evidence = ops.operators().get(recording.operator or ""), Evidence(recording)
-        checks = [*(operator.checks if operator else ()), *QUICK, *[pipe_races.check] * (not long)]
-        findings = [finding for check in checks for finding in check(evidence)]
-        findings.sort(key=lambda each: each.severity != "error")
+        evidence = Evidence(recording)
+        checks = [*operator_checks(recording), *QUICK, *[pipe_races.check] * (not long)]
+        findings = errors_first(finding for check in checks for finding in check(evidence))
         unchecked = ["races between pipes"] * long + ["wrong or unwritten output"]
     listed = findings[: budget.findings]
     return Found(
