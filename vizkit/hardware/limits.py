@@ -26,10 +26,13 @@ class Limit(NamedTuple):
     def admit(self, size: int, subject: str, advice: str = "") -> None:
         """`subject` leads up to the size, as in "x takes"."""
         if size > self.value:
-            raise InputError(
-                f"{subject} {size:,} {self.unit}, and the limit is {self.value:,}. {advice}{' ' * bool(advice)}"
-                f"To raise the limit, set the environment variable {self.variable}."
-            )
+            raise InputError(self.exceeded(size, subject, advice))
+
+    def exceeded(self, size: int, subject: str, advice: str = "") -> str:
+        return (
+            f"{subject} {size:,} {self.unit}, and the limit is {self.value:,}. {advice}{' ' * bool(advice)}"
+            f"To raise the limit, set the environment variable {self.variable}."
+        )
 
 
 EVENTS = Limit("VIZKIT_MAX_EVENTS", 10_000_000, "events and scalar accesses")
@@ -37,3 +40,8 @@ TENSOR_BYTES = Limit("VIZKIT_MAX_TENSOR_BYTES", 4 * 2**30, "B")
 FILE_BYTES = Limit("VIZKIT_MAX_FILE_BYTES", 16 * 2**30, "B")
 
 FEWER_BLOCKS = "Trace a few blocks, with blocks=[0, -1] or --blocks 0,-1, or use a smaller shape."
+
+
+def admit_whole(name: str, nbytes: int) -> None:
+    """Call it before making all of a tensor of which a trace may hold only some pages."""
+    TENSOR_BYTES.admit(nbytes, f"The whole of {name} takes")

@@ -10,7 +10,7 @@ import numpy as np
 
 from vizkit.hardware import dtypes
 from vizkit.hardware.errors import InputError
-from vizkit.hardware.limits import TENSOR_BYTES
+from vizkit.hardware.limits import TENSOR_BYTES, admit_whole
 from vizkit.hardware.tensors import TensorSpec
 
 PAGE_BYTES = 1 << 16
@@ -23,6 +23,10 @@ _SAMPLE_INSTEAD = (
 
 # draw(generator, first, count) gives the flat elements from `first` on.
 Draw = Callable[[np.random.Generator, int, int], np.ndarray]
+
+
+def page_count(nbytes: int) -> int:
+    return -(-nbytes // PAGE_BYTES)
 
 
 @dataclass(frozen=True)
@@ -47,7 +51,7 @@ class Sample:
         return np.ascontiguousarray(values, dtype.numpy).view(np.uint8)
 
     def array(self) -> np.ndarray:
-        TENSOR_BYTES.admit(self.spec.nbytes, f"The whole of {self.name or 'the tensor'} takes")
+        admit_whole(self.name or "the tensor", self.spec.nbytes)
         data = np.empty(self.spec.nbytes, np.uint8)
         for start in range(0, data.size, PAGE_BYTES):
             data[start : start + PAGE_BYTES] = self.page(start // PAGE_BYTES)

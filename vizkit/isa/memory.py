@@ -9,7 +9,7 @@ import numpy as np
 
 from vizkit.hardware.errors import InputError
 from vizkit.hardware.limits import TENSOR_BYTES
-from vizkit.hardware.samples import PAGE_BYTES, POISON, Contents
+from vizkit.hardware.samples import PAGE_BYTES, POISON, Contents, page_count
 from vizkit.isa.layout import Bursts, Layout
 
 
@@ -66,7 +66,7 @@ class Memory:
         self.data, self.marks = blank(size), blank(size)
         self.written = False
         self._data, self._marks = self.data.data, self.marks.data
-        self._unfilled = bytearray(b"\1") * -(-size // PAGE_BYTES)
+        self._unfilled = bytearray(b"\1") * page_count(size)
         self._fresh = Mark.UNDEFINED if contents is None else Mark.DEFINED
         self._all_defined = contents is not None
 

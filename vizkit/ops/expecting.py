@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping
 
 import numpy as np
 
-from vizkit.hardware.limits import TENSOR_BYTES
+from vizkit.hardware.limits import TENSOR_BYTES, admit_whole
 from vizkit.hardware.samples import SMALL_BYTES, Contents, Sample
 from vizkit.ops.operator import Job, Operator, Staged
 from vizkit.ops.parts import Rows
@@ -33,10 +33,8 @@ def too_large_to_compare(nbytes: int) -> str:
     """A note for a trace of some blocks whose reference would need more whole tensors than the limit allows."""
     if nbytes <= TENSOR_BYTES.value:
         return ""
-    return (
-        f"The output was not compared with the reference, which needs whole tensors: they take {nbytes:,} B, and the "
-        f"limit is {TENSOR_BYTES.value:,}. To raise the limit, set the environment variable {TENSOR_BYTES.variable}."
-    )
+    subject = "The output was not compared with the reference, which needs whole tensors: they take"
+    return TENSOR_BYTES.exceeded(nbytes, subject)
 
 
 def _whole(operator: Operator, job: Job, contents: Mapping[str, Contents], staged: Staged) -> Expected:
@@ -46,7 +44,7 @@ def _whole(operator: Operator, job: Job, contents: Mapping[str, Contents], stage
         return contents[name].array()
 
     if (output := staged.arguments.get(operator.output)) is not None:
-        TENSOR_BYTES.admit(output.spec.nbytes, f"The whole of {operator.output} takes")
+        admit_whole(operator.output, output.spec.nbytes)
     expected = operator.reference(job, {name: as_called(name) for name in contents})
     if axes := staged.swapped.get(operator.output):
         promised = None if expected.promised is None else expected.promised.swapaxes(*axes)

@@ -7,7 +7,7 @@ import numpy as np
 
 from vizkit.hardware.dtypes import DTYPES
 from vizkit.hardware.errors import InputError
-from vizkit.hardware.samples import PAGE_BYTES, SMALL_BYTES, Contents, Excerpt, Given, Sample
+from vizkit.hardware.samples import PAGE_BYTES, SMALL_BYTES, Contents, Excerpt, Given, Sample, page_count
 from vizkit.hardware.tensors import TensorSpec
 from vizkit.isa.memory import Memory, page_slice
 from vizkit.trace.recording import Recording
@@ -64,13 +64,9 @@ def _ends(spans: Sequence[range]) -> list[list[int]]:
     return [[span.start, span.stop] for span in spans]
 
 
-def _page_count(spec: TensorSpec) -> int:
-    return -(-spec.nbytes // PAGE_BYTES)
-
-
 def _touched_pages(recording: Recording, row: int) -> list[int]:
     """Those that an event or a scalar access read or wrote, and the first, by which a seed can always be confirmed."""
-    count, hits = _page_count(recording.tensors[recording.buffers[row].name].spec), recording.hits
+    count, hits = page_count(recording.tensors[recording.buffers[row].name].spec.nbytes), recording.hits
     touched = np.zeros(count, bool)
     touched[0] = True
     for reach in (0, 7):  # the first byte of a scalar, and the last of the widest
@@ -92,7 +88,7 @@ def load_tensor(entry: dict[str, Any], row: int, load: Load, partial: bool) -> t
     swapped: Any = entry["swapped"]
     tensor = Tensor(entry["name"], spec, contents, swapped=tuple(swapped) if isinstance(swapped, list) else swapped)
     if entry["output"]:
-        pages = entry.get("output_pages", range(_page_count(spec)))
+        pages = entry.get("output_pages", range(page_count(spec.nbytes)))
         data, marks = (_paged(load(f"{folder}/{member}", np.uint8), pages, spec) for member in ("output", "marks"))
         tensor.final = Memory.holding(spec.nbytes, contents, zip(pages, data, marks, strict=True))
     if not (wanted := entry["expected"]):
@@ -105,17 +101,17 @@ def load_tensor(entry: dict[str, Any], row: int, load: Load, partial: bool) -> t
 
 
 def _paged(data: np.ndarray, pages: Sequence[int], spec: TensorSpec) -> list[np.ndarray]:
-    spare = -spec.nbytes % PAGE_BYTES if pages and pages[-1] == _page_count(spec) - 1 else 0
+    spare = -spec.nbytes % PAGE_BYTES if pages and pages[-1] == page_count(spec.nbytes) - 1 else 0
     if data.size != len(pages) * PAGE_BYTES - spare:
         raise ValueError("the bytes of a tensor do not fill its pages")
-    if not all(type(page) is int for page in pages) or (np.diff([-1, *pages, _page_count(spec)]) < 1).any():
+    if not all(type(page) is int for page in pages) or (np.diff([-1, *pages, page_count(spec.nbytes)]) < 1).any():
         raise ValueError("the pages of a tensor do not fit its shape")
     return [data[page_slice(at)] for at in range(len(pages))]
 
 
 def _contents(entry: dict[str, Any], spec: TensorSpec, data: np.ndarray) -> Contents:
     pages = entry.get("input_pages")
-    if pages is None or len(pages) == _page_count(spec):
+    if pages is None or len(pages) == page_count(spec.nbytes):
         return Given(spec, data.view(spec.dtype.numpy).reshape(spec.stored_shape))
     kept = dict(zip(pages, _paged(data, pages, spec), strict=True))
     if kept and (recipe := entry.get("sample")):  # another release of NumPy may draw other values from the same seed

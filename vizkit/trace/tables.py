@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from vizkit.hardware.limits import TENSOR_BYTES
-from vizkit.hardware.samples import PAGE_BYTES, Contents, Excerpt
+from vizkit.hardware.limits import admit_whole
+from vizkit.hardware.samples import PAGE_BYTES, Contents, Excerpt, page_count
 from vizkit.hardware.tensors import TensorSpec
 from vizkit.isa import Mark, Memory
 from vizkit.isa.memory import blank, page_slice
@@ -99,7 +99,7 @@ class Tensor:
 
     def values(self) -> np.ndarray:
         """Its elements after the launch, in GM's layout. Undefined ones read as NaN or all ones."""
-        TENSOR_BYTES.admit(self.spec.nbytes, f"The whole of {self.name} takes")
+        admit_whole(self.name, self.spec.nbytes)
         values = (self.final or self._at_launch).whole().view(self.spec.dtype.numpy).reshape(self.spec.stored_shape)
         values.flags.writeable = False
         return values
@@ -159,10 +159,10 @@ class Tensor:
         return marks == Mark.DEFINED if self.contents is None else marks <= Mark.DEFINED
 
     def defined(self) -> np.ndarray:
-        TENSOR_BYTES.admit(self.spec.nbytes, f"The whole of {self.name} takes")
+        admit_whole(self.name, self.spec.nbytes)
         defined = np.asarray(self.is_defined(self.marks()))
         if isinstance(self.contents, Excerpt):
-            kept = np.isin(np.arange(-(-self.spec.nbytes // PAGE_BYTES)), list(self.contents.pages))
+            kept = np.isin(np.arange(page_count(self.spec.nbytes)), list(self.contents.pages))
             defined &= kept.repeat(PAGE_BYTES // self.spec.dtype.itemsize)[: defined.size].reshape(defined.shape)
         return defined
 
