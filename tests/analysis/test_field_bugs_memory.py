@@ -35,7 +35,8 @@ def copy_rows(block_dim, at_once=False):
 def test_the_last_block_gets_a_negative_share():
     facts = "block 4, tile 1", "bytes [288, 320)", "bytes [0, 288)", "last_rows is -1"
     found(copy_rows(6), "gm-out-of-bounds", "writes 8 elements (32 B) past the end of y", *facts)
-    found(copy_rows(6, at_once=True), "bad-parameter", "block 5", "block_len = -32", "last_rows is -1")
+    facts = "block 5", "block_len = -32", "4,294,967,264 unsigned", "last_rows is -1"
+    found(copy_rows(6, at_once=True), "bad-parameter", *facts)
     assert not codes(copy_rows(5))
     assert not codes(copy_rows(5, at_once=True))
 
@@ -268,4 +269,5 @@ def gather_rows(dtype, own_scratch):
 def test_the_destination_doubles_as_scratch_for_wider_values():
     trace = gather_rows("float16", own_scratch=False)
     found(trace, "buffer-overrun", "Muls", "[32, 96) of result", "32 B past the end", "overwrite after")
+    found(trace, "bad-parameter", "Gather's dst partly overlaps its src_offset", severity="warning")
     assert not codes(gather_rows("float32", own_scratch=False)) | codes(gather_rows("float16", own_scratch=True))

@@ -29,11 +29,11 @@ def test_provenance_follows_the_last_lane():
     assert trace.why("y", last).inputs == trace.reaches("y", last) == {"y": [(last,)]}
 
 
-def test_a_long_shift_down_is_no_harmful_overlap():
-    count = MAX_UB_BYTES // 2 - 16
-    y = iota(count + 16, "int16")
-    ran = run(lambda y: asc.adds(y, y[16:], 0, count), CHIP, y=y)
-    np.testing.assert_array_equal(ran.y[:count], y[16:])
+def test_a_long_shift_down_by_a_repeat_is_no_harmful_overlap():
+    count = MAX_UB_BYTES // 2 - 128
+    y = iota(count + 128, "int16")
+    ran = run(lambda y: asc.adds(y, y[128:], 0, count), CHIP, y=y)
+    np.testing.assert_array_equal(ran.y[:count], y[128:])
     assert not codes(ran)
 
 

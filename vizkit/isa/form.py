@@ -115,8 +115,10 @@ class Rules:
         """The value as an unsigned field of that width holds it."""
         held = value % (1 << bits)
         if held != value:
+            # A field of 17 to 31 bits is filled from a uint32_t, and that is the number a debugger or a log shows.
+            unsigned = f", which reads as {value % (1 << 32):,} unsigned," if value < 0 and 16 < bits < 32 else ""
             self.report(
-                f"{parameter} = {value:,} does not fit its {bits}-bit field (0 to {(1 << bits) - 1:,}), "
+                f"{parameter} = {value:,}{unsigned} does not fit its {bits}-bit field (0 to {(1 << bits) - 1:,}), "
                 f"so the hardware runs it as {held:,}"
             )
         return held

@@ -10,11 +10,6 @@ from vizkit.analysis.arrays import groups
 from vizkit.analysis.checks.evidence import Evidence
 from vizkit.analysis.checks.findings import Finding, Span
 from vizkit.analysis.mismatch import verdict
-from vizkit.hardware.chips import MAX_UB_BYTES
-from vizkit.isa import Form
-
-# These may accumulate into src1 from one repeat to the next.
-_ACCUMULATING = ("Add", "Sub", "Mul", "Max", "Min")
 
 
 def check(evidence: Evidence) -> Iterator[Finding]:
@@ -30,7 +25,6 @@ def check(evidence: Evidence) -> Iterator[Finding]:
     events = np.flatnonzero(recording.per_event(["dropped_bytes" in form.params for form in recording.forms], bool))
     for group in groups(events, source[events]):
         yield _truncated(evidence, group)
-    yield from _overlaps(evidence)
 
 
 def _bad_parameter(evidence: Evidence, events: np.ndarray) -> Finding:
@@ -74,69 +68,3 @@ def _truncated(evidence: Evidence, events: np.ndarray) -> Finding:
         events,
         spans=[Span(buffer.space, buffer.name, buffer.block, *lost)],
     )
-
-
-def _overlaps(evidence: Evidence) -> Iterator[Finding]:
-    """A vector instruction's source and destination must be the same lanes, or apart."""
-    accesses, recording = evidence.accesses, evidence.recording
-    computes = recording.per_event([form.kind == "vector" for form in recording.forms], bool)[accesses.event]
-    rows = np.flatnonzero(computes & (accesses.position > 0) & accesses.reads)
-    results = np.searchsorted(accesses.event, accesses.event[rows])
-    near = (
-        (accesses.position[results] == 0)
-        & (accesses.low[rows] < accesses.high[results])
-        & (accesses.low[results] < accesses.high[rows])
-    )
-    # Operands whose buffers lie apart can meet only through an overrun, which is reported as that.
-    start = accesses.of_buffers("address")
-    end = start + accesses.of_buffers("nbytes")
-    near &= (start[rows] < end[results]) & (start[results] < end[rows])
-    rows, results = rows[near], results[near]
-    leads = accesses.address[results] - accesses.address[rows]
-    illegal = np.zeros(rows.size, bool)
-    for same in groups(np.arange(rows.size), accesses.shape[rows], leads):
-        row = rows[same[0]]
-        illegal[same] = _clobbers(recording.form(accesses.event[row]), int(accesses.position[row]), int(leads[same[0]]))
-    rows = rows[illegal]
-    for group in groups(rows, accesses.source[rows], accesses.position[rows]):
-        first = int(group[0])
-        result, role = int(accesses.of_event(accesses.event[first])[0]), accesses.operands[accesses.shape[first]].role
-        yield evidence.finding(
-            "bad-parameter",
-            not verdict(recording).matches,
-            f"{evidence.call(first)}'s dst partly overlaps its {role}, so it may overwrite lanes before it reads them",
-            [
-                evidence.at(first),
-                f"dst is {evidence.place(result)}; {role} is {evidence.place(first)}",
-                "Give the result a buffer of its own, or make the two exactly the same lanes.",
-            ],
-            accesses.event[group],
-            spans=[evidence.span(first, max(accesses.low[[first, result]]), min(accesses.high[[first, result]]))],
-        )
-
-
-def _clobbers(form: Form, position: int, lead: int) -> bool:
-    """Whether a result lane lands on a source lane that a later result lane still needs."""
-    result, source = form.operands[0], form.operands[position]
-    if form.name in _ACCUMULATING and result.strides and source.strides and 0 in (result.strides[1], source.strides[1]):
-        return False
-    if (
-        not lead
-        and result.dtype.itemsize == source.dtype.itemsize
-        and np.array_equal(result.offsets(), source.offsets())
-    ):
-        return form.name == "Gather" and source.role == "src"
-    if result.layout.nbytes > MAX_UB_BYTES:
-        return True
-    written = result.offsets() - result.layout.low
-    first_write = np.full(result.layout.high - result.layout.low, result.lanes)
-    for byte in range(result.dtype.itemsize):
-        first_write[(written + byte)[::-1]] = np.arange(result.lanes)[::-1]
-    for feed in form.feeds():
-        if feed.operand == position:
-            for byte in {0, source.dtype.itemsize - 1}:
-                at = source.offsets()[feed.src] + byte - lead - result.layout.low
-                inside = (at >= 0) & (at < first_write.size)
-                if (first_write[at[inside]] < feed.dst[inside]).any():
-                    return True
-    return False

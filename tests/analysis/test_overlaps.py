@@ -1,0 +1,67 @@
+"""The vendor's rules for a vector instruction whose result shares memory with a source."""
+
+import pytest
+
+import vizkit
+from tests.analysis.findings import codes, found, scratch
+from vizkit import asc
+
+ACCUMULATE = asc.BinaryRepeatParams(1, 1, 1, 0, 8, 0)
+
+
+def on_one_buffer(call):
+    """Run call(tile) on 512 float32 zeros, which also serve as offsets of 0."""
+
+    def kernel():
+        tile = scratch(2048, "tile")
+        asc.duplicate(tile, 0, 512)
+        call(tile)
+
+    return vizkit.launch(kernel, {})
+
+
+def halves(tile):
+    return tile.reinterpret_cast(asc.float16)
+
+
+def offsets(tile):
+    return tile.reinterpret_cast(asc.uint32)
+
+
+ALLOWED = {
+    "in place": lambda t: asc.adds(t, t, 1, 200),
+    "folding the upper half in": lambda t: asc.add(t, t, t[32:], 32),
+    "moving down by a repeat": lambda t: asc.adds(t, t[64:], 0, 256),
+    "accumulating into src1": lambda t: asc.add(t, t[64:], t, 64, 4, ACCUMULATE),
+    "narrowing in place": lambda t: asc.cast(halves(t), t, asc.RoundMode.CAST_RINT, 256),
+    "reducing in place": lambda t: asc.whole_reduce_sum(t, t, 64, 4, 1, 1, 8),
+    "gathering over its own offsets": lambda t: asc.gather(t, t[256:], offsets(t), 0, 64),
+}
+UNSUPPORTED = {
+    "moving down within a repeat": lambda t: asc.adds(t, t[8:], 0, 64),
+    "gathering over wider offsets": lambda t: asc.gather(halves(t), halves(t[256:]), offsets(t), 0, 64),
+    "gathering over later offsets": lambda t: asc.gather(t, t[256:], offsets(t[64:]), 0, 128),
+    "broadcasting up to its source": lambda t: asc.brcb(t, t[56:], 1, asc.BrcbRepeatParams(1, 8)),
+}
+DESTRUCTIVE = {
+    "moving up within a repeat": lambda t: asc.adds(t[8:], t, 0, 64),
+    "moving up by a repeat": lambda t: asc.adds(t[64:], t, 0, 256),
+    "widening in place": lambda t: asc.cast(t, halves(t), asc.RoundMode.CAST_NONE, 256),
+    "gathering over its source": lambda t: asc.gather(t, t, offsets(t[256:]), 0, 64),
+    "broadcasting in place": lambda t: asc.brcb(t, t, 1, asc.BrcbRepeatParams(1, 8)),
+}
+
+
+@pytest.mark.parametrize("name", ALLOWED)
+def test_an_allowed_overlap_gets_no_finding(name):
+    assert not codes(on_one_buffer(ALLOWED[name]))
+
+
+@pytest.mark.parametrize("name", UNSUPPORTED)
+def test_an_overlap_that_loses_no_lane_is_a_warning(name):
+    found(on_one_buffer(UNSUPPORTED[name]), "bad-parameter", "does not support", "of tile", severity="warning")
+
+
+@pytest.mark.parametrize("name", DESTRUCTIVE)
+def test_an_overlap_that_loses_a_lane_is_an_error(name):
+    found(on_one_buffer(DESTRUCTIVE[name]), "bad-parameter", "before it reads them", "of tile")
