@@ -49,6 +49,13 @@ def test_a_typical_wrong_answer_fails_for_its_reason(name, tmp_path):
     assert reason in reply.text
 
 
+@pytest.mark.parametrize("mode", ["CAST_FLOOR", "CAST_CEIL", "CAST_TRUNC"])
+def test_a_mean_rounded_the_wrong_way_fails(mode, tmp_path):
+    merge = exercise("cache_merge_window")
+    reply = merge.check(*pasted(merge.name, merge.solution().text.replace("CAST_RINT", mode), tmp_path))
+    assert "nearest float16" in reply.text
+
+
 @pytest.mark.parametrize("name", NAMES)
 def test_the_starter_fails_and_has_the_names_that_the_solution_has(name):
     """nbval runs the cell, and holds it to this stored output."""

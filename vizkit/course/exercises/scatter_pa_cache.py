@@ -34,20 +34,28 @@ def _batch(slots: list[int], row_len: int, dtype: str) -> Case:
 
 
 def _head(length: int, offset: int, window: int, slot: int, scale: int = 1) -> Case:
+    key, cache = scale * distinct((length, 16), "float16"), -distinct((10, 16), "float16", seed=1)
+    if scale > 1:
+        # These cancel, and swallow the small terms of a float16 sum even if each was divided first.
+        key[offset : offset + window, 0] = 7
+        key[[offset, offset + window - 1], 0] = 60_000, -60_000
+    mean = key[offset : offset + window].astype(np.float32).mean(axis=0)
+
+    def rounded_to_nearest(trace: vizkit.Trace) -> str | None:
+        """The usual tolerance lets a wrong rounding mode through. Small whole numbers leave no other error."""
+        if scale > 1 or np.array_equal(trace.outputs["cache"][slot + offset], mean.astype(np.float16)):
+            return None
+        return "The mean is off in its last bits. Keep it in float32, and round once, to the nearest float16."
+
     def run(kernel: Any) -> vizkit.Trace:
-        key, cache = scale * distinct((length, 16), "float16"), -distinct((10, 16), "float16", seed=1)
-        if scale > 1:
-            # These cancel, and swallow the small terms of a float16 sum even if each was divided first.
-            key[offset : offset + window, 0] = 7
-            key[[offset, offset + window - 1], 0] = 60_000, -60_000
-        mean = key[offset : offset + window].astype(np.float32).mean(axis=0)
         kept = np.vstack([key[:offset], mean, key[offset + window :]])
         expected = cache.copy()
         expected[slot : slot + len(kept)] = kept
         arguments = {"key": key, "cache": cache, "slot": slot, "length": length, "offset": offset, "window": window}
         return vizkit.launch(kernel, arguments, chip=_TOY, expected={"cache": expected})
 
-    return Case(f"{length} rows{' of large values' * (scale > 1)}, offset {offset}, window {window}", run)
+    label = f"{length} rows{' of large values' * (scale > 1)}, offset {offset}, window {window}"
+    return Case(label, run, rounded_to_nearest)
 
 
 EXERCISES = (
