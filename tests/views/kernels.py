@@ -51,13 +51,13 @@ def _double(x, y, tile_len, copy_len, name):
         doubled.free_tensor(result)
 
 
-def double(blocks=2, tile_len=8, copy_len=None, size=None, name="loaded", ub_bytes=256, **options):
+def double(blocks=2, tile_len=8, copy_len=None, size=None, name="loaded", ub_bytes=256, traced=None, **options):
     """y = 2 * x, where x counts from 0 and each block takes two tiles."""
     size = size or 2 * blocks * tile_len
     arguments = {"x": np.arange(size, dtype=np.float32), "y": vizkit.empty((size,), "float32")}
     arguments |= {"tile_len": tile_len, "copy_len": copy_len or tile_len, "name": name}
     chip = vizkit.Chip(cores=blocks, ub_bytes=ub_bytes)
-    return vizkit.launch(_double, arguments, block_dim=blocks, chip=chip, **options)
+    return vizkit.launch(_double, arguments, block_dim=blocks, chip=chip, blocks=traced, **options)
 
 
 def overrun():

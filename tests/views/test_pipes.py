@@ -71,3 +71,30 @@ def test_a_sum_never_shows_a_share_that_is_still_to_come(show, backwards):
     assert last < first
     way = -1 if backwards else 1
     assert show(trace).evaluate(VALUES, [0, [last, first - 1, first][::way], 1]) == [[0], [0], [111]][::way]
+
+
+# How many pixels of a core's colour a canvas puts over the bar on that core's button.
+ON_BUTTON = f"""(canvas, block) => {{
+  const bar = canvas.getRootNode().querySelector(`[aria-label="Core ${{block}}"] .bar`).getBoundingClientRect();
+  const corner = canvas.getBoundingClientRect();
+  const {{data}} = canvas.getContext("2d").getImageData(bar.x - corner.x - 1, bar.y - corner.y, bar.width, bar.height);
+  const {{coreChannels}} = {PLAYER}.theme;
+  const color = coreChannels[block % coreChannels.length];
+  const near = (at) => data[at + 3] > 60 && color.every((channel, k) => Math.abs(data[at + k] - channel) < 12);
+  return data.filter((_, at) => at % 4 === 0 && near(at)).length;
+}}"""
+
+
+@pytest.mark.parametrize(("cores", "traced"), [(2, [0, 1]), (70, [3, 69])])
+def test_another_cores_load_lands_on_its_own_button(show, cores, traced):
+    trace = kernels.double(cores, traced=traced)
+    estimate, load = timeline(trace.recording), event_of(trace, "DataCopy")
+    page, other = show(trace, event=load), traced[1]
+    page.get_by_label("Step by").select_option("time")
+    bars = page.locator(".cores canvas")
+
+    page.evaluate(f"time => {PLAYER}.cursor.seekTime(time)", int(estimate.end[load]))
+    assert bars.evaluate(ON_BUTTON, other) > 0
+    page.evaluate(f"time => {PLAYER}.cursor.seekTime(time)", int(estimate.end[load]) - 20)
+    assert bars.evaluate(ON_BUTTON, other) == 0
+    assert page.locator(".travel").evaluate(ON_BUTTON, other) > 0

@@ -1,6 +1,6 @@
-/** @import {Panel, Stage} from "../model/types.js" */
+/** @import {Box, Panel, Stage} from "../model/types.js" */
 import { paintAddressBar } from "../draw/address_bar.js";
-import { begin, measure } from "../draw/canvas.js";
+import { begin, fill, measure } from "../draw/canvas.js";
 import { make, setText } from "../draw/dom.js";
 import { countUpTo } from "../model/scene.js";
 
@@ -19,14 +19,14 @@ export function cores(stage) {
   const ended = scene.header.summary.contents ? "shown" : "ended";
   const compact = shown.length > ROOMY;
   const tabs = shown.map((block) => {
-    const canvas = make("canvas");
+    const bar = make("span", { class: "bar", "data-block": `${block}` });
     const status = make("span", { class: "detail" });
     const name = make("b", {}, compact ? `${block}` : `${unit} ${block}`);
     const button = make(
       "button",
       { type: "button", "aria-label": `${unit} ${block}` },
       name,
-      canvas,
+      bar,
       compact ? "" : status,
     );
     button.style.setProperty("--core", theme.core(block));
@@ -39,9 +39,11 @@ export function cores(stage) {
       const rank = countUpTo(scene.stepsOfBlock[scene.columns["steps.block"][cursor.step]], cursor.step);
       return cursor.seek(steps[Math.min(rank, steps.length) - 1]);
     };
-    return { block, button, canvas, status, painted: "" };
+    return { block, button, bar, status, box: { x: 0, y: 0, width: 0, height: 0 }, painted: NaN };
   });
-  const element = make("div", { class: compact ? "cores compact" : "cores" }, ...tabs.map((tab) => tab.button));
+  // One canvas lies over all the bars: the browser composites each canvas apart, and dozens of them cost frames.
+  const canvas = make("canvas", { "aria-hidden": "true" });
+  const element = make("div", { class: compact ? "cores compact" : "cores" }, ...tabs.map((tab) => tab.button), canvas);
   element.style.setProperty("--across", `${Math.ceil(tabs.length / Math.ceil(tabs.length / 16))}`);
   element.hidden = tabs.length < 2;
 
@@ -60,18 +62,43 @@ export function cores(stage) {
     return cursor.step < steps[steps.length - 1] ? "waiting" : ended;
   }
 
+  let laidOut = "";
+  function layOut() {
+    const layout = [theme.name, measure(element).width, devicePixelRatio].join();
+    if (layout === laidOut) return;
+    laidOut = layout;
+    begin(canvas);
+    const corner = canvas.getBoundingClientRect();
+    for (const tab of tabs) {
+      const bar = tab.bar.getBoundingClientRect();
+      const [x, y, width, height] = [bar.x - corner.x, bar.y - corner.y, bar.width, bar.height].map(Math.round);
+      Object.assign(tab, { box: { x, y, width, height }, painted: NaN });
+    }
+  }
+
+  /** @param {number} block @param {Box} box */
+  function paintBar(block, box) {
+    const pen = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
+    pen.save();
+    pen.beginPath();
+    pen.rect(box.x, box.y, box.width, box.height);
+    pen.clip();
+    pen.clearRect(box.x, box.y, box.width, box.height);
+    paintAddressBar(pen, stage, block, box, scene.reach(block) || 1);
+    // Faded, like the disabled button under it.
+    if (!scene.stepsOfBlock[block].length) fill(pen, box, theme.colors.card, 0.55);
+    pen.restore();
+  }
+
   return {
     element,
     draw(step) {
       if (element.hidden) return;
-      const { width } = measure(element);
+      layOut();
       for (const tab of tabs) {
-        const { block } = tab;
-        const picture = [state.after(scene.ubOf(block), cursor.shown).applied, theme.name, width].join();
-        if (picture === tab.painted) continue;
-        tab.painted = picture;
-        const { pen, ...size } = begin(tab.canvas);
-        paintAddressBar(pen, stage, block, { x: 0, y: 0, ...size }, scene.reach(block) || 1);
+        const { applied } = state.after(scene.ubOf(tab.block), cursor.shown);
+        if (applied !== tab.painted) paintBar(tab.block, tab.box);
+        tab.painted = applied;
       }
       for (const tab of tabs) {
         const { block } = tab;

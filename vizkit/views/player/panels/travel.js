@@ -63,11 +63,12 @@ export class Travel {
   routesAt(time, step, corner) {
     const { scene, cursor } = this.stage;
     const { schedule } = cursor;
-    const tabs = this.element.parentElement?.querySelectorAll(".cores canvas") ?? [];
+    const bars = this.element.parentElement?.querySelectorAll(".cores .bar") ?? [];
+    const tabs = new Map(Array.from(bars, (bar) => [Number(bar.getAttribute("data-block")), bar]));
     return scene.carried.flatMap((block) => {
       const running = schedule.running(block, time);
       if (block !== step.block)
-        return running.flatMap((index) => this.routesOf(scene.step(index), corner, tabs[block]));
+        return running.flatMap((index) => this.routesOf(scene.step(index), corner, tabs.get(block)));
       const landed = schedule.end[step.index] === time ? [step.index] : [];
       return [...running, ...landed].flatMap((index) => this.routesOf(scene.step(index), corner));
     });
