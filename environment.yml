@@ -17,11 +17,11 @@ dependencies:
   - numpy>=2.0
   - pillow>=10.1
   - platformdirs>=4.0
-  - plotly>=6.0
+  - plotly>=6.1
   - pygments>=2.17
   - tqdm>=4.66
   - traitlets>=5.0
-  - typer>=0.15
+  - typer>=0.18
   # For C++ kernels
   - cxx-compiler
   # To check the notebooks: pytest notebooks
