@@ -5,6 +5,7 @@ channels:
 dependencies:
   - python>=3.11,<3.14
   - anywidget>=0.11
+  - charset-normalizer>=3.4
   - cloudpickle>=3.0
   - greenlet>=3.0
   - ipython>=8.0
