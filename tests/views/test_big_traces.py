@@ -11,15 +11,14 @@ import vizkit
 from tests.views import kernels
 from tests.views.conftest import PLAYER
 from vizkit import asc
-from vizkit.analysis import checks
 from vizkit.cli import main
 from vizkit.hardware.samples import Sample
 from vizkit.isa import Mark
 from vizkit.trace.replay import replay_to
-from vizkit.views.scene import Budget, Request, assembly, build_scene, findings
+from vizkit.views.scene import Budget, Request, assembly, build_scene
 from vizkit.views.scene.patches import READ
 
-TIGHT = Budget(steps=1200, analysed_steps=500)
+TIGHT = Budget(steps=1200, timed_steps=500)
 
 
 @pytest.fixture
@@ -117,28 +116,21 @@ def test_a_fault_in_the_last_tile_is_opened_on_and_what_was_not_checked_is_named
     trace = running_sum(short=3)
     scene = build_scene(trace.recording, None, TIGHT)
     assert scene.opening_event == max(event.index for event in trace.events if event.kind == "copy_out")
-    assert "Not looked for: races between pipes; wrong or unwritten output" in notices(scene)
     assert scene.sections["pipes"]["microseconds"] is None
 
 
-def test_a_thorough_view_has_every_check_and_the_whole_timeline():
+def test_any_view_has_every_check_and_a_thorough_one_the_whole_timeline():
     trace = running_sum(expected={"y": np.zeros(4800, np.float32)})
     hasty, thorough = (build_scene(trace.recording, Request(thorough=each), TIGHT) for each in (False, True))
-    assert not hasty.sections["findings"]["list"]
+    assert [each["code"] for each in hasty.sections["findings"]["list"]] == ["mismatch"]
     assert [each["code"] for each in thorough.sections["findings"]["list"]] == ["mismatch"]
-    assert "Not looked for" not in notices(thorough)
     events = thorough.sections["steps"]["event"]
     np.testing.assert_array_equal(thorough.sections["pipes"]["start"], vizkit.timeline(trace).start[events])
 
 
-def test_the_notice_names_every_check_that_is_not_quick():
-    slow = {*checks._CHECKS, *checks._SYMPTOMS} - set(findings.QUICK)
-    assert slow == {checks.pipe_races.check, checks.outputs.check}
-
-
 def test_whole_blocks_timed_alone_take_what_they_do_in_the_launch():
     trace = kernels.double(blocks=8)
-    scene = build_scene(trace.recording, None, Budget(steps=150, analysed_steps=1)).sections
+    scene = build_scene(trace.recording, None, Budget(steps=150, timed_steps=1)).sections
     np.testing.assert_array_equal(scene["pipes"]["start"], vizkit.timeline(trace).start[scene["steps"]["event"]])
 
 

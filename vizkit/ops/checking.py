@@ -14,10 +14,10 @@ _KNOWN: WeakKeyDictionary[Recording, tuple[Finding, ...]] = WeakKeyDictionary()
 def findings(recording: Recording) -> tuple[Finding, ...]:
     """Worked out once for each recording, since the player and the command line both ask."""
     if recording not in _KNOWN:
-        _KNOWN[recording] = tuple(check(recording, operator_checks(recording)))
+        _KNOWN[recording] = tuple(check(recording, _operator_checks(recording)))
     return _KNOWN[recording]
 
 
-def operator_checks(recording: Recording) -> Iterable[Check]:
+def _operator_checks(recording: Recording) -> Iterable[Check]:
     operator = operators().get(recording.operator) if recording.operator else None
     return operator.checks if operator else ()

@@ -37,8 +37,6 @@ _CHECKS: tuple[Check, ...] = (
     scalar_cache.check,
 )
 _SYMPTOMS: tuple[Check, ...] = (undefined.check, outputs.check)
-# These take a few passes over the columns, whatever the run's size. The player names the other two when it skips them.
-QUICK = tuple(each for each in (*_CHECKS, *_SYMPTOMS) if each not in (pipe_races.check, outputs.check))
 
 
 def check(recording: Recording, own: Iterable[Check] = ()) -> list[Finding]:
@@ -49,8 +47,4 @@ def check(recording: Recording, own: Iterable[Check] = ()) -> list[Finding]:
         for done, each in enumerate(checks):
             report(done, recording.steps)
             findings += each(evidence)
-    return errors_first(findings)
-
-
-def errors_first(findings: Iterable[Finding]) -> list[Finding]:
     return sorted(findings, key=lambda finding: finding.severity != "error")

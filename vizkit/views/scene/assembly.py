@@ -34,7 +34,7 @@ class Scene:
 def build_scene(recording: Recording, request: Request | None = None, budget: Budget | None = None) -> Scene:
     """What the request names is carried before anything else, and the scene opens on it."""
     request, budget, run = (request or Request()).checked(recording), budget or Budget(), Run(recording)
-    found = findings.gather(run, budget, request.thorough)
+    found = findings.gather(run, budget)
     while len((scene := _assemble(run, request, budget, found)).packed) > budget.packed_bytes:
         if budget.shrunk() == budget:
             raise InputError(
@@ -58,7 +58,7 @@ def _assemble(run: Run, request: Request, budget: Budget, found: findings.Found)
     patches = Patches(choice, timeline, budget, earlier)
     details = {each: "values" if patches.ub[each].whole else "outline" for each in choice.blocks}
     listed = findings.section(found, choice)
-    timed_alone = len(run) > budget.analysed_steps and not (request.thorough or choice.everything)
+    timed_alone = len(run) > budget.timed_steps and not (request.thorough or choice.everything)
     return Scene(
         {
             "summary": summary.section(choice, patches, found)

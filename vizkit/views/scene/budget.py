@@ -21,8 +21,7 @@ class Budget:
     stretches: int = 16_384  # of each tensor, in the picture of what the steps that are left out did
     packed_bytes: int = 3_000_000  # of the whole scene. With the posters and the code, in base64, that is one cell.
     # Work past these would hold up the display, and is done only for a thorough view.
-    analysed_steps: int = 200_000
-    compared_bytes: int = 64 << 20
+    timed_steps: int = 200_000
     replayed_steps: int = 50_000
 
     def shrunk(self) -> "Budget":

@@ -5,10 +5,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from vizkit import ops
-from vizkit.analysis.checks import QUICK, errors_first, pipe_races
-from vizkit.analysis.checks.evidence import Evidence
 from vizkit.analysis.checks.findings import Finding
-from vizkit.ops.checking import operator_checks
 from vizkit.views.scene.budget import Budget
 from vizkit.views.scene.choice import Choice, Run
 from vizkit.views.scene.instructions import FARTHEST
@@ -20,28 +17,16 @@ _MOST_JUMPS, _MOST_LINES = 6, 24
 class Found(NamedTuple):
     findings: list[Finding]  # errors first
     positions: list[list[int]]  # of each one's first occurrences
-    unchecked: list[str]  # what was not looked for
 
     def at_fault(self) -> list[int]:
         """The first two occurrences of each, which for a race are its two sides."""
         return [position for own in self.positions for position in own[:2]]
 
 
-def gather(run: Run, budget: Budget, thorough: bool) -> Found:
-    recording = run.recording
-    long = len(run) > budget.analysed_steps
-    wide = sum(tensor.spec.nbytes for tensor in recording.tensors.values()) > budget.compared_bytes
-    if thorough or not (long or wide):
-        findings, unchecked = list(ops.findings(recording)), []
-    else:
-        evidence = Evidence(recording)
-        checks = [*operator_checks(recording), *QUICK, *[pipe_races.check] * (not long)]
-        findings = errors_first(finding for check in checks for finding in check(evidence))
-        unchecked = ["races between pipes"] * long + ["wrong or unwritten output"]
+def gather(run: Run, budget: Budget) -> Found:
+    findings = list(ops.findings(run.recording))
     listed = findings[: budget.findings]
-    return Found(
-        findings, [[_position(run, each, at) for at in each.events[:_MOST_JUMPS]] for each in listed], unchecked
-    )
+    return Found(findings, [[_position(run, each, at) for at in each.events[:_MOST_JUMPS]] for each in listed])
 
 
 def _position(run: Run, finding: Finding, event: int) -> int:

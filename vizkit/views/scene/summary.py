@@ -73,11 +73,6 @@ def _notices(choice: Choice, patches: Patches, found: Found) -> list[str]:
         )
     if recording.stopped:
         notices.append(f"Stopped before the end: {_named(recording, recording.stopped)}.")
-    if found.unchecked:
-        notices.append(
-            f"Only partly checked, since the run is large. Not looked for: {'; '.join(found.unchecked)}. "
-            "trace.show(thorough=True) and vizkit.check(trace) look for everything."
-        )
     if more := len(found.findings) - len(found.positions):
         notices.append(f"{counted(more, 'more finding')} did not fit here. vizkit.check(trace) lists them all.")
     for what, pools in (("UB values", patches.ub), ("result values", patches.results)):
