@@ -27,23 +27,26 @@ def paths(value, path=()):
 
 
 def open_and_use(path, changed):
-    """A file that opens must be whole: nothing may fail on it later."""
+    """Whether it opens. A file that does must be whole: nothing may fail on it later."""
     with zipfile.ZipFile(path, "w") as archive:
         for name, data in (MEMBERS | changed).items():
             archive.writestr(name, data)
     try:
         trace = vizkit.load(path)
     except vizkit.InputError:
-        return
+        return False
     assert len(list(trace.events)) == len(vizkit.timeline(trace).start)
     assert all(finding.message for finding in vizkit.check(trace))
     assert all(array.shape == trace.defined[name].shape for name, array in trace.outputs.items())
     assert trace.show().page()
+    return True
 
 
 @pytest.fixture(scope="module")
 def path(tmp_path_factory):
-    return tmp_path_factory.mktemp("fuzzing") / "run.vkt"
+    path = tmp_path_factory.mktemp("fuzzing") / "run.vkt"
+    assert open_and_use(path, {}), "the unchanged file must open, or every refusal below proves nothing"
+    return path
 
 
 @given(st.sampled_from(paths(json.loads(HEADER))), st.sampled_from(ODD_VALUES))
@@ -54,6 +57,12 @@ def test_a_trace_with_any_value_in_its_header(path, place, value):
         holder = holder[key]
     holder[place[-1]] = value
     open_and_use(path, {"trace.json": json.dumps(header)})
+
+
+@given(st.text(max_size=20))
+@settings(max_examples=5)
+def test_a_trace_with_any_title_opens(path, title):
+    assert open_and_use(path, {"trace.json": json.dumps(json.loads(HEADER) | {"title": title})})
 
 
 @given(st.sampled_from([name for name, data in MEMBERS.items() if data]), st.integers(0, 2**16), st.integers(1, 255))

@@ -61,6 +61,18 @@ def test_verdicts(program, relaxed, strict, auto_sync):
     assert kinds(trace) == (relaxed if auto_sync else strict).split()
 
 
+@pytest.mark.parametrize(
+    ("program", "on_950"),
+    [("V x>y; V y>z", []), ("V x>y; V z>x", []), ("in x; V x>y", ["RAW"]), ("in x; in x", ["WAW"])],
+)
+def test_the_950_keeps_its_vector_instructions_in_order_and_nothing_else(program, on_950):
+    def found_on(chip):
+        return kinds(trace_body(lambda x, y: interpret(program, x, y), auto_sync=False, chip=chip))
+
+    assert found_on("950") == on_950
+    assert found_on("910B3")
+
+
 @pytest.mark.parametrize("auto_sync", [True, False])
 def test_each_block_is_judged_by_its_own_flags_and_addresses(auto_sync):
     programs = ["in x; MTE2_V; V x>y; in x", "in x; MTE2_V; V x>y; in z", "in x; MTE2_V; V x>y; V_MTE2; in x"]

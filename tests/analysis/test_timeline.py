@@ -104,6 +104,21 @@ def test_vector_instructions_match_published_counts(name, dtype, size, reference
     assert last_cycles(run(body, dtype)) == pytest.approx(reference, rel=0.1)
 
 
+# No measured count is published for these two. Gather's rate is the vendor's peak, and Select's its auto-tiler's.
+@pytest.mark.parametrize("length", [2048, 8192])
+def test_gather_and_select_run_at_the_published_rates(length):
+    def gather(_, a, b, c):
+        offsets = b.reinterpret_cast(asc.uint32)
+        asc.duplicate(offsets, 0, length)
+        asc.gather(c, a, offsets, 0, length)
+
+    def select(_, a, b, c):
+        asc.select(c, b.reinterpret_cast(asc.uint8), a, a, asc.SelMode.VSEL_TENSOR_TENSOR_MODE, length)
+
+    assert last_cycles(run(gather)) == pytest.approx(length / 5, rel=0.1)
+    assert last_cycles(run(select)) == pytest.approx(45 + 1.5 * length / 64, rel=0.1)
+
+
 def test_sources_in_different_banks_add_faster():
     apart = run(lambda _, a, b, c: asc.add(c, a, b[128:], 16256), "float16")
     assert last_cycles(apart) == pytest.approx(150, rel=0.1)
