@@ -112,7 +112,7 @@ def test_a_window_with_a_long_past_has_no_values_until_it_is_asked_to_wait():
     assert (memory_after(build_scene(recording, None, budget), 2, 100, 96) >= 0).all()  # the start has no past
 
 
-def test_a_fault_in_the_last_tile_is_opened_on_and_what_was_not_checked_is_named():
+def test_a_fault_in_the_last_tile_is_opened_on():
     trace = running_sum(short=3)
     scene = build_scene(trace.recording, None, TIGHT)
     assert scene.opening_event == max(event.index for event in trace.events if event.kind == "copy_out")

@@ -86,7 +86,9 @@ class _Case:
         self.actual, self.simulated = tensor.for_caller(actual).ravel(), tensor.values().ravel()
         self.defined = tensor.defined().ravel()
         # Where the simulation has had its last word.
-        self.known = (self.owners.complete | (tensor.marks().ravel() != Mark.FRESH)) & evidence.stands_alone
+        self.known = (self.owners.complete | (tensor.marks().ravel() != Mark.FRESH)) & (
+            not evidence.recording.lacks_partners
+        )
         expected = recording.expected.get(tensor.name)
         self.reference = None if expected is None else expected.values.ravel()
         promised = None if expected is None else expected.promised

@@ -89,6 +89,8 @@ def verdict(recording: Recording) -> Verdict:
         return Verdict(False, f"block {recording.stopped[0]} did not finish")
     if not recording.expected:
         return Verdict(None, "no expected values")
+    if recording.lacks_partners:
+        return Verdict(None, "not compared with the reference, since the traced blocks depend on the others")
     for name in recording.expected:
         if count := sum(piece.size for piece in wrong_elements(recording, name)):
             size = math.prod(recording.tensors[name].spec.stored_shape)

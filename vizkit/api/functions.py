@@ -1,7 +1,8 @@
 """The functions of the public interface."""
 
 import os
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from pathlib import Path
 from typing import Any
 
 from vizkit import ops
@@ -9,7 +10,7 @@ from vizkit.analysis import timeline as timelines
 from vizkit.analysis.checks.findings import Finding
 from vizkit.api.trace import Trace, recording_of
 from vizkit.hardware.chips import Chip
-from vizkit.sim.compiled import CompiledKernel, launch_either
+from vizkit.sim.compiled import BuildArguments, CompiledKernel, launch_either
 from vizkit.trace.vkt import read_vkt
 
 
@@ -91,7 +92,13 @@ def compile_kernel(
     """
     from vizkit.cpp.kernel import CppKernel
 
-    return CppKernel(path, entry, defines or {}, include_dirs)
+    if isinstance(include_dirs, Iterator):  # it is read twice
+        include_dirs = list(include_dirs)
+    kernel = CppKernel(path, entry, defines or {}, include_dirs)
+    folders = [include_dirs] if isinstance(include_dirs, str | os.PathLike) else include_dirs
+    file, *absolute_folders = (str(Path(each).expanduser().absolute()) for each in (path, *folders))
+    kernel.built_from = BuildArguments(file, entry, dict(defines or {}), absolute_folders)
+    return kernel
 
 
 def check(trace: Trace) -> list[Finding]:

@@ -2,24 +2,38 @@
 
 import functools
 from collections.abc import Callable
+from contextvars import ContextVar
 from typing import Annotated, Any, TypeAlias, TypeVar
 
+from vizkit.asc.compiler_options import check_names, refuse_unmodelled
 from vizkit.hardware.errors import InputError
-from vizkit.sim.running import current
+from vizkit.sim.running import current, running_core
 
 T = TypeVar("T")
 ConstExpr: TypeAlias = Annotated[T, "known when the kernel is compiled"]
+
+_in_kernel = ContextVar("in_kernel", default=False)
 
 
 class Kernel:
     """What `@asc.jit` returns. Inside a launch it is an ordinary function."""
 
-    def __init__(self, function: Callable[..., Any]) -> None:
-        self._function = function
+    def __init__(self, function: Callable[..., Any], options: dict[str, Any]) -> None:
         functools.update_wrapper(self, function)
+        self._function, self.compiler_options = function, options
 
     def __call__(self, *args: Any, **kwargs: Any) -> Any:
-        return self._function(*args, **kwargs)
+        core = running_core.get(None)
+        if core is None or _in_kernel.get():  # as in pyasc, a helper is compiled with its kernel's options
+            return self._function(*args, **kwargs)
+        refuse_unmodelled(getattr(self._function, "__name__", "The kernel"), self.compiler_options)
+        if not self.compiler_options.get("auto_sync", True):
+            core.recorder.auto_sync = False
+        outside = _in_kernel.set(True)
+        try:
+            return self._function(*args, **kwargs)
+        finally:
+            _in_kernel.reset(outside)
 
     def __get__(self, instance: object, owner: type | None = None) -> Any:
         return self if instance is None else self._function.__get__(instance, owner)
@@ -35,8 +49,11 @@ class Kernel:
 
 
 def jit(function: Callable[..., Any] | None = None, **compiler_options: Any) -> Any:
-    """Mark a kernel or one of its helpers. Nothing is compiled, so compiler options change nothing."""
-    return Kernel if function is None else Kernel(function)
+    """Mark a kernel or one of its helpers. The options are pyasc's; `auto_sync=False` holds for every launch."""
+    check_names(compiler_options)
+    if function is None:
+        return functools.partial(Kernel, options=compiler_options)
+    return Kernel(function, compiler_options)
 
 
 def get_block_idx() -> int:

@@ -12,6 +12,8 @@ from vizkit.cli import terminal
 from vizkit.cli.device import blame_as_json
 from vizkit.trace import Event
 
+_ONLY_SOME_BLOCKS = "Not checked: the other blocks, races with them, and whether all of the output is written."
+
 
 def report(trace: vizkit.Trace, device: Explanation | None, *, as_json: bool, strict: bool) -> None:
     findings = vizkit.check(trace)
@@ -21,6 +23,7 @@ def report(trace: vizkit.Trace, device: Explanation | None, *, as_json: bool, st
         document: dict[str, object] = {
             "kernel": trace.recording.title,
             "block_dim": trace.block_dim,
+            "traced_blocks": len(trace.blocks),
             "events": len(trace.events),
             "matches": result.matches,
             "errors": errors,
@@ -39,6 +42,8 @@ def report(trace: vizkit.Trace, device: Explanation | None, *, as_json: bool, st
             terminal.say(f"\n{finding}")
         tally = f"{counted(errors, 'error')}, {counted(len(findings) - errors, 'warning')}"
         terminal.say(f"\n{tally if findings else 'No findings.'}")
+        if trace.recording.partial:
+            terminal.say(_ONLY_SOME_BLOCKS)
         if device is not None:
             terminal.say(f"\n{device}")
     if errors or (strict and findings) or (device is not None and not device.matches):

@@ -1,4 +1,4 @@
-"""The one error that bad input raises."""
+"""The error that bad input raises, and the two kinds of it that a sweep tells apart."""
 
 import difflib
 from collections.abc import Iterable
@@ -6,6 +6,14 @@ from collections.abc import Iterable
 
 class InputError(ValueError):
     """A value that vizkit cannot use. The message names it, the rule it breaks and the fix."""
+
+
+class RefusedInputError(InputError):
+    """A user's tiler does not take this input, or the input cannot be read. The kernel is not to blame."""
+
+
+class CodeError(InputError):
+    """A kernel, tiler or reference was given an input that it takes, and did something that leaves no trace."""
 
 
 def nearest(word: object, choices: Iterable[str]) -> str:

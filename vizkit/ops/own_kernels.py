@@ -2,13 +2,14 @@
 
 import copy
 import inspect
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 from typing import Any
 
 import numpy as np
 
 from vizkit.hardware import chips
-from vizkit.hardware.errors import InputError, nearest
+from vizkit.hardware.errors import CodeError, InputError, RefusedInputError, nearest
 from vizkit.hardware.samples import Given, Sample
 from vizkit.hardware.tensor_text import names_a_tensor
 from vizkit.hardware.tensors import Empty
@@ -17,6 +18,7 @@ from vizkit.ops.expecting import too_large_to_compare
 from vizkit.ops.overrides import laid_over
 from vizkit.sim.arguments import as_tensor, checked_seed, chosen_blocks, parameters_of, read_argument
 from vizkit.sim.compiled import CompiledKernel, launch_either
+from vizkit.sim.exits import exit_is_an_error
 from vizkit.trace import Recording, Tiling
 
 Function = Callable[..., Any]
@@ -38,7 +40,10 @@ def run_kernel(
 ) -> Recording:
     """The kernel, the tiler and the reference each get those of the values that they name. `options` are launch's."""
     machine, parameters = chips.choose_chip(chip), parameters_of(kernel)
-    values = {name: read_argument(name, value) if names_a_tensor(value) else value for name, value in values.items()}
+    with _refusing_the_input():
+        values = {
+            name: read_argument(name, value) if names_a_tensor(value) else value for name, value in values.items()
+        }
     taken = [*parameters, *(name for each in (tiler, reference) if each for name in parameters_of(each))]
     for name in values:
         if name not in taken:
@@ -59,11 +64,21 @@ def run_kernel(
     else:
         arguments, launched = _with_fields(kernel, arguments, decided, tiling, tiling_key, block_dim)
 
+    if decided and launched["block_dim"] == decided["block_dim"] and not 1 <= decided["block_dim"] <= chips.MAX_CORES:
+        raise CodeError(
+            f"The tiler chose {decided['block_dim']:,} blocks, but block_dim must be from 1 to {chips.MAX_CORES:,}. "
+            "For a small input, round the number of blocks up."
+        )
+
     def expected() -> Mapping[str, Any]:
         assert reference is not None
         arrays = {name: tensor.contents.array() for name, tensor in tensors.items() if tensor.contents}
         outputs = [name for name, value in arguments.items() if isinstance(value, Empty)]
         result = _call(reference, "reference", {**arguments, **values, **arrays})
+        if result is None or (isinstance(result, Mapping) and not result):
+            raise CodeError(
+                "The reference returned nothing to compare with. Return an array, or a dict by output name."
+            )
         return {outputs[0]: result} if len(outputs) == 1 and not isinstance(result, Mapping) else result
 
     count, traced = chosen_blocks(launched["block_dim"], options.get("blocks"))
@@ -111,7 +126,8 @@ def _with_struct(
 
 
 def _decided(tiler: Function, shapes: Mapping[str, Any]) -> dict[str, Any]:
-    decided = _call(tiler, "tiler", shapes)
+    with _refusing_the_input():
+        decided = _call(tiler, "tiler", shapes)
     if not isinstance(decided, Mapping) or "block_dim" not in decided:
         raise InputError(
             'A tiler returns a dict: "block_dim", and the kernel\'s other arguments by name, '
@@ -121,13 +137,24 @@ def _decided(tiler: Function, shapes: Mapping[str, Any]) -> dict[str, Any]:
     return {name: value.item() if isinstance(value, np.generic) else value for name, value in decided.items()}
 
 
+@contextmanager
+def _refusing_the_input() -> Iterator[None]:
+    try:
+        yield
+    except CodeError:
+        raise
+    except InputError as error:
+        raise RefusedInputError(str(error)) from error
+
+
 def _call(function: Function, role: str, values: Mapping[str, Any]) -> Any:
     parameters = inspect.signature(function).parameters.values()
-    if any(each.kind is each.VAR_KEYWORD for each in parameters):
+    if not any(each.kind is each.VAR_KEYWORD for each in parameters):
+        if missing := [each.name for each in parameters if each.name not in values and each.default is each.empty]:
+            raise InputError(f"The {role} needs a value for {', '.join(missing)}.")
+        values = {each.name: values[each.name] for each in parameters if each.name in values}
+    with exit_is_an_error(role):
         return function(**values)
-    if missing := [each.name for each in parameters if each.name not in values and each.default is each.empty]:
-        raise InputError(f"The {role} needs a value for {', '.join(missing)}.")
-    return function(**{each.name: values[each.name] for each in parameters if each.name in values})
 
 
 def _is_numbers(value: Any) -> bool:

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 from vizkit.hardware.chips import Chip
-from vizkit.hardware.errors import InputError
+from vizkit.hardware.errors import CodeError, InputError
 from vizkit.hardware.limits import EVENTS, FEWER_BLOCKS, TENSOR_BYTES
 from vizkit.hardware.samples import Contents, Given, Sample, given
 from vizkit.hardware.tensors import TensorSpec
@@ -79,7 +79,7 @@ def run(
             raise
         # In C++ these have no defined result, so there is no behaviour to reproduce.
         failure = "divides by zero" if isinstance(error, ZeroDivisionError) else "reads past the end of a tiling array"
-        raise InputError(f"{operator.name}: the kernel {failure} with this tiling, where {changes}") from error
+        raise CodeError(f"{operator.name}: the kernel {failure} with this tiling, where {changes}") from error
     expect(recording, operator, job, contents, staged)
     return recording
 

@@ -3,18 +3,35 @@
 import inspect
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
-from typing import Any, NoReturn
+from functools import partial
+from typing import Any, NamedTuple, NoReturn
 
 from vizkit.hardware.errors import InputError
+from vizkit.hardware.limits import EVENTS, TENSOR_BYTES
 from vizkit.hardware.tiling_text import GivenTiling
 from vizkit.sim.launch import launch
 from vizkit.trace import Recording
+
+_ALL_TRACED = (
+    "Every block was traced, not only those asked for: they work together through SyncAll or atomic stores, so some "
+    "alone would compute other values."
+)
+
+
+class BuildArguments(NamedTuple):
+    """What `compile_kernel` was given, with absolute paths."""
+
+    path: str
+    entry: str | None
+    defines: dict[str, Any]
+    include_dirs: list[str]
 
 
 class CompiledKernel(ABC):
     __name__: str
     __signature__: inspect.Signature
     tiling_parameter: str | None  # the one that takes the tiling struct
+    built_from: BuildArguments
 
     @abstractmethod
     def launch(self, arguments: Mapping[str, Any], **options: Any) -> Recording:
@@ -29,7 +46,16 @@ class CompiledKernel(ABC):
 
 
 def launch_either(kernel: Any, arguments: Mapping[str, Any], **options: Any) -> Recording:
-    """Launch a kernel in either language."""
-    if isinstance(kernel, CompiledKernel):
-        return kernel.launch(arguments, **options)
-    return launch(kernel, arguments, **options)
+    """Launch a kernel in either language. Blocks that turn out to work together are all traced, if they fit."""
+    start = kernel.launch if isinstance(kernel, CompiledKernel) else partial(launch, kernel)
+    recording = start(arguments, **options)
+    if recording.lacks_partners and _whole_launch_fits(recording):
+        recording = start(arguments, **options | {"blocks": None})
+        recording.notes += (_ALL_TRACED,)
+    return recording
+
+
+def _whole_launch_fits(some: Recording) -> bool:
+    steps = some.steps * some.block_dim // len(some.blocks)
+    nbytes = sum(tensor.spec.nbytes for tensor in some.tensors.values())
+    return steps <= EVENTS.value and nbytes <= TENSOR_BYTES.value

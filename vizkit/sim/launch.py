@@ -11,6 +11,7 @@ from vizkit.hardware.limits import FEWER_BLOCKS, TENSOR_BYTES
 from vizkit.isa import Memory
 from vizkit.sim.arguments import as_tensor, bound, checked_seed, chosen_blocks, expectations
 from vizkit.sim.budget import Budget
+from vizkit.sim.exits import exit_is_an_error
 from vizkit.sim.loose_ends import tie_loose_ends
 from vizkit.sim.pointers import GlobalAddress
 from vizkit.sim.recorder import Recorder
@@ -61,7 +62,7 @@ def launch(
         addresses[name] = GlobalAddress.at(memory, row, 0, memory.size, tensor.spec.dtype)
     # NumPy's scalars keep their width, and so wrap as C++ integers do.
     body = partial(kernel, **{**arguments, **addresses})
-    with progress_if_long(f"Tracing {title}", len(traced), "block") as usual:
+    with progress_if_long(f"Tracing {title}", len(traced), "block") as usual, exit_is_an_error("kernel"):
         budget = Budget(recorder, title, len(traced), report or usual)
         stopped = run_blocks(recorder, machine, traced, block_dim, budget, body)
 
@@ -74,7 +75,7 @@ def launch(
         family=recorder.family,
         block_dim=block_dim,
         blocks=traced,
-        auto_sync=bool(auto_sync),
+        auto_sync=bool(auto_sync) and recorder.auto_sync,
         operator=operator,
         tiling=tiling,
         arguments=_plain_values(arguments if attributes is None else attributes),

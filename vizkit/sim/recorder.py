@@ -43,6 +43,7 @@ class Table:
 class Recorder:
     def __init__(self, family: str) -> None:
         self.family = family
+        self.auto_sync = True  # until the kernel says that it is compiled without
         self.sources = Sources()
         self.forms: list[Form] = []
         self.form_rows: dict[Call, int] = {}

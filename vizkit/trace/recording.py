@@ -64,6 +64,11 @@ class Recording:
         """Whether some of the launch's blocks were left out."""
         return len(self.blocks) < self.block_dim
 
+    @cached_property
+    def lacks_partners(self) -> bool:
+        """Whether blocks that were left out might have changed what the traced ones computed."""
+        return self.partial and any(form.name == "SyncAll" or "atomic" in form.params for form in self.forms)
+
     @property
     def outputs(self) -> list[Tensor]:
         """The tensors that were written, or came empty or have expected values, and so were meant to be."""

@@ -7,6 +7,7 @@ from vizkit.analysis.checks import (
     budget,
     core_races,
     faults,
+    left_out,
     outputs,
     overlaps,
     overruns,
@@ -36,7 +37,7 @@ _CHECKS: tuple[Check, ...] = (
     core_races.check,
     scalar_cache.check,
 )
-_SYMPTOMS: tuple[Check, ...] = (undefined.check, outputs.check)
+_SYMPTOMS: tuple[Check, ...] = (undefined.check, outputs.check, left_out.check)
 
 
 def check(recording: Recording, own: Iterable[Check] = ()) -> list[Finding]:

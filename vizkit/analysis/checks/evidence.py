@@ -29,20 +29,21 @@ class Evidence:
             [numbers.setdefault((each.space, each.name), len(numbers)) for each in self.recording.buffers], int
         )
 
-    @cached_property
-    def stands_alone(self) -> bool:
-        """False if blocks that were left out might have changed what the traced ones computed."""
-        shares = any(form.name == "SyncAll" or "atomic" in form.params for form in self.recording.forms)
-        return not (self.recording.partial and shares)
-
     def may_stay_undefined(self, name: str) -> bool:
-        """A workspace may. So may empty GM with no expected values that is read back, since the reads are checked."""
+        """A workspace may. So may what looks like one, where expected values say that other tensors are the outputs."""
+        return self.recording.is_workspace(name) or (bool(self.recording.expected) and self.may_be_scratch(name))
+
+    def may_be_scratch(self, name: str) -> bool:
+        """Whether it is empty GM with no expected values, and is read back before another output is written."""
         recording, accesses = self.recording, self.accesses
-        if recording.is_workspace(name):
-            return True
         if recording.tensors[name].contents is not None or name in recording.expected:
             return False
-        return bool((accesses.reads & ~accesses.writes & (accesses.buffer == recording.tensor_row(name))).any())
+        reads = accesses.event[accesses.reads & ~accesses.writes & (accesses.buffer == recording.tensor_row(name))]
+        others = [
+            row for row, each in enumerate(recording.tensors) if each != name and not recording.is_workspace(each)
+        ]
+        stores = accesses.event[accesses.writes & np.isin(accesses.buffer, others)]
+        return bool(reads.size and stores.size and reads[0] <= stores[-1])
 
     def finding(
         self,

@@ -19,7 +19,7 @@ _SHOWN = 3
 
 def check(evidence: Evidence) -> Iterator[Finding]:
     recording = evidence.recording
-    if recording.stopped or not evidence.stands_alone:  # then the outputs say nothing more
+    if recording.stopped or recording.lacks_partners:  # each has a finding of its own
         return
     for tensor in recording.tensors.values():
         if tensor.contents is None and not recording.partial and not evidence.may_stay_undefined(tensor.name):
@@ -43,9 +43,13 @@ def _unwritten(evidence: Evidence, tensor: Tensor, unwritten: np.ndarray) -> Fin
     one_in_each = abs((flat.size - count) * itemsize - flat.size) < itemsize
     if one_in_each and nearest.size and evidence.call(nearest[0]) == "DataCopyPad":
         advice += f" Only 1 in {itemsize} is written: was DataCopyPad given elements, where it takes bytes?"
+    if may_be_scratch := evidence.may_be_scratch(tensor.name):
+        advice += (
+            f' If {tensor.name} is only scratch, put "workspace" in its name, or give the outputs expected values.'
+        )
     return evidence.finding(
         "unwritten-output",
-        True,
+        not may_be_scratch,
         words.share(tensor.name, tensor.for_caller(unwritten), "is never written", "are never written"),
         [*lines, advice],
         evidence.accesses.event[nearest],

@@ -16,7 +16,7 @@ _MOST_FOLLOWED = 1 << 18  # elements of one store whose history is walked
 
 
 def check(evidence: Evidence) -> Iterator[Finding]:
-    if not evidence.stands_alone:
+    if evidence.recording.lacks_partners:  # left_out reports this
         return
     accesses, recording = evidence.accesses, evidence.recording
     names, tainted = evidence.name_numbers[accesses.buffer], np.isin(accesses.event, recording.taints.event)
@@ -43,7 +43,7 @@ def _stored(evidence: Evidence, rows: np.ndarray) -> Iterator[Finding]:
         stored[low:high] = True
     left = stored & (tensor.marks().ravel() > Mark.DEFINED)
     promised = left if expected is None or expected.promised is None else left & expected.promised.ravel()
-    harmful = promised.any() and not evidence.may_stay_undefined(tensor.name)
+    harmful = promised.any() and not (recording.is_workspace(tensor.name) or evidence.may_be_scratch(tensor.name))
     shown = promised if harmful else left
 
     if not left.any() and ((accesses.low[rows] < 0) | (accesses.high[rows] > tensor.spec.nbytes)).all():

@@ -7,10 +7,11 @@ from typing import Any
 from vizkit import ops
 from vizkit.analysis.timeline import timeline
 from vizkit.api.sweep.grid import Case, Target
-from vizkit.hardware.errors import InputError
+from vizkit.hardware.errors import CodeError, InputError, RefusedInputError
 
 STATUSES = ("ok", "warning", "error", "hung", "crashed", "refused")
 FAILURES = ("error", "hung", "crashed")
+NOT_RUN = "not-run"  # the tiler took the input, and the launch could not be run
 _MOST_FINDINGS = 2
 
 
@@ -26,6 +27,7 @@ class Row:
     block_dim: int | None = None
     ub_bytes: int | None = None
     cycles: int | None = None
+    notes: tuple[str, ...] = ()
 
     @property
     def failed(self) -> bool:
@@ -35,8 +37,14 @@ class Row:
 def measure(target: Target, case: Case, plan_only: bool) -> Row:
     try:
         return _planned(target, case) if plan_only else _traced(target, case)
+    except CodeError as error:
+        if error.__cause__ is None:
+            return Row(case.point, "error", ("bad-result",), str(error))
+        return Row(case.point, "crashed", (type(error.__cause__).__name__,), str(error))
     except InputError as error:
-        return Row(case.point, "refused", message=str(error))
+        if isinstance(target.kernel, str) or isinstance(error, RefusedInputError):
+            return Row(case.point, "refused", message=str(error))
+        return Row(case.point, "error", (NOT_RUN,), str(error))
     except (Exception, SystemExit) as error:
         message = "".join(traceback.format_exception_only(error)).strip()
         return Row(case.point, "crashed", (type(error).__name__,), message)
@@ -54,6 +62,7 @@ def _traced(target: Target, case: Case) -> Row:
         recording.block_dim,
         max(recording.ub_reserved.values(), default=0),
         None if recording.stopped else int(timeline(recording).cycles),
+        recording.notes,
     )
 
 

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import TYPE_CHECKING, Any
 
 from vizkit.api.sweep.grid import Case, Target, cases, label, read_axes
-from vizkit.api.sweep.measuring import Row, measure
+from vizkit.api.sweep.measuring import NOT_RUN, Row, measure
 from vizkit.api.sweep.results import Sweep
 from vizkit.api.sweep.shipping import pack
 from vizkit.hardware.chips import Chip
@@ -80,8 +80,9 @@ def sweep(
         )
 
     rows = _collect(finished, len(grid), job.title, progress)
-    if len(rows) == len(grid) and all(row.status == "refused" for row in rows.values()):
-        raise InputError(f"every case was refused. The first: {rows[0].message}")
+    if len(rows) == len(grid) and all(row.status == "refused" or NOT_RUN in row.codes for row in rows.values()):
+        first = next((row for _, row in sorted(rows.items()) if row.failed), rows[0])
+        raise InputError(f"every case was refused. The first: {first.message}")
     labels = {name: [label(value) for value in each] for name, each in axes.items()}
     return Sweep(job, labels, [(grid[number], rows[number]) for number in sorted(rows)], plan_only)
 

@@ -25,7 +25,7 @@ def pack(target: Target, contents: object) -> bytes:
                 sources[value.co_filename] = linecache.getlines(value.co_filename)
                 return marshal.loads, (marshal.dumps(value),)  # cloudpickle would drop the file's name
             if type(value) is Kernel:
-                return Kernel, (vars(value)["__wrapped__"],)
+                return Kernel, (vars(value)["__wrapped__"], value.compiler_options)
             return super().reducer_override(value)
 
     functions = [each for each in (target.kernel, *target.helpers.values()) if not isinstance(each, str)]
