@@ -1,6 +1,8 @@
 """Element types, and the many ways people spell them."""
 
+import math
 import re
+import struct
 from typing import Any
 
 import ml_dtypes
@@ -22,6 +24,8 @@ class DType:
         self._bits = np.dtype(f"i{self.itemsize}")
         self._span = 1 << 8 * self.itemsize
         self._signed = self.numpy.kind == "i"
+        # Only these floats have NaNs with a payload.
+        self._mantissa = {"float32": 23, "float16": 10, "bfloat16": 7}.get(name, 0)
 
     def sizeof(self) -> int:
         """Bytes per element."""
@@ -30,15 +34,34 @@ class DType:
     def to_bits(self, value: Any) -> int:
         """The element's bytes as a signed integer. Floats round to nearest and integers wrap, as in C++."""
         if self.floating:
-            return np.array(float(value), self.numpy).view(self._bits).item()
+            if isinstance(value, np.generic) and value.dtype == self.numpy:
+                return np.array(value).view(self._bits).item()
+            number = float(value)
+            if self._mantissa and math.isnan(number):
+                return self._nan_to_bits(number)
+            return np.array(number, self.numpy).view(self._bits).item()
         half = self._span >> 1
         return (int(value) + half) % self._span - half
 
     def from_bits(self, bits: int) -> int | float:
         """The inverse of `to_bits`."""
         if self.floating:
-            return float(self.lane(bits)[0])
+            number = float(self.lane(bits)[0])
+            return self._nan_from_bits(bits) if self._mantissa and math.isnan(number) else number
         return bits if self._signed else bits % self._span
+
+    # A NaN's bits may be data, such as ReduceMax's index. A conversion would change them, so they are moved by hand.
+    def _nan_from_bits(self, bits: int) -> float:
+        sign, payload = bits >> 8 * self.itemsize - 1 & 1, bits % (1 << self._mantissa)
+        wide = sign << 63 | 0x7FF << 52 | payload << 52 - self._mantissa
+        return struct.unpack("d", struct.pack("Q", wide))[0]
+
+    def _nan_to_bits(self, number: float) -> int:
+        (wide,) = struct.unpack("q", struct.pack("d", number))
+        payload = wide % (1 << 52) >> 52 - self._mantissa or 1 << self._mantissa - 1
+        sign_bit = self._span >> 1
+        exponent = sign_bit - (1 << self._mantissa)
+        return exponent + payload - (sign_bit if wide < 0 else 0)
 
     def lane(self, bits: int) -> np.ndarray:
         """A one-element array that holds these bits."""
