@@ -3,9 +3,10 @@
 
 namespace AscendC {
 
-constexpr int32_t ONE_BLK_SIZE = 32, DEFAULT_C0_SIZE = 32, ONE_REPEAT_BYTE_SIZE = 256, MAX_REPEAT_TIMES = 255;
-constexpr int32_t DEFAULT_BLK_NUM = 8, DEFAULT_BLK_STRIDE = 1, DEFAULT_REPEAT_STRIDE = 8, ONE_BYTE_BIT_SIZE = 8;
-constexpr int32_t B16_DATA_NUM_PER_BLOCK = 16, B32_DATA_NUM_PER_BLOCK = 8, NCHW_CONV_ADDR_LIST_SIZE = 16;
+constexpr uint8_t DEFAULT_REPEAT_STRIDE = 8, B16_DATA_NUM_PER_BLOCK = 16, B32_DATA_NUM_PER_BLOCK = 8;
+constexpr uint16_t ONE_BLK_SIZE = 32;
+constexpr int32_t DEFAULT_C0_SIZE = 32, ONE_REPEAT_BYTE_SIZE = 256, MAX_REPEAT_TIMES = 255;
+constexpr int32_t DEFAULT_BLK_NUM = 8, DEFAULT_BLK_STRIDE = 1, ONE_BYTE_BIT_SIZE = 8, NCHW_CONV_ADDR_LIST_SIZE = 16;
 constexpr uint64_t MASK_PLACEHOLDER = 0, MASK_PLACEHOLDER_LIST[2] = {}, FULL_MASK = ~0ULL;
 
 template <typename T, typename U>
@@ -17,9 +18,12 @@ using PrimT = T;
 template <typename T, typename... Others>
 constexpr bool SupportType() { return (std::is_same_v<T, Others> || ...); }
 
-template <typename T, typename U>
-constexpr auto DivCeil(T dividend, U divisor) { return divisor ? (dividend + divisor - 1) / divisor : 0; }
-constexpr int32_t CeilDivision(int32_t dividend, int32_t divisor) { return DivCeil(dividend, divisor); }
+// These work in 32 bits, and only CeilDivision tests its divisor.
+constexpr uint32_t DivCeil(uint32_t dividend, uint32_t divisor) { return (dividend + divisor - 1) / divisor; }
+constexpr int32_t CeilDivision(int32_t dividend, int32_t divisor) {
+    return divisor ? (dividend + divisor - 1) / divisor : 0;
+}
+constexpr uint32_t ConstCeil(uint32_t dividend, uint32_t divisor) { return DivCeil(dividend, divisor); }
 constexpr uint32_t Ceil(uint32_t dividend, uint32_t divisor) { return DivCeil(dividend, divisor); }
 constexpr uint32_t AlignUp(uint32_t value, uint32_t multiple) { return DivCeil(value, multiple) * multiple; }
 // Without this, the library's Ceil of a tensor would be reported as a misuse of the one above.
@@ -109,9 +113,11 @@ private:
 
 template <typename T>
 constexpr float ToFloat(const T& value) { return value; }
-constexpr bfloat16_t ToBfloat16(float value) { return value; }
+constexpr bfloat16_t ToBfloat16(float value) {
+    return value == value ? bfloat16_t(value) : __builtin_bit_cast(bfloat16_t, uint16_t(0x7FFF));
+}
 constexpr float Cast(const bfloat16_t& value) { return value; }
-constexpr bfloat16_t Cast(float value) { return value; }
+constexpr bfloat16_t Cast(float value) { return ToBfloat16(value); }
 template <typename From, typename To, RoundMode mode>
 To ScalarCast(From value, VIZKIT_SITE) {
     const int64_t bits = vizkit::call(site, "cast_scalar", value, vizkit::Dtype<To>{}, VIZKIT_MEMBER(RoundMode, mode)).value;
@@ -130,5 +136,9 @@ constexpr auto max(T left, U right) { return left < right ? right : left; }
 namespace AscendC::Std {
 using std::conditional, std::conditional_t, std::enable_if, std::enable_if_t, std::false_type, std::true_type;
 using std::is_floating_point, std::is_floating_point_v, std::is_integral, std::is_integral_v, std::is_same, std::is_same_v;
-using ::max, ::min;
+// With a NaN, or with zeros of both signs, these give their second argument.
+template <typename T, typename U>
+constexpr auto min(const T& left, const U& right) { return left < right ? left : right; }
+template <typename T, typename U>
+constexpr auto max(const T& left, const U& right) { return left > right ? left : right; }
 }  // namespace AscendC::Std

@@ -14,6 +14,7 @@ struct Float16 {
     constexpr Float16(const T& value) : bits(encode(static_cast<double>(+value))) {}
 
     constexpr operator float() const {
+        if (Mantissa == 7) return __builtin_bit_cast(float, uint32_t(bits) << 16);  // which keeps a NaN's bits too
         const int exponent = (bits & 0x7FFF) >> Mantissa, fraction = bits & ((1 << Mantissa) - 1);
         double size = fraction ? NAN : INFINITY;
         if ((bits & infinity) != infinity) {
