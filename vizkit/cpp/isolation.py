@@ -11,9 +11,10 @@ import tempfile
 import traceback
 import warnings
 from collections.abc import Callable
-from pathlib import Path
+from typing import BinaryIO
 
 from vizkit.hardware.errors import InputError
+from vizkit.sim.printing import CUT_OFF, MOST_PRINTED
 from vizkit.sim.running import BlockStopped, current
 from vizkit.trace import Recording
 from vizkit.trace.progress import Report
@@ -21,6 +22,8 @@ from vizkit.trace.vkt import read_vkt, write_vkt
 
 # It runs the launch, given what to call after each of the kernel's calls, and whom to tell of its progress.
 Job = Callable[[Callable[[], None], Report], Recording]
+_DIED, _WHOLE, _REFUSED, _FAILED = range(4)  # what a child leaves in its file
+_PR_SET_PDEATHSIG = 1
 
 
 def isolated(job: Job, report: Report) -> Recording:
@@ -58,24 +61,33 @@ def _in_child(job: Job, after_call: Callable[[], None], report: Report) -> Recor
     if not hasattr(os, "fork"):
         raise InputError("C++ kernels run on Linux and macOS. On Windows, use WSL.")
     done, steps = _shared_number(), _shared_number()  # only the parent may write to a notebook
+    outcome, parent = _shared_number(), os.getpid()
 
     def tell_parent(*progress: int) -> None:
         done.value, steps.value = progress
 
-    with tempfile.TemporaryDirectory() as scratch:
-        folder = Path(scratch)
-        ended, alive = os.pipe()  # `ended` can be read once the child has gone
+    def run() -> Recording:
+        _end_with(parent)
+        return job(after_each_call, tell_parent)
+
+    def after_each_call() -> None:
+        if os.getppid() != parent:  # only Linux can be asked to end an orphan
+            os._exit(1)
+        after_call()
+
+    with tempfile.TemporaryFile() as result:  # it has no name, so not even SIGKILL leaves it behind
+        (out, childs_out), (err, childs_err) = os.pipe(), os.pipe()
         with warnings.catch_warnings():  # about other threads, none of whose locks the child takes
             warnings.simplefilter("ignore", DeprecationWarning)
             child = os.fork()
         if child == 0:
-            _serve(lambda: job(after_call, tell_parent), folder)
+            os.dup2(childs_out, 1)
+            os.dup2(childs_err, 2)
+            _serve(run, result, outcome)
         try:
-            os.close(alive)
-            with selectors.DefaultSelector() as watch:
-                watch.register(ended, selectors.EVENT_READ)
-                while not watch.select(timeout=0.1):
-                    report(done.value, steps.value)
+            os.close(childs_out)
+            os.close(childs_err)
+            printed = _drain([out, err], lambda: report(done.value, steps.value))
             os.waitpid(child, 0)
         except BaseException:
             with contextlib.suppress(ProcessLookupError, ChildProcessError):
@@ -83,25 +95,56 @@ def _in_child(job: Job, after_call: Callable[[], None], report: Report) -> Recor
                 os.waitpid(child, 0)
             raise
         finally:
-            os.close(ended)
-        sys.stdout.write((folder / "printed").read_text(errors="replace"))
-        for name, kind in (("refused", InputError), ("failed", RuntimeError)):
-            if (folder / name).exists():
-                raise kind((folder / name).read_text())
-        return read_vkt(folder / "whole") if (folder / "whole").exists() else None
+            os.close(out)
+            os.close(err)
+        for stream, data in ((sys.stdout, printed[out]), (sys.stderr, printed[err])):
+            stream.write(data[:MOST_PRINTED].decode(errors="replace") + (CUT_OFF if len(data) > MOST_PRINTED else ""))
+        result.seek(0)
+        if outcome.value in (_REFUSED, _FAILED):
+            raise (InputError if outcome.value == _REFUSED else RuntimeError)(result.read().decode())
+        return read_vkt(f"/dev/fd/{result.fileno()}") if outcome.value == _WHOLE else None
 
 
-def _serve(run: Callable[[], Recording], folder: Path) -> None:
+def _end_with(parent: int) -> None:
+    if sys.platform == "linux":
+        ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, ctypes.c_ulong(signal.SIGKILL))
+    if os.getppid() != parent:  # it ended before that took hold
+        os._exit(1)
+
+
+def _drain(pipes: list[int], tick: Callable[[], None]) -> dict[int, bytearray]:
+    """Read each pipe until the child has gone, and keep little more than may be shown."""
+    kept = {pipe: bytearray() for pipe in pipes}
+    with selectors.DefaultSelector() as watch:
+        for pipe in pipes:
+            watch.register(pipe, selectors.EVENT_READ)
+        while watch.get_map():
+            for ready, _ in watch.select(timeout=0.1):
+                if not (data := os.read(ready.fd, 1 << 16)):
+                    watch.unregister(ready.fd)
+                elif len(kept[ready.fd]) <= MOST_PRINTED:
+                    kept[ready.fd] += data
+            tick()
+    return kept
+
+
+def _serve(run: Callable[[], Recording], result: BinaryIO, outcome: ctypes.c_int64) -> None:
+    def leave(kind: int, message: str) -> None:
+        result.seek(0)
+        result.truncate()
+        result.write(message.encode(errors="replace"))
+        result.flush()
+        outcome.value = kind
+
     try:
         signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent gets it too, and ends this process
-        os.dup2(os.open(folder / "printed", os.O_WRONLY | os.O_CREAT), 1)
-        with (folder / "draft").open("wb") as file:
-            write_vkt(run(), file)
-        (folder / "draft").rename(folder / "whole")
+        write_vkt(run(), result)
+        result.flush()
+        outcome.value = _WHOLE
     except InputError as error:
-        (folder / "refused").write_text("\n".join([str(error), *getattr(error, "__notes__", ())]))
+        leave(_REFUSED, "\n".join([str(error), *getattr(error, "__notes__", ())]))
     except BaseException:
-        (folder / "failed").write_text(traceback.format_exc())
+        leave(_FAILED, traceback.format_exc())
     finally:
         ctypes.CDLL(None).fflush(None)
         os._exit(0)
