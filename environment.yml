@@ -19,6 +19,7 @@ dependencies:
   - pillow>=10.1
   - platformdirs>=4.0
   - plotly>=6.1
+  - pyelftools>=0.31
   - pygments>=2.17
   - tqdm>=4.66
   - traitlets>=5.0

@@ -4,25 +4,27 @@ import ctypes
 import re
 import signal
 import struct
+from array import array
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
 from typing import Any
 
 from vizkit import asc
+from vizkit.cpp import unset
+from vizkit.cpp.native import CALLBACK, SPIN_SECONDS, STOPPED, Argument, Library, Outcome
+from vizkit.cpp.wrapping import Wrapped, Wraps
 from vizkit.hardware import dtypes
 from vizkit.hardware.errors import InputError
 from vizkit.sim.pointers import GlobalAddress, Pointer
 from vizkit.sim.running import current
 from vizkit.sim.scalars import origin_of, traced
 
-SPIN_SECONDS = 3  # of the kernel's own CPU time, with no call of the API
 # A GM pointer is (its tensor's row + 2) << 38, plus the offset. Nothing is mapped there. Row -1 is a missing workspace.
 _WINDOW_BITS = 38
 NO_WORKSPACE = 1 << _WINDOW_BITS
-_BY_ADDRESS, _STOPPED = -2, -1
-_WORDS = ctypes.POINTER(ctypes.c_int64)
-_CALLBACK = ctypes.CFUNCTYPE(ctypes.c_int, ctypes.c_void_p, _WORDS, ctypes.c_int, ctypes.c_void_p, ctypes.c_int, _WORDS)
-_NONE, _BOOL, _SIGNED, _UNSIGNED, _FLOAT, _TEXT, _DTYPE, _LOCAL, _GLOBAL, _LIST, _MADE = range(11)
+_BY_ADDRESS = -2
+_NONE, _BOOL, _SIGNED, _UNSIGNED, _FLOAT, _TEXT, _DTYPE, _LOCAL, _GLOBAL, _LIST, _MADE, _WRAPPED = range(12)
 _CRASHES = {
     signal.SIGSEGV: "touched memory that is not its own, or ran out of stack",
     signal.SIGBUS: "touched memory that is not its own",
@@ -33,12 +35,20 @@ _PLACED_NAME = re.compile(r"(\w+)\s*=|>\s*(\w+)\s*[({]")
 _OWNER_NAME = re.compile(r"InitBuffer\s*(?:<[^(]*>)?\(\s*(?:this\s*->\s*|\*)?([^,]+?)\s*,")
 
 
-class Argument(ctypes.Structure):
-    _fields_ = (("whole", ctypes.c_int64), ("real", ctypes.c_double))
-
-
 def pointer_to(tensor: GlobalAddress) -> int:
     return (tensor.row + 2) << _WINDOW_BITS
+
+
+def _float(name: str, bits: int) -> float:
+    if name == "float64":
+        return struct.unpack("d", struct.pack("q", bits))[0]
+    return dtypes.DTYPES[name].from_bits(bits)
+
+
+def _same(read: Any, value: Any) -> bool:
+    if isinstance(read, float) and isinstance(value, float):
+        return read == value or struct.pack("d", read) == struct.pack("d", value)  # a NaN equals nothing
+    return isinstance(read, float) == isinstance(value, float) and read == value
 
 
 class _Texts(dict[int, str]):
@@ -54,22 +64,29 @@ class Bridge:
         self._tensors = {tensor.row: tensor for tensor in tensors}
         self._texts, self._owners = _Texts(), list[Any]()
         self._source, self._error = 0, list[BaseException]()
+        self._wraps = Wraps()
+        self._last_events = array("q")  # after each call
         self._reads: deque[Any] = deque(maxlen=4)
         self._core.locate = lambda depth: self._source
 
-    def run(self, library: ctypes.CDLL, arguments: Sequence[Argument], file: str, line: int) -> None:
+    def run(self, loaded: ctypes.CDLL, arguments: Sequence[Argument], file: str, line: int) -> None:
         """`file` and `line` are the entry's, for a kernel that fails before its first call."""
-        core, address = self._core, ctypes.c_uint64()
+        core, outcome, library, zeroed = self._core, Outcome(), Library(Path(loaded._name)), None
         self._source = core.recorder.sources.row(file, line)
-        packed = (Argument * len(arguments))(*arguments)
-        ending = library.vizkit_run(
-            packed, _CALLBACK(self._serve), core.block, core.block_dim, SPIN_SECONDS, ctypes.byref(address)
-        )
-        if ending == _STOPPED:
+        ending = library.run(arguments, CALLBACK(self._serve), core.block, core.block_dim, outcome)
+        if zeroed and (use := unset.first_use(zeroed, arguments, core.block, core.block_dim, outcome.log)):
+            self._report_unset(use)
+        library.watch()  # the replay took the signals over, and other blocks may be waiting at a SyncAll
+        outcome.log.free()
+        if ending == STOPPED:
             raise self._error[0]
+        if place := library.users_line(outcome):
+            self._source = core.recorder.sources.row(*place)
+            core.signal(("Stop",))
+            core.hang("division-by-zero")
         if ending == signal.SIGVTALRM:
             self.stop("spin", seconds=SPIN_SECONDS)
-        if ending in (signal.SIGSEGV, signal.SIGBUS) and self._row_at(address.value) in self._tensors:
+        if ending in (signal.SIGSEGV, signal.SIGBUS) and self._row_at(outcome.faulting_address) in self._tensors:
             self.stop(
                 "crash", how="followed a __gm__ pointer itself, which vizkit does not model (use GetValue or SetValue)"
             )
@@ -80,6 +97,23 @@ class Bridge:
         if self._core.last_event < 0:
             self._core.signal(("Stop",))
         self._core.hang(kind, **detail)
+
+    def _report_unset(self, use: unset.Use) -> None:
+        core, before = self._core, self._source
+        self._source = core.recorder.sources.row(*use.place) if use.place else before
+        kind = "unset-argument" if use.in_call else "unset-comparison"
+        if self._error and isinstance(self._error[0], InputError):
+            place = core.recorder.sources.table[self._source]
+            self._error[0].add_note(f"A variable that nothing set is used at {place}.")
+        events = [-1, *self._last_events][use.calls_before : use.calls_before + 2]
+        if use.in_call and len(events) == 2 and events[0] != events[1]:
+            core.fault(kind, event=events[1])
+        else:  # the line has no event of its own
+            last_event = core.last_event
+            core.resume()
+            core.fault(kind, event=core.signal(("UseUnset",)))
+            core.last_event = last_event  # a crash is still blamed on the last call
+        self._source = before
 
     def _serve(self, name: int, words: Any, count: int, file: int, line: int, result: Any) -> int:
         # ctypes would print an exception and carry on, so it is kept and the C++ side is told to leave.
@@ -92,12 +126,15 @@ class Bridge:
                 result[0], result[1], result[2] = answer.row, answer.address, answer.end
             elif answer is not None:
                 result[0] = int(answer)
+            self._wraps.report(self._core, arguments)
             self._after_call()
         except BaseException as error:
             if isinstance(error, InputError):
                 error.add_note(f"at {self._core.recorder.sources.table[self._source]}")
             self._error.append(error)
             return 1
+        finally:
+            self._last_events.append(self._core.last_event)
         return 0
 
     def _decode(self, tag: int, stream: Iterator[int]) -> Any:
@@ -107,13 +144,16 @@ class Bridge:
         if tag in (_SIGNED, _UNSIGNED, _BOOL):
             return word if tag == _SIGNED else word % (1 << 64) if tag == _UNSIGNED else bool(word)
         if tag == _FLOAT:
-            return self._recalled(struct.unpack("d", struct.pack("q", word))[0])
+            return self._recalled(_float(self._texts[word], next(stream)))
+        if tag == _WRAPPED:
+            return Wrapped(word, given=next(stream), bits=next(stream))
         if tag == _LIST:
             return [self._decode(next(stream), stream) for _ in range(word)]
         if tag == _TEXT:
             return self._texts[word]
         if tag == _MADE:
-            return getattr(asc, self._texts[word])(*[self._decode(next(stream), stream) for _ in range(next(stream))])
+            fields = [self._decode(next(stream), stream) for _ in range(next(stream))]
+            return self._wraps.build(getattr(asc, self._texts[word]), fields)
         name = self._texts[word] if word else "a type that is not a number"
         dtype = dtypes.DTYPES.get(name) or dtypes.dtype(name)
         if tag == _DTYPE:
@@ -159,11 +199,7 @@ class Bridge:
 
     def _recalled(self, value: Any) -> Any:
         """C++ numbers carry no trail, so one that equals a value just read is taken to be that value."""
-        same = (
-            read
-            for read in reversed(self._reads)
-            if read == value and isinstance(read, float) == isinstance(value, float)
-        )
+        same = (read for read in reversed(self._reads) if _same(read, value))
         return traced(value, origin) if (origin := origin_of(next(same, None))) else value
 
     def _line(self) -> str:

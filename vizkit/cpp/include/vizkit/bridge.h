@@ -34,14 +34,21 @@ constexpr const char* dtype_name() {
     return nullptr;
 }
 
-enum Tag { NONE, BOOL, SIGNED, UNSIGNED, FLOAT, TEXT, DTYPE, LOCAL, GLOBAL, LIST, MADE };
+template <typename T>
+constexpr bool is_float = std::is_floating_point_v<T> || std::is_same_v<T, half> || std::is_same_v<T, bfloat16_t>;
+
+enum Tag { NONE, BOOL, SIGNED, UNSIGNED, FLOAT, TEXT, DTYPE, LOCAL, GLOBAL, LIST, MADE, WRAPPED };
 
 struct Words {
     int64_t at[192];
     int count = 0;
+    uint64_t digest = 0;  // of all but the addresses of texts, which differ from build to build
 
     template <typename... Values>
-    void put(Values... values) { ((at[count++] = (int64_t)values), ...); }
+    void put(Values... values) {
+        ((at[count++] = (int64_t)values), ...);
+        ((digest = digest * 0x100000001B3 + (std::is_pointer_v<Values> ? 0 : (uint64_t)values)), ...);
+    }
 
     template <typename T>
     void add(const T& value) {
@@ -50,8 +57,15 @@ struct Words {
         else if constexpr (std::is_unsigned_v<T>) put(UNSIGNED, value);
         else if constexpr (std::is_integral_v<T> || std::is_enum_v<T>) put(SIGNED, value);
         else if constexpr (std::is_convertible_v<T, const char*>) put(TEXT, static_cast<const char*>(value));
-        else if constexpr (std::is_convertible_v<T, double>) put(FLOAT, __builtin_bit_cast(int64_t, double(value)));
+        else if constexpr (is_float<T>) put(FLOAT, dtype_name<T>(), bits(value));
         else value.pack(*this);
+    }
+
+    // A float travels as its bits, since converting a NaN would change them.
+    template <typename T>
+    static int64_t bits(const T& value) {
+        using Signed = std::conditional_t<sizeof(T) == 2, int16_t, std::conditional_t<sizeof(T) == 4, int32_t, int64_t>>;
+        return __builtin_bit_cast(Signed, value);
     }
 
     // asc.<name>(values...): a parameter struct, or a member of an enum.

@@ -1,5 +1,7 @@
-// The enumerations and parameter structs. Fields have the device's widths.
+// The enumerations and parameter structs. Fields have the device's widths, and constructors take any width.
 #pragma once
+
+#include "vizkit/fields.h"
 
 namespace AscendC {
 
@@ -29,27 +31,29 @@ using TEventID = int8_t;
     void pack(vizkit::Words& words) const { words.make(#Name, __VA_ARGS__); }
 
 struct DataCopyParams {
-    uint16_t blockCount = 1, blockLen = 0;
-    union { uint16_t srcStride = 0, srcGap; };
-    union { uint16_t dstStride = 0, dstGap; };
-    constexpr DataCopyParams(uint16_t count, uint16_t length, uint16_t src, uint16_t dst)
+    vizkit::Field<uint16_t> blockCount{1}, blockLen{0};
+    union { vizkit::Field<uint16_t> srcStride{0}, srcGap; };
+    union { vizkit::Field<uint16_t> dstStride{0}, dstGap; };
+    constexpr DataCopyParams(int64_t count, int64_t length, int64_t src, int64_t dst)
         : blockCount(count), blockLen(length), srcStride(src), dstStride(dst) {}
     VIZKIT_STRUCT(DataCopyParams, blockCount, blockLen, srcStride, dstStride)
 };
 
 struct DataCopyExtParams {
-    uint16_t blockCount = 1;
-    uint32_t blockLen = 0, srcStride = 0, dstStride = 0, rsv = 0;
-    constexpr DataCopyExtParams(uint16_t count, uint32_t length, uint32_t src, uint32_t dst, uint32_t)
+    vizkit::Field<uint16_t> blockCount{1};
+    vizkit::Field<uint32_t> blockLen{0};
+    vizkit::Field<std::conditional_t<__NPU_ARCH__ == 3510, int64_t, uint32_t>> srcStride{0}, dstStride{0};
+    uint32_t rsv = 0;
+    constexpr DataCopyExtParams(int64_t count, int64_t length, int64_t src, int64_t dst, int64_t)
         : blockCount(count), blockLen(length), srcStride(src), dstStride(dst) {}
     VIZKIT_STRUCT(DataCopyExtParams, blockCount, blockLen, srcStride, dstStride)
 };
 
 struct DataCopyPadParams {
     bool isPad = false;
-    uint8_t leftPadding = 0, rightPadding = 0;
+    vizkit::Field<uint8_t> leftPadding{0}, rightPadding{0};
     uint64_t paddingValue = 0;
-    constexpr DataCopyPadParams(bool pad, uint8_t left, uint8_t right, uint64_t value)
+    constexpr DataCopyPadParams(bool pad, int64_t left, int64_t right, uint64_t value)
         : isPad(pad), leftPadding(left), rightPadding(right), paddingValue(value) {}
     VIZKIT_STRUCT(DataCopyPadParams, isPad, leftPadding, rightPadding, paddingValue)
 };
@@ -57,9 +61,9 @@ struct DataCopyPadParams {
 template <typename T>
 struct DataCopyPadExtParams {
     bool isPad = false;
-    uint8_t leftPadding = 0, rightPadding = 0;
+    vizkit::Field<uint8_t> leftPadding{0}, rightPadding{0};
     T paddingValue = 0;
-    constexpr DataCopyPadExtParams(bool pad, uint8_t left, uint8_t right, T value)
+    constexpr DataCopyPadExtParams(bool pad, int64_t left, int64_t right, T value)
         : isPad(pad), leftPadding(left), rightPadding(right), paddingValue(value) {}
     VIZKIT_STRUCT(DataCopyPadExtParams, nullptr, isPad, leftPadding, rightPadding, paddingValue)
 };
@@ -71,10 +75,10 @@ struct ReservedStrides {
 };
 
 struct BinaryRepeatParams : ReservedStrides {
-    uint8_t dstBlkStride = 1, src0BlkStride = 1, src1BlkStride = 1;
-    uint8_t dstRepStride = 8, src0RepStride = 8, src1RepStride = 8;
-    constexpr BinaryRepeatParams(uint8_t dst, uint8_t src0, uint8_t src1, uint8_t dstRep, uint8_t src0Rep,
-                                 uint8_t src1Rep)
+    vizkit::Field<uint8_t> dstBlkStride{1}, src0BlkStride{1}, src1BlkStride{1};
+    vizkit::Field<uint8_t> dstRepStride{8}, src0RepStride{8}, src1RepStride{8};
+    constexpr BinaryRepeatParams(int64_t dst, int64_t src0, int64_t src1, int64_t dstRep, int64_t src0Rep,
+                                 int64_t src1Rep)
         : dstBlkStride(dst),
           src0BlkStride(src0),
           src1BlkStride(src1),
@@ -86,40 +90,40 @@ struct BinaryRepeatParams : ReservedStrides {
 };
 
 struct UnaryRepeatParams : ReservedStrides {
-    uint16_t dstBlkStride = 1, srcBlkStride = 1;
-    uint8_t dstRepStride = 8, srcRepStride = 8;
-    constexpr UnaryRepeatParams(uint16_t dst, uint16_t src, uint8_t dstRep, uint8_t srcRep)
+    vizkit::Field<uint16_t> dstBlkStride{1}, srcBlkStride{1};
+    vizkit::Field<uint8_t> dstRepStride{8}, srcRepStride{8};
+    constexpr UnaryRepeatParams(int64_t dst, int64_t src, int64_t dstRep, int64_t srcRep)
         : dstBlkStride(dst), srcBlkStride(src), dstRepStride(dstRep), srcRepStride(srcRep) {}
     VIZKIT_STRUCT(UnaryRepeatParams, dstBlkStride, srcBlkStride, dstRepStride, srcRepStride)
 };
 
 struct CopyRepeatParams {
-    uint16_t dstStride = 0, srcStride = 0, dstRepeatSize = 8, srcRepeatSize = 8;
-    constexpr CopyRepeatParams(uint16_t dst, uint16_t src, uint16_t dstRep, uint16_t srcRep)
+    vizkit::Field<uint16_t> dstStride{0}, srcStride{0}, dstRepeatSize{8}, srcRepeatSize{8};
+    constexpr CopyRepeatParams(int64_t dst, int64_t src, int64_t dstRep, int64_t srcRep)
         : dstStride(dst), srcStride(src), dstRepeatSize(dstRep), srcRepeatSize(srcRep) {}
     VIZKIT_STRUCT(CopyRepeatParams, dstStride, srcStride, dstRepeatSize, srcRepeatSize)
 };
 
 struct BrcbRepeatParams {
-    uint16_t dstBlkStride = 1, dstRepStride = 8;
-    constexpr BrcbRepeatParams(uint16_t block, uint16_t repeat) : dstBlkStride(block), dstRepStride(repeat) {}
+    vizkit::Field<uint16_t> dstBlkStride{1}, dstRepStride{8};
+    constexpr BrcbRepeatParams(int64_t block, int64_t repeat) : dstBlkStride(block), dstRepStride(repeat) {}
     VIZKIT_STRUCT(BrcbRepeatParams, dstBlkStride, dstRepStride)
 };
 
 struct GatherMaskParams {
-    uint8_t src0BlockStride = 1;
-    uint16_t repeatTimes = 0, src0RepeatStride = 8;
-    uint8_t src1RepeatStride = 8;
-    constexpr GatherMaskParams(uint8_t block, uint16_t repeats, uint16_t src0, uint8_t src1)
+    vizkit::Field<uint8_t> src0BlockStride{1};
+    vizkit::Field<uint16_t> repeatTimes{0}, src0RepeatStride{8};
+    vizkit::Field<uint8_t> src1RepeatStride{8};
+    constexpr GatherMaskParams(int64_t block, int64_t repeats, int64_t src0, int64_t src1)
         : src0BlockStride(block), repeatTimes(repeats), src0RepeatStride(src0), src1RepeatStride(src1) {}
     VIZKIT_STRUCT(GatherMaskParams, src0BlockStride, repeatTimes, src0RepeatStride, src1RepeatStride)
 };
 
 struct TransDataTo5HDParams {
     bool dstHighHalf = false, srcHighHalf = false;
-    uint8_t repeatTimes = 1;
-    uint16_t dstRepStride = 0, srcRepStride = 0;
-    constexpr TransDataTo5HDParams(bool dstHigh, bool srcHigh, uint8_t repeats, uint16_t dst, uint16_t src)
+    vizkit::Field<uint8_t> repeatTimes{1};
+    vizkit::Field<uint16_t> dstRepStride{0}, srcRepStride{0};
+    constexpr TransDataTo5HDParams(bool dstHigh, bool srcHigh, int64_t repeats, int64_t dst, int64_t src)
         : dstHighHalf(dstHigh), srcHighHalf(srcHigh), repeatTimes(repeats), dstRepStride(dst), srcRepStride(src) {}
     VIZKIT_STRUCT(TransDataTo5HDParams, dstHighHalf, srcHighHalf, repeatTimes, dstRepStride, srcRepStride)
 };

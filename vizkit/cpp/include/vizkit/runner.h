@@ -4,23 +4,37 @@
 #include <setjmp.h>
 #include <signal.h>
 #include <sys/time.h>
+#include <unwind.h>
 
 #include <initializer_list>
+
+#include "vizkit/observing.h"
 
 namespace vizkit {
 
 using Callback = int (*)(const char* name, const int64_t* words, int count, const char* file, int line, Result* result);
-enum Ending { FINISHED = 0, STOPPED = -1 };  // otherwise the signal that ended it
+enum Ending { FINISHED = 0, STOPPED = -1, DIFFERED = -2 };  // otherwise the signal that ended it
+
+// What a run leaves for Python, which mirrors it in vizkit/cpp/native.py.
+struct Outcome {
+    Log log;
+    uint64_t faulting_address;
+    uint64_t frames[32], depth;  // code addresses, innermost first, of a division by zero or a comparison that differed
+    uint64_t calls;              // that a replay made alike
+    const char* file;            // and the place of the call that it did not
+    int64_t line;
+};
 
 // One for each block, on its own stack. Blocks take turns at SyncAll, so `running` is restored after every call.
 struct Run {
     Block block;
-    Callback callback;
+    Callback callback;  // a replay has none
+    Outcome* outcome;
+    Observer observer;
     sigjmp_buf exit;
 };
 inline Run* volatile running;
 inline volatile sig_atomic_t quiet_seconds, patience;
-inline volatile uint64_t faulting_address;
 
 inline void enter(Run* run) {
     block_idx = run->block.index, block_num = run->block.count;
@@ -30,27 +44,70 @@ inline void enter(Run* run) {
 
 Block& block() { return running->block; }
 
+VIZKIT_UNOBSERVED inline _Unwind_Reason_Code note_frame(_Unwind_Context* frame, void* into) {
+    Outcome& outcome = *static_cast<Outcome*>(into);
+    int interrupted = 0;
+    const uint64_t address = _Unwind_GetIPInfo(frame, &interrupted);
+    outcome.frames[outcome.depth++] = interrupted ? address : address - 1;  // a return address lies after its call
+    return outcome.depth == std::extent_v<decltype(outcome.frames)> ? _URC_END_OF_STACK : _URC_NO_REASON;
+}
+
+// Logs the digest, or in a replay checks it. Returns whether all is alike.
+VIZKIT_UNOBSERVED inline bool observe(Run* run) {
+    Observer& observer = run->observer;
+    if (!observer.replaying) return observer.write(observer.digest), true;
+    if (observer.read() != observer.digest) return false;
+    if (observer.at_end()) siglongjmp(run->exit, STOPPED);  // the first run got no further
+    return true;
+}
+
+VIZKIT_UNOBSERVED void compared(uint64_t left, uint64_t right) {
+    Run* const run = running;
+    if (!run) return;
+    run->observer.mix(left), run->observer.mix(right);
+    if (run->observer.comparisons++ >= LOGGED_COMPARISONS || observe(run)) return;
+    running = nullptr;
+    _Unwind_Backtrace(note_frame, run->outcome);
+    siglongjmp(run->exit, DIFFERED);
+}
+
 Result send(Site site, const char* name, const Words& words) {
     Run* const run = running;
-    Result result{};
     running = nullptr;
-    if (run->callback(name, words.at, words.count, site.file, site.line, &result)) siglongjmp(run->exit, STOPPED);
+    Observer& observer = run->observer;
+    observer.mix(site.line), observer.mix(words.digest);
+    if (!observe(run)) {
+        run->outcome->file = site.file, run->outcome->line = site.line;
+        siglongjmp(run->exit, DIFFERED);
+    }
+    Result result{};
+    if (observer.replaying) {
+        result = {int64_t(observer.read()), int64_t(observer.read()), int64_t(observer.read())};
+        run->outcome->calls++;
+        if (observer.at_end()) siglongjmp(run->exit, STOPPED);
+    } else {
+        if (run->callback(name, words.at, words.count, site.file, site.line, &result)) siglongjmp(run->exit, STOPPED);
+        observer.write(result.value), observer.write(result.address), observer.write(result.end);
+    }
     enter(run);
     return result;
 }
 
-inline void on_signal(int number, siginfo_t* details, void*) {
+VIZKIT_UNOBSERVED inline void on_signal(int number, siginfo_t* details, void*) {
     if (number == SIGVTALRM && (!running || (quiet_seconds = quiet_seconds + 1) < patience)) return;
     if (!running) {  // not in the kernel's own code, so there is nowhere safe to go back to
         signal(number, SIG_DFL);
         raise(number);
         return;
     }
-    faulting_address = uint64_t(details->si_addr);
-    siglongjmp(running->exit, number);
+    Run* const run = running;
+    running = nullptr;
+    run->outcome->faulting_address = uint64_t(details->si_addr);
+    if (number == SIGFPE) _Unwind_Backtrace(note_frame, run->outcome);  // after other faults the stack may be wrecked
+    siglongjmp(run->exit, number);
 }
 
-inline void watch() {
+extern "C" __attribute__((visibility("default"))) void vizkit_watch() {
     static char spare[1 << 16];  // the handler's stack, for when the kernel has used up its own
     stack_t stack{};
     stack.ss_sp = spare, stack.ss_size = sizeof spare;
@@ -83,16 +140,19 @@ void invoke(void (*entry)(Parameters...), const Argument* arguments, std::index_
 }
 
 template <typename... Parameters>
-int run_block(void (*entry)(Parameters...), const Argument* arguments, Run run, int seconds, uint64_t* address) {
+int run_block(void (*entry)(Parameters...), const Argument* arguments, Run run, int seconds, void* outcome) {
+    run.outcome = static_cast<Outcome*>(outcome);
+    run.observer = {&run.outcome->log, run.callback == nullptr};
     const int ending = sigsetjmp(run.exit, 1);
     if (ending == FINISHED) {
         patience = seconds;
-        watch();
+        vizkit_watch();
         enter(&run);
         invoke(entry, arguments, std::index_sequence_for<Parameters...>());
+        running = nullptr;
+        if (!observe(&run)) return DIFFERED;  // so that a replay also runs to the end
     }
     running = nullptr;
-    *address = faulting_address;
     return ending;
 }
 

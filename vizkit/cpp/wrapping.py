@@ -1,0 +1,52 @@
+"""Values that did not fit a C++ parameter struct's field, and whether that changed the call."""
+
+import dataclasses
+import itertools
+import re
+from typing import Any, NamedTuple
+
+from vizkit import asc
+from vizkit.sim.core import Core
+
+
+class Wrapped(NamedTuple):
+    held: int
+    given: int
+    bits: int
+
+
+class Wraps:
+    """Gathers those of one call while its arguments are read."""
+
+    def __init__(self) -> None:
+        self._found: list[tuple[Any, str, Wrapped]] = []
+
+    def build(self, kind: Any, values: list[Any]) -> Any:
+        """The struct, or the member of an enum, as the device would hold it."""
+        if Wrapped not in map(type, values):
+            return kind(*values)
+        made = kind(*(value.held if isinstance(value, Wrapped) else value for value in values))
+        for field, value in zip(dataclasses.fields(made), values, strict=False):
+            if isinstance(value, Wrapped):
+                self._found.append((made, field.name, value))
+        return made
+
+    def report(self, core: Core, arguments: list[Any]) -> None:
+        """Blame the call that has just run."""
+        while self._found:
+            made, field, value = self._found.pop(0)
+            if _is_used(made, field, arguments, core.modes.counter):
+                name = re.sub(r"_(\w)", lambda letter: letter[1].upper(), field)
+                core.fault("wrapped-field", field=f"{type(made).__name__}::{name}", **value._asdict())
+
+
+def _is_used(made: Any, field: str, arguments: list[Any], counter_mode: bool) -> bool:
+    """A step from one burst or repeat to the next does nothing when there is only one."""
+    if isinstance(made, asc.DataCopyParams | asc.DataCopyExtParams):
+        return made.block_count > 1 or not field.endswith("_stride")
+    if isinstance(made, asc.TransDataTo5HDParams) or not field.endswith(("rep_stride", "repeat_stride", "repeat_size")):
+        return True
+    if isinstance(made, asc.GatherMaskParams):
+        return made.repeat_times > 1
+    repeats = next(before for before, each in itertools.pairwise(arguments) if each is made)
+    return counter_mode or repeats > 1
