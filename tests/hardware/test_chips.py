@@ -15,7 +15,7 @@ from vizkit.hardware.errors import InputError
         ("Ascend910B4-1", ("A2", 40, 1500, 196608, 196352)),
         ("Ascend910_9372", ("A3", 40, 1800, 196608, 196352)),
         ("Ascend310P3", ("310P", 8, 1060, 262144, 262144)),
-        ("Ascend950PR_9599", ("950", 72, 1800, 262144, 253952)),
+        ("Ascend950PR_9599", ("950", 72, 1800, 253952, 253952)),
     ],
 )
 def test_presets_hold_the_vendors_figures(name, facts):

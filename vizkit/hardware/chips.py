@@ -59,8 +59,8 @@ def _family(typed: object) -> str:
     return family
 
 
-# Family: UB bytes, and the UB bytes that a tiler is told.
-_UB_BYTES = {"A2": (196_608, 196_352), "A3": (196_608, 196_352), "310P": (262_144, 262_144), "950": (262_144, 253_952)}
+# Family: the UB bytes that a kernel may use, and those that a tiler is told. The 950 reserves 8 KB of its 256.
+_UB_BYTES = {"A2": (196_608, 196_352), "A3": (196_608, 196_352), "310P": (262_144, 262_144), "950": (253_952, 253_952)}
 
 # Family, parts, vector cores, MHz.
 _PARTS = (
