@@ -2,7 +2,8 @@
 
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
@@ -15,6 +16,8 @@ from vizkit.analysis.checks.sharing import Clash, clashes
 
 LINE = 64  # each tensor is taken to start on a line
 _COPY = -1
+
+Pair = tuple[int, int]  # of accesses
 
 
 def check(evidence: Evidence) -> Iterator[Finding]:
@@ -31,10 +34,26 @@ def check(evidence: Evidence) -> Iterator[Finding]:
         np.where(cached, writes.low // LINE * LINE, writes.low),
         np.where(cached, -(-writes.high // LINE) * LINE, writes.high),
     )
+    contested = set()
     for clash in clashes(accesses, lines, cached, np.ones_like(cached)):
+        contested.update(accesses.source[[clash.first, clash.second]].tolist())
         if accesses.low[clash.first] != accesses.low[clash.second]:  # else it is a plain race, reported as such
             yield _shared_line(evidence, clash)
-    yield from _unflushed(evidence, spans)
+    missed, overwritten = _follow_caches(evidence, spans)
+    for pairs in _by_lines(accesses, overwritten):
+        store, write = pairs[0]
+        if accesses.block[store] == accesses.block[write] or not contested >= set(accesses.source[[store, write]]):
+            yield _written_back(evidence, pairs)  # else the race between the two blocks says it already
+    told = set(overwritten)
+    yield from (_missed(evidence, pairs) for pairs in _by_lines(accesses, [p for p in missed if p not in told]))
+
+
+def _by_lines(accesses: Accesses, pairs: list[Pair]) -> Iterable[list[Pair]]:
+    """Pairs that come from the same two source lines are repeats of one."""
+    repeats: dict[tuple[int, int], list[Pair]] = defaultdict(list)
+    for first, second in pairs:
+        repeats[accesses.source[first], accesses.source[second]].append((first, second))
+    return repeats.values()
 
 
 def _shared_line(evidence: Evidence, clash: Clash) -> Finding:
@@ -67,15 +86,25 @@ class _Touch(NamedTuple):
 class _Line:
     """What the cores' caches hold of one line of GM. No step looks at every core, since there may be thousands."""
 
-    def __init__(self) -> None:
+    def __init__(self, start: int) -> None:
+        self._start = start
+        self._last_writes: list[_Touch | None] = [None] * LINE  # by byte
         self._cached_since: dict[int, int] = {}  # by block, an access
         self._dirty: dict[int, list[int]] = {}  # by block, the scalar stores not yet written back
         self._stored: set[tuple[int, int]] = set()  # the byte ranges of every scalar store so far
         self._writes: list[_Touch] = []  # the last, and then the last that came by another way
 
-    def clean(self, block: int) -> None:
-        self._cached_since.pop(block, None)
-        self._dirty.pop(block, None)
+    def clean(self, block: int) -> list[Pair]:
+        """Write back and drop a block's copy. Returns its last store, with a write that the stale copy undoes."""
+        since, stores = self._cached_since.pop(block, None), self._dirty.pop(block, None)
+        if since is None or stores is None:
+            return []
+        unseen = (each for each in self._last_writes if each and each.cache != block and each.access > since)
+        return [(stores[-1], each.access) for each in islice(unseen, 1)]
+
+    def clean_all(self) -> list[Pair]:
+        """The end of the kernel writes back whatever is still dirty."""
+        return [pair for block in list(self._dirty) for pair in self.clean(block)]
 
     def use(self, accesses: Accesses, touch: _Touch, writes: bool) -> int | None:
         """Note an access. Returns an earlier write that it may not see."""
@@ -86,6 +115,8 @@ class _Line:
                 self._dirty.setdefault(touch.cache, []).append(touch.access)
                 self._stored.add((accesses.low.item(touch.access), accesses.high.item(touch.access)))
         if writes:
+            low, high = max(touch.low - self._start, 0), min(touch.high - self._start, LINE)
+            self._last_writes[low:high] = [touch] * (high - low)
             self._writes = [touch, *(each for each in self._writes if each.cache != touch.cache)][:2]
         return missed
 
@@ -104,15 +135,14 @@ def _overlaps(accesses: Accesses, access: int, touch: _Touch) -> bool:
     return bool(accesses.low[access] < touch.high and touch.low < accesses.high[access])
 
 
-def _unflushed(evidence: Evidence, spans: Spans) -> Iterator[Finding]:
-    """Bytes that pass between one core's cache and a copy or another core, with no DataCacheCleanAndInvalid."""
+def _follow_caches(evidence: Evidence, spans: Spans) -> tuple[list[Pair], list[Pair]]:
+    """Writes with the later accesses that may miss them, and stores with the writes that their stale lines undo."""
     accesses, recording = evidence.accesses, evidence.recording
     cleans = np.flatnonzero(
         recording.per_event([form.name == "DataCacheCleanAndInvalid" for form in recording.forms], bool)
     ).tolist()[::-1]
-    lines: dict[tuple[int, int], _Line] = defaultdict(_Line)  # by tensor and number
     held: dict[int, set[tuple[int, int]]] = defaultdict(set)
-    found: dict[tuple[int, int], list[tuple[int, int]]] = defaultdict(list)
+    missed, overwritten = list[Pair](), list[Pair]()
     hits = spans.where(accesses.hit[spans.access] >= 0)  # only the lines that they touch are ever cached
     cached = sorted(
         {
@@ -121,6 +151,7 @@ def _unflushed(evidence: Evidence, spans: Spans) -> Iterator[Finding]:
             for line in zip(accesses.buffer[hits.access].tolist(), (byte // LINE).tolist(), strict=True)
         }
     )
+    lines = {line: _Line(line[1] * LINE) for line in cached}  # by tensor and number
     columns = (accesses.event, accesses.block, accesses.buffer, accesses.hit >= 0, accesses.writes)
     for access, low, high, event, block, tensor, scalar, writes in zip(
         *(each.tolist() for each in (*spans, *(column[spans.access] for column in columns))), strict=True
@@ -129,18 +160,40 @@ def _unflushed(evidence: Evidence, spans: Spans) -> Iterator[Finding]:
             clean = cleans.pop()
             cleaner, ((row, address),) = int(recording.columns.block[clean]), recording.places(clean)
             for line in held.pop(cleaner, ()) if recording.form(clean).params["entire"] else [(row, address // LINE)]:
-                lines[line].clean(cleaner)
+                if line in lines:
+                    overwritten += lines[line].clean(cleaner)
         begin, end = (bisect_left(cached, (tensor, number)) for number in (low // LINE, -(-high // LINE)))
         touch = _Touch(access, low, high, block if scalar else _COPY)
         for line in cached[begin:end]:
             if scalar:
                 held[block].add(line)
             if (earlier := lines[line].use(accesses, touch, writes)) is not None:
-                found[accesses.source[earlier], accesses.source[access]].append((earlier, access))
-    yield from (_missed(evidence, pairs) for pairs in found.values())
+                missed.append((earlier, access))
+    return missed, overwritten + [pair for line in lines.values() for pair in line.clean_all()]
 
 
-def _missed(evidence: Evidence, pairs: list[tuple[int, int]]) -> Finding:
+def _written_back(evidence: Evidence, pairs: list[Pair]) -> Finding:
+    accesses, (store, write) = evidence.accesses, pairs[0]
+    low = int(accesses.low[store]) // LINE * LINE
+    high = min(low + LINE, accesses.buffer_of(store).nbytes)
+    return evidence.finding(
+        "pipe-race" if accesses.block[store] == accesses.block[write] else "cross-core-race",
+        True,
+        f"SetValue writes a stale 64-byte cache line back over what {evidence.call(write)} wrote to "
+        f"{accesses.buffer_of(store).name}",
+        [
+            f"the store: {evidence.at(store)}",
+            f"it undoes: {evidence.at(write)}",
+            f"the line is {evidence.place(store, low, high)}, and the scalar unit had cached it before that write",
+            "Call DataCacheCleanAndInvalid between the two, or put the value in UB and copy it out with the rest.",
+        ],
+        accesses.event[[each for each, _ in pairs]],
+        sides=accesses.event[[store, write]].tolist(),
+        spans=[evidence.span(store, low, high)],
+    )
+
+
+def _missed(evidence: Evidence, pairs: list[Pair]) -> Finding:
     accesses, (first, second) = evidence.accesses, pairs[0]
     low, high = accesses.low[[first, second]].max(), accesses.high[[first, second]].min()
     return evidence.finding(
