@@ -187,7 +187,9 @@ class Calls:
         for name in ("V", "MTE2", "MTE3", "ALL"):
             asc.pipe_barrier(asc.PipeID[f"PIPE_{name}"])
         asc.sync_all()
-        asc.sync_all()
+        flags = bound(workspace.reinterpret_cast(asc.int32))
+        asc.init_output(flags, 8, 0)
+        asc.sync_all(flags, self.tmp.reinterpret_cast(asc.int32), 1)
 
         y.set_value(600, self.x.get_value(3))
         y.set_value(601, self.a(4))

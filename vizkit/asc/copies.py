@@ -2,9 +2,10 @@
 
 from vizkit.asc.params import DataCopyExtParams, DataCopyPadExtParams, DataCopyPadParams, DataCopyParams
 from vizkit.asc.tensors import GlobalTensor, LocalTensor, common_dtype
-from vizkit.hardware.dtypes import int64
+from vizkit.hardware.dtypes import DTYPES, DType, int64
 from vizkit.hardware.errors import InputError
-from vizkit.isa.copies import BurstParams, Padding
+from vizkit.isa.copies import BurstParams, Padding, pad_bits
+from vizkit.sim.core import Modes
 from vizkit.sim.running import current
 
 Tensor = GlobalTensor | LocalTensor
@@ -45,16 +46,27 @@ def data_copy_pad(
         raise InputError("data_copy_pad goes between GM and UB. Within UB, use data_copy, or adds with 0.")
     if not isinstance(data_copy_params, DataCopyExtParams | DataCopyParams):
         raise InputError("data_copy_pad takes DataCopyExtParams(bursts, bytes_each, src_gap, dst_gap), not a count.")
-    dtype, bits = common_dtype("data_copy_pad", dst, src), 16 if isinstance(data_copy_params, DataCopyParams) else 32
+    dtype, bits = common_dtype("data_copy_pad", dst, src), 64 if core.recorder.family == "950" else 32
+    if isinstance(data_copy_params, DataCopyParams):
+        bits = 16
     padding: Padding | None = None
     if route == "in" and pad_params is not None:
-        value = pad_params.padding_value if pad_params.is_pad else core.modes.pad_value
-        fill = None if value is None else dst.dtype.to_bits(value)
-        if pad_params.is_pad and isinstance(pad_params, DataCopyPadParams):  # its value is the element's bits
-            fill = int64.to_bits(value) if dst.dtype.floating else fill
+        fill = _fill(core.modes, pad_params, dst.dtype)
         padding = bool(pad_params.is_pad), pad_params.left_padding, pad_params.right_padding, fill
     atomic = core.modes.atomic if route == "out" else None
     core.issue(("DataCopyPad", route, dtype, _bursts(data_copy_params), bits, padding, atomic), (dst, src))
+
+
+def _fill(modes: Modes, params: DataCopyPadExtParams | DataCopyPadParams, dtype: DType) -> int | None:
+    """The bits that padding holds, if known. With is_pad, the value stays in the register for later copies."""
+    if params.is_pad:
+        given_as = int64 if isinstance(params, DataCopyPadParams) else dtype  # the older form gives the element's bits
+        modes.pad_value, modes.pad_bits = None, pad_bits(given_as, params.padding_value)
+    elif modes.pad_value is not None:
+        return dtype.to_bits(modes.pad_value)
+    elif modes.pad_bits is None or (modes.pad_bits and dtype.itemsize == 8):  # 8-byte types can only pad with 0
+        return None
+    return DTYPES[f"int{8 * dtype.itemsize}"].to_bits(modes.pad_bits)
 
 
 def _route(call: str, dst: object, src: object) -> str:

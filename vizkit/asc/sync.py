@@ -1,9 +1,18 @@
 """Ordering the pipes of one core, and the cores of one launch."""
 
+from vizkit.asc.copies import data_copy
 from vizkit.asc.enums import CacheLine, DcciDst, HardEvent, PipeID, member
+from vizkit.asc.groups import grouped, order_pipes
+from vizkit.asc.tensors import GlobalTensor, LocalTensor
+from vizkit.hardware.dtypes import int32
 from vizkit.hardware.errors import InputError
+from vizkit.isa.layout import DATA_BLOCK
+from vizkit.isa.memory import Mark
+from vizkit.sim.core import Core, Meeting
 from vizkit.sim.pointers import Pointer
 from vizkit.sim.running import current
+
+_FLAG_LEN = DATA_BLOCK // int32.itemsize  # a block's flag is the first element of a data block
 
 
 def set_flag(event: HardEvent, event_id: int = 0) -> None:
@@ -21,9 +30,71 @@ def pipe_barrier(pipe: PipeID) -> None:
     current().signal(("PipeBarrier", pipe._name_[5:]))
 
 
-def sync_all(*workspaces: object, **options: object) -> None:
-    """Wait until every block has got here. The software form's workspaces are accepted and left untouched."""
-    current().sync_all()
+def sync_all(
+    gm_workspace: GlobalTensor | bool | None = None,
+    ub_workspace: LocalTensor | None = None,
+    used_cores: int = 0,
+    is_aiv_only: bool = True,
+) -> None:
+    """Wait until every block has got here.
+
+    The software form joins the first `used_cores` blocks, or for 0 all. Its workspaces hold 32 bytes of int32 for each
+    block, and the one in GM must start as zeros.
+    """
+    core = current()
+    if isinstance(gm_workspace, bool):  # sync_all(is_aiv_only)
+        gm_workspace, is_aiv_only = None, gm_workspace
+    if gm_workspace is None and ub_workspace is None and not used_cores:
+        core.signal(("SyncAll",))
+        if not is_aiv_only:
+            core.hang("no-cube-cores")
+        _meet(core, Meeting(core.block_dim))
+    elif isinstance(gm_workspace, GlobalTensor) and isinstance(ub_workspace, LocalTensor):
+        flags, held = gm_workspace.reinterpret_cast(int32), ub_workspace.reinterpret_cast(int32)
+        with grouped("SyncAll"):
+            _software_sync_all(core, flags, held, int(used_cores) or core.block_dim)
+    else:
+        raise InputError("sync_all's software form needs both workspaces: a GlobalTensor, and then a LocalTensor.")
+
+
+def _software_sync_all(core: Core, flags: GlobalTensor, held: LocalTensor, used_cores: int) -> None:
+    """On the device a block raises its own flag and polls the others'. Here it polls once, and waits its turn."""
+    if not 0 < used_cores <= core.block_dim:
+        core.signal(("SyncAll", used_cores))
+        core.hang("used-cores-out-of-range")
+    place, own = (flags.row, flags.address), core.block * _FLAG_LEN
+    count = core.sync_counts.get(place, 0)
+    if _flag(flags, core.block) == 0:  # the kernel may have zeroed them again
+        count = 0
+    pipe_barrier(PipeID.PIPE_ALL)
+    if core.block < used_cores:
+        data_copy(held, flags, used_cores * _FLAG_LEN)
+        core.signal(("SyncAll", used_cores))
+        # After the first round the others are counting too, so only a block's own flag has a known value.
+        known = [core.block] if count else range(used_cores)
+        if wrong := [block for block in known if _flag(flags, block) != count]:
+            core.fault("sync-flags-dirty", buffer=flags.row, flag_of=wrong[0], count=count)
+        _meet(core, Meeting(used_cores, (*place, count + 1)))
+    else:  # nobody waits for this block, and it may leave before the last of the others has come
+        data_copy(held[own:], flags[own:], _FLAG_LEN)
+        order_pipes(core, "MTE2_S")
+    core.sync_counts[place] = count + 1
+    held.set_value(own, count + 1)
+    order_pipes(core, "S_MTE3")
+    data_copy(flags[own:], held[own:], _FLAG_LEN)
+    pipe_barrier(PipeID.PIPE_ALL)
+
+
+def _flag(flags: GlobalTensor, block: int) -> int | None:
+    """What a block's flag holds, if that is defined."""
+    bits, mark = flags.memory.get(flags.address + block * DATA_BLOCK, int32.itemsize)
+    return bits if mark == Mark.DEFINED else None
+
+
+def _meet(core: Core, meeting: Meeting) -> None:
+    if core.block_dim > core.chip.cores:
+        core.hang("more-blocks-than-cores")
+    core.meet(meeting)
 
 
 def data_cache_clean_and_invalid(

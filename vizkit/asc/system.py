@@ -19,23 +19,24 @@ from vizkit.sim.scalars import origin_of, traced
 def _workspace(call: str, workspace: object) -> GlobalAddress:
     if not isinstance(workspace, GlobalAddress):
         raise InputError(
-            f"{call} needs a workspace. Give the kernel a parameter for it, pass vizkit.empty((nbytes,), 'uint8'), "
-            "and hand that to set_sys_workspace or get_user_workspace."
+            f"{call} needs a workspace. Give the kernel a parameter called workspace, "
+            "and pass vizkit.empty((nbytes,), 'uint8') for it."
         )
     return workspace
 
 
 def set_sys_workspace(workspace: GlobalAddress) -> None:
-    current().modes.workspace = _workspace("set_sys_workspace", workspace)
+    current().workspace = _workspace("set_sys_workspace", workspace)
 
 
 def get_sys_workspace() -> GlobalAddress:
-    return _workspace("get_sys_workspace", current().modes.workspace).reinterpret_cast(uint8)
+    """The tensor argument that is called workspace, unless set_sys_workspace has named another."""
+    return _workspace("get_sys_workspace", current().workspace).reinterpret_cast(uint8)
 
 
 def get_user_workspace(workspace: GlobalAddress) -> GlobalAddress:
-    """The tensor itself: it stands for the user's part, without the share that the device keeps in front."""
-    return _workspace("get_user_workspace", workspace)
+    """The system workspace, which stands for the user's part. The argument counts only in a launch that has none."""
+    return _workspace("get_user_workspace", current().workspace or workspace)
 
 
 def ascend_is_aiv() -> bool:

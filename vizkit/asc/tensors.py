@@ -41,14 +41,13 @@ class GlobalTensor(_Tensor):
     __slots__ = ()
 
     def set_global_buffer(self, buffer: GlobalAddress, buffer_size: int | None = None) -> None:
-        """`buffer_size`, in elements, only sets what get_size returns."""
+        """`buffer_size`, in elements, only sets what get_size returns. Without it that is 0, as on the device."""
         if not isinstance(buffer, GlobalAddress):
             raise InputError(
                 f"set_global_buffer needs one of the kernel's tensor arguments, not a {type(buffer).__name__}."
             )
         self.point_at(buffer)
-        if buffer_size is not None:
-            self.end = self.element(buffer_size)[0]
+        self.end = self.element(buffer_size or 0)[0]
 
     def get_phy_addr(self, offset: int = 0) -> GlobalAddress:
         address, origin = self.element(offset)

@@ -32,8 +32,12 @@ def _barrier(rules: Rules, pipe: str) -> Form:
 
 
 @defines("SyncAll")
-def _sync_all(rules: Rules) -> Form:
-    return Form("SyncAll", "sync", "S", sync=Sync("sync_all", "ALL", "ALL"))
+def _sync_all(rules: Rules, used_cores: int | None = None) -> Form:
+    """The software form has `used_cores`, and joins only that many blocks, from block 0 on."""
+    if used_cores is None and rules.family == "310P":
+        rules.report("310P chips have only the software form, SyncAll(gmWorkspace, ubWorkspace)")
+    params = {} if used_cores is None else {"used_cores": used_cores}
+    return Form("SyncAll", "sync", "S", params, sync=Sync("sync_all", "ALL", "ALL"))
 
 
 @defines("AllocTensor", "EnQue", "DeQue", "FreeTensor", "FreeAllEvent")
@@ -58,8 +62,7 @@ def _reset(rules: Rules) -> Form:
 
 
 @defines(
-    *("SetMaskCount", "SetMaskNorm", "ResetMask", "SetVectorMask", "SetPadValue", "SetDeqScale"),
-    *("SetAtomicAdd", "SetAtomicMax", "SetAtomicMin", "SetAtomicNone"),
+    *("SetMaskCount", "SetMaskNorm", "ResetMask", "SetVectorMask", "SetDeqScale", "SetAtomicNone"),
     "Stop",  # where a C++ kernel failed with no other event to blame
 )
 def _mode(rules: Rules, *settings: tuple[str, Any]) -> Form:

@@ -1,4 +1,4 @@
-"""DataCopy and DataCopyPad. A stride here is a gap, from the end of one burst to the start of the next."""
+"""DataCopy, DataCopyPad and their modes. A stride here is a gap, from the end of a burst to the start of the next."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -107,6 +107,8 @@ def _copy(
 @defines("DataCopy")
 def _data_copy(rules: Rules, route: str, dtype_name: str, extent: int | BurstParams, atomic: Atomic = None) -> Form:
     dtype = DTYPES[dtype_name]
+    if rules.family == "310P" and dtype_name == "bfloat16":
+        rules.report("310P chips have no bfloat16; copy its bits as uint16")
     if isinstance(extent, int):
         blocks, dropped = divmod(rules.fit("count", extent, 32) * dtype.itemsize, DATA_BLOCK)
         run = Bursts(rules.fit("count, in 32-byte data blocks,", blocks, 16) * DATA_BLOCK)
@@ -122,11 +124,11 @@ def _data_copy(rules: Rules, route: str, dtype_name: str, extent: int | BurstPar
 def _data_copy_pad(
     rules: Rules, route: str, dtype_name: str, extent: BurstParams, bits: int, padding: Padding | None, atomic: Atomic
 ) -> Form:
-    """`bits` is the width of the parameter struct's fields: 32 for DataCopyExtParams, 16 for DataCopyParams."""
+    """`bits` is the width of the struct's strides: 16 in DataCopyParams; 32 in DataCopyExtParams, or 64 on a 950."""
     dtype = DTYPES[dtype_name]
     if rules.family == "310P":
         rules.report("310P chips have no DataCopyPad; use DataCopy with whole 32-byte data blocks")
-    count, length, src_gap, dst_gap = map(rules.fit, _BURST_FIELDS, extent, (12, min(bits, 21), bits, bits))
+    count, length, src_gap, dst_gap = _padded_bursts(rules, route, extent, bits)
     params: dict[str, Any] = dict(zip(_BURST_FIELDS, extent, strict=True))
     if route == "out":
         dst, src = Bursts(length, count, length + dst_gap), Bursts(length, count, up32(length) + src_gap * DATA_BLOCK)
@@ -148,8 +150,43 @@ def _data_copy_pad(
     return form
 
 
+def _padded_bursts(rules: Rules, route: str, extent: BurstParams, bits: int) -> BurstParams:
+    """The parameters as the instruction's fields hold them."""
+    count, length = rules.fit("block_count", extent[0], 12), rules.fit("block_len", extent[1], min(bits, 21))
+    gm_bits, ub_bits = (40, 16) if bits == 64 else (bits, bits)
+    src_bits, dst_bits = (gm_bits, ub_bits) if route == "in" else (ub_bits, gm_bits)
+    src_gap = extent[2]
+    if not (bits == 64 and route == "in" and -length <= src_gap < 0):  # a 950 may read the same bytes again
+        src_gap = rules.fit("src_stride", src_gap, src_bits)
+    return count, length, src_gap, rules.fit("dst_stride", extent[3], dst_bits)
+
+
 def _padding_bytes(rules: Rules, side: str, elements: int, dtype: DType) -> int:
     nbytes = rules.fit(side, elements, 8) * dtype.itemsize
     if nbytes > DATA_BLOCK:
         rules.report(f"{side} = {elements} elements is {nbytes} bytes of padding, and the limit is {DATA_BLOCK}")
     return nbytes
+
+
+def pad_bits(dtype: DType, value: float) -> int:
+    """What the pad register holds for a value of this type."""
+    return dtype.to_bits(value) % (1 << 8 * dtype.itemsize)
+
+
+@defines("SetPadValue")
+def _set_pad_value(rules: Rules, setting: tuple[str, str]) -> Form:
+    if rules.family == "310P":
+        rules.report("310P chips have no SetPadValue")
+    return Form(rules.name, "sync", "S", dict([setting]))
+
+
+@defines("SetAtomicAdd", "SetAtomicMax", "SetAtomicMin")
+def _set_atomic(rules: Rules, setting: tuple[str, str]) -> Form:
+    dtype = DTYPES[setting[1]]
+    if rules.family != "310P":
+        rules.takes(dtype, "int8 int16 int32 float16 bfloat16 float32")
+    elif rules.name == "SetAtomicAdd":
+        rules.takes(dtype, "int16 float16 float32")
+    else:
+        rules.report(f"310P chips have no {rules.name}; their one atomic operation is SetAtomicAdd")
+    return Form(rules.name, "sync", "S", dict([setting]))

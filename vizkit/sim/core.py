@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Any, NoReturn
+from typing import Any, NamedTuple, NoReturn
 
 from vizkit.hardware.chips import Chip
 from vizkit.isa import Call, Form, Memory
@@ -30,10 +30,17 @@ class Modes:
     mask: Mask = FULL_MASK
     atomic: Atomic = None
     atomic_event: int = -1
-    pad_value: float | None = None
+    pad_value: float | None = None  # as set_pad_value gave it, while its dtype is not known
+    pad_bits: int | None = None
     deq_bits: int | None = None
     kept: int = 0  # by the last GatherMask
-    workspace: GlobalAddress | None = None
+
+
+class Meeting(NamedTuple):
+    """A SyncAll at which a block waits. It ends when the first `blocks` blocks wait at equal ones."""
+
+    blocks: int
+    flags: tuple[int, ...] = ()  # the software form's: their tensor, their address, and the count that they must reach
 
 
 class Core:
@@ -43,16 +50,18 @@ class Core:
         chip: Chip,
         block: int,
         block_dim: int,
-        meet: Callable[[], None],
+        meet: Callable[[Meeting], None],
         tick: Callable[[], None],
     ) -> None:
         self.recorder, self.chip, self.block, self.block_dim = recorder, chip, block, block_dim
-        self.meet = meet  # returns once every block has called it
+        self.meet = meet  # returns once every block of the meeting has called it
         self._tick = tick  # called now and then
         self.locate: Callable[[int], int] = recorder.sources.here
         self.ub = UnifiedBuffer(self, Memory(chip.ub_bytes))
         self.flags = Flags(self)
         self.modes = Modes()
+        self.workspace: GlobalAddress | None = None
+        self.sync_counts: dict[tuple[int, int], int] = {}  # software SyncAlls passed, by the place of their flags
         self.pipe: Any = None  # the kernel's TPipe
         self.tile, self.group, self.tiles_named = -1, -1, 0
         self.labels: dict[str, Any] = {}
@@ -107,12 +116,6 @@ class Core:
         bits = tensor.dtype.to_bits(value)
         tensor.memory.set(address, tensor.dtype.itemsize, bits)
         self._hit(tensor, address, 0, bits, origin_of(value), origin)
-
-    def sync_all(self) -> None:
-        self.signal(("SyncAll",))
-        if self.block_dim > self.chip.cores:
-            self.hang("more-blocks-than-cores")
-        self.meet()
 
     def fault(self, kind: str, related: Sequence[int] = (), event: int | None = None, **detail: Any) -> None:
         """Note what is wrong with the last event, and carry on."""

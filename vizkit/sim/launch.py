@@ -64,7 +64,7 @@ def launch(
     body = partial(kernel, **{**arguments, **addresses})
     with progress_if_long(f"Tracing {title}", len(traced), "block") as usual, exit_is_an_error("kernel"):
         budget = Budget(recorder, title, len(traced), report or usual)
-        stopped = run_blocks(recorder, machine, traced, block_dim, budget, body)
+        stopped = run_blocks(recorder, machine, traced, block_dim, budget, body, _workspace(addresses))
 
     for name, tensor in tensors.items():
         tensor.final = addresses[name].memory if addresses[name].memory.written else None
@@ -88,6 +88,13 @@ def launch(
     if operator is None:  # our own operators never lose a scalar's trail
         tie_loose_ends(recording)
     return recording
+
+
+def _workspace(addresses: Mapping[str, GlobalAddress]) -> GlobalAddress | None:
+    """The tensor that an operator's framework makes the system workspace before the kernel starts."""
+    named = [name for name in addresses if name.lower() == "workspace"]
+    named = named or [name for name in addresses if "workspace" in name.lower()]
+    return addresses[named[-1]] if named else None
 
 
 def _plain_values(arguments: Mapping[str, Any]) -> dict[str, Any]:

@@ -1,5 +1,6 @@
 """Runs blocks one after another, each as far as its next SyncAll."""
 
+from collections import defaultdict
 from collections.abc import Callable, Sequence
 
 import numpy as np
@@ -7,19 +8,28 @@ from greenlet import getcurrent, greenlet
 
 from vizkit.hardware.chips import Chip
 from vizkit.sim.budget import Budget
-from vizkit.sim.core import Core
+from vizkit.sim.core import Core, Meeting
+from vizkit.sim.pointers import GlobalAddress
 from vizkit.sim.recorder import Recorder
 from vizkit.sim.running import BlockStopped, running_core
 
 
 def run_blocks(
-    recorder: Recorder, chip: Chip, blocks: Sequence[int], block_dim: int, budget: Budget, body: Callable[[], object]
+    recorder: Recorder,
+    chip: Chip,
+    blocks: Sequence[int],
+    block_dim: int,
+    budget: Budget,
+    body: Callable[[], object],
+    workspace: GlobalAddress | None,
 ) -> tuple[int, ...]:
     """Run `body` once as each block. Returns the blocks that hung or ran away."""
     scheduler, stopped = getcurrent(), []
+    waiting: dict[Meeting, dict[int, tuple[Core, greenlet]]] = defaultdict(dict)  # and then by block
 
     def run(core: Core) -> None:
         running_core.set(core)
+        core.workspace = workspace
         try:
             with np.errstate(all="ignore"):  # kernels compute on padding, and the hardware does not complain
                 body()
@@ -32,23 +42,28 @@ def run_blocks(
             raise
         core.finish()
 
-    def advance(core: Core, task: greenlet) -> bool:
-        """Whether the block now waits at a SyncAll."""
+    def advance(core: Core, task: greenlet) -> None:
         if budget.spent and not task:
             stopped.append(core.block)
-            return False
+            return
         core.resume()
-        task.switch(core)
+        meeting = task.switch(core)
         recorder.flush()
         budget.after_turn(task.dead, core.stopped)
-        return not task.dead
+        if not task.dead:
+            waiting[meeting][core.block] = core, task
 
-    cores = (Core(recorder, chip, block, block_dim, scheduler.switch, budget.tick) for block in blocks)
-    waiting = [(core, task) for core in cores if advance(core, task := greenlet(run))]
-    while len(waiting) == len(blocks):
-        waiting = [(core, task) for core, task in waiting if advance(core, task)]
-    absent = sorted(set(blocks) - {core.block for core, _ in waiting})
-    for core, task in waiting:
-        core.fault("sync-all-not-reached", absent=absent)
-        task.throw(BlockStopped)
+    def absent(meeting: Meeting) -> list[int]:
+        return sorted(block for block in blocks if block < meeting.blocks and block not in waiting[meeting])
+
+    for block in blocks:
+        advance(Core(recorder, chip, block, block_dim, scheduler.switch, budget.tick), greenlet(run))
+    while complete := next((meeting for meeting in waiting if not absent(meeting)), None):
+        for core, task in waiting.pop(complete).values():
+            advance(core, task)
+    for meeting, members in waiting.items():
+        missing = absent(meeting)
+        for core, task in members.values():
+            core.fault("sync-all-not-reached", absent=missing)
+            task.throw(BlockStopped)
     return tuple(sorted(stopped))

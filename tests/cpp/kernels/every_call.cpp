@@ -231,7 +231,11 @@ struct Calls {
         pipe.ReleaseEventID<HardEvent::V_S>(taken);
         Note(taken, next, pipe.FetchEventID<HardEvent::V_S>());
         PipeBarrier<PIPE_V>(), PipeBarrier<PIPE_MTE2>(), PipeBarrier<PIPE_MTE3>(), pipe_barrier(PIPE_ALL);
-        SyncAll(), SyncAll(y.ReinterpretCast<int32_t>(), tmp.ReinterpretCast<int32_t>());
+        SyncAll();
+        GlobalTensor<int32_t> flags;
+        flags.SetGlobalBuffer((__gm__ int32_t*)workspace);
+        InitOutput(flags, 8, 0);
+        SyncAll(flags, tmp.ReinterpretCast<int32_t>(), 1);
 
         y.SetL2CacheHint<CacheRwMode::READ>(CacheMode::CACHE_MODE_DISABLE);
         y.SetValue(600, x.GetValue(3));

@@ -1,10 +1,12 @@
 """cross-core-race: two blocks use one byte of GM, at least one writing, with no SyncAll between."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 
 import numpy as np
 
 from vizkit.analysis import words
+from vizkit.analysis.accesses import Accesses, Spans
 from vizkit.analysis.checks.evidence import Evidence
 from vizkit.analysis.checks.findings import Finding
 from vizkit.analysis.checks.sharing import Clash, clashes
@@ -16,9 +18,32 @@ def check(evidence: Evidence) -> Iterator[Finding]:
         return
     spans = accesses.spans(np.flatnonzero(np.isin(accesses.buffer, accesses.buffer[accesses.in_gm & accesses.writes])))
     writes, atomic = accesses.writes[spans.access], accesses.atomic[spans.access]
-    for one, other in ((writes & ~atomic, writes), (~writes, writes)):  # two atomic writes do not race
+    flags = _flag_spans(accesses, spans)
+    # Two atomic writes do not race, and neither do two uses of a software SyncAll's flags.
+    for one, other in ((writes & ~atomic & ~flags, writes), (~writes & ~flags, writes), (flags, writes & ~flags)):
         if one.any():
             yield from (_race(evidence, clash) for clash in clashes(accesses, spans, one, other))
+
+
+def _flag_spans(accesses: Accesses, spans: Spans) -> np.ndarray:
+    """The software SyncAll's own accesses, and the zeroing of its flags if every block does that before it polls."""
+    recording = accesses.recording
+    # The last entry answers for group -1, which is none.
+    in_sync_all = np.array([name == "SyncAll" for name in recording.groups] + [False])
+    in_sync_all = in_sync_all[recording.columns.group[accesses.event]] & accesses.in_gm
+    flags, writes, block = in_sync_all[spans.access], accesses.writes[spans.access], accesses.block[spans.access]
+    first_polls: dict[tuple[int, int, int], dict[int, int]] = defaultdict(dict)  # by the bytes read, and then by block
+    for poll in np.flatnonzero(in_sync_all & accesses.reads).tolist():
+        place = accesses.buffer[poll], accesses.low[poll], accesses.high[poll]
+        first_polls[place].setdefault(accesses.block[poll], poll)
+    for (tensor, low, high), polls in first_polls.items():
+        first_poll = np.full(recording.block_dim, accesses.event.size)
+        first_poll[list(polls)] = list(polls.values())
+        there = (accesses.buffer[spans.access] == tensor) & (spans.low < high) & (low < spans.high)
+        zeroing = there & writes & ~in_sync_all[spans.access] & (spans.access < first_poll[block])
+        if np.isin(list(polls), block[zeroing]).all():
+            flags |= zeroing
+    return flags
 
 
 def _race(evidence: Evidence, clash: Clash) -> Finding:

@@ -18,7 +18,10 @@ class Wording(NamedTuple):
     advice: str
 
 
-_SYNC_ALL = "Every block must reach each SyncAll, even one with no work."
+_SYNC_ALL = (
+    "Every block must reach each SyncAll, even one with no work. To leave the last blocks out, use the software form, "
+    "with the same flags and usedCores in all the others."
+)
 _WORDINGS = {
     "no-free-slot": Wording(
         "queue-misuse",
@@ -105,6 +108,27 @@ _WORDINGS = {
         "Get ids from FetchEventID or AllocEventID.",
     ),
     "sync-all-not-reached": Wording("hang", True, "SyncAll waits for ever for {absent}", "", _SYNC_ALL),
+    "sync-flags-dirty": Wording(
+        "hang",
+        True,
+        "SyncAll counts in {owner}, where block {flag_of}'s flag does not hold {count}, so blocks pass early or hang",
+        "",
+        "Zero the flags on the host, or have every block zero all of them first. Keep other data out of those bytes.",
+    ),
+    "used-cores-out-of-range": Wording(
+        "hang",
+        True,
+        "SyncAll cannot join usedCores = {used_cores} blocks in a launch of {block_dim}",
+        "",
+        "Pass a number from 1 to GetBlockNum(), or 0 for all.",
+    ),
+    "no-cube-cores": Wording(
+        "hang",
+        True,
+        "SyncAll with isAIVOnly = false waits for ever for cube cores, and a vector kernel has none",
+        "",
+        "Leave isAIVOnly at true.",
+    ),
     "more-blocks-than-cores": Wording(
         "hang",
         True,

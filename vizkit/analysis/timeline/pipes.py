@@ -69,20 +69,22 @@ class Pipes:
         latest: dict[int, list[int]] = defaultdict(lambda: [-1] * len(PIPES))
         gathered: dict[int, int] = {}  # each block that stands at a SyncAll, and that event
 
-        def release() -> None:
-            last = max(gathered.values(), key=end.__getitem__)
-            for waiting in gathered.values():
+        def release(block: int) -> None:
+            """End the SyncAll at which this block stands. Blocks that it does not join may stand at another."""
+            form = columns.form[gathered[block]]
+            met = [gathered.pop(each) for each, event in list(gathered.items()) if columns.form[event] == form]
+            last = max(met, key=end.__getitem__)
+            for waiting in met:
                 if delay := end[last] - end[waiting]:
                     end[waiting], reason[waiting], waited_for[waiting] = end[last], sync_all, last
                     stalled[waiting] += delay
-            gathered.clear()
 
         rows = (columns.block, self.pipe, self.rule, columns.value, durations, not_before)
         for event, (block, pipe, rule, back, cycles, served) in enumerate(
             zip(*(each.data for each in rows), strict=True)
         ):
             if block in gathered:  # blocks run on from a SyncAll only once all have reached it
-                release()
+                release(block)
             last = latest[block]
             free, cause, why = end[last[pipe]], last[S], issue
             if rule == flag:
@@ -101,6 +103,6 @@ class Pipes:
             else:
                 start = free
             end[event], last[pipe] = start + cycles, event
-        if gathered:
-            release()
+        while gathered:
+            release(next(iter(gathered)))
         return Placed(ends[:count] - durations, *stalls)

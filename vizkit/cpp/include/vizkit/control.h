@@ -30,9 +30,11 @@ template <pipe_t pipe>
 void PipeBarrier(VIZKIT_SITE) { vizkit::call(site, "pipe_barrier", VIZKIT_MEMBER(PipeID, pipe)); }
 
 template <bool vectorCoresOnly = true>
-void SyncAll(VIZKIT_SITE) { vizkit::call(site, "sync_all"); }
+void SyncAll(VIZKIT_SITE) { vizkit::call(site, "sync_all", vectorCoresOnly); }
 template <bool vectorCoresOnly = true>
-void SyncAll(const GlobalTensor<int32_t>&, const LocalTensor<int32_t>&, int32_t = 0, VIZKIT_SITE) { SyncAll(site); }
+void SyncAll(const GlobalTensor<int32_t>& flags, const LocalTensor<int32_t>& held, int32_t usedCores = 0, VIZKIT_SITE) {
+    vizkit::call(site, "sync_all", flags, held, usedCores);
+}
 
 template <typename T, CacheLine lines, DcciDst to = DcciDst::CACHELINE_OUT, template <typename> class Tensor>
 void DataCacheCleanAndInvalid(const Tensor<T>& dst, VIZKIT_SITE) {
