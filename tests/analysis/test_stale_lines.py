@@ -23,6 +23,9 @@ def play(*stages):
             "copy_first": lambda: store(out, ones, 4),
             "copy_next_line": lambda: store(out[16:], ones, 64),
             "clean": lambda: asc.data_cache_clean_and_invalid(asc.CacheLine.SINGLE_CACHE_LINE, out),
+            "clean_ub": lambda: asc.data_cache_clean_and_invalid(
+                asc.CacheLine.ENTIRE_DATA_CACHE, asc.DcciDst.CACHELINE_UB, ones
+            ),
             "clean_next_line": lambda: asc.data_cache_clean_and_invalid(asc.CacheLine.SINGLE_CACHE_LINE, out[16:]),
         }
         for stage in stages:
@@ -35,7 +38,15 @@ def play(*stages):
 
 
 @pytest.mark.parametrize(
-    "steps", ["get copy set clean", "get copy set", "set copy clean", "set copy_first", "get copy clean_next_line set"]
+    "steps",
+    [
+        "get copy set clean",
+        "get copy set",
+        "set copy clean",
+        "set copy_first",
+        "get copy clean_next_line set",
+        "get copy clean_ub set",
+    ],
 )
 def test_a_copy_is_undone(steps):
     found(play([steps]), "pipe-race", "stale 64-byte cache line", "DataCopyPad", "y[0:16]")

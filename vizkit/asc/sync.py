@@ -105,4 +105,5 @@ def data_cache_clean_and_invalid(
     if not isinstance(tensor, Pointer):
         raise InputError(f"{call} needs the tensor whose cache line it cleans, as its last argument.")
     entire = member(call, CacheLine, entire_type) == "ENTIRE_DATA_CACHE"
-    current().signal(("DataCacheCleanAndInvalid", entire), (tensor.row, tensor.address))
+    of_ub = isinstance(dcci_dst, int) and member(call, DcciDst, dcci_dst) == "CACHELINE_UB"
+    current().signal(("DataCacheCleanAndInvalid", entire, of_ub), (tensor.row, tensor.address))

@@ -267,6 +267,10 @@ class Bridge:
     def _on_rounding_shift(self, rounds: bool, *arguments: Any) -> None:
         asc.shift_right(*arguments, round_en=rounds)
 
+    def _on_launch_workspace(self, otherwise: int) -> int:
+        workspace = self._core.workspace
+        return (otherwise or NO_WORKSPACE) if workspace is None else pointer_to(workspace)
+
     def _on_get_position(self, tensor: asc.LocalTensor) -> int:
         return tensor.get_position()
 

@@ -71,9 +71,10 @@ def _mode(rules: Rules, *settings: tuple[str, Any]) -> Form:
 
 
 @defines("DataCacheCleanAndInvalid")
-def _clean_cache(rules: Rules, entire: bool) -> Form:
+def _clean_cache(rules: Rules, entire: bool, of_ub: bool = False) -> Form:
     """Writes back and drops the scalar unit's 64-byte cache line at its operand, or the entire cache."""
-    return Form(rules.name, "sync", "S", {"entire": entire}, (Operand("dst", "none", uint8, NOTHING, alignment=1),))
+    params = {"entire": entire} | ({"of_ub": True} if of_ub else {})
+    return Form(rules.name, "sync", "S", params, (Operand("dst", "none", uint8, NOTHING, alignment=1),))
 
 
 @defines("GetValue", "SetValue")

@@ -138,9 +138,8 @@ def _overlaps(accesses: Accesses, access: int, touch: _Touch) -> bool:
 def _follow_caches(evidence: Evidence, spans: Spans) -> tuple[list[Pair], list[Pair]]:
     """Writes with the later accesses that may miss them, and stores with the writes that their stale lines undo."""
     accesses, recording = evidence.accesses, evidence.recording
-    cleans = np.flatnonzero(
-        recording.per_event([form.name == "DataCacheCleanAndInvalid" for form in recording.forms], bool)
-    ).tolist()[::-1]
+    cleans_gm = [form.name == "DataCacheCleanAndInvalid" and "of_ub" not in form.params for form in recording.forms]
+    cleans = np.flatnonzero(recording.per_event(cleans_gm, bool)).tolist()[::-1]
     held: dict[int, set[tuple[int, int]]] = defaultdict(set)
     missed, overwritten = list[Pair](), list[Pair]()
     hits = spans.where(accesses.hit[spans.access] >= 0)  # only the lines that they touch are ever cached

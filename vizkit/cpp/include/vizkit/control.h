@@ -19,8 +19,15 @@ inline void InitSocState() {}
 // The workspace tensor stands for the user's part alone.
 inline void SetSysWorkspace(GM_ADDR workspace) { vizkit::block().workspace = workspace; }
 inline void SetSysWorkspaceForce(GM_ADDR workspace) { SetSysWorkspace(workspace); }
-inline GM_ADDR GetSysWorkSpacePtr() { return vizkit::block().workspace; }
-inline GM_ADDR GetUserWorkspace(GM_ADDR workspace) { return workspace; }
+inline GM_ADDR GetSysWorkSpacePtr(VIZKIT_SITE) {
+    GM_ADDR set = vizkit::block().workspace;
+    return set ? set : (GM_ADDR)vizkit::call(site, "launch_workspace", uint64_t(0)).value;
+}
+// The device ignores the argument. Here it counts only in a launch that has no workspace.
+inline GM_ADDR GetUserWorkspace(GM_ADDR workspace, VIZKIT_SITE) {
+    GM_ADDR set = vizkit::block().workspace;
+    return set ? set : (GM_ADDR)vizkit::call(site, "launch_workspace", uint64_t(workspace)).value;
+}
 
 template <HardEvent event>
 void SetFlag(int32_t id, VIZKIT_SITE) { vizkit::call(site, "set_flag", VIZKIT_MEMBER(HardEvent, event), id); }
