@@ -12,6 +12,7 @@ from vizkit.hardware.errors import InputError
 from vizkit.isa.layout import DATA_BLOCK
 from vizkit.isa.rounding import convert
 from vizkit.sim.pointers import GlobalAddress
+from vizkit.sim.printing import kernel_print
 from vizkit.sim.running import current
 from vizkit.sim.scalars import origin_of, traced
 
@@ -66,12 +67,13 @@ def get_data_block_size_in_bytes() -> int:
 
 
 def printf(desc: str, *params: object) -> None:
-    """C's printf, to standard output."""
+    """C's printf, to standard output. A launch shows its first 1 MiB."""
     python_style = re.sub(r"%%|(%[-+ #0-9.]*)(?:hh|ll|[hlz])?([a-zA-Z])", _conversion, desc)
     try:
-        print(python_style % params, end="")
+        text = python_style % params
     except (TypeError, ValueError) as error:
         raise InputError(f"printf cannot fill {desc!r} with {len(params)} values: {error}.") from None
+    kernel_print(text)
 
 
 def _conversion(match: re.Match[str]) -> str:

@@ -3,12 +3,12 @@
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 
-import numpy as np
 from greenlet import getcurrent, greenlet
 
 from vizkit.hardware.chips import Chip
 from vizkit.sim.budget import Budget
 from vizkit.sim.core import Core, Meeting
+from vizkit.sim.division import kernel_arithmetic
 from vizkit.sim.pointers import GlobalAddress
 from vizkit.sim.recorder import Recorder
 from vizkit.sim.running import BlockStopped, running_core
@@ -31,7 +31,7 @@ def run_blocks(
         running_core.set(core)
         core.workspace = workspace
         try:
-            with np.errstate(all="ignore"):  # kernels compute on padding, and the hardware does not complain
+            with kernel_arithmetic():
                 body()
         except BlockStopped:
             core.stopped = True
