@@ -1,6 +1,5 @@
 import pytest
 
-from vizkit import InputError
 from vizkit.hardware.text_files import read_text
 
 
@@ -15,7 +14,7 @@ def test_text_is_read_as_it_was_written(tmp_path, text, encoding):
     assert read_text(tmp_path / "file") == text
 
 
-def test_what_is_not_text_is_refused_by_name(tmp_path):
-    (tmp_path / "picture.log").write_bytes(b"\x89PNG\xff\xff\x00")
-    with pytest.raises(InputError, match=r"picture\.log is not text"):
-        read_text(tmp_path / "picture.log")
+@pytest.mark.parametrize(("text", "encoding"), [("\uff0ca", "utf-8"), ("// café \nint a;", "latin-1")])
+def test_short_texts_that_are_easily_mistaken(tmp_path, text, encoding):
+    (tmp_path / "file").write_text(text, encoding)
+    assert read_text(tmp_path / "file") == text

@@ -7,6 +7,7 @@ from typing import Any
 
 from vizkit.hardware.errors import InputError
 from vizkit.hardware.tensor_text import TENSOR_FORMS, names_a_tensor, read_tensor
+from vizkit.hardware.text_files import decode_text
 from vizkit.hardware.typed import plain_text, read_scalar
 from vizkit.ops.operator import Operator
 
@@ -40,7 +41,7 @@ def read_values(words: Sequence[str] | None) -> dict[str, Any]:
 
 
 def read_tiling_option(text: str | None) -> str | None:
-    return sys.stdin.read() if text == "-" else text
+    return decode_text(sys.stdin.buffer.read(), "standard input") if text == "-" else text
 
 
 def read_operator_values(operator: Operator, words: Sequence[str] | None) -> dict[str, Any]:

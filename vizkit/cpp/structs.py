@@ -13,9 +13,11 @@ from vizkit.cpp.scanning import code_only
 from vizkit.hardware.dtypes import DTYPES
 from vizkit.hardware.errors import InputError, nearest
 from vizkit.hardware.tiling_text import GivenTiling, read_tiling, unmatched_notes
+from vizkit.hardware.tiling_words import Words
 from vizkit.hardware.typed import whole_number
 from vizkit.trace import Tiling
 
+_WORD_BYTES, _BLOCK_BYTES = 8, 32  # hosts pad a struct to one or the other
 _HOST_STRUCT = re.compile(r"\bBEGIN_TILING_DATA_DEF\s*\(\s*(\w+)\s*\).*?\bEND_TILING_DATA_DEF\b", re.DOTALL)
 _DESCRIBE = ctypes.CFUNCTYPE(
     None, ctypes.c_char_p, ctypes.c_int64, ctypes.c_char_p, ctypes.c_int64, ctypes.c_char_p, ctypes.c_int64
@@ -115,8 +117,8 @@ def merged(sources: Sequence[Any], names: Sequence[str]) -> GivenTiling:
         if isinstance(source, Tiling):
             source = GivenTiling(dict(source.fields), {"key": source.key, "block_dim": source.block_dim})
         found = source if isinstance(source, GivenTiling) else read_tiling(source, names)
-        if found.raw is not None:
-            whole.raw, whole.fields = found.raw, {}
+        if found.raw is not None or found.words:
+            whole.raw, whole.words, whole.fields = found.raw, found.words, {}
         whole.fields |= found.fields
         whole.launch |= found.launch
         whole.unknown += found.unknown
@@ -125,30 +127,60 @@ def merged(sources: Sequence[Any], names: Sequence[str]) -> GivenTiling:
 
 def fill(parameter: str, given: GivenTiling, candidates: Mapping[str, np.dtype[Any]]) -> Filled:
     """The likeliest of the candidate structs. Fields that were not given are 0, as in the host's fresh struct."""
-    if given.raw is not None:
+    raw, notes = given.raw, []
+    if given.words:
+        bits = _word_bits(parameter, given.words, candidates)
+        raw = given.words.packings()[bits]
+        notes = [] if bits == 64 else [f"The tiling was read as int{bits} words."]
+    if raw is not None:
         if not candidates:
-            return Filled(given.raw, {}, [])
-        name = _sized_like(parameter, given.raw, candidates)
+            return Filled(raw, {}, notes)
+        name = _sized_like(parameter, raw, candidates)
     elif given.fields:
         name = max(candidates, key=lambda name: len(given.fields.keys() & set(candidates[name].names or ())))
     else:
         raise InputError(f"{parameter} needs the tiling: a dict of fields, log lines or a .bin file (--tiling).")
-    data = bytearray(given.raw or candidates[name].itemsize)
+    data = bytearray(raw or candidates[name].itemsize)
     record, names = np.frombuffer(data, candidates[name], 1).reshape(()), candidates[name].names or ()
     for field, value in given.fields.items():
         if field not in names:
             raise InputError(f"{name} has no field {field!r}. {nearest(field, names)}")
         _assign(record[field], value, f"{name}.{field}")
-    notes = unmatched_notes(given, () if given.raw else names, "they are 0")
+    notes += unmatched_notes(given, () if raw else names, "they are 0")
     return Filled(bytes(data), {field: record[field].tolist() for field in names}, notes)
 
 
+def _word_bits(parameter: str, words: Words, candidates: Mapping[str, np.dtype[Any]]) -> int:
+    """Unit tests print int64 words or int32 words. The width is the one at which they fill a struct."""
+    packings, sizes = words.packings(), [layout.itemsize for layout in candidates.values()]
+    exact = [bits for bits, data in packings.items() if any(_fills(data, size, _WORD_BYTES) for size in sizes)]
+    padded = [
+        bits
+        for bits, data in packings.items()
+        if any(_fills(data, size, _BLOCK_BYTES) and not any(data[size:]) for size in sizes)
+    ]
+    widths = (exact or padded) if candidates else list(packings)
+    if not widths:
+        raise InputError(f"{parameter} has {words.sizes()}, but {_sizes(candidates)}.")
+    if len({packings[bits].rstrip(b"\0") for bits in widths}) > 1:
+        raise InputError(f"{parameter} has {words.sizes()}. Say which, by writing int32: or int64: before them.")
+    return widths[0]
+
+
 def _sized_like(parameter: str, data: bytes, candidates: Mapping[str, np.dtype[Any]]) -> str:
-    for name, layout in candidates.items():
-        if layout.itemsize <= len(data) < layout.itemsize + 32:  # hosts pad it to a word or a data block
-            return name
-    sizes = ", ".join(f"{name} takes {layout.itemsize:,} B" for name, layout in candidates.items())
-    raise InputError(f"{parameter} has {len(data):,} B, but {sizes}.")
+    for padding in (_WORD_BYTES, _BLOCK_BYTES):
+        for name, layout in candidates.items():
+            if _fills(data, layout.itemsize, padding):
+                return name
+    raise InputError(f"{parameter} has {len(data):,} B, but {_sizes(candidates)}.")
+
+
+def _fills(data: bytes, size: int, padding: int) -> bool:
+    return size <= len(data) < size + padding
+
+
+def _sizes(candidates: Mapping[str, np.dtype[Any]]) -> str:
+    return ", ".join(f"{name} takes {layout.itemsize:,} B" for name, layout in candidates.items())
 
 
 def _assign(field: np.ndarray, value: Any, what: str) -> None:

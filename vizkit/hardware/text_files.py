@@ -8,8 +8,9 @@ import charset_normalizer
 
 from vizkit.hardware.errors import InputError
 
-# With every encoding to choose from, a short GBK comment passes for Big5. GB18030 includes GBK.
-_ENCODINGS = ["utf_8", "utf_16", "gb18030"]
+# With every encoding to choose from, a short GBK comment passes for Big5. GB18030 includes GBK, and Latin-1
+# takes any bytes, so that a stray one in a comment does not cost the file.
+_ENCODINGS = ["utf_8", "utf_16", "gb18030", "latin_1"]
 
 
 def read_text(path: str | os.PathLike[str]) -> str:
@@ -18,10 +19,16 @@ def read_text(path: str | os.PathLike[str]) -> str:
 
 
 def decode_text(content: bytes, name: str) -> str:
-    # Code and logs are not prose, so no amount of punctuation rules an encoding out.
+    # Code and logs are not prose, so the scoring of prose is turned off: it takes short UTF-8 for GBK.
     text = charset_normalizer.from_bytes(
-        content, cp_isolation=_ENCODINGS, threshold=math.inf, preemptive_behaviour=False
+        content,
+        cp_isolation=_ENCODINGS,
+        preemptive_behaviour=False,
+        steps=1,
+        chunk_size=1,
+        threshold=math.inf,
+        language_threshold=math.inf,
     ).best()
     if text is None:
-        raise InputError(f"{name} is not text in UTF-8, UTF-16 or GBK. Save it as UTF-8.")
+        raise InputError(f"{name} is not text. Save it as UTF-8.")
     return str(text).replace("\r\n", "\n").replace("\r", "\n")

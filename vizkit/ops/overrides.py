@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from vizkit.hardware.errors import InputError
-from vizkit.hardware.tiling_text import read_tiling, unmatched_notes
+from vizkit.hardware.tiling_text import GivenTiling, read_tiling, unmatched_notes
 from vizkit.hardware.typed import whole_number
 from vizkit.ops.operator import Operator
 from vizkit.trace import Tiling
@@ -43,8 +43,8 @@ def laid_over(
     if isinstance(given, Tiling):
         given = {"key": given.key, "block_dim": given.block_dim, "fields": given.fields}
     found = read_tiling({} if given is None else given, chosen.fields)
-    if found.raw is not None:
-        found.fields = _unpacked(found.raw, chosen.fields, struct_goes_on)
+    if found.raw is not None or found.words:
+        found.fields = _unpacked(found, chosen.fields, struct_goes_on)
     pasted = given is not None and not isinstance(given, Mapping)
     for name, value in found.fields.items():
         if pasted and isinstance(chosen.fields[name], list) and isinstance(value, int):
@@ -63,18 +63,31 @@ def laid_over(
     return used, ["The given tiling agrees with the tiler's."] * (pasted and by_tiler) + notes
 
 
-def _unpacked(raw: bytes, fields: Mapping[str, Any], goes_on: bool) -> dict[str, Any]:
+def _unpacked(given: GivenTiling, fields: Mapping[str, Any], goes_on: bool) -> dict[str, Any]:
     """Upstream's structs hold 64-bit numbers and arrays of 32-bit ones."""
+    if floats := [name for name, value in fields.items() if isinstance(value, float)]:
+        raise InputError(f"the layout of a struct with the float {floats[0]} is not known. Give the fields by name.")
     layout = np.dtype(
         [(name, "<i4", len(value)) if isinstance(value, list) else (name, "<i8") for name, value in fields.items()]
     )
-    if len(raw) < layout.itemsize or (len(raw) > layout.itemsize and not goes_on):
+    packings = given.words.packings() if given.words else {64: given.raw or b""}
+    readings = {}
+    for bits, raw in packings.items():
+        if len(raw) == layout.itemsize or (len(raw) > layout.itemsize and goes_on):
+            record = np.frombuffer(raw, layout, 1)[0]
+            readings[bits] = {name: record[name].tolist() for name in fields}
+    # Words that are not halves of fields pair up into numbers of over 32 bits.
+    if 32 in readings and len(packings) > 1:
+        sizes = [abs(value) for value in readings[32].values() if isinstance(value, int)]
+        if 2 * sum(size >= 2**32 for size in sizes) >= sum(size > 0 for size in sizes):
+            del readings[32]
+    if not readings:
+        size = given.words.sizes() if given.words else f"{len(packings[64]):,} B"
         raise InputError(
-            f"the tiling has {len(raw):,} B ({len(raw) / 8:g} words), but the {len(fields)} fields that are modelled "
-            f"take {layout.itemsize:,} B. Give the fields by name."
+            f"the tiling has {size}, but the {len(fields)} fields that are modelled take {layout.itemsize:,} B. "
+            "Give the fields by name."
         )
-    record = np.frombuffer(raw, layout, 1)[0]
-    return {name: record[name].tolist() for name in fields}
+    return readings[min(readings)]
 
 
 def _like(original: Any, value: Any, name: str) -> Any:
