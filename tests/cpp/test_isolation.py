@@ -1,5 +1,11 @@
 """Whatever native code does, the caller gets the events so far and a finding."""
 
+import os
+import select
+import signal
+import subprocess
+import sys
+
 import numpy as np
 import pytest
 
@@ -57,3 +63,25 @@ def test_a_long_kernel_shows_a_bar_and_ctrl_c_ends_both_processes():
     status, shown = interrupt_when_shown("Tracing trouble", "run", *arguments)
     assert status == 130
     assert "Traceback" not in shown
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="elsewhere an orphan ends at its next call")
+@pytest.mark.parametrize("ending", [signal.SIGTERM, signal.SIGKILL])
+def test_the_child_ends_with_its_parent_and_leaves_no_file(tmp_path, ending):
+    source, temp = tmp_path / "waits.cpp", tmp_path / "temp"
+    temp.mkdir()
+    source.write_text("#include <unistd.h>\n__global__ void waits(int pipe) { write(pipe, &pipe, 1); sleep(60); }")
+    ours, theirs = os.pipe()
+    parent = subprocess.Popen(
+        [sys.executable, "-m", "vizkit.cli", "run", source, f"pipe={theirs}"],
+        pass_fds=[theirs],
+        env=os.environ | {"TMPDIR": str(temp)},
+    )
+    os.close(theirs)
+    with open(ours, "rb", buffering=0) as pipe:
+        assert pipe.read(1)
+        parent.send_signal(ending)
+        parent.wait()
+        assert select.select([pipe], [], [], 20)[0], "the child still holds the pipe"
+        assert pipe.read(1) == b""
+    assert list(temp.iterdir()) == []

@@ -8,7 +8,7 @@ from vizkit.sim.running import running_core
 
 MOST_PRINTED = 1 << 20
 CUT_OFF = "\n[The kernel printed more than 1 MiB. The rest is not shown.]\n"
-_ENDLESS = 1_000_000  # calls of printf in a row
+_ENDLESS = 100_000  # calls of printf in a row
 
 
 @dataclass
