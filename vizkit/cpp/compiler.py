@@ -1,20 +1,21 @@
-"""Running the system's C++ compiler, with a cache by content and errors that start at the user's line."""
+"""Running the system's C++ compiler, with errors that start at the user's line."""
 
-import hashlib
 import os
 import re
 import shlex
 import shutil
 import subprocess
+import sys
 import tempfile
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
-import platformdirs
-
+from vizkit.cpp.cache import cached
+from vizkit.cpp.includes import Includes, write_decoded
 from vizkit.hardware.errors import InputError
-from vizkit.trace.files import atomic_write
+from vizkit.hardware.text_files import read_text
 
 INCLUDE = Path(__file__).parent / "include"
 # The device compiler lets through what g++ and clang++ refuse by default, and its integers wrap.
@@ -31,6 +32,8 @@ _FLAGS = (
     "-fsigned-char",
     "-ffp-contract=off",
 )
+# A kernel's own functions and variables come before those of the same name in libc, as they already do on macOS.
+_LINK_FLAGS = ("-shared", "-pipe") if sys.platform == "darwin" else ("-shared", "-pipe", "-Wl,-Bsymbolic")
 _MARKER = re.compile(r'^# \d+ "(.*)"(.*)\n', re.MULTILINE)
 _MISSING = re.compile(r"fatal error: (?:'(.+)' file not found|(.+): No such file or directory)")
 _PLACE = re.compile(r"^(?!In file included)(?P<file>[^\s].*?):(?P<line>\d+):(?:\d+:)?\s*(?P<text>.*)$", re.MULTILINE)
@@ -40,7 +43,8 @@ _UNDECLARED = re.compile(
     r"|(?:no arguments to|has no member named|no (?:member|type|template) named"
     r"|undeclared identifier|unknown type name) '(\w+)'"
 )
-_MOST_STUBS = 40
+_ESCAPED_BYTES = re.compile(r"\\\\|(?:\\[23][0-7][0-7])+")
+_NO_ROOM = re.compile(r"No space left on device|File size limit exceeded|File too large|Disk quota exceeded")
 NO_STRUCT = "tiling_struct_not_found"
 
 
@@ -48,7 +52,12 @@ class Unit(NamedTuple):
     """A preprocessed translation unit."""
 
     text: str
-    missing: tuple[str, ...]  # headers that were not found, and were taken to be empty
+
+    @property
+    def library_code(self) -> str:
+        """What the system's headers and ours declare."""
+        parts = _MARKER.split(self.text)
+        return "".join(code for file, code in zip(parts[1::3], parts[3::3], strict=True) if not _is_users(file))
 
     @property
     def users_code(self) -> str:
@@ -73,72 +82,87 @@ def _is_users(file: str) -> bool:
 def find_compiler() -> list[str]:
     named = shlex.split(os.environ.get("CXX", ""))
     for command in [named] if named else [["g++"], ["clang++"]]:
-        if shutil.which(command[0]):
-            return command
+        if found := shutil.which(command[0]):
+            return [os.path.abspath(found), *command[1:]]
     reason = f"CXX names {named[0]}, which was not found" if named else "neither g++ nor clang++ is on the PATH"
     raise InputError(
         f"C++ kernels need a C++17 compiler, and {reason}. Install one (environment.yml brings it), or set CXX."
     )
 
 
-def _run(*arguments: str, text: str) -> subprocess.CompletedProcess[str]:
-    command = [*find_compiler(), *_FLAGS, *arguments, "-"]
-    plain = os.environ | {"LC_ALL": "C"}  # its messages are read below
-    return subprocess.run(
-        command, input=text, capture_output=True, encoding="utf-8", errors="replace", env=plain, check=False
+@contextmanager
+def _scratch() -> Iterator[Path]:
+    try:
+        with tempfile.TemporaryDirectory() as folder:
+            yield Path(folder).resolve()
+    except OSError as error:
+        raise InputError(
+            f"Cannot build the kernel in the temporary folder: {error.strerror or error}. "
+            "Make room there, or set TMPDIR to another folder."
+        ) from None
+
+
+def _run(*arguments: str, text: str, folder: Path) -> str:
+    """The compiler looks for quoted headers in its working folder first, so `folder` must hold none."""
+    result = subprocess.run(
+        [*find_compiler(), *_FLAGS, *arguments, "-"],
+        input=text,
+        capture_output=True,
+        encoding="utf-8",
+        errors="surrogateescape",
+        env=os.environ | {"LC_ALL": "C"},  # its messages are read below
+        cwd=folder,
+        check=False,
     )
+    if result.returncode and (no_room := _NO_ROOM.search(result.stderr)):
+        raise OSError(no_room[0])
+    if result.returncode:
+        raise InputError(explain(result.stderr))
+    return result.stdout
 
 
-def preprocess(
-    text: str, folders: Sequence[Path], defines: Mapping[str, str], locate: Callable[[str], Path | None]
-) -> Unit:
-    """Most of the vendor's other headers add nothing that we model, so one that `locate` misses too counts as empty."""
-    options = [
-        f"-I{INCLUDE}",
-        *(f"-I{folder}" for folder in (*folders, INCLUDE / "fallback")),
-        *(f"-D{name}={value}" for name, value in defines.items()),
-    ]
-    missing: list[str] = []
-    with tempfile.TemporaryDirectory() as scratch:
-        stubs = Path(scratch, *"abcdef")  # deep enough for names that start with ../
+def preprocess(text: str, folders: Sequence[Path], defines: Mapping[str, str], includes: Includes) -> Unit:
+    with _scratch() as scratch:
+        # Both are deep enough for names that start with ../
+        empty, stubs = scratch.joinpath("empty", *"abcdef"), scratch.joinpath("stubs", *"abcdef")
+        empty.mkdir(parents=True)
         stubs.mkdir(parents=True)
-        while (result := _run("-E", *options, f"-I{stubs}", "-x", "c++", text=text)).returncode:
-            absent = _MISSING.search(result.stderr)
-            stub = (stubs / (absent[1] or absent[2])).resolve() if absent else None
-            if (
-                absent is None
-                or stub is None
-                or stub.exists()
-                or Path(scratch).resolve() not in stub.parents
-                or len(missing) == _MOST_STUBS
-            ):
-                raise InputError(explain(result.stderr, missing))
-            stub.parent.mkdir(parents=True, exist_ok=True)
-            if found := locate(absent[1] or absent[2]):
-                stub.write_text(f'#include "{found}"\n', "utf-8")
-            else:
-                missing.append(absent[1] or absent[2])
-                stub.touch()
-        return Unit(result.stdout.replace(scratch, "<missing>"), tuple(missing))
+        decoded = scratch / "decoded"
+        root = str(decoded) if includes.needs_decoding else ""
+        if root:
+            write_decoded(includes, decoded)
+        for name, found in includes.elsewhere.items():
+            if scratch / "stubs" in (stub := (stubs / name).resolve()).parents:
+                stub.parent.mkdir(parents=True, exist_ok=True)
+                stub.write_bytes(os.fsencode(f'#include "{root}{found}"\n' if found else ""))
+        # The originals follow their decoded copies, for a header that only a macro names.
+        searched = [INCLUDE, *(f"{root}{folder}" for folder in folders), *folders, INCLUDE / "fallback", stubs]
+        options = [*(f"-I{folder}" for folder in searched), *(f"-D{name}={value}" for name, value in defines.items())]
+        output = _run("-E", *options, "-x", "c++", text=text, folder=empty)
+        output = _MARKER.sub(lambda marker: _ESCAPED_BYTES.sub(_unescaped, marker[0]), output)
+        return Unit(output.replace(str(decoded), "").replace(str(scratch), "<scratch>"))
+
+
+def _unescaped(escape: re.Match[str]) -> str:
+    """clang++ writes a path's bytes past ASCII in octal, and then does not read them back."""
+    if escape[0] == "\\\\":
+        return escape[0]
+    return os.fsdecode(bytes(int(digits, 8) for digits in escape[0].split("\\")[1:]))
 
 
 def build(unit: Unit) -> Path:
     """The shared library. The same text and compiler give the same file, built once."""
+
+    def make() -> bytes:
+        with _scratch() as scratch:
+            _run(*_LINK_FLAGS, "-o", "kernel.so", "-x", "c++-cpp-output", text=unit.text, folder=scratch)
+            return (scratch / "kernel.so").read_bytes()
+
     compiler = find_compiler()
-    identity = f"{compiler} {Path(str(shutil.which(compiler[0]))).stat().st_mtime_ns} {_FLAGS} {unit.text}"
-    library = platformdirs.user_cache_path("vizkit") / f"{hashlib.sha256(identity.encode()).hexdigest()[:32]}.so"
-    if not library.exists():
-        with tempfile.TemporaryDirectory() as scratch:
-            made = Path(scratch, "kernel.so")
-            result = _run("-shared", "-o", str(made), "-x", "c++-cpp-output", text=unit.text)
-            if result.returncode:
-                raise InputError(explain(result.stderr, unit.missing))
-            with atomic_write(library) as file:
-                file.write(made.read_bytes())
-    return library
+    return cached(f"{compiler} {Path(compiler[0]).stat().st_mtime_ns} {_FLAGS} {_LINK_FLAGS} {unit.text}", make)
 
 
-def explain(errors: str, missing: Sequence[str]) -> str:
+def explain(errors: str) -> str:
     """The first error, placed at the nearest line of the user's own code."""
     places = list(_PLACE.finditer(errors))
     first = next((at for at, place in enumerate(places) if "error:" in place["text"]), None)
@@ -149,10 +173,13 @@ def explain(errors: str, missing: Sequence[str]) -> str:
     place = next((each for each in nearest_first if _is_users(each["file"])), places[first])
     lines = [f"{Path(place['file']).name}:{place['line']}: {problem}"]
     if Path(place["file"]).is_file():
-        source = Path(place["file"]).read_text("utf-8", "replace").split("\n")
+        source = read_text(place["file"]).split("\n")
         lines += [f"    {line.strip()}" for line in source[int(place["line"]) - 1 : int(place["line"])]]
     names = dict.fromkeys(found[1] or found[2] for found in _UNDECLARED.finditer(errors))
-    if (undeclared := _UNDECLARED.search(problem)) and (name := undeclared[1] or undeclared[2]).startswith("DTYPE_"):
+    if missing := _MISSING.search(places[first]["text"]):
+        header = missing[1] or missing[2]
+        lines.append(f"A header was not found. Add the folder of {header} to the include path (-I, include_dirs=).")
+    elif (undeclared := _UNDECLARED.search(problem)) and (name := undeclared[1] or undeclared[2]).startswith("DTYPE_"):
         lines.append(f"No tensor of this launch gives {name}. Define it, for example as half.")
     elif undeclared and name == "TILING_KEY_VAR":
         lines.append("The kernel tests its tiling key. Add tiling_key to the arguments (--tiling-key N).")
@@ -165,14 +192,5 @@ def explain(errors: str, missing: Sequence[str]) -> str:
     elif "no matching function" in problem:
         lines.append(
             "Either the arguments are wrong, or vizkit does not model this form of the call: see docs/kernel-api.md."
-        )
-    if own := [
-        name
-        for name in missing
-        if not re.match(r"(?:acl|ascendc|kernel_|register|tiling|lib|graph|platform|impl/)", name)
-    ]:
-        lines.append(
-            f"These headers were not found, and were taken to be empty: {', '.join(own)}."
-            " Add their folders to the include path."
         )
     return "\n".join(lines)

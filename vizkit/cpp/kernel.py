@@ -4,7 +4,8 @@ import ctypes
 import inspect
 import os
 import re
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
@@ -12,8 +13,10 @@ import numpy as np
 from vizkit.cpp import lists, structs
 from vizkit.cpp.bridge import NO_WORKSPACE, Argument, Bridge, pointer_to
 from vizkit.cpp.isolation import isolated
-from vizkit.cpp.program import Program
+from vizkit.cpp.kernel_files import KernelFiles
+from vizkit.cpp.program import CHIP_MACROS, Program
 from vizkit.cpp.scanning import Parameter
+from vizkit.hardware import chips
 from vizkit.hardware.errors import InputError
 from vizkit.hardware.tiling_text import GivenTiling
 from vizkit.hardware.typed import whole_number
@@ -21,6 +24,7 @@ from vizkit.sim.arguments import as_tensor, bound, chosen_blocks
 from vizkit.sim.compiled import CompiledKernel
 from vizkit.sim.launch import launch
 from vizkit.sim.pointers import GlobalAddress
+from vizkit.sim.running import current
 from vizkit.trace import Recording, Tiling
 from vizkit.trace.progress import Report, progress_if_long
 
@@ -28,12 +32,42 @@ _SLACK = 1 << 16  # zeros after the tiling, for a kernel that reads it as a long
 
 
 class CppKernel(CompiledKernel):
-    """What `compile_kernel` returns. If it needs dtypes or a tiling key, it is built when a launch gives them."""
+    """What `compile_kernel` returns. It is built again whenever a launch needs another build, or a file has changed."""
 
     def __init__(
         self, path: str | os.PathLike[str], entry: str | None, defines: Mapping[str, Any], include_dirs: Iterable[Any]
     ) -> None:
-        self._program = program = Program(path, entry, defines, include_dirs)
+        self._entry, self._defines = entry, dict(defines) if isinstance(defines, Mapping) else defines
+        self._files = KernelFiles(path, include_dirs)
+        self._programs: dict[str, Program] = {}
+        self._adopt(self._first_program())
+        if not (self._program.needs_arguments or self._files.tests_the_chip):
+            self._program.library({}, None, {})
+
+    def _program_for(self, family: str) -> Program:
+        family = "A2" if CHIP_MACROS[family] == CHIP_MACROS["A2"] else family
+        if family not in self._programs:
+            self._programs[family] = Program(self._files, self._entry, self._defines, family)
+        return self._programs[family]
+
+    def _every_program(self) -> Iterator[Program]:
+        """One for each chip that the files tell apart, and can be read for."""
+        for family in CHIP_MACROS if self._files.tests_the_chip else ["A2"]:
+            with suppress(InputError):
+                yield self._program_for(family)
+
+    def _first_program(self) -> Program:
+        """It describes the entry until a launch names a chip. If no chip has one, the A2's error is raised."""
+        return next(self._every_program(), None) or self._program_for("A2")
+
+    def _refresh(self) -> None:
+        if self._files.edited():
+            self._files, self._programs = KernelFiles(self._files.path, self._files.folders[1:]), {}
+        if self._program not in self._programs.values():
+            self._adopt(self._first_program())
+
+    def _adopt(self, program: Program) -> None:
+        self._program = program
         self.__name__, self._parameters = program.name, program.entry.parameters
         by_type = [each for each in self._parameters if self._structs_in(each)]
         by_name = [each for each in self._parameters if "*" in each.type and "tiling" in each.name.lower()]
@@ -45,14 +79,25 @@ class CppKernel(CompiledKernel):
         self._pointers = [name for name in self._pointers if name != self.tiling_parameter]
         names = dict.fromkeys([*(each.name for each in (*self._parameters, *program.template)), "tiling_key"])
         described = [_parameter(name, name in optional, name in self._pointers) for name in names]
-        self.__signature__ = inspect.Signature(sorted(described, key=lambda each: each.default is None))
+        self._signature = inspect.Signature(sorted(described, key=lambda each: each.default is None))
+
+    @property
+    def __signature__(self) -> inspect.Signature:  # type: ignore[override]
+        self._refresh()
+        return self._signature
 
     def __repr__(self) -> str:
         parameters = ", ".join(each.name for each in self._parameters)
         return f"<C++ kernel {self.__name__}({parameters}) of {self._program.path.name}>"
 
+    def tiling_fields(self) -> list[str]:
+        self._refresh()
+        return _field_names(self._every_program())
+
     def read_tiling(self, *sources: Any) -> GivenTiling:
-        names = list(dict.fromkeys(name for fields in self._program.structs.values() for name in fields))
+        return self._tiling(sources, self.tiling_fields())
+
+    def _tiling(self, sources: Any, names: list[str]) -> GivenTiling:
         try:
             return structs.merged(sources, names)
         except InputError as error:
@@ -60,11 +105,16 @@ class CppKernel(CompiledKernel):
             raise InputError(f"{self.__name__}: {error}{unfound}") from None
 
     def launch(self, arguments: Mapping[str, Any], **options: Any) -> Recording:
+        self._refresh()
+        chip = chips.choose_chip(options.get("chip"), options.get("family"))
+        self._adopt(self._program_for(chip.family or options.get("family") or "A2"))
         listed = lists.spread(arguments, self._pointers) if isinstance(arguments, Mapping) else {}
         values = bound(self, self.__name__, {**arguments, **dict.fromkeys(listed)} if listed else arguments)
         values = {name: value for name, value in values.items() if value is not None}
         template = {each.name: values.pop(each.name) for each in self._program.template if each.name in values}
-        struct = self.read_tiling(values.pop(self.tiling_parameter, {})) if self.tiling_parameter else GivenTiling()
+        struct = GivenTiling()
+        if self.tiling_parameter:
+            struct = self._tiling((values.pop(self.tiling_parameter, {}),), _field_names([self._program]))
         key = values.get("tiling_key", struct.launch.get("key"))
         key = None if key is None else whole_number(key, "tiling_key")
         struct.launch["key"] = key or 0
@@ -129,6 +179,7 @@ class CppKernel(CompiledKernel):
             return Argument(int(np.nan_to_num(value, posinf=0, neginf=0)), value)
 
         def block(**given: Any) -> None:
+            current().recorder.sources.compiled = self._files.contents
             bridge = Bridge([value for value in given.values() if isinstance(value, GlobalAddress)], after_call)
             for name, members in shapes.items():
                 given[name] = lists.table(list(members.values()), [pointer_to(given[member]) for member in members])
@@ -140,6 +191,11 @@ class CppKernel(CompiledKernel):
     def _structs_in(self, parameter: Parameter) -> list[str]:
         words = re.findall(r"\w+", parameter.type)
         return [name for name in self._program.structs if name.rpartition("::")[2] in words]
+
+
+def _field_names(programs: Iterable[Program]) -> list[str]:
+    declared = [fields for program in programs for fields in program.structs.values()]
+    return list(dict.fromkeys(name for fields in declared for name in fields))
 
 
 def _loaded(library: str) -> ctypes.CDLL:

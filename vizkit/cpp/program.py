@@ -1,18 +1,33 @@
 """A kernel's source file: its entry, its tiling structs, and the build that each launch needs."""
 
-import os
 import re
-from collections.abc import Iterable, Mapping
-from functools import partial
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from vizkit.cpp import compiler, project, scanning, structs
+from vizkit.cpp import compiler, kernel_types, project, scanning, structs
+from vizkit.cpp.cache import is_whole
+from vizkit.cpp.kernel_files import KernelFiles
 from vizkit.hardware import dtypes
 from vizkit.hardware.errors import InputError
 
 _C_TYPES = {"float32": "float", "float16": "half", "bfloat16": "bfloat16_t", "bool": "bool"}
 _DT_NAMES = {"float32": "DT_FLOAT", "bfloat16": "DT_BF16"}
+_A2_MACROS = {"__CCE_AICORE__": "220", "__NPU_ARCH__": "2201", "__DAV_C220_VEC__": "1", "__DAV_VEC__": "1"}
+CHIP_MACROS = {
+    "A2": _A2_MACROS,
+    "A3": _A2_MACROS,
+    "310P": {"__CCE_AICORE__": "200", "__NPU_ARCH__": "2002", "__DAV_M200__": "1"},
+    "950": {
+        "__CCE_AICORE__": "310",
+        "__NPU_ARCH__": "3510",
+        "__DAV_C310__": "1",
+        "__DAV_C310_VEC__": "1",
+        "__DAV_VEC__": "1",
+    },
+}
+# What stands before a kernel's name where it is declared, and where the driver calls it.
+_BEFORE_KERNEL = r"\bvizkit_global\b[^;{]*?\bvoid\s+|\bvizkit_global\)\)\s*|run_block\(&(?:\w+::)*"
 _DRIVER = """
 #include "vizkit/runner.h"
 extern "C" int vizkit_run(const vizkit::Argument* arguments, vizkit::Callback callback, int block, int blocks,
@@ -23,25 +38,20 @@ extern "C" int vizkit_run(const vizkit::Argument* arguments, vizkit::Callback ca
 
 
 class Program:
-    """The vendor builds a binary for each set of dtypes, tiling key and template arguments. So does this."""
+    """The vendor builds a binary for each chip, set of dtypes, tiling key and template arguments. So does this."""
 
-    def __init__(
-        self, path: str | os.PathLike[str], entry: str | None, defines: Mapping[str, Any], include_dirs: Iterable[Any]
-    ) -> None:
-        self.path = Path(path).expanduser().absolute()
-        try:
-            source = self.path.read_text("utf-8-sig", "replace")
-        except OSError as error:
-            raise InputError(f"Cannot read the kernel file {path}: {error.strerror}.") from None
-        self._folders = [self.path.parent, *_folders(include_dirs)]
-        self._defines = _defines(defines)
+    def __init__(self, files: KernelFiles, entry: str | None, defines: Mapping[str, Any], family: str) -> None:
+        self._files, self.path = files, files.path
+        source = files.text(self.path)
+        self._defines = CHIP_MACROS[family] | _defines(defines)
         quoted = str(self.path).replace("\\", "\\\\").replace('"', '\\"')
         self._source = f'#line 1 "{quoted}"\n{scanning.without_host_code(source)}\n'
         self._prelude = '#include "kernel_operator.h"\n'
         unit = self._preprocessed("", {})
         code = scanning.code_only(unit.users_code)
-        written = "".join([source, *map(project.text_of, unit.users_files)])  # with what #if tests and hides
-        headers = project.tiling_headers(self.path, self._folders)
+        files.watch(unit.users_files)
+        written = "".join([source, *map(files.text, unit.users_files)])  # with what #if tests and hides
+        headers = files.tiling_headers
         self._registered = project.registered_structs(self.path, headers)
         if generated := structs.host_structs(headers, code, self._registered.values()):
             self._prelude += f'#line 1 "tiling structs"\n{generated}'
@@ -64,8 +74,7 @@ class Program:
         self._needs_dtypes = bool(re.search(r"\b(?:ORIG_)?DTYPE_", written))
         self._mentions_key = "TILING_KEY_" in written
         self._libraries: dict[str, Path] = {}
-        if not (self._needs_key or self._needs_dtypes or self.template):
-            self.library({}, None, {})
+        self.needs_arguments = bool(self._needs_key or self._needs_dtypes or self.template)
 
     def struct_for(self, key: int | None) -> str:
         """The one that GET_TILING_DATA reads."""
@@ -85,15 +94,19 @@ class Program:
             defines["TILING_KEY_VAR"] = f"{key}ULL"
         entry = self.entry.name + (self._instance or self._template_arguments(template))
         variant = f"{entry}{defines}"
-        if variant not in self._libraries or not self._libraries[variant].exists():
+        if variant not in self._libraries or not is_whole(self._libraries[variant]):
             driver = f'#line 1 "<driver>"\n{_DRIVER.format(entry=entry)}{structs.describer(self.structs)}'
             unit = self._preprocessed(driver, defines)
-            self._libraries[variant] = compiler.build(unit)
+            self._files.watch(unit.users_files)
+            names = (each.name for each in self.entry.template)
+            instance = dict(zip(names, scanning.split_commas(entry.partition("<")[2][:-1]), strict=False))
+            kernel_types.refuse_other_cores(unit.users_code, self.name, key, instance)
+            self._libraries[variant] = compiler.build(_with_unique_names(unit))
         return self._libraries[variant]
 
     def _preprocessed(self, driver: str, defines: dict[str, str]) -> compiler.Unit:
-        text, locate = self._prelude + self._source + driver, partial(project.installed_header, self.path)
-        return compiler.preprocess(text, self._folders, defines | self._defines, locate)
+        text = self._prelude + self._source + driver
+        return compiler.preprocess(text, self._files.folders, defines | self._defines, self._files.includes)
 
     def _by_both_names(self, tensors: Mapping[str, dtypes.DType]) -> list[tuple[str, dtypes.DType]]:
         """As the entry names them, and then as the operator's definition does, which overrides."""
@@ -113,6 +126,16 @@ class Program:
         return f"<{', '.join(spelled)}>" if spelled else ""
 
 
+def _with_unique_names(unit: compiler.Unit) -> compiler.Unit:
+    """The device has no libc, so a kernel may be called exp or select. Here such a kernel needs another name."""
+    text, declared = unit.text, unit.library_code
+    kernels = scanning.global_functions(unit.users_code.replace("__attribute__((vizkit_global))", "__global__"))
+    for name in kernels:
+        if re.search(rf"(?m)^(?:__extension__|extern|inline|void|template)\b[^;{{]*?[\s*]{name}\s*[(;]", declared):
+            text = re.sub(rf"({_BEFORE_KERNEL}){name}\b", rf"\1{name}_kernel_", text)
+    return compiler.Unit(text)
+
+
 def _instantiated(entry: scanning.Entry, arguments: str) -> scanning.Entry:
     """With the template's arguments in its parameters' types, as one may be the tiling struct."""
     given = dict(zip((each.name for each in entry.template), scanning.split_commas(arguments), strict=False))
@@ -121,15 +144,6 @@ def _instantiated(entry: scanning.Entry, arguments: str) -> scanning.Entry:
         for each in entry.parameters
     )
     return entry._replace(parameters=tuple(typed))
-
-
-def _folders(include_dirs: Any) -> list[Path]:
-    given = [include_dirs] if isinstance(include_dirs, str | os.PathLike) else include_dirs
-    folders = [Path(folder).expanduser().absolute() for folder in given]
-    for folder in folders:
-        if not folder.is_dir():
-            raise InputError(f"The include folder {folder} does not exist.")
-    return folders
 
 
 def _defines(defines: Any) -> dict[str, str]:

@@ -11,6 +11,7 @@ from pathlib import Path
 from types import CodeType, FrameType
 from typing import Any
 
+from vizkit.hardware.text_files import decode_text
 from vizkit.trace import Source
 
 _PACKAGE = Path(__file__).parent.parent
@@ -32,6 +33,7 @@ class Sources:
     def __init__(self) -> None:
         self.table: list[Source] = []
         self.files: dict[str, str] = {}
+        self.compiled: dict[Path, bytes] = {}  # what a C++ kernel was built from
         self._rows: dict[tuple[str, int], int] = {}
         self._names: dict[str, str] = {}
         self._file_names = Names()
@@ -66,8 +68,8 @@ class Sources:
         if _PACKAGE in file.parents:
             name = f"{file.parent.name}/{name}"
         self._names[path] = name = self._file_names.unique(name)
-        if file.suffix != ".py" and file.is_file():  # C++, whose comments may be in any encoding
-            self.files[name] = file.read_text("utf-8-sig", "replace")
+        if file in self.compiled:
+            self.files[name] = decode_text(self.compiled[file], path)
         else:
             linecache.checkcache(path)
             self.files[name] = "".join(linecache.getlines(path))

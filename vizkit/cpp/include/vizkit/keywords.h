@@ -13,11 +13,14 @@
 #include <type_traits>
 #include <utility>
 
-#define __global__
+// Compilers ignore these attributes. vizkit/cpp finds the kernels and their types by them.
+#define __global__ __attribute__((vizkit_global))
+#define __cube__ __attribute__((vizkit_cores("__cube__")))
+#define VIZKIT_MIX(...) __attribute__((vizkit_cores(#__VA_ARGS__)))
+#define __mix__(...) VIZKIT_MIX(__mix__(__VA_ARGS__))
 #define __aicore__
 #define __vector__
 #define __host_aicore__
-#define __mix__(...)
 #define __schedmode__(...)
 #define __gm__
 #define __ubuf__
@@ -28,20 +31,12 @@
 #define __forceinline__ inline
 #define GM_ADDR uint8_t*
 
-#ifndef __CCE_AICORE__
-#define __CCE_AICORE__ 220
-#endif
-#ifndef __NPU_ARCH__
-#define __NPU_ARCH__ 2201
-#endif
-#define __DAV_C220_VEC__ 1
-
-#define ASCEND_IS_AIV constexpr(true)
-#define ASCEND_IS_AIC constexpr(false)
-#define ASCEND_IS_NOT_AIV constexpr(false)
-#define ASCEND_IS_NOT_AIC constexpr(true)
-#define KERNEL_TASK_TYPE_DEFAULT(...)
-#define KERNEL_TASK_TYPE(...)
+#define ASCEND_IS_AIV constexpr(g_coreType == AIV)
+#define ASCEND_IS_AIC constexpr(g_coreType == AIC)
+#define ASCEND_IS_NOT_AIV constexpr(g_coreType != AIV)
+#define ASCEND_IS_NOT_AIC constexpr(g_coreType != AIC)
+#define KERNEL_TASK_TYPE_DEFAULT(type) static_assert(vizkit::default_kernel_type<type>);
+#define KERNEL_TASK_TYPE(key, type) static_assert(vizkit::kernel_type_of_key<(key), type>);
 #define likely(condition) (condition)
 #define unlikely(condition) (condition)
 
@@ -71,4 +66,20 @@
 enum pipe_t { PIPE_S = 0, PIPE_V = 1, PIPE_MTE2 = 4, PIPE_MTE3 = 5, PIPE_ALL = 6 };
 enum event_t : int { EVENT_ID0, EVENT_ID1, EVENT_ID2, EVENT_ID3, EVENT_ID4, EVENT_ID5, EVENT_ID6, EVENT_ID7 };
 enum CoreType { AIC, AIV, MIX };
+#ifdef __DAV_VEC__
 constexpr int g_coreType = AIV;
+#else
+constexpr int g_coreType = MIX;  // the 310P's cores are not split into cube and vector ones
+#endif
+
+enum KernelMetaType : uint8_t {
+    KERNEL_TYPE_AIV_ONLY, KERNEL_TYPE_AIC_ONLY, KERNEL_TYPE_MIX_AIV_1_0, KERNEL_TYPE_MIX_AIC_1_0,
+    KERNEL_TYPE_MIX_AIC_1_1, KERNEL_TYPE_MIX_AIC_1_2, KERNEL_TYPE_AICORE, KERNEL_TYPE_VECTORCORE,
+    KERNEL_TYPE_MIX_AICORE, KERNEL_TYPE_MIX_VECTOR_CORE, KERNEL_TYPE_MAX
+};
+namespace vizkit {
+template <KernelMetaType type>
+constexpr bool default_kernel_type = true;
+template <uint64_t key, KernelMetaType type>
+constexpr bool kernel_type_of_key = true;
+}  // namespace vizkit

@@ -10,6 +10,7 @@ T tiling_from(const void* bytes) {
 }
 template <typename T>
 constexpr bool default_tiling = true;
+constexpr bool template_selections(const char*) { return true; }
 }  // namespace vizkit
 
 #define GET_TILING_DATA_WITH_STRUCT(Struct, name, tiling) Struct name = vizkit::tiling_from<Struct>(tiling)
@@ -33,7 +34,8 @@ constexpr bool default_tiling = true;
 
 // These list a template's instances for the vendor's build. Here the launch names the one to run.
 #define ASCENDC_TPL_ARGS_DECL(...)
-#define ASCENDC_TPL_SEL(...)
+#define VIZKIT_SELECTIONS(...) static_assert(vizkit::template_selections(#__VA_ARGS__));
+#define ASCENDC_TPL_SEL(...) VIZKIT_SELECTIONS(__VA_ARGS__)
 #define C_DT_FLOAT DT_FLOAT
 #define C_DT_FLOAT16 DT_FLOAT16
 #define C_DT_BF16 DT_BF16
