@@ -152,7 +152,7 @@ class Calls:
 
     def queues(self):
         at = asc.TPosition
-        loaded, ready = asc.TQue(at.VECIN, 2, name="loaded"), asc.TQue(at.VECOUT, 1, name="ready")
+        loaded, ready = asc.TQue(at.VECIN, 2, name="loaded"), asc.TQue(at.VECOUT, 0, name="ready")
         through = asc.TQueBind(at.VECIN, at.VECOUT, 1, name="through")
         self.pipe.init_buffer(loaded, 2, 256)
         self.pipe.init_buffer(ready, 1, 128)

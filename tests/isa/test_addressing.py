@@ -96,8 +96,8 @@ def test_the_repeat_form_follows_its_formula(dtype, mode, number, repeats, dst_s
     per_block = 32 // np.dtype(dtype).itemsize
     width, strides = 8 * per_block, (dst_strides, *src_strides)
     if mode == "counter":
-        mask = number % (4 * width)
-        lanes = [divmod(lane, width) for lane in range(mask)]
+        mask = [number % (4 * width), 0]
+        lanes = [divmod(lane, width) for lane in range(mask[0])]
     else:
         bits = number % (1 << width) if mode == "bitwise" else (1 << number % (width + 1)) - 1
         mask = [bits % 2**64, bits >> 64] if mode == "bitwise" else bits.bit_length()

@@ -41,7 +41,7 @@ from vizkit.asc.arithmetic import (
     sub_relu,
 )
 from vizkit.asc.bitmaps import compare, compare_scalar, select
-from vizkit.asc.buffers import TBuf, TPipe, TQue, TQueBind, get_tpipe_ptr
+from vizkit.asc.buffers import TBuf, TQue, TQueBind
 from vizkit.asc.copies import data_copy, data_copy_pad
 from vizkit.asc.enums import (
     CMPMODE,
@@ -85,6 +85,7 @@ from vizkit.asc.params import (
     TransDataTo5HDParams,
     UnaryRepeatParams,
 )
+from vizkit.asc.pipe import TPipe, get_tpipe_ptr, init_soc_state
 from vizkit.asc.reductions import (
     block_reduce_max,
     block_reduce_min,

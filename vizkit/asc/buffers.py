@@ -1,15 +1,20 @@
-"""TPipe hands out UB; TQue, TQueBind and TBuf are what it hands it to."""
+"""TQue, TQueBind and TBuf, which a TPipe gives UB to."""
 
-from vizkit.asc.enums import HardEvent, TPosition
+from vizkit.asc.enums import TPosition
 from vizkit.asc.tensors import LocalTensor, require_ub
 from vizkit.hardware.dtypes import DType
 from vizkit.hardware.errors import InputError
-from vizkit.sim.queues import Queue, Slot, handover_flag
+from vizkit.sim.queues import InPlaceQueue, Queue, Slot, handover_flag
 from vizkit.sim.running import current
+
+_USER_POSITIONS = {TPosition.GM, TPosition.VECIN, TPosition.VECOUT, TPosition.VECCALC}
 
 
 class TQueBind:
-    """A queue from position `src` to `dst` that holds `depth` tensors at once. `name` overrides the variable's."""
+    """A queue from position `src` to `dst` that holds `depth` tensors at once. `name` overrides the variable's.
+
+    At depth 0 it works in place: alloc_tensor and deque take a tensor instead of a dtype.
+    """
 
     def __init__(
         self,
@@ -24,34 +29,38 @@ class TQueBind:
         self._queue: Queue | None = None
 
     def alloc_tensor(self, dtype: DType | LocalTensor) -> LocalTensor:
-        """Take a free slot, which keeps its old bytes. Given a tensor in place of a dtype, point that at the slot."""
+        """Take a free slot, which keeps its old bytes. At depth 0, point the given tensor at it."""
+        self._require_form("alloc_tensor", dtype)
         return _view(self._live("AllocTensor").alloc(), dtype)
 
     def enque(
         self, tensor: LocalTensor, src_user_pos: TPosition | None = None, dst_user_pos: TPosition | None = None
     ) -> None:
         require_ub("enque", tensor)
-        flag = (
-            None
-            if src_user_pos is None or dst_user_pos is None
-            else handover_flag(src_user_pos.name, dst_user_pos.name)
-        )
-        self._live("EnQue").enque(tensor, flag)
+        self._live("EnQue").enque(tensor, self._flag_between("enque", src_user_pos, dst_user_pos))
 
     def deque(
         self, dtype: DType | LocalTensor, src_user_pos: TPosition | None = None, dst_user_pos: TPosition | None = None
     ) -> LocalTensor:
-        """Take the oldest tensor, waiting for the flag that its enque set."""
-        return _view(self._live("DeQue").deque(), dtype)
+        """Take the oldest tensor, waiting for the flag that its enque set. At depth 0, wait for the given tensor."""
+        self._require_form("deque", dtype)
+        flag, queue = self._flag_between("deque", src_user_pos, dst_user_pos), self._live("DeQue")
+        if isinstance(dtype, LocalTensor) and isinstance(queue, InPlaceQueue):
+            require_ub("deque", dtype)
+            queue.deque_in_place(dtype)
+            return dtype
+        return _view(queue.deque(flag), dtype)
 
     def free_tensor(self, tensor: LocalTensor) -> None:
         require_ub("free_tensor", tensor)
         self._live("FreeTensor").free(tensor)
 
     def free_all_event(self) -> None:
-        self._live("FreeAllEvent").release_event_ids()
+        self._require_depth("free_all_event")
+        self._live("FreeAllEvent").await_freed("FreeAllEvent")
 
     def get_tensor_count_in_que(self) -> int:
+        self._require_depth("Counting the queued tensors")
         return len(self._queue.queued) if self._queue else 0
 
     def has_tensor_in_que(self) -> bool:
@@ -61,7 +70,30 @@ class TQueBind:
         return self.get_tensor_count_in_que() < self._depth
 
     def has_idle_buffer(self) -> bool:
+        self._require_depth("has_idle_buffer")
         return self._queue is not None and any(slot.state == "FREE" for slot in self._queue.slots)
+
+    def _require_depth(self, what: str) -> None:
+        if not self._depth:
+            raise InputError(f"{what} needs a queue of depth 1 or more, and this one has depth 0.")
+
+    def _require_form(self, call: str, dtype: DType | LocalTensor) -> None:
+        if not isinstance(dtype, LocalTensor):
+            if not self._depth:
+                raise InputError(f"A queue of depth 0 works in place: give {call} a tensor, or the queue a depth.")
+        elif self._depth:
+            raise InputError(
+                f"{call} works in place only on a queue of depth 0, and this one has depth {self._depth}. "
+                "Give it a dtype, and use the tensor that it returns."
+            )
+
+    def _flag_between(self, call: str, src: TPosition | None, dst: TPosition | None) -> str | None:
+        if src is None and dst is None:
+            return None
+        self._require_depth(f"{call} with positions")
+        if src is None or dst is None or src == dst == TPosition.GM or not {src, dst} <= _USER_POSITIONS:
+            raise InputError(f"{call} takes two positions of GM, VECIN, VECOUT and VECCALC, at most one of them GM.")
+        return handover_flag(TPosition(src).name, TPosition(dst).name)
 
     def _live(self, call: str) -> Queue:
         if self._queue is None:
@@ -100,48 +132,6 @@ class TBuf:
         tensor.address += int(buf_offset)
         tensor.set_size(size)
         return tensor
-
-
-class TPipe:
-    def __init__(self) -> None:
-        self._core = current()
-        self._core.pipe = self
-
-    def init_buffer(
-        self, que: TQueBind | TBuf | None = None, num: int = 0, len: int | None = None, *, buf: TBuf | None = None
-    ) -> None:
-        """`init_buffer(queue, slots, bytes_each)` or `init_buffer(tbuf, bytes)`. Sizes round up to 32 bytes."""
-        owner, ub = buf or que, self._core.ub
-        if isinstance(owner, TQueBind) and len is not None:
-            position = owner._dst if owner._src == "GM" else owner._src
-            rows = ub.reserve(owner, owner._name, "queue", position, num, len)
-            owner._queue = Queue(self._core, rows, owner._depth, handover_flag(owner._src, owner._dst))
-        elif isinstance(owner, TBuf) and (len is None or not num):
-            (row,) = ub.reserve(owner, owner._name, "buf", owner._position, 1, num or len or 0)
-            made = self._core.recorder.buffers[row]
-            owner._slot = Slot(row, made.address, made.address + made.nbytes)
-        else:
-            raise InputError("Write init_buffer(queue, slots, bytes_each) for a queue, or init_buffer(tbuf, bytes).")
-
-    def reset(self) -> None:
-        """Wait for all pipes, and hand out UB from address 0 again."""
-        self._core.ub.reset()
-
-    destroy = reset
-
-    def fetch_event_id(self, event: HardEvent = HardEvent.V_S) -> int:
-        """The lowest free id of this flag, without taking it."""
-        return self._core.flags.fetch(event.name)
-
-    def alloc_event_id(self, event: HardEvent = HardEvent.V_S) -> int:
-        return self._core.flags.allocate(event.name)
-
-    def release_event_id(self, id: int, event: HardEvent = HardEvent.V_S) -> None:
-        self._core.flags.release(event.name, id)
-
-
-def get_tpipe_ptr() -> TPipe:
-    return current().pipe or TPipe()
 
 
 def _view(slot: Slot, dtype: DType | LocalTensor) -> LocalTensor:

@@ -119,7 +119,8 @@ def with_scalar(
         if repeat_params is None and isinstance(repeat_times, bool):  # `count, is_set_mask`
             is_set_mask = repeat_times
             repeat_times = None
-        if repeat_times is None and not is_set_mask:  # the mask register stands in for the count
+        # The mask register stands in for the count, except on a 950, whose count forms never read it.
+        if repeat_times is None and not is_set_mask and core.recorder.family != "950":
             repeat_times, repeat_params = 1, UnaryRepeatParams()
         extent = unary_extent(core, call, count if mask is None else mask, repeat_times, repeat_params, is_set_mask)
         core.issue((name, *dtypes(call, dst, src), extent, *options), (dst, src), scalar)

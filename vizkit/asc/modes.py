@@ -1,16 +1,22 @@
 """The registers that change what later instructions do: the mask, atomics and the pad value."""
 
 from collections.abc import Sequence
+from functools import partial
 from typing import Any
 
 from vizkit.asc.enums import MaskMode, TPosition
 from vizkit.hardware.dtypes import DType, float16
 from vizkit.hardware.errors import InputError
+from vizkit.isa import Form
 from vizkit.isa.addressing import Extent, Mask, Strides
-from vizkit.sim.core import FULL_MASK, Core
+from vizkit.isa.layout import REPEAT
+from vizkit.sim.core import Core
+from vizkit.sim.modes import FULL_MASK, MaskOrigin, mask_bits
 from vizkit.sim.running import current
 
 MaskArgument = int | Sequence[int] | None
+_WORD_BITS = 64
+_SET_BY_KERNEL = (MaskOrigin.SET, MaskOrigin.SET_AS_COUNT)
 
 
 def set_pad_value(padding_value: float, pos: TPosition = TPosition.MAX) -> None:
@@ -27,40 +33,6 @@ def set_deq_scale(scale: float, offset: int | None = None, sign_mode: bool | Non
     core, bits = current(), float16.to_bits(scale)
     core.signal(("SetDeqScale", ("scale", str(float16.from_bits(bits)))))
     core.modes.deq_bits = bits
-
-
-def set_mask_count() -> None:
-    """From now on a mask is the total number of elements, and repeat_times is ignored."""
-    core = current()
-    core.modes.counter, core.modes.counter_event = True, core.signal(("SetMaskCount",))
-
-
-def set_mask_norm() -> None:
-    core = current()
-    core.signal(("SetMaskNorm",))
-    core.modes.counter = False
-
-
-def reset_mask() -> None:
-    core = current()
-    core.signal(("ResetMask",))
-    core.modes.mask = FULL_MASK
-
-
-def set_vector_mask(
-    length: int | None = None,
-    *rest: Any,
-    mask_high: int = 0,
-    mask_low: int | None = None,
-    dtype: DType | None = None,
-    mode: MaskMode = MaskMode.NORMAL,
-) -> None:
-    """`(length, dtype, mode)` or `(mask_high, mask_low, dtype, mode)`: the mask for calls with is_set_mask=False."""
-    if length is not None and rest and not isinstance(rest[0], DType):
-        mask_high, mask_low = length, rest[0]
-    core = current()
-    core.modes.mask = as_mask("set_vector_mask", length if mask_low is None else (mask_low, mask_high))
-    core.signal(("SetVectorMask", ("mask", core.modes.mask)))
 
 
 def _set_atomic(operation: str, dtype: DType) -> None:
@@ -88,6 +60,52 @@ def set_atomic_none() -> None:
     core.modes.atomic = None
 
 
+def set_mask_count() -> None:
+    """From now on the mask's low word is the total number of elements, and repeat_times is ignored."""
+    core = current()
+    core.modes.counter, core.modes.counter_event = True, core.signal(("SetMaskCount",))
+
+
+def set_mask_norm() -> None:
+    core = current()
+    core.signal(("SetMaskNorm",))
+    core.modes.counter = False
+
+
+def reset_mask() -> None:
+    core = current()
+    core.modes.set_mask(FULL_MASK, MaskOrigin.RESET, core.signal(("ResetMask",)))
+
+
+def set_vector_mask(
+    length: int | None = None,
+    *rest: Any,
+    mask_high: int = 0,
+    mask_low: int | None = None,
+    dtype: DType | None = None,
+    mode: MaskMode = MaskMode.NORMAL,
+) -> None:
+    """`(length, dtype, mode)` or `(mask_high, mask_low, dtype, mode)`: the mask for calls with is_set_mask=False.
+
+    A length is written as so many one-bits, unless the mode is COUNTER. The mode does not turn counter mode on.
+    """
+    if length is not None and rest and not isinstance(rest[0], DType | MaskMode):
+        mask_high, mask_low, rest = length, rest[0], rest[1:]
+    dtype = next((each for each in rest if isinstance(each, DType)), dtype)
+    mode = next((each for each in rest if isinstance(each, MaskMode)), mode)
+    core = current()
+    mask = as_mask("set_vector_mask", length if mask_low is None else (mask_low, mask_high))
+    event = core.signal(("SetVectorMask", ("mask", mask)))
+    if isinstance(mask, tuple):
+        core.modes.set_mask(mask, MaskOrigin.SET, event)
+    elif mode == MaskMode.COUNTER:
+        core.modes.set_mask((mask, 0), MaskOrigin.SET_AS_COUNT, event)
+    elif dtype is not None and dtype.itemsize == 8 and mask == REPEAT // 8:  # a whole repeat turns every bit on
+        core.modes.set_mask(FULL_MASK, MaskOrigin.SET, event)
+    else:
+        core.modes.set_mask(mask, MaskOrigin.SET, event)
+
+
 def as_mask(call: str, mask: MaskArgument) -> Mask:
     if mask is None:
         raise InputError(f"{call} needs a count, or a mask with repeat_times and the strides.")
@@ -98,18 +116,90 @@ def as_mask(call: str, mask: MaskArgument) -> Mask:
     return mask[0], mask[1] if len(mask) == 2 else 0
 
 
-def counted(core: Core, call: str, count: MaskArgument) -> int:
-    """The extent of a count form, which leaves the mask in normal mode with every lane on."""
+def plain_count(call: str, count: MaskArgument) -> int:
     if count is None or isinstance(count, list | tuple):
         raise InputError(f"{call} needs a count, or a mask with repeat_times and the strides.")
-    core.modes.counter, core.modes.mask = False, FULL_MASK
     return count  # type: ignore[return-value]
+
+
+def counted(core: Core, call: str, count: MaskArgument) -> int:
+    """The extent of a count form. It leaves normal mode and every lane on, but on a 950 does not use the register."""
+    modes = core.modes
+    if (modes.counter or modes.mask is not FULL_MASK) and core.recorder.family != "950":
+        modes.counter = False
+        if modes.mask_origin in _SET_BY_KERNEL:
+            modes.set_mask(FULL_MASK, MaskOrigin.WIPED, core.recorder.event_count)
+        elif modes.mask is not FULL_MASK:
+            modes.set_mask(FULL_MASK, MaskOrigin.NEVER_SET)
+    return plain_count(call, count)
 
 
 def repeated(
     core: Core, call: str, mask: MaskArgument, repeat_times: int, strides: tuple[Strides, ...], is_set_mask: bool
 ) -> Extent:
-    """The extent of a repeat form."""
+    """The extent of a repeat form. In counter mode its mask is the count."""
+    modes = core.modes
     if is_set_mask:
-        core.modes.mask = as_mask(call, mask)
-    return core.modes.counter, core.modes.mask, repeat_times, strides
+        modes.set_mask(as_mask(call, mask))
+        if modes.counter:
+            _set_in_counter_mode(core, call, repeat_times)
+        elif isinstance(mask, Sequence) and len(mask) == 1:
+            core.after_issue = partial(_check_one_word, core)
+    elif modes.counter:
+        core.after_issue = partial(_check_count, core)
+    elif modes.mask_origin is not MaskOrigin.SET:
+        core.after_issue = partial(_check_lanes, core, 0 if mask is None else as_mask(call, mask))
+    return modes.counter, _count(modes.mask) if modes.counter else modes.mask, repeat_times, strides
+
+
+def _count(mask: Mask) -> int:
+    return mask[0] if isinstance(mask, tuple) else mask_bits(mask) % (1 << _WORD_BITS)
+
+
+def _set_in_counter_mode(core: Core, call: str, repeat_times: int) -> None:
+    """A repeat form sets its own mask while counter mode is on, which is often left over from earlier code."""
+    modes, mask = core.modes, core.modes.mask
+    if not isinstance(mask, tuple) and core.recorder.family == "950":  # it takes a number as the count
+        modes.set_mask((mask, 0))
+    count, related = _count(modes.mask), [modes.counter_event]
+    if not isinstance(mask, tuple) and count != mask:
+        core.after_issue = lambda form: core.fault("lanes-in-counter-mode", related, lanes=int(mask), count=int(count))
+    elif repeat_times > 1 and call != "copy":  # Copy alone still repeats in counter mode
+        core.after_issue = lambda form: core.fault(
+            "repeats-in-counter-mode", related, repeats=int(repeat_times), count=int(count)
+        )
+
+
+def _width(form: Form) -> int:
+    return REPEAT // max(operand.dtype.itemsize for operand in form.operands)
+
+
+def _check_one_word(core: Core, form: Form) -> None:
+    if _width(form) > _WORD_BITS:
+        core.fault("mask-too-short", lanes=_width(form))
+
+
+def _check_count(core: Core, form: Form) -> None:
+    """Counter mode reads the register, so that should hold a count."""
+    modes = core.modes
+    if modes.mask is FULL_MASK:
+        core.fault("count-never-set", [modes.counter_event])
+    elif not isinstance(modes.mask, tuple) and _count(modes.mask) != modes.mask:
+        related = [modes.mask_event] if modes.mask_event >= 0 else []
+        core.fault("lanes-as-count", related, lanes=int(modes.mask), count=_count(modes.mask))
+
+
+def _check_lanes(core: Core, given: Mask, form: Form) -> None:
+    """Normal mode reads a register that SetVectorMask did not fill with lanes. `given` is the ignored argument."""
+    modes, every_lane = core.modes, (1 << _width(form)) - 1
+    used, asked = mask_bits(modes.mask) & every_lane, mask_bits(given)
+    lanes = used.bit_count()
+    if modes.mask_origin is MaskOrigin.SET_AS_COUNT:
+        if _count(modes.mask) > 1:
+            core.fault("count-as-lanes", [modes.mask_event], count=int(_count(modes.mask)), lanes=lanes)
+    elif asked == used or (asked == mask_bits(modes.mask) and isinstance(given, tuple)):
+        return
+    elif modes.mask_origin is MaskOrigin.WIPED:
+        core.fault("mask-wiped", [modes.mask_event], lanes=lanes)
+    elif asked or modes.mask_origin is MaskOrigin.NEVER_SET:
+        core.fault("mask-never-set", lanes=lanes)

@@ -60,7 +60,8 @@ class Bridge:
     """Runs one block. `after_call` is told of each call, and may stop the block."""
 
     def __init__(self, tensors: Sequence[GlobalAddress], after_call: Callable[[], None]) -> None:
-        self._core, self._pipe, self._after_call = current(), asc.TPipe(), after_call
+        self._core, self._after_call = current(), after_call
+        self._dropped_pipe: int | None = None  # the source line of a TPipe that has just gone out of scope
         self._tensors = {tensor.row: tensor for tensor in tensors}
         self._texts, self._owners = _Texts(), list[Any]()
         self._source, self._error = 0, list[BaseException]()
@@ -118,6 +119,9 @@ class Bridge:
     def _serve(self, name: int, words: Any, count: int, file: int, line: int, result: Any) -> int:
         # ctypes would print an exception and carry on, so it is kept and the C++ side is told to leave.
         try:
+            if self._dropped_pipe is not None:
+                self._source, self._dropped_pipe = self._dropped_pipe, None
+                asc.get_tpipe_ptr().destroy()
             self._source = self._core.recorder.sources.row(self._texts[file], line)
             stream, call = iter(words[:count]), self._texts[name]
             arguments = [self._decode(tag, stream) for tag in stream]
@@ -237,13 +241,23 @@ class Bridge:
         return asc.LocalTensor(dtype, position, address, length, name=(found[1] or found[2]) if found else "")
 
     def _on_init_buffer(self, handle: int, *sizes: int) -> None:
-        self._pipe.init_buffer(self._owners[handle], *sizes)
+        asc.get_tpipe_ptr().init_buffer(self._owners[handle], *sizes)
 
     def _on_method(self, handle: int, method: str, *arguments: Any) -> Any:
         return getattr(self._owners[handle], method)(*arguments)
 
+    def _on_alloc_in_place(self, handle: int, dtype: dtypes.DType) -> asc.LocalTensor:
+        return self._owners[handle].alloc_tensor(asc.LocalTensor(dtype))
+
+    def _on_new_pipe(self) -> None:
+        asc.TPipe()
+
+    def _on_drop_pipe(self) -> None:
+        """The destructor's barrier is recorded only if another call follows, as a kernel's end waits for all anyway."""
+        self._dropped_pipe = self._source
+
     def _on_pipe(self, method: str, *arguments: Any) -> Any:
-        return getattr(self._pipe, method)(*arguments)
+        return getattr(asc.get_tpipe_ptr(), method)(*arguments)
 
     def _on_flag(self, call: str, source: int, target: int, event_id: int) -> None:
         flag = "_".join(asc.PipeID(pipe).name.removeprefix("PIPE_") for pipe in (source, target))

@@ -40,12 +40,12 @@ def _sync_all(rules: Rules, used_cores: int | None = None) -> Form:
     return Form("SyncAll", "sync", "S", params, sync=Sync("sync_all", "ALL", "ALL"))
 
 
-@defines("AllocTensor", "EnQue", "DeQue", "FreeTensor", "FreeAllEvent")
+@defines("AllocTensor", "EnQue", "DeQue", "FreeTensor", "FreeAllEvent", "InitSlot", "AwaitFreed")
 def _queue_call(rules: Rules, flag: str | None = None, event_id: int | None = None) -> Form:
     """Without a flag it is bookkeeping alone: a slot's first use, or a call that failed."""
     if flag is None:
         return Form(rules.name, "queue", "S", operands=_SLOT)
-    pipe, sync = _signal("set" if rules.name in ("EnQue", "FreeTensor") else "wait", flag)
+    pipe, sync = _signal("set" if rules.name in ("EnQue", "FreeTensor", "InitSlot") else "wait", flag)
     return Form(rules.name, "queue", pipe, {"flag": flag, "event_id": event_id}, _SLOT, sync=sync)
 
 
@@ -56,13 +56,13 @@ def _init_buffer(rules: Rules, slots: int, nbytes: int) -> Form:
     return Form("InitBuffer", "queue", "S", {"num": slots, "len": nbytes}, _SLOT)
 
 
-@defines("Reset")
-def _reset(rules: Rules) -> Form:
-    return Form("Reset", "sync", "S", sync=Sync("barrier", "ALL", "ALL"))
+@defines("Reset", "Destroy")
+def _end_of_pipe(rules: Rules, waits_for_all: bool = True) -> Form:
+    return Form(rules.name, "sync", "S", sync=Sync("barrier", "ALL", "ALL") if waits_for_all else None)
 
 
 @defines(
-    *("SetMaskCount", "SetMaskNorm", "ResetMask", "SetVectorMask", "SetDeqScale", "SetAtomicNone"),
+    *("SetMaskCount", "SetMaskNorm", "ResetMask", "SetVectorMask", "SetDeqScale", "SetAtomicNone", "InitSocState"),
     "Stop",  # where a C++ kernel failed with no other event to blame
 )
 def _mode(rules: Rules, *settings: tuple[str, Any]) -> Form:

@@ -1,15 +1,13 @@
 """One block running on one vector core. Both kernel languages end up here."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from typing import Any, NamedTuple, NoReturn
 
 from vizkit.hardware.chips import Chip
 from vizkit.isa import Call, Form, Memory
-from vizkit.isa.addressing import Mask
-from vizkit.isa.copies import Atomic
 from vizkit.sim.flags import Flags
 from vizkit.sim.guard import CHUNK, Guard
+from vizkit.sim.modes import Modes
 from vizkit.sim.pointers import GlobalAddress, Pointer
 from vizkit.sim.recorder import Recorder
 from vizkit.sim.running import BlockStopped
@@ -17,23 +15,6 @@ from vizkit.sim.scalars import origin_of, traced
 from vizkit.sim.ub import UnifiedBuffer
 from vizkit.trace import Fault
 from vizkit.trace.columns import DTYPE_IDS
-
-FULL_MASK = ((1 << 64) - 1,) * 2
-
-
-@dataclass(slots=True)
-class Modes:
-    """The registers that change what later instructions do. Those that can leak have the event that last set them."""
-
-    counter: bool = False
-    counter_event: int = -1
-    mask: Mask = FULL_MASK
-    atomic: Atomic = None
-    atomic_event: int = -1
-    pad_value: float | None = None  # as set_pad_value gave it, while its dtype is not known
-    pad_bits: int | None = None
-    deq_bits: int | None = None
-    kept: int = 0  # by the last GatherMask
 
 
 class Meeting(NamedTuple):
@@ -60,6 +41,7 @@ class Core:
         self.ub = UnifiedBuffer(self, Memory(chip.ub_bytes))
         self.flags = Flags(self)
         self.modes = Modes()
+        self.after_issue: Callable[[Form], None] | None = None  # checks the next instruction once it is recorded
         self.workspace: GlobalAddress | None = None
         self.sync_counts: dict[tuple[int, int], int] = {}  # software SyncAlls passed, by the place of their flags
         self.pipe: Any = None  # the kernel's TPipe
@@ -88,6 +70,9 @@ class Core:
         if mark := form.run(places, value):
             recorder.taints.pending += recorder.event_count, mark
         self._log(row, value, self.locate(3))
+        if self.after_issue is not None:
+            check, self.after_issue = self.after_issue, None
+            check(form)
         return form
 
     def signal(

@@ -54,22 +54,28 @@ class Flags:
     def release(self, flag: str, event_id: int) -> None:
         self._holders[flag][event_id % FLAG_IDS] = _FREE
 
-    def set_for_queue(self, name: str, flag: str, slot: tuple[int, int]) -> tuple[str, int, int]:
-        """Raise a flag under a free id. Returns what `wait_for_queue` needs."""
+    def free_id_for_queue(self, name: str, flag: str, slot: tuple[int, int]) -> int:
+        """With none free, the queue call of this name never returns."""
         event_id = self.lowest_free(flag)
         if event_id is None:
             self._core.signal((name,), slot)
             holders = [holder for holder in self._holders[flag] if holder is not _FREE and holder != _ALLOCATED]
             self._core.hang("no-event-id", holders, flag=flag)
+        return event_id
+
+    def hold_for_queue(self, flag: str, event_id: int) -> None:
+        """The id belongs to the last event's queue until it is released."""
+        self._holders[flag][event_id] = self._core.last_event
+
+    def set_for_queue(self, name: str, flag: str, event_id: int, slot: tuple[int, int]) -> tuple[str, int, int]:
+        """Raise a flag and hold its id. Returns what `wait_for_queue` needs."""
         event = self._holders[flag][event_id] = self._core.signal((name, flag, event_id), slot, None, _QUEUE_DEPTH)
+        if by_hand := self._raised.get((flag, event_id)):
+            self._core.fault("queue-takes-raised-flag", [by_hand[-1]])
         return flag, event_id, event
 
-    def wait_for_queue(self, name: str, raised: tuple[str, int, int] | None, slot: tuple[int, int]) -> None:
-        if raised is None:
-            self._core.signal((name,), slot)
-            return
+    def wait_for_queue(self, name: str, raised: tuple[str, int, int], slot: tuple[int, int]) -> None:
         flag, event_id, event = raised
-        self._holders[flag][event_id] = _FREE
         self._core.signal((name, flag, event_id), slot, event, _QUEUE_DEPTH)
 
     def reset(self) -> None:

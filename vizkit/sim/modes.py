@@ -5,7 +5,6 @@ from enum import Enum, auto
 
 from vizkit.isa.addressing import Mask
 from vizkit.isa.copies import Atomic
-from vizkit.sim.pointers import GlobalAddress
 
 FULL_MASK = ((1 << 64) - 1,) * 2
 
@@ -32,10 +31,10 @@ class Modes:
     mask_event: int = -1
     atomic: Atomic = None
     atomic_event: int = -1
-    pad_value: float | None = None
+    pad_value: float | None = None  # as set_pad_value gave it, while its dtype is not known
+    pad_bits: int | None = None
     deq_bits: int | None = None
     kept: int = 0  # by the last GatherMask
-    workspace: GlobalAddress | None = None
 
     def set_mask(self, mask: Mask, origin: MaskOrigin = MaskOrigin.LEFT, event: int = -1) -> None:
         self.mask, self.mask_origin, self.mask_event = mask, origin, event

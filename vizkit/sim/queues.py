@@ -17,19 +17,17 @@ class Slot:
     raised: tuple[str, int, int] | None = None  # the flag that the slot's next owner waits for
 
 
-def handover_flag(source: str, target: str) -> str | None:
-    """The flag that EnQue sets for data going from one position to the next. FreeTensor sets its reverse."""
-    if "VECIN" in (source, target) and "VECOUT" in (source, target):
-        return "MTE2_MTE3"
-    return "MTE2_V" if target == "VECIN" else "V_MTE3" if source == "VECOUT" else None
+def handover_flag(source: str, target: str) -> str:
+    """The flag that EnQue sets. Only the two memories matter, and every position but GM is in UB."""
+    return "MTE2_V" if source == "GM" else "V_MTE3" if target == "GM" else "MTE2_MTE3"
 
 
 class Queue:
-    """With no flag (a VECCALC queue) it only hands out slots."""
+    """First in, first out. Each flag takes an event id when it is set, and gives it back when it is waited for."""
 
-    def __init__(self, core: Core, rows: range, depth: int, flag: str | None) -> None:
+    def __init__(self, core: Core, rows: range, depth: int, flag: str) -> None:
         self._core, self._depth, self._flag = core, depth, flag
-        self._free_flag = None if flag is None else "_".join(reversed(flag.split("_")))
+        self._free_flag = "_".join(reversed(flag.split("_")))
         buffers = core.recorder.buffers
         self.slots = [Slot(row, buffers[row].address, buffers[row].address + buffers[row].nbytes) for row in rows]
         self.queued: deque[Slot] = deque()
@@ -44,11 +42,16 @@ class Queue:
         self._core.signal(("AllocTensor",), (slot.row, slot.address))
         self._core.hang("no-free-slot", [each.last_call for each in self.slots])
 
-    def deque(self) -> Slot:
+    def deque(self, flag: str | None = None) -> Slot:
         if not self.queued:
             self._core.signal(("DeQue",), (self.slots[0].row, self.slots[0].address))
             self._core.hang("queue-empty", [each.last_call for each in self.slots if each.state != "FREE"])
-        return self._acquire("DeQue", self.queued.popleft(), "DEQUE")
+        slot, awaited = self.queued.popleft(), flag or self._flag
+        raised = slot.raised
+        self._acquire("DeQue", slot, "DEQUE")
+        if raised is not None and raised[0] != awaited:
+            self._core.fault("other-flag-awaited", [raised[2]], awaited=awaited)
+        return slot
 
     def enque(self, tensor: Pointer, flag: str | None = None) -> None:
         if slot := self._held("EnQue", tensor, ("OCCUPIED", "DEQUE")):
@@ -65,11 +68,11 @@ class Queue:
                 self._core.fault("freed-while-queued", [enqueued])
                 self.queued.remove(slot)
 
-    def release_event_ids(self) -> None:
-        """FreeAllEvent: wait for every freed slot now, so that its id can serve another queue."""
+    def await_freed(self, name: str) -> None:
+        """Wait for every freed slot now, so that its id can serve another queue."""
         for slot in self.slots:
             if slot.state == "FREE" and slot.raised is not None:
-                self._acquire("FreeAllEvent", slot, "FREE")
+                self._acquire(name, slot, "FREE")
 
     def _held(self, name: str, tensor: Pointer, states: tuple[str, ...]) -> Slot | None:
         slot = self._by_row.get(tensor.row)
@@ -84,12 +87,48 @@ class Queue:
         return None
 
     def _acquire(self, name: str, slot: Slot, state: str) -> Slot:
-        self._core.flags.wait_for_queue(name, slot.raised, (slot.row, slot.address))
+        if slot.raised is None:
+            self._core.signal((name,), (slot.row, slot.address))
+        else:
+            self._core.flags.wait_for_queue(name, slot.raised, (slot.row, slot.address))
+            self._return_id(slot.raised[0], slot.raised[1])
         slot.state, slot.last_call, slot.raised = state, self._core.last_event, None
         return slot
 
-    def _release(self, name: str, slot: Slot, flag: str | None, state: str) -> None:
-        if flag is None:
-            self._core.signal((name,), (slot.row, slot.address))
-        slot.raised = None if flag is None else self._core.flags.set_for_queue(name, flag, (slot.row, slot.address))
+    def _release(self, name: str, slot: Slot, flag: str, state: str) -> None:
+        event_id = self._take_id(name, slot, flag)
+        slot.raised = self._core.flags.set_for_queue(name, flag, event_id, (slot.row, slot.address))
         slot.state, slot.last_call = state, self._core.last_event
+
+    def _take_id(self, name: str, slot: Slot, flag: str) -> int:
+        return self._core.flags.free_id_for_queue(name, flag, (slot.row, slot.address))
+
+    def _return_id(self, flag: str, event_id: int) -> None:
+        self._core.flags.release(flag, event_id)
+
+
+class InPlaceQueue(Queue):
+    """A queue of depth 0. It has no order, and each slot keeps an event id in both directions from InitBuffer on."""
+
+    def __init__(self, core: Core, rows: range, flag: str) -> None:
+        super().__init__(core, rows, 0, flag)
+        self._ids: dict[tuple[int, str], int] = {}
+        for slot in self.slots:
+            for direction in (flag, self._free_flag):
+                self._ids[slot.row, direction] = super()._take_id("InitSlot", slot, direction)
+            self._release("InitSlot", slot, self._free_flag, "FREE")
+            core.flags.hold_for_queue(flag, self._ids[slot.row, flag])
+
+    def deque_in_place(self, tensor: Pointer) -> None:
+        if slot := self._held("DeQue", tensor, ("FREE", "OCCUPIED", "ENQUE", "DEQUE")):
+            if slot.state != "ENQUE":
+                self._core.signal(("DeQue",), (slot.row, slot.address))
+                self._core.hang("not-queued", [slot.last_call])
+            self.queued.remove(slot)
+            self._acquire("DeQue", slot, "DEQUE")
+
+    def _take_id(self, name: str, slot: Slot, flag: str) -> int:
+        return self._ids[slot.row, flag]
+
+    def _return_id(self, flag: str, event_id: int) -> None:
+        """The slot keeps it."""

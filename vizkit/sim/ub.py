@@ -53,8 +53,7 @@ class UnifiedBuffer:
         return self._placed[key]
 
     def reset(self) -> None:
-        self._core.signal(("Reset",))
-        self._core.flags.reset()
+        """Hand out UB from address 0 again. Its bytes stay."""
         self.top = self._slots = 0
 
     def name_buffers(self) -> None:

@@ -200,7 +200,7 @@ struct Calls {
 
     void Queues() {
         TQue<TPosition::VECIN, 2> loaded;
-        TQue<TPosition::VECOUT, 1> ready;
+        TQue<TPosition::VECOUT, 0> ready;
         TQueBind<TPosition::VECIN, TPosition::VECOUT, 1> through;
         pipe.InitBuffer(loaded, 2, 256);
         pipe.InitBuffer(ready, 1, 128);

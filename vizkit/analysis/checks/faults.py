@@ -2,21 +2,14 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from typing import NamedTuple
 
 from vizkit.analysis import words
 from vizkit.analysis.checks.evidence import Evidence
 from vizkit.analysis.checks.findings import Finding
+from vizkit.analysis.checks.mask_wordings import MASK_WORDINGS
+from vizkit.analysis.checks.wording import Wording
+from vizkit.analysis.mismatch import verdict
 from vizkit.trace import Fault
-
-
-class Wording(NamedTuple):
-    code: str
-    harmful: bool
-    headline: str
-    related: str  # what the fault's other events are
-    advice: str
-
 
 _SYNC_ALL = (
     "Every block must reach each SyncAll, even one with no work. To leave the last blocks out, use the software form, "
@@ -80,6 +73,27 @@ _WORDINGS = {
         "",
         "Return each tensor to the queue that it came from.",
     ),
+    "not-queued": Wording(
+        "queue-misuse",
+        True,
+        "DeQue waits for a tensor of {queue} that is not queued",
+        "its last call",
+        "In a queue of depth 0, each DeQue needs an EnQue of the same tensor before it.",
+    ),
+    "other-flag-awaited": Wording(
+        "queue-misuse",
+        True,
+        "DeQue on {queue} waits for {awaited}, but its EnQue set {flag}, which can hang the device",
+        "queued by",
+        "Give DeQue the same two positions as EnQue.",
+    ),
+    "second-pipe": Wording(
+        "queue-misuse",
+        True,
+        "a TPipe is made while another exists, so it hands out the same UB and event ids again",
+        "",
+        "Share one TPipe, which GetTPipePtr returns, or call Destroy on the first.",
+    ),
     "too-many-slots": Wording(
         "queue-misuse",
         True,
@@ -107,6 +121,13 @@ _WORDINGS = {
         "SetFlag uses id {event_id} of {flag} while a queue holds it",
         "taken by",
         "Get ids from FetchEventID or AllocEventID.",
+    ),
+    "queue-takes-raised-flag": Wording(
+        "hang",
+        False,
+        "{call} on {queue} takes id {event_id} of {flag} while a SetFlag has it up",
+        "set by",
+        "Take an id with AllocEventID if queue calls come between SetFlag and WaitFlag.",
     ),
     "sync-all-not-reached": Wording("hang", True, "SyncAll waits for ever for {absent}", "", _SYNC_ALL),
     "sync-flags-dirty": Wording(
@@ -213,8 +234,9 @@ _WORDINGS = {
         "",
         "Nothing clamps them: the surplus spills into the next row, or past the tile. Widen the rows.",
     ),
+    **MASK_WORDINGS,
 }
-_STOPS_A_QUEUE = ("no-free-slot", "queue-empty", "no-event-id", "not-initialised")
+_STOPS_A_QUEUE = ("no-free-slot", "not-queued", "queue-empty", "no-event-id", "not-initialised")
 _STATES = {"FREE": "already free", "ENQUE": "already queued"}
 _REASONS = {
     "moves-nothing": "touched no byte",
@@ -231,14 +253,17 @@ def check(evidence: Evidence) -> Iterator[Finding]:
         repeats[fault.kind, line].append(fault)
     for (kind, _), faults in repeats.items():
         first, events, wording = faults[0], [fault.event for fault in faults], _WORDINGS[kind]
+        harmful = wording.harmful
+        if harmful is None:
+            if matches := verdict(evidence.recording).matches:
+                continue
+            harmful = matches is not None
         facts = _facts(evidence, first)
         lines = [evidence.at_event(first.event)]
         lines += [f"{wording.related}: {evidence.at_event(event)}" for event in first.related[:4] if wording.related]
         lines += [*(evidence.recording.notes if kind == "runaway" else ()), wording.advice.format(**facts)]
         headline = wording.headline.format(**facts)
-        yield evidence.finding(
-            wording.code, wording.harmful, headline, lines, events, sides=(first.event, *first.related)
-        )
+        yield evidence.finding(wording.code, harmful, headline, lines, events, sides=(first.event, *first.related))
         if kind in _STOPS_A_QUEUE:
             yield evidence.finding(
                 "hang",

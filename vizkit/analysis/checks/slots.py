@@ -12,6 +12,7 @@ from vizkit.analysis.checks.findings import Finding
 from vizkit.isa.control import FLAG_IDS
 
 _CALLS = ("", "AllocTensor", "EnQue", "DeQue", "FreeTensor")
+_REFUSALS = ("foreign-tensor", "wrong-slot-state", "not-queued")
 _ALLOC, _ENQUE, _DEQUE, _FREE = range(1, 5)
 
 
@@ -22,7 +23,7 @@ def check(evidence: Evidence) -> Iterator[Finding]:
     call = recording.per_event(
         [_CALLS.index(form.name) if form.name in _CALLS else 0 for form in recording.forms], np.int8
     )
-    refused = [fault.event for fault in recording.faults if fault.kind in ("foreign-tensor", "wrong-slot-state")]
+    refused = [fault.event for fault in recording.faults if fault.kind in _REFUSALS]
     call[refused] = 0
     events = np.flatnonzero(call)
     if not events.size:

@@ -4,7 +4,7 @@ from enum import IntEnum
 
 from vizkit.asc.arithmetic import cast, muls
 from vizkit.asc.bitmaps import compare_scalar
-from vizkit.asc.enums import CMPMODE, PipeID, RoundMode
+from vizkit.asc.enums import CMPMODE, MaskMode, PipeID, RoundMode
 from vizkit.asc.gathers import gather, gather_mask
 from vizkit.asc.groups import grouped, order_pipes
 from vizkit.asc.modes import reset_mask, set_mask_count, set_mask_norm, set_vector_mask
@@ -76,7 +76,7 @@ def _by_mask(dst: Tile, src: Tile, pattern: MaskPattern) -> None:
     _require(dst.layout is src.layout is BLayout.RowMajor, "needs row-major tiles for a mask")
     _require(dst.valid[1] == dst.cols, "writes one unbroken run, so every column of dst must be valid")
     set_mask_count()
-    set_vector_mask(cols)
+    set_vector_mask(cols, mode=MaskMode.COUNTER)
     # A repeat for each row, whose stride steps over the tile's unused columns.
     strides = GatherMaskParams(1, rows, src.cols * size // DATA_BLOCK, 0)
     gather_mask(dst.data().reinterpret_cast(src.dtype), src.data(), pattern.value, True, cols, strides)
@@ -94,10 +94,10 @@ def _by_index(dst: Tile, src: Tile, indices: Tile, tmp: Tile) -> None:
     set_mask_count()
     for row in range(rows):
         offsets, numbers = parked[row * dst.cols :], indices.data().reinterpret_cast(int32)[row * indices.cols :]
-        set_vector_mask(cols)
-        muls(offsets, numbers, size, cols, 1, UnaryRepeatParams())
+        set_vector_mask(cols, mode=MaskMode.COUNTER)
+        muls(offsets, numbers, size, [cols, 0], 1, UnaryRepeatParams())
         pipe_barrier(PipeID.PIPE_V)
-        gather(dst.data()[row * dst.cols :], src.data(), offsets.reinterpret_cast(uint32), 0, cols, 1)
+        gather(dst.data()[row * dst.cols :], src.data(), offsets.reinterpret_cast(uint32), 0, [cols, 0], 1)
 
 
 def _by_comparison(
@@ -121,7 +121,7 @@ def _by_comparison(
 
     pipe_barrier(PipeID.PIPE_V)
     set_mask_count()
-    set_vector_mask(cols)
+    set_vector_mask(cols, mode=MaskMode.COUNTER)
     for row in range(rows):
         hits, bits = dst.data()[row * dst.cols :], tmp.data()[row * tmp.cols :]
         kept = gather_mask(hits, positions[row * src.cols :], bits, True, cols, GatherMaskParams(1, 1, 8, 0))

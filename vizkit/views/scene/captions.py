@@ -38,6 +38,8 @@ def caption(form: Form) -> str:
     if form.name == "InitBuffer":
         slots = counted(form.params["num"], "slot")
         return f"reserves {slots} of {form.params['len']:,} B in UB, at {{name0}}."
+    if form.name == "Reset" and form.sync is None:
+        return "hands out UB from address 0 again, without waiting for all pipes."
     if form.sync is not None:
         return _ordering(form)
     if not form.operands:

@@ -107,7 +107,8 @@ struct Mask {
     }
     void pack(Words& words) const {
         if (!bits) return words.add(lanes);
-        words.put(LIST, 2, UNSIGNED, bits[0], UNSIGNED, length == 1 ? 0 : bits[1]);
+        if (length == 1) return words.put(LIST, 1, UNSIGNED, bits[0]);
+        words.put(LIST, 2, UNSIGNED, bits[0], UNSIGNED, bits[1]);
     }
 };
 
@@ -126,7 +127,6 @@ struct Block {
     int64_t index, count;
     void* pipe;
     uint8_t* workspace;
-    bool ub_abandoned;  // by a TPipe that went out of scope
 };
 
 // These two are defined in runner.h.

@@ -9,7 +9,9 @@ public:
     template <typename T>
     LocalTensor<T> AllocTensor(VIZKIT_SITE) { return LocalTensor<T>(send(site, "alloc_tensor", vizkit::Dtype<T>{})); }
     template <typename T>
-    void AllocTensor(LocalTensor<T>& tensor, VIZKIT_SITE) { tensor = AllocTensor<T>(site); }
+    void AllocTensor(LocalTensor<T>& tensor, VIZKIT_SITE) {
+        tensor = LocalTensor<T>(vizkit::call(site, "alloc_in_place", Handle(site), vizkit::Dtype<T>{}));
+    }
 
     template <typename T>
     bool EnQue(const LocalTensor<T>& tensor, VIZKIT_SITE) { return send(site, "enque", tensor), true; }
@@ -20,10 +22,13 @@ public:
 
     template <typename T>
     LocalTensor<T> DeQue(VIZKIT_SITE) { return LocalTensor<T>(send(site, "deque", vizkit::Dtype<T>{})); }
-    template <TPosition, TPosition, typename T>
-    LocalTensor<T> DeQue(VIZKIT_SITE) { return DeQue<T>(site); }
+    template <TPosition from, TPosition to, typename T>
+    LocalTensor<T> DeQue(VIZKIT_SITE) {
+        return LocalTensor<T>(
+            send(site, "deque", vizkit::Dtype<T>{}, VIZKIT_MEMBER(TPosition, from), VIZKIT_MEMBER(TPosition, to)));
+    }
     template <typename T>
-    void DeQue(LocalTensor<T>& tensor, VIZKIT_SITE) { tensor = DeQue<T>(site); }
+    void DeQue(LocalTensor<T>& tensor, VIZKIT_SITE) { send(site, "deque", tensor); }
 
     template <typename T>
     void FreeTensor(const LocalTensor<T>& tensor, VIZKIT_SITE) { send(site, "free_tensor", tensor); }
@@ -85,23 +90,28 @@ private:
 
 class TPipe {
 public:
-    TPipe(VIZKIT_SITE) {
+    TPipe(VIZKIT_SITE) : made_at_(site) {
         vizkit::block().pipe = this;
-        if (std::exchange(vizkit::block().ub_abandoned, false)) Reset(site);
+        vizkit::call(site, "new_pipe");
     }
-    ~TPipe() { vizkit::block().ub_abandoned |= holds_ub_; }
-    void Init() {}
+    ~TPipe() {
+        if (!destroyed_) vizkit::call(made_at_, "drop_pipe");
+    }
+    void Init(VIZKIT_SITE) { vizkit::call(site, "pipe", "init"), vizkit::block().pipe = this, destroyed_ = false; }
 
     template <typename Queue>
     bool InitBuffer(Queue& queue, int64_t slots, int64_t bytes, VIZKIT_SITE) {
-        return vizkit::call(site, "init_buffer", queue.Handle(site), slots, bytes), holds_ub_ = true;
+        return vizkit::call(site, "init_buffer", queue.Handle(site), slots, bytes), true;
     }
     template <TPosition position>
     bool InitBuffer(TBuf<position>& buffer, int64_t bytes, VIZKIT_SITE) {
-        return vizkit::call(site, "init_buffer", buffer.Handle(site), bytes), holds_ub_ = true;
+        return vizkit::call(site, "init_buffer", buffer.Handle(site), bytes), true;
     }
-    void Reset(VIZKIT_SITE) { vizkit::call(site, "pipe", "reset"), holds_ub_ = false; }
-    void Destroy(VIZKIT_SITE) { vizkit::call(site, "pipe", "destroy"), holds_ub_ = false; }
+    void Reset(VIZKIT_SITE) { vizkit::call(site, "pipe", "reset"); }
+    void Destroy(VIZKIT_SITE) { vizkit::call(site, "pipe", "destroy"), destroyed_ = true; }
+    void DestroyWithoutPipeAll(VIZKIT_SITE) {
+        vizkit::call(site, "pipe", "destroy_without_pipe_all"), destroyed_ = true;
+    }
 
     TEventID FetchEventID(HardEvent event, VIZKIT_SITE) {
         return vizkit::call(site, "pipe", "fetch_event_id", VIZKIT_MEMBER(HardEvent, event)).value;
@@ -118,7 +128,8 @@ public:
     }
 
 private:
-    bool holds_ub_ = false;
+    vizkit::Site made_at_;
+    bool destroyed_ = false;
 };
 
 }  // namespace AscendC

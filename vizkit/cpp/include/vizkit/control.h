@@ -14,7 +14,6 @@ inline int64_t GetSubBlockNum() { return 1; }
 inline int64_t GetTaskRation() { return 1; }
 inline int64_t GetTaskRatio() { return 1; }
 constexpr int16_t GetDataBlockSizeInBytes() { return 32; }
-inline void InitSocState() {}
 
 // The workspace tensor stands for the user's part alone.
 inline void SetSysWorkspace(GM_ADDR workspace) { vizkit::block().workspace = workspace; }
@@ -50,6 +49,7 @@ void DataCacheCleanAndInvalid(const Tensor<T>& dst, VIZKIT_SITE) {
 }
 
 #define VIZKIT_PLAIN(Name, name) inline void Name(VIZKIT_SITE) { vizkit::call(site, name); }
+VIZKIT_PLAIN(InitSocState, "init_soc_state")
 VIZKIT_PLAIN(SetMaskCount, "set_mask_count")
 VIZKIT_PLAIN(SetMaskNorm, "set_mask_norm")
 VIZKIT_PLAIN(ResetMask, "reset_mask")
@@ -65,8 +65,10 @@ VIZKIT_ATOMIC(SetAtomicAdd, "set_atomic_add")
 VIZKIT_ATOMIC(SetAtomicMax, "set_atomic_max")
 VIZKIT_ATOMIC(SetAtomicMin, "set_atomic_min")
 
-template <typename T, MaskMode = MaskMode::NORMAL>
-void SetVectorMask(int32_t lanes, VIZKIT_SITE) { vizkit::call(site, "set_vector_mask", lanes); }
+template <typename T, MaskMode mode = MaskMode::NORMAL>
+void SetVectorMask(int32_t length, VIZKIT_SITE) {
+    vizkit::call(site, "set_vector_mask", length, vizkit::Dtype<T>{}, VIZKIT_MEMBER(MaskMode, mode));
+}
 template <typename T, MaskMode = MaskMode::NORMAL>
 void SetVectorMask(uint64_t high, uint64_t low, VIZKIT_SITE) { vizkit::call(site, "set_vector_mask", high, low); }
 template <typename T, TPosition = TPosition::MAX>

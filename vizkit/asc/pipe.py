@@ -1,0 +1,116 @@
+"""TPipe, which hands out a core's UB and event ids. A core has one at a time."""
+
+from vizkit.asc.buffers import TBuf, TQueBind
+from vizkit.asc.enums import HardEvent
+from vizkit.hardware.dtypes import float16
+from vizkit.hardware.errors import InputError
+from vizkit.sim.core import Core
+from vizkit.sim.modes import FULL_MASK, MaskOrigin
+from vizkit.sim.queues import InPlaceQueue, Queue, Slot, handover_flag
+from vizkit.sim.running import current
+
+
+class TPipe:
+    """Making one does what init_soc_state does, and starts at address 0 of UB."""
+
+    def __init__(self) -> None:
+        core = current()
+        previous = core.pipe
+        self._attach(core)
+        _restore_modes(core, MaskOrigin.NEVER_SET)
+        if previous is not None:
+            self.init()
+            if previous._in_use:
+                core.fault("second-pipe")
+        self._in_use = True
+
+    def init(self) -> None:
+        """Hand out UB and event ids from the start again, after destroy. It waits for nothing."""
+        self._start_again()
+
+    def init_buffer(
+        self, que: TQueBind | TBuf | None = None, num: int = 0, len: int | None = None, *, buf: TBuf | None = None
+    ) -> None:
+        """`init_buffer(queue, slots, bytes_each)` or `init_buffer(tbuf, bytes)`. Sizes round up to 32 bytes."""
+        core, owner = self._core, buf or que
+        if isinstance(owner, TQueBind) and len is not None:
+            position = owner._dst if owner._src == "GM" else owner._src
+            rows = core.ub.reserve(owner, owner._name, "queue", position, num, len)
+            flag = handover_flag(owner._src, owner._dst)
+            owner._queue = Queue(core, rows, owner._depth, flag) if owner._depth else InPlaceQueue(core, rows, flag)
+            self._queues.append(owner._queue)
+        elif isinstance(owner, TBuf) and (len is None or not num):
+            (row,) = core.ub.reserve(owner, owner._name, "buf", owner._position, 1, num or len or 0)
+            made = core.recorder.buffers[row]
+            owner._slot = Slot(row, made.address, made.address + made.nbytes)
+        else:
+            raise InputError("Write init_buffer(queue, slots, bytes_each) for a queue, or init_buffer(tbuf, bytes).")
+        self._in_use = True
+
+    def reset(self) -> None:
+        """Wait for the queues' freed slots, restore the modes and start at address 0. It is no barrier on all pipes."""
+        core = self._core
+        self._await_freed_slots()
+        if core.recorder.family == "950":  # which also orders MTE3 after V, and each copying pipe after itself
+            core.signal(("WaitFlag", "V_MTE3", 0), awaited=core.signal(("SetFlag", "V_MTE3", 0)))
+            core.signal(("PipeBarrier", "MTE2"))
+            core.signal(("PipeBarrier", "MTE3"))
+        _restore_modes(core, MaskOrigin.RESET)
+        self._start_again()
+
+    def destroy(self) -> None:
+        """Wait for all pipes. Then a new TPipe may be made, or init called on this one."""
+        self._core.signal(("Destroy",))
+        self._queues, self._in_use = [], False
+
+    def destroy_without_pipe_all(self) -> None:
+        """As destroy, but wait only for the queues' freed slots."""
+        self._await_freed_slots()
+        self._queues, self._in_use = [], False
+
+    def fetch_event_id(self, event: HardEvent = HardEvent.V_S) -> int:
+        """The lowest free id of this flag, without taking it."""
+        return self._core.flags.fetch(event.name)
+
+    def alloc_event_id(self, event: HardEvent = HardEvent.V_S) -> int:
+        return self._core.flags.allocate(event.name)
+
+    def release_event_id(self, id: int, event: HardEvent = HardEvent.V_S) -> None:
+        self._core.flags.release(event.name, id)
+
+    def _attach(self, core: Core) -> None:
+        self._core, self._queues, self._in_use = core, list[Queue](), False
+        core.pipe = self
+
+    def _await_freed_slots(self) -> None:
+        for queue in self._queues:
+            queue.await_freed("AwaitFreed")
+
+    def _start_again(self) -> None:
+        self._core.signal(("Reset", False))
+        self._core.ub.reset()
+        self._core.flags.reset()
+        self._queues, self._in_use = [], True
+
+
+def get_tpipe_ptr() -> TPipe:
+    """The kernel's TPipe. A kernel that has made none gets one, and its modes stay as they are."""
+    core = current()
+    if core.pipe is None:
+        TPipe.__new__(TPipe)._attach(core)
+    return core.pipe
+
+
+def init_soc_state() -> None:
+    """Turn atomics off, and put the mask in normal mode with every lane on."""
+    core = current()
+    core.signal(("InitSocState",))
+    _restore_modes(core, MaskOrigin.RESET)
+
+
+def _restore_modes(core: Core, origin: MaskOrigin) -> None:
+    modes = core.modes
+    modes.atomic, modes.counter = None, False
+    modes.set_mask(FULL_MASK, origin)
+    if core.recorder.family == "950":
+        modes.deq_bits = float16.to_bits(1.0)
