@@ -11,13 +11,17 @@ __all__ = ["assert_clean"]
 
 
 def assert_clean(trace: Trace, *, strict: bool = False, ignore: Iterable[str] = ()) -> None:
-    """Fail, showing the findings, if the run has an error; with `strict`, a warning too. `ignore` lists codes."""
+    """Fail, showing the findings, if the run has an error; with `strict`, a warning too. `ignore` lists codes.
+
+    A run that could not be checked fails as well.
+    """
     __tracebackhide__ = True  # pytest then points at the caller
     ignored = [ignore] if isinstance(ignore, str) else list(ignore)
     findings = check(trace)
     for code in ignored:
         if code not in CODES and all(finding.code != code for finding in findings):
             raise InputError(f"There is no finding code {code!r}. {nearest(code, CODES)}")
-    failures = [each for each in findings if (strict or each.severity == "error") and each.code not in ignored]
+    serious = [each for each in findings if strict or each.severity == "error" or each.code == "unchecked"]
+    failures = [each for each in serious if each.code not in ignored]
     if failures:
         raise AssertionError("\n\n".join([f"{trace!r} is not clean.", *map(str, failures)]))

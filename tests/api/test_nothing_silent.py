@@ -10,6 +10,7 @@ import vizkit
 from tests.analysis.findings import codes, found
 from tests.kernels import gm, ub
 from vizkit import asc
+from vizkit.testing import assert_clean
 
 X = np.arange(1, 17, dtype=np.float32)
 
@@ -54,6 +55,20 @@ def test_where_they_do_not_all_fit_the_trace_is_not_called_clean(monkeypatch):
     trace = vizkit.launch(copy_then_meet, {"x": X, "y": empty()}, block_dim=2, blocks=[0])
     assert trace.blocks == (0,)
     found(trace, "unchecked", "1 of 2 blocks", severity="warning")
+    with pytest.raises(AssertionError, match="unchecked"):
+        assert_clean(trace)
+    assert_clean(trace, ignore=["unchecked"])
+
+
+def test_a_match_excuses_a_dropped_tail_only_if_the_tail_was_compared():
+    def kernel(x, y, z):
+        start = 8 * asc.get_block_idx()
+        copy(gm(x)[start:], gm(y)[start:])
+        copy(gm(x), gm(z)[2 * start :], 12)
+
+    arguments, right = {"x": X, "y": empty(), "z": empty(32)}, np.tile(np.r_[X[:12], [0] * 4], 2)
+    for options in ({"expected": {"y": X}}, {"expected": {"y": X, "z": right}, "blocks": [0]}):
+        found(vizkit.launch(kernel, arguments, block_dim=2, **options), "truncated-copy")
 
 
 def test_an_output_that_is_read_back_must_still_be_filled():

@@ -153,7 +153,7 @@ def test_a_reference_that_needs_too_much_is_not_run_and_no_match_is_claimed(monk
     assert verdict(copied(reference=lambda x: x).recording).matches
     monkeypatch.setenv("VIZKIT_MAX_TENSOR_BYTES", "16MB")
     trace = copied(reference=lambda x: pytest.fail("the reference ran"))
-    assert reports(trace) == ((None, "no expected values"), [])
+    assert reports(trace) == ((None, "not compared with the reference"), [("unchecked", 1, ())])
     assert "was not compared with the reference" in trace.notes[-1]
 
 

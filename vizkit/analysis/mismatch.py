@@ -14,6 +14,7 @@ from vizkit.trace import Recording
 from vizkit.trace.tables import TOLERANCES
 
 _PIECE = 1 << 16
+NOT_COMPARED = "The output was not compared with the reference"  # how a note begins that says why
 
 
 class Verdict(NamedTuple):
@@ -84,9 +85,16 @@ def wrong_elements(recording: Recording, name: str) -> Iterator[np.ndarray]:
                 yield start + np.flatnonzero(wrong)
 
 
+def skipped_reference(recording: Recording) -> str | None:
+    """Why the run's reference was not run, if it has one and it was not."""
+    return next((note for note in recording.notes if note.startswith(NOT_COMPARED)), None)
+
+
 def verdict(recording: Recording) -> Verdict:
     if recording.stopped:
         return Verdict(False, f"block {recording.stopped[0]} did not finish")
+    if skipped_reference(recording):
+        return Verdict(None, "not compared with the reference")
     if not recording.expected:
         return Verdict(None, "no expected values")
     if recording.lacks_partners:
@@ -99,3 +107,13 @@ def verdict(recording: Recording) -> Verdict:
         return Verdict(None, "not compared with the reference, since the traced blocks wrote no output")
     where = " where the traced blocks wrote" if recording.partial else ""
     return Verdict(True, f"matches the reference{where}")
+
+
+def outputs_are_right(recording: Recording) -> bool:
+    """Whether a broken rule is shown to be harmless: all of every output was compared, and matches."""
+    unjudged = [
+        tensor
+        for tensor in recording.outputs
+        if tensor.name not in recording.expected and not recording.is_workspace(tensor.name)
+    ]
+    return not unjudged and not recording.partial and bool(verdict(recording).matches)

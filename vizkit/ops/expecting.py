@@ -6,6 +6,7 @@ from collections.abc import Callable, Mapping
 
 import numpy as np
 
+from vizkit.analysis.mismatch import NOT_COMPARED
 from vizkit.hardware.limits import TENSOR_BYTES, admit_whole
 from vizkit.hardware.samples import SMALL_BYTES, Contents, Sample
 from vizkit.ops.operator import Job, Operator, Staged
@@ -33,7 +34,7 @@ def too_large_to_compare(nbytes: int) -> str:
     """A note for a trace of some blocks whose reference would need more whole tensors than the limit allows."""
     if nbytes <= TENSOR_BYTES.value:
         return ""
-    subject = "The output was not compared with the reference, which needs whole tensors: they take"
+    subject = f"{NOT_COMPARED}, which needs whole tensors: they take"
     return TENSOR_BYTES.exceeded(nbytes, subject)
 
 

@@ -38,6 +38,10 @@ class CompiledKernel(ABC):
         """`options` are those of sim.launch."""
 
     @abstractmethod
+    def tiling_fields(self) -> list[str]:
+        """Those of every struct that it may read its tiling as."""
+
+    @abstractmethod
     def read_tiling(self, *sources: Any) -> GivenTiling:
         """A value for `tiling_parameter`, in which later sources override earlier ones."""
 

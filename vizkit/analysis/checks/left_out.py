@@ -1,9 +1,10 @@
-"""unchecked: a trace of some blocks whose values depend on the blocks that were left out."""
+"""unchecked: what could not be judged because blocks were left out."""
 
 from collections.abc import Iterator
 
 from vizkit.analysis.checks.evidence import Evidence
 from vizkit.analysis.checks.findings import Finding
+from vizkit.analysis.mismatch import skipped_reference
 
 
 def check(evidence: Evidence) -> Iterator[Finding]:
@@ -21,3 +22,5 @@ def check(evidence: Evidence) -> Iterator[Finding]:
             [],
             count=1,
         )
+    elif reason := skipped_reference(recording):
+        yield evidence.finding("unchecked", False, "the reference was not run", [reason], [], count=1)

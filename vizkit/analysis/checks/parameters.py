@@ -9,7 +9,7 @@ from vizkit.analysis import words
 from vizkit.analysis.arrays import groups
 from vizkit.analysis.checks.evidence import Evidence
 from vizkit.analysis.checks.findings import Finding, Span
-from vizkit.analysis.mismatch import verdict
+from vizkit.analysis.mismatch import outputs_are_right
 
 
 def check(evidence: Evidence) -> Iterator[Finding]:
@@ -57,7 +57,7 @@ def _truncated(evidence: Evidence, events: np.ndarray) -> Finding:
     )
     return evidence.finding(
         "truncated-copy",
-        not verdict(recording).matches,
+        not outputs_are_right(recording),
         f"DataCopy moves whole 32-byte data blocks: {moved + dropped:,} B asked, {moved:,} B moved, {elements} dropped",
         [
             evidence.at_event(event),

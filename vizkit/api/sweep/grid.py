@@ -11,10 +11,12 @@ from typing import Any
 import numpy as np
 
 from vizkit import ops
+from vizkit.api.sweep.typos import is_text, refuse_typos
 from vizkit.hardware import chips, dtypes
 from vizkit.hardware.errors import InputError, nearest
 from vizkit.hardware.tensors import Empty, TensorSpec
 from vizkit.ops.registry import find
+from vizkit.sim.compiled import CompiledKernel
 
 MOST_CASES = 100_000
 OPTIONS = ("chip", "cores", "ub", "block_dim", "tiling_key", "seed", "auto_sync")
@@ -30,6 +32,7 @@ class Target:
     kernel: str | Callable[..., object]
     tiler: Callable[..., Any] | None = None
     reference: Callable[..., Any] | None = None
+    as_typed: tuple[str, ...] = ()  # the words that named all three on the command line
 
     @property
     def title(self) -> str:
@@ -148,7 +151,10 @@ def cases(target: Target, axes: dict[str, list[Any]], values: dict[str, Any], op
         return Case(labels, filled | {name: point[name] for name in direct}, settings)
 
     grid = [case(combination) for combination in itertools.product(*axes.values())]
-    known = _tiling_fields(target, grid) if fields else []
+    tiling = options.get("tiling")
+    known = _tiling_fields(target, grid) if fields or is_text(tiling) else []
+    if known and is_text(tiling):
+        refuse_typos(tiling, known)
     for name in fields:
         if name not in known:
             choices = dict.fromkeys([*_letters(values), *known, *arguments, *OPTIONS])
@@ -174,6 +180,8 @@ def _arguments(target: Target, values: Mapping[str, Any]) -> list[str]:
 
 
 def _tiling_fields(target: Target, grid: list[Case]) -> list[str]:
+    if isinstance(target.kernel, CompiledKernel) and target.kernel.tiling_parameter:
+        return target.kernel.tiling_fields()
     if not isinstance(target.kernel, str):
         return _parameters(target.kernel)
     fields: dict[str, Any] = {}

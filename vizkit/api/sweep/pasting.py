@@ -2,40 +2,55 @@
 
 import dataclasses
 import json
+import keyword
+import math
 import os
+import re
 import shlex
-import sys
 from collections.abc import Mapping
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from vizkit.api.sweep.grid import Case, Target, tensor_text
-from vizkit.hardware import chips
+from vizkit.api.sweep.naming import target_words
+from vizkit.hardware import chips, dtypes
 from vizkit.hardware.tensors import Empty, TensorSpec
+from vizkit.hardware.typed import read_scalar
+from vizkit.sim.compiled import CompiledKernel
+from vizkit.trace import Tiling
 
 _MOST_SPELT_OUT = 64
+_COLOURS = re.compile(r"\x1b\[[\d;]*m")
 
 
 def to_paste(target: Target, case: Case) -> str:
     values = {name: _typed(value) for name, value in case.values.items() if value is not None}
     options = {name: _typed(value) for name, value in case.options.items()}
     chip = options.pop("chip")
-    naming, chip_words = _target_words(target), _chip_words(chip, target.family)
-    sayable = all(isinstance(value, str | int | float) for value in values.values())
+    naming, chip_words = target_words(target), _chip_words(chip, target.family)
+    sayable = all(map(_survives_as_text, values.values())) and isinstance(options.get("tiling", ""), str | Mapping)
     if naming is None or chip_words is None or not sayable:
         return _python_call(target, values, options, chip)
     words = ["vizkit", "run", *naming, *(f"{name}={value}" for name, value in values.items()), *chip_words]
     for name, value in options.items():
         if name == "auto_sync":
             words += [] if value else ["--no-auto-sync"]
-        else:
+        elif value != {}:
             words += [f"--{name.replace('_', '-')}", _option_text(value)]
     return shlex.join(words)
 
 
+def _survives_as_text(value: Any) -> bool:
+    """The command line would read the word "8" as a number."""
+    if isinstance(value, str):
+        return value.isprintable() and value == value.strip() != "" and read_scalar(value) == value
+    return isinstance(value, int | float)
+
+
 def _typed(value: Any) -> Any:
+    if isinstance(value, Tiling):
+        return {"key": value.key, "block_dim": value.block_dim, "fields": dict(value.fields)}
     if isinstance(value, np.generic):
         return value.item()
     if isinstance(value, TensorSpec | Empty):
@@ -44,28 +59,13 @@ def _typed(value: Any) -> Any:
 
 
 def _option_text(value: Any) -> str:
-    value = getattr(value, "fields", value)
-    if not isinstance(value, Mapping):
-        return ",".join(map(str, value)) if isinstance(value, list) else str(value)
+    if isinstance(value, list):
+        return ",".join(map(str, value))
+    if not isinstance(value, Mapping):  # a terminal would not give a log's colours and carriage returns back
+        return "\n".join(_COLOURS.sub(" ", str(value)).splitlines())
     if all(isinstance(each, int) for each in value.values()):
         return ",".join(f"{name}={each}" for name, each in value.items())
     return json.dumps(dict(value), default=lambda each: each.tolist())
-
-
-def _target_words(target: Target) -> list[str] | None:
-    """None unless the kernel, the tiler and the reference all have names in one file that can be imported alone."""
-    if isinstance(target.kernel, str):
-        return [target.kernel]
-    module = sys.modules.get(getattr(target.kernel, "__module__", ""))
-    if module is None or module.__name__ == "__main__" or module.__package__ or not getattr(module, "__file__", None):
-        return None
-    names = {id(value): name for name, value in vars(module).items()}
-    if any(id(function) not in names for function in (target.kernel, *target.helpers.values())):
-        return None
-    path = Path(str(module.__file__))
-    path = path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path
-    helpers = [word for role, function in target.helpers.items() for word in (f"--{role}", names[id(function)])]
-    return [f"{'./' * str(path).startswith('-')}{path}:{names[id(target.kernel)]}", *helpers]
 
 
 def _chip_words(chip: chips.Chip, family: str | None) -> list[str] | None:
@@ -82,7 +82,19 @@ def _literal(value: Any) -> str | None:
     if isinstance(value, np.ndarray):
         spelt_out = 0 < value.size <= _MOST_SPELT_OUT and np.isfinite(value).all()
         return f"np.array({value.tolist()}, {value.dtype.name!r})" if spelt_out else None
-    return repr(value) if isinstance(value, str | int | float | list | dict) else None
+    if isinstance(value, float) and not math.isfinite(value):
+        return f"float('{value}')"
+    if isinstance(value, dtypes.DType):
+        return f"vizkit.asc.{value.name}"
+    if isinstance(value, np.generic):
+        return _literal(value.item())
+    if isinstance(value, Mapping):
+        entries = [f"{key!r}: {text}" for key, each in value.items() if (text := _literal(each))]
+        return f"{{{', '.join(entries)}}}" if len(entries) == len(value) else None
+    if isinstance(value, list | tuple):
+        items = [text for each in value if (text := _literal(each))]
+        return f"[{', '.join(items)}]" if len(items) == len(value) else None
+    return repr(value) if value is None or isinstance(value, str | int | float | bytes) else None
 
 
 def _python_call(target: Target, values: dict[str, Any], options: dict[str, Any], chip: chips.Chip) -> str:
@@ -92,9 +104,14 @@ def _python_call(target: Target, values: dict[str, Any], options: dict[str, Any]
         return name if (name := getattr(function, "__name__", "")).isidentifier() else role
 
     parts = [repr(target.kernel) if isinstance(target.kernel, str) else named(target.kernel, "kernel")]
+    if isinstance(target.kernel, CompiledKernel):
+        path, entry, defines, folders = target.kernel.built_from
+        build = f"{path!r}, {entry!r}, defines={_literal(defines) or 'defines'}, include_dirs={folders!r}"
+        parts = [f"vizkit.compile_kernel({build})"]
     parts += [f"{role}={named(function, role)}" for role, function in target.helpers.items()]
     for name, value in (values | options).items():
-        parts.append(f"{name}={_literal(value) or name}")
+        text = _literal(value) or name
+        parts.append(f"**{{{name!r}: {text}}}" if keyword.iskeyword(name) else f"{name}={text}")
     if chip not in chips.PRESETS.values():
         fields = ", ".join(f"{name}={value!r}" for name, value in dataclasses.asdict(chip).items())
         parts.append(f"chip=vizkit.Chip({fields})")

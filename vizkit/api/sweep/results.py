@@ -5,6 +5,7 @@ import math
 import os
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
@@ -21,6 +22,8 @@ from vizkit.trace.files import atomic_write
 
 SUFFIXES = (".csv", ".html")
 _MOST_LINES, _MOST_CLIFFS = 60, 20
+# A run's notes that say that it was not run as asked. Its other notes are about one case.
+_CAVEATS = ("Unknown in the tiling", "Missing from the tiling", "The tiling says")
 _COLORS = {"cycles": "cycles (estimate)", "block_dim": "blocks", "ub_bytes": "UB bytes"}
 
 
@@ -93,6 +96,9 @@ class Sweep:
             parts.append(_first(folded(self._axes, self.rows, self.cliffs), _MOST_LINES, "save a .csv for all"))
         if self.cliffs:
             parts.append(["Cliffs", *_first(summarised(self.cliffs), _MOST_CLIFFS, "see the map")])
+        for start in _CAVEATS:
+            if notes := [note for row in self.rows for note in row.notes if note.startswith(start)]:
+                parts.append([f"Note, in {counted(len(notes), 'case')}: {notes[0]}"])
         refused = [row for row in self.rows if row.status == "refused"]
         warned = [row for row in self.rows if row.status == "warning"]
         if refused:
@@ -117,6 +123,11 @@ class Sweep:
     @cached_property
     def _numeric(self) -> set[str]:
         return {name for name, values in self._axes.items() if is_numeric(values)}
+
+
+def name_as_typed(result: Sweep, words: Sequence[str]) -> None:
+    """Have its commands name the kernel, tiler and reference in the words that the sweep's own command did."""
+    result._target = replace(result._target, as_typed=tuple(words))
 
 
 def _elements(value: Any) -> int:

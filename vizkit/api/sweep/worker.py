@@ -8,6 +8,7 @@ import contextlib
 import os
 import pickle
 import queue
+import signal
 import subprocess
 import sys
 import threading
@@ -20,6 +21,9 @@ from vizkit.api.sweep.shipping import unpack
 from vizkit.hardware.errors import InputError
 
 _START = "import sys; sys.path.append(sys.argv[1]); from vizkit.api.sweep.worker import serve; serve()"
+# It waits for its input to close, as it does however the sweep ends, and kills the worker with all that it started.
+# A thread in the worker could not do so: native code may never hand it the interpreter.
+_WATCHDOG = 'read _; kill -s KILL -- "-$0"'
 _GONE = object()
 
 
@@ -29,6 +33,7 @@ class Worker:
     def __init__(self, packed: bytes, timeout: float | None) -> None:
         self._packed, self._timeout = packed, timeout
         self._process: subprocess.Popen[bytes] | None = None
+        self._watchdog: subprocess.Popen[bytes] | None = None
         self._lock, self._closed = threading.Lock(), False
 
     def measure(self, case: Case) -> Row:
@@ -59,6 +64,15 @@ class Worker:
                 env={"OPENBLAS_NUM_THREADS": "1", **os.environ},
                 start_new_session=True,  # Ctrl-C is for the sweep, which then ends its workers
             )
+            if os.name == "posix":
+                watch = ["/bin/sh", "-c", _WATCHDOG, str(process.pid)]
+                self._watchdog = subprocess.Popen(
+                    watch,
+                    stdin=subprocess.PIPE,
+                    stdout=subprocess.DEVNULL,
+                    stderr=subprocess.DEVNULL,
+                    start_new_session=True,
+                )
             self._requests: Any = process.stdin
             threading.Thread(target=_relay, args=(process.stdout, self._answers), daemon=True).start()
         if (problem := self._ask(self._packed, None)) is not None:
@@ -75,6 +89,11 @@ class Worker:
             process, self._process = self._process, None
             if process is None:
                 return None
+            if self._watchdog is not None:
+                self._watchdog.kill()
+                self._watchdog.communicate()
+                with contextlib.suppress(ProcessLookupError, PermissionError):  # nothing of the group is left
+                    os.killpg(process.pid, signal.SIGKILL)
             process.kill()
             with contextlib.suppress(OSError):
                 self._requests.close()

@@ -8,7 +8,8 @@ import typer
 
 import vizkit
 from vizkit.api.sweep.grid import read_range
-from vizkit.api.sweep.results import SUFFIXES
+from vizkit.api.sweep.naming import command_words
+from vizkit.api.sweep.results import SUFFIXES, name_as_typed
 from vizkit.api.trace import saved_as
 from vizkit.cli import options, terminal
 from vizkit.cli.kernels import load_target
@@ -75,6 +76,8 @@ def sweep(
             raise vizkit.InputError(f"{name} is a setting of the sweep, not a NAME=VALUE; see vizkit sweep --help")
 
     result = vizkit.sweep(kernel, **settings, **values)
+    named_helpers = {"tiler": tiler, "reference": reference}
+    name_as_typed(result, command_words(target, named_helpers, defines or (), include_dirs or ()))
     terminal.say(str(result))
     for path in outputs or ():
         result.save(path)
