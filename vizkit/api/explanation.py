@@ -12,6 +12,7 @@ from vizkit.analysis.blame import Blame, blame
 from vizkit.analysis.checks.evidence import Evidence
 from vizkit.analysis.output_sizes import printable
 from vizkit.hardware.errors import InputError, nearest
+from vizkit.hardware.raw_bits import floats_from_bits
 from vizkit.hardware.samples import as_array
 from vizkit.hardware.tensor_text import read_tensor
 from vizkit.hardware.tensors import TensorSpec
@@ -94,6 +95,7 @@ def _array(tensor: Tensor, value: Any, *, may_round: bool) -> np.ndarray:
     squeezed = tuple(length for length in spec.stored_shape if length != 1)
     if array.squeeze().shape not in (squeezed, (spec.nbytes // dtype.itemsize,)):
         raise InputError(f"{mismatch}. Give it in that shape, or flat.")
+    array = floats_from_bits(array, dtype)
     if array.dtype != dtype.numpy:
         if not ("float" in array.dtype.name if dtype.floating else array.dtype.kind in "iub"):
             raise InputError(f"{mismatch}. If it holds the raw bits, save them as a .bin file.")

@@ -11,6 +11,7 @@ from vizkit.analysis.checks.findings import Finding
 from vizkit.api.trace import Trace, recording_of
 from vizkit.hardware.chips import Chip
 from vizkit.sim.compiled import BuildArguments, CompiledKernel, launch_either
+from vizkit.trace.inputs import files_named
 from vizkit.trace.vkt import read_vkt
 
 
@@ -56,7 +57,7 @@ def run(
     """
     options: dict[str, Any] = {"tiling": tiling, "tiling_key": tiling_key, "block_dim": block_dim}
     options |= {"tiler": tiler, "reference": reference, "blocks": blocks, "auto_sync": auto_sync, "seed": seed}
-    return Trace(ops.run(target, chip=chip, **options, **arguments))
+    return Trace(ops.run(target, chip=chip, **options, **arguments), files_named(tiling, arguments))
 
 
 def launch(
@@ -76,7 +77,8 @@ def launch(
     nothing has written. Other values reach the kernel as they are.
     """
     options: dict[str, Any] = {"chip": chip, "blocks": blocks, "auto_sync": auto_sync, "seed": seed}
-    return Trace(launch_either(kernel, arguments, block_dim=block_dim, expected=expected, **options))
+    recording = launch_either(kernel, arguments, block_dim=block_dim, expected=expected, **options)
+    return Trace(recording, files_named(arguments, expected))
 
 
 def compile_kernel(

@@ -17,6 +17,7 @@ from vizkit.hardware.chips import Chip
 from vizkit.hardware.errors import InputError, nearest
 from vizkit.trace import Event, Recording, Tensor, Tiling
 from vizkit.trace.files import atomic_write
+from vizkit.trace.inputs import refuse_replacing
 from vizkit.trace.jsonl import write_jsonl
 from vizkit.trace.vkt import write_vkt
 
@@ -50,8 +51,9 @@ class Arrays(Mapping[str, np.ndarray]):
 class Trace:
     """What one launch did. In a notebook it shows as the player. `recording` is internal and may change."""
 
-    def __init__(self, recording: Recording) -> None:
+    def __init__(self, recording: Recording, input_files: frozenset[str] = frozenset()) -> None:
         self.recording = recording
+        self._input_files = input_files
 
     @property
     def events(self) -> Sequence[Event]:
@@ -164,6 +166,7 @@ class Trace:
     def save(self, path: str | os.PathLike[str]) -> None:
         """By suffix: .vkt (the trace), .html (the offline player), .jsonl (the events) or .json (for Perfetto)."""
         write = _WRITERS[saved_as(path)]
+        refuse_replacing(path, self._input_files)
         with atomic_write(path) as file:
             write(self, file)
 

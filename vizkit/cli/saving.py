@@ -1,13 +1,15 @@
 """The files that `run` and `check` write, and the options that say where the player opens."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
 import vizkit
 from vizkit.api.trace import saved_as
 from vizkit.cli import terminal
+from vizkit.trace.files import refuse_unwritable
+from vizkit.trace.inputs import files_named, refuse_replacing
 
 Outputs = Annotated[
     list[Path] | None,
@@ -27,6 +29,16 @@ ShowEvent = Annotated[
 ShowHit = Annotated[
     int | None, typer.Option("--show-hit", metavar="N", help="Which scalar access of --show-event to open on.")
 ]
+
+
+def refuse_bad_outputs(paths: list[Path] | None, *arguments: Any) -> None:
+    """`arguments` are the command's own. No file that they name, or that is its standard input, may be replaced."""
+    inputs = files_named(*arguments)
+    if "-" in arguments:
+        inputs |= {"/dev/stdin"}
+    for path in paths or ():
+        refuse_replacing(path, inputs)
+        refuse_unwritable(path)
 
 
 class Saver:

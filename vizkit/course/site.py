@@ -16,13 +16,15 @@ from plotly.offline import get_plotlyjs
 from pygments.formatters import HtmlFormatter
 
 from vizkit.course.working_copy import course_notebooks
-from vizkit.trace.files import write_text
+from vizkit.hardware.errors import InputError
+from vizkit.trace.files import refuse_foreign, write_text
 from vizkit.views.display import html_page
 
 _PLOTLY = "application/vnd.plotly.v1+json"
 _NAVIGATION = '<nav><a href="index.html">The course</a> <a href="glossary.html">Glossary</a></nav>'
+_HEADING = "<h1>From no Ascend at all to production kernels</h1>"
 _INTRODUCTION = (
-    "<h1>From no Ascend at all to production kernels</h1><p>Every picture is a real run on a simulated vector core, "
+    f"{_HEADING}<p>Every picture is a real run on a simulated vector core, "
     "and plays right here. To change the code and do the exercises, run <code>make lab</code>. "
     'The <a href="gallery/index.html">gallery</a> has every operator\'s examples.</p>'
 )
@@ -30,6 +32,13 @@ _INTRODUCTION = (
 
 def write_site(folder: Path, notebooks: list[Path]) -> Path:
     """Write a page for each notebook, and index.html, whose path is returned. The gallery belongs in gallery/."""
+    index = folder / "index.html"
+    refuse_foreign(index, _HEADING)
+    for path in notebooks:
+        refuse_foreign(folder / f"{path.stem}.html", _NAVIGATION)
+    if not index.exists():  # beside our index, another version of the script is ours too
+        refuse_foreign(folder / "plotly.min.js", get_plotlyjs())
+
     style = Path(__file__).with_name("site.css").read_text("utf-8") + _code_colors()
     write_text(folder / "plotly.min.js", get_plotlyjs())
     entries = []
@@ -38,7 +47,6 @@ def write_site(folder: Path, notebooks: list[Path]) -> Path:
         title, question = _opening(notebook)
         write_text(folder / f"{path.stem}.html", html_page(title, _NAVIGATION + _body(notebook), style))
         entries.append(f'<a class="lesson" href="{path.stem}.html"><b>{escape(title)}</b>{escape(question)}</a>')
-    index = folder / "index.html"
     write_text(index, html_page("The vizkit course", f"<main>{_INTRODUCTION}{''.join(entries)}</main>", style))
     return index
 
@@ -78,4 +86,7 @@ def _code_colors() -> str:
 
 if __name__ == "__main__":
     (name,) = sys.argv[1:]
-    print(f"Read the course: {write_site(Path(name), course_notebooks()).resolve().as_uri()}")
+    try:
+        print(f"Read the course: {write_site(Path(name), course_notebooks()).resolve().as_uri()}")
+    except InputError as error:
+        sys.exit(str(error))

@@ -8,6 +8,7 @@ import numpy as np
 
 from vizkit.hardware.chips import MAX_CORES
 from vizkit.hardware.errors import InputError, nearest
+from vizkit.hardware.raw_bits import floats_from_bits
 from vizkit.hardware.samples import Given, Sample, given, numpy_view
 from vizkit.hardware.tensor_text import names_a_tensor, read_tensor
 from vizkit.hardware.tensors import Empty, TensorSpec
@@ -46,6 +47,8 @@ def bound(kernel: Callable[..., object], title: str, arguments: Mapping[str, Any
                 raise InputError(
                     f"{name} is a GlobalAddress, so it needs an array or a TensorSpec, not a {type(value).__name__}."
                 )
+        elif name in named and named[name].annotation in (int, float, "int", "float") and isinstance(value, str):
+            raise InputError(f"{name} must be one plain number, such as 2048, not {value!r}.")
     return values
 
 
@@ -106,6 +109,10 @@ def _expected(value: Any, tensor: Tensor) -> Expected:
         raise InputError(
             f"expected[{tensor.name!r}] is {values.dtype}{list(values.shape)}, but {tensor.name} is {tensor.spec}."
         )
+    try:
+        values = floats_from_bits(values, tensor.spec.dtype)
+    except InputError as error:
+        raise InputError(f"expected[{tensor.name!r}]: {error}") from None
     promised = ~np.ma.getmaskarray(value).reshape(shape) if np.ma.isMaskedArray(value) else None
     if tensor.spec.dtype.floating:
         with np.errstate(over="ignore"):

@@ -8,7 +8,7 @@ from html import escape
 from pathlib import Path
 
 from vizkit.trace import Recording
-from vizkit.trace.files import write_text
+from vizkit.trace.files import refuse_foreign, write_text
 from vizkit.views.display import Player, html_page
 
 # Group, name, description, verdict and recording.
@@ -32,10 +32,16 @@ h3 { margin: 12px 16px 4px; font-size: 16px; }
 .card .verdict { margin-top: auto; color: inherit; font-size: 12px; font-weight: 600; }
 .back { padding: 10px 14px 0; }
 """
+_HEADING = "<h1>See inside an Ascend kernel</h1>"
 _INTRODUCTION = (
-    "<h1>See inside an Ascend kernel</h1><p>Each picture is a real run on a simulated vector core. Open one to watch "
+    f"{_HEADING}<p>Each picture is a real run on a simulated vector core. Open one to watch "
     "the data move between global memory, each core's unified buffer and the vector lanes, step by step.</p>"
 )
+_BACK = '<p class="back"><a href="index.html">All examples</a>'
+
+
+def refuse_foreign_index(folder: str | os.PathLike[str]) -> None:
+    refuse_foreign(Path(folder).expanduser() / "index.html", _HEADING)
 
 
 def _file_name(group: str, name: str, taken: set[str]) -> str:
@@ -49,12 +55,15 @@ def _file_name(group: str, name: str, taken: set[str]) -> str:
 def write_gallery(folder: str | os.PathLike[str], entries: Iterable[Entry]) -> Path:
     """Write a page for each entry, and index.html, whose path is returned."""
     root, taken = Path(folder).expanduser(), {"index"}
+    pages = {_file_name(entry[0], entry[1], taken): entry for entry in entries}
+    refuse_foreign_index(root)
+    for file_name in pages:
+        refuse_foreign(root / file_name, _BACK)
+
     cards: dict[str, str] = {}
-    for group, name, description, verdict, recording in entries:
-        player, file_name = Player(recording), _file_name(group, name, taken)
-        back = (
-            f'<p class="back"><a href="index.html">All examples</a> / <b>{escape(name)}</b>: {escape(description)}</p>'
-        )
+    for file_name, (group, name, description, verdict, recording) in pages.items():
+        player = Player(recording)
+        back = f"{_BACK} / <b>{escape(name)}</b>: {escape(description)}</p>"
         write_text(root / file_name, html_page(f"{group}: {name} · vizkit", back + player.fragment(), _STYLE))
         cards[group] = cards.get(group, "") + (
             f'<a class="card" href="{file_name}">'

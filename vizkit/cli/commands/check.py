@@ -30,6 +30,7 @@ def check(
     vizkit check run.vkt -o part.html --show-event 900000
     """
     saver = saving.Saver(outputs, show_block, show_event, show_hit)
+    saving.refuse_bad_outputs(outputs, path, actual, golden)
     judge = Judge(actual, golden, rtol, atol)
     trace = judge.held_to_tolerances(vizkit.load(path))
     with contextlib.redirect_stdout(sys.stderr if as_json else sys.stdout):

@@ -21,8 +21,9 @@ def demo(
 
     Each result is compared with the operator's NumPy reference.
     """
-    from vizkit.views.gallery import write_gallery  # views load on use
+    from vizkit.views.gallery import refuse_foreign_index, write_gallery  # views load on use
 
+    refuse_foreign_index(folder)
     entries, went_wrong = [], False
     for operator in [find(name) for name in dict.fromkeys(names or operators())]:
         terminal.say(f"{operator.name}: {operator.summary}")

@@ -61,6 +61,7 @@ def run(
     vizkit run add.cpp:add_custom x=2048:fp16 y=2048:fp16 z=out:2048:fp16 --tiling log.txt
     """
     saver = saving.Saver(outputs, show_block, show_event, show_hit)
+    saving.refuse_bad_outputs(outputs, target, words, tiler, reference, tiling, expected, actual, golden)
     judge = Judge(actual, golden, rtol, atol)
     launch: dict[str, Any] = {"blocks": read_indices(blocks), "seed": seed, "auto_sync": auto_sync}
     launch |= {"tiling": read_tiling_option(tiling), "tiling_key": tiling_key, "block_dim": block_dim}
