@@ -1,5 +1,6 @@
 """The registers that copies read and leave, and what each chip's copies can take."""
 
+import numpy as np
 import pytest
 
 from tests.isa.bench import full, iota, run, same
@@ -18,6 +19,18 @@ def test_a_copy_with_is_pad_replaces_the_pad_value():
         padded(ub[8:], gm, False)
 
     same(run(body, ub=full(16), gm=iota(1, first=1)).ub, [7, 1, 7, 7, 7, 7, 7, 7] * 2)
+
+
+@pytest.mark.parametrize(
+    ("given", "value", "copied", "bits"),
+    [("int32", -1, "float16", 0xFFFF), ("float32", 1.0, "float16", 0), ("float16", -2.0, "float16", 0xC000)],
+)
+def test_the_pad_register_holds_bits(given, value, copied, bits):
+    def body(ub, gm):
+        asc.set_pad_value(value, dtype=getattr(asc, given))
+        padded(ub, gm, False)
+
+    assert run(body, ub=full(16, copied), gm=iota(1, copied)).ub.view(np.uint16)[0] == bits
 
 
 def test_a_value_left_in_the_register_is_no_fault_of_an_8_byte_copy():

@@ -9,6 +9,7 @@ from vizkit.hardware.dtypes import DType, float16
 from vizkit.hardware.errors import InputError
 from vizkit.isa import Form
 from vizkit.isa.addressing import Extent, Mask, Strides
+from vizkit.isa.copies import pad_bits
 from vizkit.isa.layout import REPEAT
 from vizkit.sim.core import Core
 from vizkit.sim.modes import FULL_MASK, MaskOrigin, mask_bits
@@ -19,11 +20,15 @@ _WORD_BITS = 64
 _SET_BY_KERNEL = (MaskOrigin.SET, MaskOrigin.SET_AS_COUNT)
 
 
-def set_pad_value(padding_value: float, pos: TPosition = TPosition.MAX) -> None:
-    """What data_copy_pad's left and right padding holds when is_pad is False."""
+def set_pad_value(padding_value: float, pos: TPosition = TPosition.MAX, dtype: DType | None = None) -> None:
+    """What data_copy_pad's left and right padding holds when is_pad is False, until a copy with is_pad replaces it.
+
+    The register holds the bits of a `dtype`, which is C++'s T. Without one, each copy takes the value as its own type.
+    """
     core = current()
     core.signal(("SetPadValue", ("padding_value", str(padding_value))))
-    core.modes.pad_value = padding_value
+    core.modes.pad_value = padding_value if dtype is None else None
+    core.modes.pad_bits = None if dtype is None else pad_bits(dtype, padding_value)
 
 
 def set_deq_scale(scale: float, offset: int | None = None, sign_mode: bool | None = None) -> None:

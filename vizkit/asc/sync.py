@@ -43,8 +43,8 @@ def sync_all(
     """
     core = current()
     if isinstance(gm_workspace, bool):  # sync_all(is_aiv_only)
-        gm_workspace, is_aiv_only = None, gm_workspace
-    if gm_workspace is None and ub_workspace is None and not used_cores:
+        sync_all(is_aiv_only=gm_workspace)
+    elif gm_workspace is None and ub_workspace is None and not used_cores:
         core.signal(("SyncAll",))
         if not is_aiv_only:
             core.hang("no-cube-cores")

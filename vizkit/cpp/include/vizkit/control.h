@@ -71,8 +71,10 @@ void SetVectorMask(int32_t length, VIZKIT_SITE) {
 }
 template <typename T, MaskMode = MaskMode::NORMAL>
 void SetVectorMask(uint64_t high, uint64_t low, VIZKIT_SITE) { vizkit::call(site, "set_vector_mask", high, low); }
-template <typename T, TPosition = TPosition::MAX>
-void SetPadValue(T value, VIZKIT_SITE) { vizkit::call(site, "set_pad_value", value); }
+template <typename T, TPosition position = TPosition::MAX>
+void SetPadValue(T value, VIZKIT_SITE) {
+    vizkit::call(site, "set_pad_value", value, VIZKIT_MEMBER(TPosition, position), vizkit::Dtype<T>{});
+}
 inline void SetDeqScale(half scale, VIZKIT_SITE) { vizkit::call(site, "set_deq_scale", scale); }
 
 inline void Trap(VIZKIT_SITE) { vizkit::fail("Trap()", site); }
