@@ -154,3 +154,9 @@ def test_in_a_sweep_only_the_tiler_can_refuse_an_input():
     result = vizkit.sweep(kernel, tiler=tile, over={"n": range(5)}, workers=1)
     assert [row.status for row in result.rows] == ["refused", "error", "error", "error", "ok"]
     assert "The tiler chose 0 blocks" in result.smallest_failure.message
+
+
+def test_a_case_that_is_too_large_to_run_fails_the_sweep(monkeypatch):
+    monkeypatch.setenv("VIZKIT_MAX_EVENTS", "500")
+    result = vizkit.sweep("segsum", x="1x1xT:fp32", over={"T": [0, 2, 2000]}, workers=1)
+    assert [(row.status, *row.codes) for row in result.rows] == [("refused",), ("ok",), ("error", "not-run")]

@@ -1,4 +1,4 @@
-"""The error that bad input raises, and the two kinds of it that a sweep tells apart."""
+"""The error that bad input raises, and the kinds of it that a sweep tells apart."""
 
 import difflib
 from collections.abc import Iterable
@@ -10,6 +10,10 @@ class InputError(ValueError):
 
 class RefusedInputError(InputError):
     """A user's tiler does not take this input, or the input cannot be read. The kernel is not to blame."""
+
+
+class LimitError(InputError):
+    """The job is sound, but larger than a limit allows."""
 
 
 class CodeError(InputError):

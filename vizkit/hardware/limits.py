@@ -3,7 +3,7 @@
 import os
 from typing import NamedTuple
 
-from vizkit.hardware.errors import InputError
+from vizkit.hardware.errors import InputError, LimitError
 from vizkit.hardware.typed import parse_bytes
 
 
@@ -26,7 +26,7 @@ class Limit(NamedTuple):
     def admit(self, size: int, subject: str, advice: str = "") -> None:
         """`subject` leads up to the size, as in "x takes"."""
         if size > self.value:
-            raise InputError(self.exceeded(size, subject, advice))
+            raise LimitError(self.exceeded(size, subject, advice))
 
     def exceeded(self, size: int, subject: str, advice: str = "") -> str:
         return (

@@ -7,7 +7,7 @@ from typing import Any
 from vizkit import ops
 from vizkit.analysis.timeline import timeline
 from vizkit.api.sweep.grid import Case, Target
-from vizkit.hardware.errors import CodeError, InputError, RefusedInputError
+from vizkit.hardware.errors import CodeError, InputError, LimitError, RefusedInputError
 
 STATUSES = ("ok", "warning", "error", "hung", "crashed", "refused")
 FAILURES = ("error", "hung", "crashed")
@@ -41,6 +41,8 @@ def measure(target: Target, case: Case, plan_only: bool) -> Row:
         if error.__cause__ is None:
             return Row(case.point, "error", ("bad-result",), str(error))
         return Row(case.point, "crashed", (type(error.__cause__).__name__,), str(error))
+    except LimitError as error:
+        return Row(case.point, "error", (NOT_RUN,), str(error))
     except InputError as error:
         if isinstance(target.kernel, str) or isinstance(error, RefusedInputError):
             return Row(case.point, "refused", message=str(error))
