@@ -65,6 +65,8 @@ class Core:
                 recorder.links.pending += recorder.event_count, -1, origin
         for position, place in enumerate(places):
             operands += place.row, place.address
+            if place.address + form.operands[position].layout.high > place.end and place.memory is self.ub.memory:
+                recorder.overhangs.pending += recorder.event_count, position, -1, place.end
             if place.origin:
                 recorder.links.pending += recorder.event_count, position, place.origin
         if mark := form.run(places, value):
@@ -140,6 +142,9 @@ class Core:
         recorder = self.recorder
         dtype, source = DTYPE_IDS[tensor.dtype.name], self.locate(4)
         recorder.hits.pending += tensor.row, address, dtype, mark, bits, source, value_origin, origin
+        if address + tensor.dtype.itemsize > tensor.end and tensor.memory is self.ub.memory:
+            event = recorder.event_count - (recorder.open_run == recorder.event_count)  # the run that it joins
+            recorder.overhangs.pending += event, -1, recorder.hit_count, tensor.end
         recorder.hit_count += 1
         if recorder.open_run != recorder.event_count:
             recorder.open_run = recorder.event_count + 1

@@ -18,6 +18,7 @@ from vizkit.trace.columns import (
     JoinColumns,
     LinkColumns,
     OperandColumns,
+    OverhangColumns,
     TaintColumns,
 )
 
@@ -58,6 +59,7 @@ class Recorder:
         self.hits = Table(TYPECODES[HitColumns])
         self.links = Table(TYPECODES[LinkColumns])
         self.taints = Table(TYPECODES[TaintColumns])
+        self.overhangs = Table(TYPECODES[OverhangColumns])
         self._joins = Table(TYPECODES[JoinColumns])
         self._contexts = Table("qiiii")  # from this event on: block, tile, labels, group
         self._label_rows: dict[tuple[tuple[str, ...], tuple[Any, ...]], int] = {((), ()): 0}
@@ -86,7 +88,16 @@ class Recorder:
         return -self._join_count
 
     def flush(self) -> None:
-        for table in (self.events, self.operands, self.hits, self.links, self.taints, self._joins, self._contexts):
+        for table in (
+            self.events,
+            self.operands,
+            self.hits,
+            self.links,
+            self.taints,
+            self.overhangs,
+            self._joins,
+            self._contexts,
+        ):
             table.flush()
 
     def tile_of_last_event(self, block: int) -> int:
@@ -115,6 +126,7 @@ class Recorder:
             "links": LinkColumns(*self.links.arrays()),
             "joins": JoinColumns(*self._joins.arrays()),
             "taints": TaintColumns(*self.taints.arrays()),
+            "overhangs": OverhangColumns(*self.overhangs.arrays()),
             "forms": self.forms,
             "buffers": self.buffers,
             "sources": self.sources.table,

@@ -61,6 +61,15 @@ class TaintColumns(NamedTuple):
     mark: np.ndarray
 
 
+class OverhangColumns(NamedTuple):
+    """The UB accesses that pass the end of the view they were made through."""
+
+    event: np.ndarray
+    operand: np.ndarray  # -1 for a scalar access
+    hit: np.ndarray  # -1 for an operand
+    end: np.ndarray  # the view's, from the start of UB
+
+
 # The array module's code for each column's type, in field order.
 TYPECODES: dict[type, str] = {
     EventColumns: "iiqiiii",
@@ -69,6 +78,7 @@ TYPECODES: dict[type, str] = {
     LinkColumns: "ibi",
     JoinColumns: "ii",
     TaintColumns: "ib",
+    OverhangColumns: "ibiq",
 }
 
 # Saved traces hold positions in this list: add to its end only.

@@ -14,7 +14,7 @@ from vizkit.trace.tables import Buffer, Source
 def check_consistent(recording: Recording) -> None:
     """Raises ValueError, naming the table that does not fit."""
     columns, operands, hits, links = recording.columns, recording.operands, recording.hits, recording.links
-    for table in (columns, operands, hits, links, recording.joins, recording.taints):
+    for table in (columns, operands, hits, links, recording.joins, recording.taints, recording.overhangs):
         _require(len({column.size for column in table}) == 1, f"the lengths of {type(table).__name__}")
     for kind, rows in ((Buffer, recording.buffers), (Source, recording.sources)):
         types = tuple(get_type_hints(kind).values())
@@ -47,7 +47,7 @@ def check_consistent(recording: Recording) -> None:
         ("buffers", np.r_[operands.buffer, hits.buffer], 0, len(recording.buffers)),
         ("dtypes", hits.dtype, 0, len(HIT_DTYPES)),
         ("origins", np.r_[hits.value_origin, hits.address_origin, links.origin, *recording.joins], *origins),
-        ("links", np.r_[links.event, recording.taints.event], 0, events),
+        ("links", np.r_[links.event, recording.taints.event, recording.overhangs.event], 0, events),
         ("faults", [event for fault in recording.faults for event in (fault.event, *fault.related)], 0, events),
     ]
     for name, values, low, high in references:

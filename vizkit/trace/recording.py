@@ -11,7 +11,15 @@ from vizkit.hardware.chips import Chip
 from vizkit.hardware.errors import InputError
 from vizkit.hardware.typed import whole_number
 from vizkit.isa import Form
-from vizkit.trace.columns import EventColumns, HitColumns, JoinColumns, LinkColumns, OperandColumns, TaintColumns
+from vizkit.trace.columns import (
+    EventColumns,
+    HitColumns,
+    JoinColumns,
+    LinkColumns,
+    OperandColumns,
+    OverhangColumns,
+    TaintColumns,
+)
 from vizkit.trace.events import Events
 from vizkit.trace.tables import Buffer, Expectations, Expected, Fault, Source, Tensor, Tiling
 
@@ -46,6 +54,7 @@ class Recording:
     links: LinkColumns
     joins: JoinColumns
     taints: TaintColumns
+    overhangs: OverhangColumns
 
     def __len__(self) -> int:
         return self.columns.form.size

@@ -20,7 +20,7 @@ from vizkit.trace.recording import Recording
 from vizkit.trace.stored_tensors import load_tensor, store_tensor
 from vizkit.trace.tables import Buffer, Fault, Source, Tiling
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 _HEADER = "trace.json"
 _PLAIN = ("title", "family", "block_dim", "auto_sync", "operator", "arguments", "files", "labels", "groups")
 _TUPLES = ("blocks", "notes", "stopped")
@@ -31,6 +31,7 @@ _COLUMNS: dict[str, Any] = {
     "links": columns.LinkColumns,
     "joins": columns.JoinColumns,
     "taints": columns.TaintColumns,
+    "overhangs": columns.OverhangColumns,
 }
 
 
@@ -107,7 +108,10 @@ def _recording(header: dict[str, Any], archive: zipfile.ZipFile) -> Recording:
     fields: dict[str, Any] = {name: header[name] for name in _PLAIN} | {name: tuple(header[name]) for name in _TUPLES}
     for table, kind in _COLUMNS.items():
         codes = zip(kind._fields, columns.TYPECODES[kind], strict=True)
-        fields[table] = kind(*(array(f"{table}/{field}", code) for field, code in codes))
+        if table == "overhangs" and header["version"] == 1:  # format 1 has no such table
+            fields[table] = kind(*(np.empty(0, code) for _, code in codes))
+        else:
+            fields[table] = kind(*(array(f"{table}/{field}", code) for field, code in codes))
     recording = Recording(
         **fields,
         chip=Chip(**header["chip"]),

@@ -16,6 +16,7 @@ from vizkit.analysis.checks import (
     scalar_cache,
     slots,
     undefined,
+    view_overruns,
 )
 from vizkit.analysis.checks.evidence import Evidence
 from vizkit.analysis.checks.findings import Finding
@@ -32,6 +33,7 @@ _CHECKS: tuple[Check, ...] = (
     overlaps.check,
     bounds.check,
     overruns.check,
+    view_overruns.check,
     slots.check,
     pipe_races.check,
     core_races.check,

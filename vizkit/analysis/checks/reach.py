@@ -1,7 +1,7 @@
 """Whether some bytes matter: replay with them marked, and see if the mark reaches GM or the scalar unit."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 
 import numpy as np
 
@@ -11,20 +11,34 @@ from vizkit.trace import Replay
 from vizkit.trace.replay import needed_events
 
 _FIRST_MARK = Mark.OUTSIDE + 1
+_Bytes = Callable[[int], np.ndarray]  # the UB addresses to mark for an access
 
 
-def harmful(accesses: Accesses, overruns: Sequence[np.ndarray], *, whole: bool = False) -> set[int]:
-    """Which of these groups of accesses have an effect, through their bytes beyond the buffer or else through all."""
+def harmful(
+    accesses: Accesses,
+    overruns: Sequence[np.ndarray],
+    *,
+    whole: bool = False,
+    chosen: Mapping[int, np.ndarray] | None = None,
+) -> set[int]:
+    """Which of these groups of accesses have an effect.
+
+    That is through their bytes beyond the buffer; or with `whole` through all; or through those `chosen` for each.
+    """
+
+    def bytes_of(row: int) -> np.ndarray:
+        return _stray_bytes(accesses, row, whole) if chosen is None else chosen[row]
+
     # A higher mark hides a lower, so look again after each find.
     found = set(range(255 - _FIRST_MARK, len(overruns)))  # too many to tell apart
     while (left := {at: rows for at, rows in enumerate(overruns) if at not in found}) and (
-        more := _replay(accesses, left, whole)
+        more := _replay(accesses, left, bytes_of)
     ):
         found |= more
     return found
 
 
-def _replay(accesses: Accesses, overruns: dict[int, np.ndarray], whole: bool) -> set[int]:
+def _replay(accesses: Accesses, overruns: dict[int, np.ndarray], bytes_of: _Bytes) -> set[int]:
     recording, replay = accesses.recording, Replay(accesses.recording, keep=())
     strays: dict[int, dict[int, int]] = defaultdict(dict)
     for group, rows in overruns.items():
@@ -38,19 +52,21 @@ def _replay(accesses: Accesses, overruns: dict[int, np.ndarray], whole: bool) ->
             for row in accesses.of_event(event).tolist():
                 replay.run_hit(accesses.hit.item(row))
                 if row in own:
-                    ub.marks[_stray_bytes(accesses, row, ub, whole)] = own[row]
+                    ub.marks[bytes_of(row)] = own[row]
                 if accesses.reads[row] and not accesses.in_gm[row] and accesses.low[row] >= 0:
                     reached.add(int(ub.marks[accesses.low[row] : accesses.high[row]].max(initial=0)))
         else:
-            reached.add(_run_marked(accesses, replay, event, ub, own, whole))
+            reached.add(_run_marked(accesses, replay, event, ub, own, bytes_of))
         if len(reached) > len(overruns) and all(_FIRST_MARK + group in reached for group in overruns):
             break
     return {group for group in overruns if _FIRST_MARK + group in reached}
 
 
-def _run_marked(accesses: Accesses, replay: Replay, event: int, ub: Memory, own: dict[int, int], whole: bool) -> int:
+def _run_marked(
+    accesses: Accesses, replay: Replay, event: int, ub: Memory, own: dict[int, int], bytes_of: _Bytes
+) -> int:
     """Stray reads are marked for this instruction alone, and stray writes until they are overwritten."""
-    stray = {row: _stray_bytes(accesses, row, ub, whole) for row in own}
+    stray = {row: bytes_of(row) for row in own}
     kept = [(stray[row], ub.marks[stray[row]]) for row in own if not accesses.writes[row]]
     for row in own:
         if not accesses.writes[row]:
@@ -69,11 +85,15 @@ def _run_marked(accesses: Accesses, replay: Replay, event: int, ub: Memory, own:
     return reached
 
 
-def _stray_bytes(accesses: Accesses, row: int, ub: Memory, whole: bool) -> np.ndarray:
-    buffer, shape = accesses.buffer_of(row), accesses.shape[row]
+def touched(accesses: Accesses, row: int, low: int, high: int) -> np.ndarray:
+    """The addresses from `low` up to `high` that an access covers."""
+    shape = accesses.shape[row]
     if shape < 0 or accesses.operands[shape].layout.contiguous:
-        touched = np.arange(max(accesses.low[row], 0), min(accesses.high[row], ub.size))
-    else:
-        touched = accesses.address[row] + accesses.operands[shape].layout.offsets()
-    beyond = whole | (touched < buffer.address) | (touched >= buffer.address + buffer.nbytes)
-    return touched[beyond & (touched >= 0) & (touched < ub.size)]
+        return np.arange(max(accesses.low[row], low), min(accesses.high[row], high))
+    addresses = accesses.address[row] + accesses.operands[shape].layout.offsets()
+    return np.asarray(addresses[(addresses >= low) & (addresses < high)])
+
+
+def _stray_bytes(accesses: Accesses, row: int, whole: bool) -> np.ndarray:
+    buffer, addresses = accesses.buffer_of(row), touched(accesses, row, 0, accesses.recording.chip.ub_bytes)
+    return addresses[whole | (addresses < buffer.address) | (addresses >= buffer.address + buffer.nbytes)]
