@@ -35,12 +35,12 @@ def test_the_count_form_adds_repeats_in_order_and_the_repeat_form_as_a_tree():
     same(repeated.defined["tmp"], [0] * 4 + [1] * 4)
 
 
-@pytest.mark.parametrize(("family", "flags"), [("A2", ["V_S", "S_V", "S_MTE3"]), ("950", [])])
+@pytest.mark.parametrize(("family", "flags"), [("A2", ["V_S", "S_V", "S_MTE3"]), ("950", ["V_S"])])
 def test_reduce_sum_orders_the_pipes_that_the_library_orders(family, flags):
     out = run(lambda x: asc.reduce_sum(x, x, x, 100), chip=vizkit.Chip(1, 4096, family), x=iota(100))
     assert out.x[0] == 4950
     assert [event.params["flag"] for event in out.events if event.name == "WaitFlag"] == flags
-    assert {event.parent for event in out.events} == {"ReduceSum" if flags else None}
+    assert {event.parent for event in out.events} == {"ReduceSum"}
     assert not out.trace.recording.faults
 
 
@@ -57,7 +57,7 @@ def test_reduce_max_gives_the_first_index_as_bits():
 def test_the_result_may_lie_in_the_scratch():
     out = run(lambda tmp, src: asc.reduce_min(tmp, src, tmp, count=256, cal_index=True), tmp=full(16), src=SHUFFLED)
     assert (out.tmp[0], out.tmp.view(np.uint32)[1]) == (0, SHUFFLED.argmin())
-    same(out.defined["tmp"], [1, 1] + [0] * 6 + [1] * 8)
+    same(out.defined["tmp"], [1, 1] + [0] * 8 + [1] * 6)
 
 
 @pytest.mark.parametrize("order", asc.ReduceOrder)

@@ -4,14 +4,18 @@ from collections.abc import Sequence
 
 from vizkit.asc.enums import GatherMaskMode
 from vizkit.asc.families import held
-from vizkit.asc.modes import MaskArgument, counted, repeated
+from vizkit.asc.groups import grouped
+from vizkit.asc.modes import MaskArgument, plain_count, repeated
 from vizkit.asc.params import BrcbRepeatParams, GatherMaskParams, TransDataTo5HDParams
 from vizkit.asc.tensors import LocalTensor, common_dtype, require_ub
 from vizkit.hardware.errors import InputError
 from vizkit.isa.addressing import Extent
 from vizkit.isa.form import Rules
 from vizkit.isa.gather_mask import examined
+from vizkit.isa.layout import REPEAT
 from vizkit.isa.rearrange import ROWS
+from vizkit.sim.core import Core
+from vizkit.sim.modes import FULL_MASK
 from vizkit.sim.running import current
 
 
@@ -27,20 +31,26 @@ def gather_mask(
     """GatherMask: pack the lanes that a pattern keeps, and return how many they are.
 
     Patterns: 1 even, 2 odd, 3 to 6 every fourth from lane 0 to 3, 7 all; or a tensor with a bit for each lane.
-    With `reduce_mode`, each repeat looks at `mask` lanes.
+    With `reduce_mode`, each repeat looks at `mask` lanes. Before 950, `mask` stays in the mask register as bits.
     """
     core, places = current(), [dst, src0]
     require_ub("gather_mask", dst, src0)
     strides = params.src0_block_stride, params.repeat_times, params.src0_repeat_stride, params.src1_repeat_stride
     pattern: int | str
+    pattern_dtype = ""
     if isinstance(src1_pattern, LocalTensor):  # the bits decide what is written, so they are part of the call
         _, bitmap = examined(Rules("GatherMask", core.recorder.family), src0.dtype.itemsize, reduce_mode, mask, strides)
         pattern = src1_pattern.memory.read(bitmap, src1_pattern.address)[0].tobytes().hex()
         places.append(src1_pattern)
+        if src1_pattern.dtype.name != "uint8":  # plain bytes, as compare writes them, suit any lanes
+            pattern_dtype = src1_pattern.dtype.name
     else:
         pattern = src1_pattern
     core.modes.counter = False
-    call = "GatherMask", common_dtype("gather_mask", dst, src0), pattern, bool(reduce_mode), mask, strides
+    if core.recorder.family != "950":
+        core.modes.set_mask((mask % (1 << 32), 0))
+    dtype = common_dtype("gather_mask", dst, src0)
+    call = "GatherMask", dtype, pattern, bool(reduce_mode), mask, strides, pattern_dtype
     kept = core.modes.kept = core.issue(call, places).params["kept"]
     return kept
 
@@ -66,20 +76,42 @@ def gather(
     require_ub("gather", dst, src, src_offset)
     if src_offset.dtype.name != "uint32":
         raise InputError(f"gather takes uint32 offsets, not {src_offset.dtype}. Use reinterpret_cast(asc.uint32).")
-    extent: Extent
-    if repeat_times is None:
-        extent = counted(core, "gather", lanes)
-    else:
+    if repeat_times is not None:
         extent = repeated(core, "gather", lanes, repeat_times, ((1, dst_rep_stride),), True)
+        _gather(core, dst, src, src_offset, src_base, extent)
+        return
+
+    # Before 950 the count form is the repeat form twice over: whole repeats, counted in 8 bits, and then the rest.
+    total, width = plain_count("gather", lanes), REPEAT // dst.dtype.itemsize
+    repeats, rest = divmod(total % (1 << 32), width)
+    if core.recorder.family == "950" or not total:
+        _gather(core, dst, src, src_offset, src_base, total)
+    elif repeats <= 255 and not core.modes.counter:
+        _gather(core, dst, src, src_offset, src_base, total)
+        core.modes.set_mask(rest or width)
+    else:
+        with grouped("Gather"):
+            for first, each, times in ((0, width, repeats), (repeats * width, rest, 1)):
+                if each and times:
+                    extent = repeated(core, "gather", each, times, ((1, 8),), True)
+                    _gather(core, dst[first:], src, src_offset[first:], src_base, extent)
+
+
+def _gather(core: Core, dst: LocalTensor, src: LocalTensor, offsets: LocalTensor, base: int, extent: Extent) -> None:
     call = "Gather", common_dtype("gather", dst, src), extent
-    core.issue((*call, src_base, held(core, call, 2, src_offset)), (dst, src, src_offset))
+    core.issue((*call, base, held(core, call, 2, offsets)), (dst, src, offsets))
 
 
 def brcb(dst: LocalTensor, src0: LocalTensor, repeat_times: int, repeat_params: BrcbRepeatParams) -> None:
     """Brcb: each repeat takes 8 elements, and fills one 32-byte data block with each."""
+    core = current()
     require_ub("brcb", dst, src0)
     strides = repeat_params.dst_blk_stride, repeat_params.dst_rep_stride
-    current().issue(("Brcb", common_dtype("brcb", dst, src0), repeat_times, strides), (dst, src0))
+    core.issue(("Brcb", common_dtype("brcb", dst, src0), repeat_times, strides), (dst, src0))
+    if core.recorder.family != "950":
+        core.modes.set_mask(FULL_MASK)
+    if core.recorder.family == "310P":
+        core.modes.counter = False
 
 
 def transpose(dst: LocalTensor, src: LocalTensor, shared_tmp_buffer: None = None, params: None = None) -> None:
@@ -102,7 +134,7 @@ def trans_data_to_5hd(
                 "pass tensor[k:] in place of tensor[k:].get_phy_addr()."
             )
         require_ub(call, *tensors)
-    firsts = [min(tensors, key=lambda tensor: tensor.address) for tensors in (dst_list, src_list)]
+    firsts = [_lowest(dst_list), _lowest(src_list)]
     rows = (
         tuple(tensor.address - first.address for tensor in tensors)
         for tensors, first in zip((dst_list, src_list), firsts, strict=True)
@@ -111,3 +143,10 @@ def trans_data_to_5hd(
     strides = params.dst_rep_stride, params.src_rep_stride
     dtype = common_dtype(call, *dst_list, *src_list)
     current().issue(("TransDataTo5HD", dtype, *rows, halves, params.repeat_times, strides), firsts)
+
+
+def _lowest(tensors: Sequence[LocalTensor]) -> LocalTensor:
+    """The first in memory. It stands for them all, so its view reaches as far as any of theirs."""
+    first = min(tensors, key=lambda tensor: tensor.address)[0:]
+    first.end = max(tensor.end for tensor in tensors)
+    return first

@@ -11,9 +11,11 @@ from vizkit.asc.params import DataCopyExtParams, UnaryRepeatParams
 from vizkit.asc.sync import pipe_barrier
 from vizkit.asc.tensors import GlobalTensor, LocalTensor, require_ub
 from vizkit.hardware.errors import InputError
+from vizkit.isa import Call, build
 from vizkit.isa.addressing import MAX_LANES
 from vizkit.isa.layout import DATA_BLOCK, REPEAT, up32
 from vizkit.sim.core import Core
+from vizkit.sim.modes import FULL_MASK
 
 _MAX_REPEATS = 255
 
@@ -39,7 +41,10 @@ def create_vec_index(
     require_ub("create_vec_index", dst)
     lanes = as_mask("create_vec_index", count if mask is None else mask)
     per_block, width = _lanes(dst)
+    fields = None if repeat_time is None else (repeat_time, dst_blk_stride, dst_rep_stride)
+    dst_blk_stride, dst_rep_stride = dst_blk_stride % (1 << 16), dst_rep_stride % (1 << 8)
     with grouped("CreateVecIndex") as core:
+        _record_if_faulty(core, ("CreateVecIndex", dst.dtype.name, fields))
         if isinstance(lanes, tuple):
             enabled = [lane for lane in range(min(width, 128)) if lanes[lane // 64] >> lane % 64 & 1]
             _seed(core, dst, first_value, 1, enabled, dst_blk_stride)
@@ -55,13 +60,21 @@ def create_vec_index(
 def arith_progression(dst: LocalTensor, first_value: float, diff_value: float, count: int) -> None:
     """ArithProgression: first_value + i * diff_value. Past one data block, it writes whole data blocks."""
     require_ub("arith_progression", dst)
-    per_block, _ = _lanes(dst)
+    per_block, width = _lanes(dst)
     with grouped("ArithProgression") as core:
+        _record_if_faulty(core, ("ArithProgression", dst.dtype.name))
         if count <= per_block:
             order_pipes(core, "V_S")
-        else:
-            count = -(-count // per_block) * per_block
-        _count_up(core, dst, first_value, diff_value, count, 1)
+        written = count if count <= per_block else -(-count // per_block) * per_block
+        _count_up(core, dst, first_value, diff_value, written, 1)
+        if count > width and count % width == 0:
+            core.modes.set_mask(FULL_MASK)
+
+
+def _record_if_faulty(core: Core, call: Call) -> None:
+    """The call itself becomes an event only to carry what is wrong with its parameters."""
+    if build(call, core.recorder.family).problems:
+        core.signal(call)
 
 
 def _lanes(tensor: LocalTensor) -> tuple[int, int]:

@@ -6,10 +6,12 @@ from contextlib import nullcontext
 from vizkit.asc.enums import ReduceOrder, member
 from vizkit.asc.families import Instruction, form_of, named
 from vizkit.asc.groups import grouped, order_pipes
-from vizkit.asc.modes import MaskArgument, counted, repeated
+from vizkit.asc.modes import MaskArgument, as_mask, counted, plain_count, repeated
 from vizkit.asc.tensors import LocalTensor, common_dtype, require_ub
 from vizkit.isa.addressing import Extent
-from vizkit.isa.reduce import ReduceForm, uses_scratch
+from vizkit.isa.layout import REPEAT
+from vizkit.isa.reduce import ReduceForm
+from vizkit.isa.reduce_steps import ACCUMULATED, library_steps, mask_left
 from vizkit.sim.running import current
 
 _VALUE = ReduceOrder.ORDER_ONLY_VALUE
@@ -24,28 +26,64 @@ def _to_one(call: str, name: str, meaning: str) -> Instruction:
         repeat_time: int | None = None,
         src_rep_stride: int | None = None,
         cal_index: bool = False,
+        is_set_mask: bool = True,
         *,
         mask: MaskArgument = None,
     ) -> None:
         core, lanes, scratch = current(), count if mask is None else mask, shared_tmp_buffer
         require_ub(call, dst, src, scratch)
+        dtype, size, family = common_dtype(call, dst, src), src.dtype.itemsize, core.recorder.family
+        by_count = src_rep_stride is None
+        with_index = name != "ReduceSum" and bool(cal_index or (by_count and repeat_time))  # `count, cal_index`
+        accumulates = by_count and name == "ReduceSum" and family in ("A2", "A3")
         extent: Extent
-        if src_rep_stride is None:  # `count, cal_index`
-            extent, cal_index = counted(core, call, lanes), cal_index or bool(repeat_time)
-        else:
-            extent = repeated(core, call, lanes, repeat_time or 0, ((1, src_rep_stride),), True)
-        family, with_index = core.recorder.family, bool(cal_index) and name != "ReduceSum"
-        places = (dst, src, scratch) if uses_scratch(name, family, extent) else (dst, src)
+        if src_rep_stride is not None:
+            strides = ((1, src_rep_stride),)
+            extent = False, as_mask(call, lanes), repeat_time or 0, strides
+            if not _is_empty(extent):
+                extent = repeated(core, call, lanes, repeat_time or 0, strides, True)
+        elif not accumulates or lanes == 0:
+            extent = plain_count(call, lanes)
+        elif is_set_mask:
+            extent = counted(core, call, lanes)
+        else:  # the mask register stands in for the count
+            extent = repeated(core, call, None, 1, ((1, 8),), False)
+        steps = ACCUMULATED if accumulates else library_steps(name, family, size, extent, with_index)
+        in_rounds = family != "950" and not accumulates and not _is_empty(extent)
+        wrong_mode = in_rounds and core.modes.counter and _misreads_count(size, extent)
+
+        places = (dst, src) if steps.scratch is None else (dst, src, scratch)
         shared = dst.address - scratch.address if len(places) == 3 and dst.row == scratch.row else None
-        whole = name, common_dtype(call, dst, src), extent, with_index, shared
+        whole = name, dtype, extent, with_index, shared, tuple(steps), wrong_mode
         form = form_of(core, whole)
-        via_scalar = isinstance(form, ReduceForm) and form.via_scalar
-        with grouped(name) if via_scalar else nullcontext():
+        flags: tuple[str, ...] = ()
+        if isinstance(form, ReduceForm) and form.via_scalar:  # the scalar unit stores the result
+            flags = "V_S", "S_V", "S_MTE3"
+        elif family == "950" and by_count and name == "ReduceSum" and size < 8:  # it keeps a copy of the result
+            flags = ("V_S",)
+        with grouped(name) if flags else nullcontext():
             core.issue(whole, places)
-            if via_scalar:  # the scalar unit waits for the result, stores it, and lets V and MTE3 go on
-                order_pipes(core, "V_S", "S_V", "S_MTE3")
+            order_pipes(core, *flags)
+
+        if in_rounds:
+            core.modes.set_mask(mask_left(name, size, extent, with_index))
+            if name == "ReduceSum" and isinstance(form, ReduceForm) and form.repeats > 1:
+                core.modes.counter = False
 
     return named(instruction, call, f"{name}: {meaning}. Give `count`, or `mask, repeat_time, src_rep_stride`.")
+
+
+def _is_empty(extent: Extent) -> bool:
+    """Whether the library returns before it touches the mask."""
+    return extent == 0 if isinstance(extent, int) else extent[1] in (0, (0, 0))
+
+
+def _misreads_count(itemsize: int, extent: Extent) -> bool:
+    """In counter mode, whether the library's own rounds go wrong. `repeated` reports what it shares with others."""
+    if isinstance(extent, int):
+        return True
+    _, count, repeat_time, _ = extent
+    return isinstance(count, int) and repeat_time <= 1 and count > REPEAT // itemsize
 
 
 def _within_repeats(
@@ -61,7 +99,9 @@ def _within_repeats(
     core, name = current(), call.title().replace("_", "")
     require_ub(call, dst, src)
     extent = repeated(core, call, mask, repeat_time, (strides[1:],), is_set_mask)
-    core.issue((name, common_dtype(call, dst, src), extent, strides[0], member(call, ReduceOrder, order)), (dst, src))
+    on_950 = core.recorder.family == "950"
+    dtype = src.dtype.name if on_950 and name == "WholeReduceSum" else common_dtype(call, dst, src)
+    core.issue((name, dtype, extent, strides[0], member(call, ReduceOrder, order), on_950, dst.dtype.name), (dst, src))
 
 
 def whole_reduce_sum(

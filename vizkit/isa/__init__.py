@@ -12,6 +12,7 @@ from vizkit.isa import (  # noqa: F401  (each defines its instructions)
     copies,
     elementwise,
     gather_mask,
+    library,
     rearrange,
     reduce,
 )

@@ -32,11 +32,22 @@ def examined(rules: Rules, itemsize: int, reduce_mode: bool, mask: int, asked: S
 
 @defines("GatherMask")
 def _gather_mask(
-    rules: Rules, dtype_name: str, pattern: int | str, reduce_mode: bool, mask: int, asked: Strides
+    rules: Rules,
+    dtype_name: str,
+    pattern: int | str,
+    reduce_mode: bool,
+    mask: int,
+    asked: Strides,
+    pattern_dtype: str = "",
 ) -> Form:
     """`pattern` is a built-in's number, or in hexadecimal the bytes that a pattern tensor held."""
     dtype = DTYPES[dtype_name]
     rules.takes(dtype, TWO_OR_FOUR_BYTES, "int8 uint8")
+    if pattern_dtype not in ("", f"uint{8 * dtype.itemsize}"):
+        rules.report(
+            f"the pattern for {dtype} lanes must be a uint{8 * dtype.itemsize} tensor, not {pattern_dtype}: "
+            "view it with ReinterpretCast"
+        )
     lanes, bitmap = examined(rules, dtype.itemsize, reduce_mode, mask, asked)
     width, repeats, total = lanes.enabled.size, lanes.repeats, lanes.total
     operands = [lanes.operand(0, "src0", "read", dtype)]

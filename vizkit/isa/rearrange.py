@@ -28,7 +28,9 @@ def _gather(rules: Rules, dtype_name: str, extent: Extent, base: int = 0, held: 
     """`held` is the offsets' bytes in hexadecimal. Without them the form only says where the offsets lie."""
     dtype = DTYPES[dtype_name]
     rules.takes(dtype, TWO_OR_FOUR_BYTES, _OTHER_SIZES)
-    lanes = select_lanes(rules, extent, dtype.itemsize, ("dst",), repeat_bits=16)
+    lanes = select_lanes(rules, extent, dtype.itemsize, ("dst",), repeat_bits=8 if rules.family == "310P" else 16)
+    if dtype.itemsize == 1 and rules.family == "950" and not isinstance(extent, int):
+        rules.report(f"Gather takes {dtype} only with a count, not with a mask and repeats")
     offsets = np.frombuffer(bytes.fromhex(held), np.uint32)
     # Addresses are 32 bits wide, so a negative index, scaled to bytes, points before the source.
     starts = (offsets + np.uint32(rules.fit("src_base", base, 32))).view(np.int32).astype(np.int64)
@@ -39,6 +41,13 @@ def _gather(rules: Rules, dtype_name: str, extent: Extent, base: int = 0, held: 
             f"src_base + src_offset[{crooked[0]}] = {starts[crooked[0]]:,} is not a multiple of {dtype.itemsize}: "
             f"offsets count bytes, so multiply each {dtype} index by {dtype.itemsize}"
         )
+    if rules.family == "950" and dtype.itemsize <= 2:  # its registers hold these offsets as 16-bit indices
+        limit = dtype.itemsize << 16
+        far = np.flatnonzero((offsets >= limit) & (offsets != 0xFFFFFFFF))
+        if far.size:
+            rules.report(
+                f"src_offset[{far[0]}] = {offsets[far[0]]:,} is past {limit - 1:,}, the most for {dtype} on 950 chips"
+            )
 
     def wiring() -> list[Feed]:
         each = np.arange(lanes.total)

@@ -5,25 +5,41 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from vizkit.hardware.dtypes import DTYPES
-from vizkit.isa.addressing import Extent, packed, select_lanes
+from vizkit.hardware.dtypes import DTYPES, DType
+from vizkit.isa.addressing import MAX_LANES, Extent, Lanes, packed, select_lanes
 from vizkit.isa.elementwise import FLOATS
 from vizkit.isa.form import Feed, Form, Operand, Place, Rules, defines
 from vizkit.isa.layout import DATA_BLOCK, REPEAT
 from vizkit.isa.memory import POISON, Mark
+from vizkit.isa.reduce_steps import ACCUMULATED, Steps
 from vizkit.isa.vector import VectorForm
 
 _INTEGERS = "int16 uint16 int32 uint32"
+_WIDER_SUMS = {"int16": "int32", "uint16": "uint32"}
 
 
 def _tree_sums(values: np.ndarray, numbers: np.ndarray, span: int) -> np.ndarray:
-    """The sum of each run of `span` lane numbers that holds a lane. Masked lanes count as 0."""
+    """The sum of each run of `span` lane numbers that holds a lane. Masked lanes count as -0, which changes no sum."""
     groups = numbers // span
-    level = np.zeros((groups[-1] + 1) * span, values.dtype)
+    level = np.full((groups[-1] + 1) * span, -0.0).astype(values.dtype)
     level[numbers] = values
     while level.size > groups[-1] + 1:
         level = level[::2] + level[1::2]
     return level[np.unique(groups)]
+
+
+def _total(values: np.ndarray, numbers: np.ndarray, width: int, summation: str) -> np.ndarray:
+    repeats = int(numbers[-1]) // width + 1
+    if summation == "in_order":
+        return np.add.accumulate(_tree_sums(values, numbers, width), dtype=values.dtype)[-1:]
+    if summation == "tail_last":
+        body = numbers < (repeats - 1) * width
+        return (
+            _total(values[body], numbers[body], width, "tree") + _tree_sums(values[~body], numbers[~body], width)[-1:]
+        )
+    if summation == "lane_by_lane":  # at most four repeats, added into one
+        return _tree_sums(values, numbers % width * 4 + numbers // width, 4 * width)
+    return _tree_sums(values, numbers, width << (repeats - 1).bit_length())
 
 
 def _extremes(name: str, values: np.ndarray, groups: np.ndarray) -> np.ndarray:
@@ -44,45 +60,75 @@ def _results(order: str, values: np.ndarray, indices: np.ndarray) -> np.ndarray:
     return np.stack(pair if order == "ORDER_VALUE_INDEX" else pair[::-1], axis=1).ravel()
 
 
-def _into_groups(groups: np.ndarray, lanes_each: int) -> list[Feed]:
-    """Every lane of a group feeds each of that group's result lanes."""
-    result = np.cumsum(np.diff(groups, prepend=-1) > 0) - 1
-    each = np.arange(groups.size)
+def _into_results(result: np.ndarray, lanes_each: int) -> list[Feed]:
+    """Source lane i feeds each lane of the `result[i]`th result."""
+    each = np.arange(result.size)
     return [Feed(1, (result[:, None] * lanes_each + np.arange(lanes_each)).ravel(), each.repeat(lanes_each))]
 
 
 @defines(*(f"{scope}Reduce{what}" for scope in ("Whole", "Block") for what in ("Sum", "Max", "Min")), "PairReduceSum")
-def _within_repeats(rules: Rules, dtype_name: str, extent: Extent, dst_stride: int, order: str) -> Form:
-    """A result for each repeat, data block or pair. `dst_stride` counts whole repeats' worth of results."""
-    dtype, whole = DTYPES[dtype_name], rules.name.startswith("Whole")
-    rules.takes(dtype, FLOATS, _INTEGERS if whole else "")
-    size, width = dtype.itemsize, REPEAT // dtype.itemsize
+def _within_repeats(
+    rules: Rules,
+    dtype_name: str,
+    extent: Extent,
+    dst_stride: int,
+    order: str,
+    fills_empty: bool = False,
+    result_name: str = "",
+) -> Form:
+    """A result for each repeat, data block or pair. `dst_stride` counts whole repeats' worth of results.
+
+    A data block or pair that the mask empties writes nothing, or with `fills_empty` the reduction's neutral value.
+    """
+    dtype, result = DTYPES[dtype_name], DTYPES[result_name or dtype_name]
+    whole, summing = rules.name.startswith("Whole"), rules.name.endswith("Sum")
+    _check_kinds(rules, dtype, result, order)
+    size, width = result.itemsize, REPEAT // dtype.itemsize
     span = width if whole else DATA_BLOCK // size if rules.name.startswith("Block") else 2
-    lanes = select_lanes(rules, extent, size, ("src",), block_bits=16, repeat_bits=16)
+    lanes = select_lanes(rules, extent, dtype.itemsize, ("src",), block_bits=16, repeat_bits=16)
     lanes_each = {"ORDER_ONLY_VALUE": 1, "ORDER_ONLY_INDEX": max(4 // size, 1)}.get(order, 2)
     per_repeat = width // span
     pitch = rules.fit("dst_rep_stride", dst_stride, 16) * per_repeat
-    written = np.unique(lanes.numbers(width) // span)  # a group that the mask leaves empty writes nothing
+    occupied = np.unique(lanes.numbers(width) // span)
+    written = np.arange(lanes.repeats * per_repeat) if fills_empty and occupied.size else occupied
     slots = written // per_repeat * pitch + written % per_repeat
     layout = packed(size * (slots[:, None] * lanes_each + np.arange(lanes_each)).ravel(), size)
 
     def compute(values: np.ndarray) -> np.ndarray:
         numbers = lanes.numbers(width)
-        if rules.name.endswith("Sum"):
-            return _tree_sums(values, numbers, span)
-        best = _extremes(rules.name, values, numbers // span)
-        return _results(order, values[best], numbers[best] % width)
+        if summing:
+            found = _tree_sums(values.astype(result.numpy, copy=False), numbers, span)
+        else:
+            best = _extremes(rules.name, values, numbers // span)
+            found = _results(order, values[best], numbers[best] % width)
+        if written.size == occupied.size:
+            return found
+        filled = np.full(written.size, 0 if summing else -np.inf if rules.name.endswith("Max") else np.inf)
+        filled = filled.astype(found.dtype)
+        filled[occupied] = found
+        return filled
 
-    ordered = {"order": order} if whole and not rules.name.endswith("Sum") else {}
+    ordered = {"order": order} if whole and not summing else {}
     alignment = min(per_repeat * lanes_each * size, DATA_BLOCK)
     return VectorForm(
         rules.name,
         params={"dtype": dtype_name, **lanes.params, "dst_rep_stride": dst_stride, **ordered},
-        operands=(Operand("dst", "write", dtype, layout, alignment), lanes.operand(0, "src", "read", dtype)),
+        operands=(Operand("dst", "write", result, layout, alignment), lanes.operand(0, "src", "read", dtype)),
         compute=compute,
-        wiring=lambda: _into_groups(lanes.numbers(width) // span, lanes_each),
+        wiring=lambda: _into_results(np.searchsorted(written, lanes.numbers(width) // span), lanes_each),
         repeats=lanes.repeats,
     )
+
+
+def _check_kinds(rules: Rules, dtype: DType, result: DType, order: str) -> None:
+    """Report a dtype or an order that this family lacks."""
+    rules.takes(dtype, FLOATS, _INTEGERS if rules.name.startswith("Whole") else "")
+    if rules.name == "WholeReduceSum" and rules.family == "950":
+        wanted = _WIDER_SUMS.get(dtype.name, dtype.name)
+        if result.name != wanted:
+            rules.report(f"WholeReduceSum adds {dtype} up into {wanted}, and dst is {result}")
+    if rules.name in ("WholeReduceMax", "WholeReduceMin") and rules.family == "310P" and "ONLY" in order:
+        rules.report(f"{rules.name} has no {order} on 310P chips; it takes ORDER_VALUE_INDEX and ORDER_INDEX_VALUE")
 
 
 @dataclass(eq=False, kw_only=True)
@@ -100,50 +146,71 @@ class ReduceForm(VectorForm):
         return mark
 
 
-def _accumulates(name: str, family: str, extent: Extent) -> bool:
-    """Whether repeats are added in order in a register, which the scalar unit then stores."""
-    return name == "ReduceSum" and family in ("A2", "A3") and not isinstance(extent, tuple)
-
-
-def uses_scratch(name: str, family: str, extent: Extent) -> bool:
-    return family != "950" and not _accumulates(name, family, extent)
+def _first_round(rules: Rules, extent: Extent, lanes: Lanes, width: int, with_index: bool) -> Steps:
+    """The steps of a call that states none, as those in traces of format 1."""
+    summing = rules.name == "ReduceSum"
+    if rules.family == "950":
+        return Steps(None, "tree", width, False)
+    if summing and rules.family != "310P" and isinstance(extent, int):
+        return ACCUMULATED
+    direct = with_index and lanes.repeats == 1
+    length = 0 if direct else lanes.repeats * (1 if summing else 2)
+    return Steps(((0, length),), "tree", width, not direct and (not summing or lanes.repeats <= width))
 
 
 @defines("ReduceSum", "ReduceMax", "ReduceMin")
-def _to_one(rules: Rules, dtype_name: str, extent: Extent, with_index: bool, dst_in_scratch: int | None) -> Form:
+def _to_one(
+    rules: Rules,
+    dtype_name: str,
+    extent: Extent,
+    with_index: bool,
+    dst_in_scratch: int | None,
+    stated: Steps | None = None,
+    wrong_mode: bool = False,
+) -> Form:
     """`dst_in_scratch` is how many bytes into the scratch the result lies, if they share a buffer."""
     dtype, summing = DTYPES[dtype_name], rules.name == "ReduceSum"
     rules.takes(dtype, FLOATS, "int64 uint64" if summing else f"{_INTEGERS} int64 uint64")
+    if dtype.itemsize == 8 and rules.family == "950" and not isinstance(extent, int):
+        rules.report(f"{rules.name} takes {dtype} only with a count, not with a mask and repeats")
+    if wrong_mode:
+        rules.report(
+            f"the mask is in counter mode, where the bit masks that {rules.name} sets for its rounds are read as "
+            "counts: call SetMaskNorm first"
+        )
     size, width = dtype.itemsize, REPEAT // dtype.itemsize
     lanes = select_lanes(rules, extent, size, ("src",), repeat_bits=16, times_bits=31)
+    steps = Steps(*stated) if stated else _first_round(rules, extent, lanes, width, with_index)
     lanes_each = 2 if with_index else 1
     results = size * np.arange(lanes_each if lanes.total else 0)
     operands = [
         Operand("dst", "write", dtype, packed(results, size), lanes_each * size),
         lanes.operand(0, "src", "read", dtype),
     ]
-    direct = not lanes.total or rules.family == "950" or (with_index and lanes.repeats == 1)
-    if uses_scratch(rules.name, rules.family, extent):
-        partial = size * np.arange(0 if direct else lanes.repeats * (1 if summing else 2))
+    if steps.scratch is not None:
+        runs = [first + np.arange(min(length, MAX_LANES) if lanes.total else 0) for first, length in steps.scratch]
+        partial = size * np.concatenate(runs)
         if dst_in_scratch is not None:
             partial = np.setdiff1d(partial, dst_in_scratch + results)
         operands.append(Operand("shared_tmp_buffer", "write", dtype, packed(partial, size)))
 
     def compute(values: np.ndarray) -> np.ndarray:
         numbers = lanes.numbers(width)
-        if _accumulates(rules.name, rules.family, extent):
-            return np.add.accumulate(_tree_sums(values, numbers, width), dtype=values.dtype)[-1:]
         if summing:
-            return _tree_sums(values, numbers, width << (lanes.repeats - 1).bit_length())
+            return _total(values, numbers, width, steps.summation)
+        if steps.starts_finite and values.dtype.kind == "f":
+            last = np.finfo(values.dtype).max
+            values = np.maximum(values, -last) if rules.name == "ReduceMax" else np.minimum(values, last)
         best = _extremes(rules.name, values, np.zeros(values.size, int))
-        return _results("ORDER_VALUE_INDEX" if with_index else "ORDER_ONLY_VALUE", values[best], numbers[best])
+        index = numbers[best] // width * steps.index_pitch + numbers[best] % width
+        return _results("ORDER_VALUE_INDEX" if with_index else "ORDER_ONLY_VALUE", values[best], index)
 
     return ReduceForm(
         rules.name,
         params={"dtype": dtype_name, **lanes.params} | ({} if summing else {"cal_index": with_index}),
         operands=tuple(operands),
         compute=compute,
-        wiring=lambda: _into_groups(np.zeros(lanes.total, int), lanes_each),
+        wiring=lambda: _into_results(np.zeros(lanes.total, int), lanes_each),
         repeats=lanes.repeats,
-        via_scalar=not direct and (not summing or len(operands) == 2 or lanes.repeats <= width),
+        via_scalar=steps.via_scalar and lanes.total > 0,
     )

@@ -4,10 +4,10 @@
 namespace AscendC {
 
 #define VIZKIT_REDUCE(Name, name)                                                                                  \
-    template <typename T, bool = true>                                                                             \
+    template <typename T, bool isSetMask = true>                                                                   \
     void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTensor<T>& tmp, int64_t count,      \
               bool withIndex = false, VIZKIT_SITE) {                                                               \
-        vizkit::call(site, name, dst, src, tmp, count, nullptr, nullptr, withIndex);                               \
+        vizkit::call(site, name, dst, src, tmp, count, nullptr, nullptr, withIndex, isSetMask);                    \
     }                                                                                                              \
     template <typename T, bool = true>                                                                             \
     void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTensor<T>& tmp, vizkit::Mask mask,  \
@@ -19,8 +19,8 @@ VIZKIT_REDUCE(ReduceMax, "reduce_max")
 VIZKIT_REDUCE(ReduceMin, "reduce_min")
 
 #define VIZKIT_STRIDES int64_t dstRepStride, int64_t srcBlkStride, int64_t srcRepStride
-template <typename T, bool isSetMask = true>
-void WholeReduceSum(const LocalTensor<T>& dst, const LocalTensor<T>& src, vizkit::Mask mask, int64_t repeats,
+template <typename T, bool isSetMask = true, typename U = T>
+void WholeReduceSum(const LocalTensor<U>& dst, const LocalTensor<T>& src, vizkit::Mask mask, int64_t repeats,
                     VIZKIT_STRIDES, VIZKIT_SITE) {
     vizkit::call(site, "whole_reduce_sum", dst, src, mask.words(sizeof(T)), repeats, dstRepStride, srcBlkStride,
                  srcRepStride, isSetMask);
@@ -54,7 +54,7 @@ template <ReduceType type, typename T, typename U, bool isSetMask = true>
 void ReduceRepeat(const LocalTensor<T>& dst, const LocalTensor<U>& src, vizkit::Mask mask, int64_t repeats,
                   VIZKIT_STRIDES, ReduceOrder order = ReduceOrder::ORDER_VALUE_INDEX, VIZKIT_SITE) {
     if constexpr (type == ReduceType::SUM) {
-        WholeReduceSum<T, isSetMask>(dst, src, mask, repeats, dstRepStride, srcBlkStride, srcRepStride, site);
+        WholeReduceSum<U, isSetMask, T>(dst, src, mask, repeats, dstRepStride, srcBlkStride, srcRepStride, site);
     } else {
         const auto reduce = type == ReduceType::MAX ? &WholeReduceMax<T, isSetMask> : &WholeReduceMin<T, isSetMask>;
         reduce(dst, src, mask, repeats, dstRepStride, srcBlkStride, srcRepStride, order, site);
@@ -85,6 +85,8 @@ template <typename T, typename U, GatherMaskMode mode = defaultGatherMaskMode>
 void GatherMask(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTensor<U>& pattern, bool counter,
                 uint32_t mask, const GatherMaskParams& strides, uint64_t& kept, VIZKIT_SITE) {
     static_assert(mode == defaultGatherMaskMode, "vizkit does not model GatherMaskMode::VERSION_V1");
+    static_assert(std::is_unsigned_v<U> && sizeof(U) <= 4 && (sizeof(U) > 1 || sizeof(T) == 1),
+                  "GatherMask's pattern is a tensor of unsigned integers as wide as the source's elements");
     kept = vizkit::call(site, "gather_mask", dst, src, pattern, counter, mask, strides).value;
 }
 inline int64_t GetGatherMaskRemainCount(VIZKIT_SITE) {
