@@ -7,6 +7,7 @@ from typing import Annotated, Any, TypeAlias, TypeVar
 
 from vizkit.asc.compiler_options import check_names, refuse_unmodelled
 from vizkit.hardware.errors import InputError
+from vizkit.sim.edited_modules import note_imports
 from vizkit.sim.running import current, running_core
 
 T = TypeVar("T")
@@ -20,6 +21,7 @@ class Kernel:
 
     def __init__(self, function: Callable[..., Any], options: dict[str, Any]) -> None:
         functools.update_wrapper(self, function)
+        note_imports(function)
         self._function, self.compiler_options = function, options
 
     def __call__(self, *args: Any, **kwargs: Any) -> Any:

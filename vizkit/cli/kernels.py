@@ -1,18 +1,14 @@
 """A user's own kernel, named on the command line as FILE:FUNCTION."""
 
-import functools
-import importlib.util
 import inspect
 import re
-import sys
-import traceback
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from types import ModuleType
 from typing import Any
 
 from vizkit.api.functions import compile_kernel
 from vizkit.hardware.errors import InputError, nearest
+from vizkit.sim.text_imports import import_afresh, import_file
 
 _CPP_TARGET = re.compile(r"(?P<file>.+?\.(?:cpp|cc|cxx|asc|cce|h|hpp))(?::(?P<entry>[^/]*))?", re.IGNORECASE)
 
@@ -35,7 +31,7 @@ def load_target(
         for role, name in named.items():
             if ":" not in name:
                 raise InputError(f"beside a C++ kernel, --{role} names its Python file too, as in host.py:{name}")
-        _import.cache_clear()
+        import_afresh()
         macros = {name: value if equals else 1 for name, equals, value in (d.partition("=") for d in defines or ())}
         kernel = compile_kernel(cpp["file"], cpp["entry"], defines=macros, include_dirs=include_dirs or ())
         return kernel, {role: load_kernel(name) for role, name in named.items()}
@@ -45,7 +41,7 @@ def load_target(
         for role in named:
             raise InputError(f"--{role} is for your own kernel; {target} has its own")
         return target, {}
-    _import.cache_clear()
+    import_afresh()
     file = target.rpartition(":")[0]
     functions = {role: load_kernel(name if ":" in name else f"{file}:{name}") for role, name in named.items()}
     return load_kernel(target), functions
@@ -61,29 +57,9 @@ def load_kernel(target: str) -> Callable[..., object]:
     if not path.is_file():
         raise InputError(f"the kernel file {file!r} does not exist")
 
-    module = _import(path.resolve())
+    module = import_file(path.resolve())
     kernel = getattr(module, name, None)
     if not callable(kernel):
         functions = [name for name, value in vars(module).items() if inspect.isfunction(inspect.unwrap(value))]
         raise InputError(f"{file} has no function named {name!r}. {nearest(name, functions)}")
     return kernel
-
-
-@functools.cache
-def _import(path: Path) -> ModuleType:
-    """Import the file with its folder on the path, as Python would for a script, but not as `__main__`."""
-    spec = importlib.util.spec_from_file_location(f"vizkit_kernel_{path.stem}", path)
-    assert spec is not None
-    assert spec.loader is not None
-    module = sys.modules[spec.name] = importlib.util.module_from_spec(spec)
-    sys.path.insert(0, str(path.parent))
-    try:
-        spec.loader.exec_module(module)
-    except Exception as error:
-        # Python's own report, from the user's file onwards.
-        frames = error.__traceback__
-        while frames is not None and frames.tb_frame.f_code.co_filename != str(path):
-            frames = frames.tb_next
-        report = "".join(traceback.format_exception(type(error), error, frames)[frames is not None :])
-        raise InputError(f"cannot import {path.name}:\n{report.rstrip()}") from error
-    return module

@@ -70,6 +70,3 @@ def tensor_names(kernel: Path) -> list[str]:
             found[1] for found in re.finditer(rf'\b{kind}\s*\(\s*"(\w+)"', text) if code[found.start()] != " "
         )
     ]
-
-
-text_of = read_text

@@ -8,10 +8,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from vizkit.cpp.project import text_of
 from vizkit.cpp.scanning import code_only
 from vizkit.hardware.dtypes import DTYPES
 from vizkit.hardware.errors import InputError, nearest
+from vizkit.hardware.text_files import read_text
 from vizkit.hardware.tiling_text import GivenTiling, read_tiling, unmatched_notes
 from vizkit.hardware.tiling_words import Words
 from vizkit.hardware.typed import whole_number
@@ -33,7 +33,7 @@ class Filled(NamedTuple):
 def host_structs(headers: Sequence[Path], code: str, registered: Collection[str]) -> str:
     """The TILING_DATA_FIELD_DEF structs nearby that the kernel does not include. The vendor's build generates them."""
     texts = [
-        code_only(re.sub(r"#\s*define\s+(\w+)[ \t]+(\d+)", r"constexpr int \1 = \2;", text_of(path)))
+        code_only(re.sub(r"#\s*define\s+(\w+)[ \t]+(\d+)", r"constexpr int \1 = \2;", read_text(path)))
         for path in headers
     ]
     included = set(re.findall(r"\b(?:struct|class)\s+(\w+)\s*\{", code))

@@ -18,6 +18,7 @@ from vizkit.ops.expecting import too_large_to_compare
 from vizkit.ops.overrides import laid_over
 from vizkit.sim.arguments import as_tensor, checked_seed, chosen_blocks, parameters_of, read_argument
 from vizkit.sim.compiled import CompiledKernel, launch_either
+from vizkit.sim.edited_modules import refuse_edited
 from vizkit.sim.exits import exit_is_an_error
 from vizkit.trace import Recording, Tiling
 
@@ -148,6 +149,7 @@ def _refusing_the_input() -> Iterator[None]:
 
 
 def _call(function: Function, role: str, values: Mapping[str, Any]) -> Any:
+    refuse_edited(function)
     parameters = inspect.signature(function).parameters.values()
     if not any(each.kind is each.VAR_KEYWORD for each in parameters):
         if missing := [each.name for each in parameters if each.name not in values and each.default is each.empty]:

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple, NoReturn
 from vizkit.hardware.errors import InputError
 from vizkit.hardware.limits import EVENTS, TENSOR_BYTES
 from vizkit.hardware.tiling_text import GivenTiling
+from vizkit.sim.edited_modules import refuse_edited
 from vizkit.sim.launch import launch
 from vizkit.trace import Recording
 
@@ -51,6 +52,7 @@ class CompiledKernel(ABC):
 
 def launch_either(kernel: Any, arguments: Mapping[str, Any], **options: Any) -> Recording:
     """Launch a kernel in either language. Blocks that turn out to work together are all traced, if they fit."""
+    refuse_edited(kernel)
     start = kernel.launch if isinstance(kernel, CompiledKernel) else partial(launch, kernel)
     recording = start(arguments, **options)
     if recording.lacks_partners and _whole_launch_fits(recording):

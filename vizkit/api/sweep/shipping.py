@@ -11,6 +11,7 @@ from typing import Any
 from vizkit.api.sweep.grid import Target
 from vizkit.asc.kernels import Kernel
 from vizkit.hardware.errors import InputError
+from vizkit.sim.edited_modules import refuse_edited
 
 
 def pack(target: Target, contents: object) -> bytes:
@@ -29,6 +30,8 @@ def pack(target: Target, contents: object) -> bytes:
             return super().reducer_override(value)
 
     functions = [each for each in (target.kernel, *target.helpers.values()) if not isinstance(each, str)]
+    for function in functions:
+        refuse_edited(function)
     names = {getattr(each, "__module__", None) or "" for each in functions}
     names -= cloudpickle.list_registry_pickle_by_value()
     spared = ("vizkit", *sys.stdlib_module_names)

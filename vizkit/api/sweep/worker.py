@@ -19,6 +19,7 @@ from vizkit.api.sweep.grid import Case
 from vizkit.api.sweep.measuring import Row, measure
 from vizkit.api.sweep.shipping import unpack
 from vizkit.hardware.errors import InputError
+from vizkit.sim.text_imports import import_afresh
 
 _START = "import sys; sys.path.append(sys.argv[1]); from vizkit.api.sweep.worker import serve; serve()"
 # It waits for its input to close, as it does however the sweep ends, and kills the worker with all that it started.
@@ -135,6 +136,7 @@ def serve() -> None:
             os._exit(1)
 
     threading.Thread(target=listen, daemon=True).start()
+    import_afresh()
     try:
         target, shared = unpack(requests.get())
     except Exception as error:
