@@ -7,7 +7,6 @@ import struct
 from array import array
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
-from pathlib import Path
 from typing import Any
 
 from vizkit import asc
@@ -70,9 +69,11 @@ class Bridge:
         self._reads: deque[Any] = deque(maxlen=4)
         self._core.locate = lambda depth: self._source
 
-    def run(self, loaded: ctypes.CDLL, arguments: Sequence[Argument], file: str, line: int) -> None:
+    def run(
+        self, library: Library, zeroed: Library | None, arguments: Sequence[Argument], file: str, line: int
+    ) -> None:
         """`file` and `line` are the entry's, for a kernel that fails before its first call."""
-        core, outcome, library, zeroed = self._core, Outcome(), Library(Path(loaded._name)), None
+        core, outcome = self._core, Outcome()
         self._source = core.recorder.sources.row(file, line)
         ending = library.run(arguments, CALLBACK(self._serve), core.block, core.block_dim, outcome)
         if zeroed and (use := unset.first_use(zeroed, arguments, core.block, core.block_dim, outcome.log)):

@@ -57,23 +57,23 @@ class Unit(NamedTuple):
     def library_code(self) -> str:
         """What the system's headers and ours declare."""
         parts = _MARKER.split(self.text)
-        return "".join(code for file, code in zip(parts[1::3], parts[3::3], strict=True) if not _is_users(file))
+        return "".join(code for file, code in zip(parts[1::3], parts[3::3], strict=True) if not is_users(file))
 
     @property
     def users_code(self) -> str:
         parts = _MARKER.split(self.text)
         files = zip(parts[1::3], parts[2::3], parts[3::3], strict=True)
         return "".join(
-            code for file, flags, code in files if _is_users(file) and ("3" not in flags or not file.startswith("/usr"))
+            code for file, flags, code in files if is_users(file) and ("3" not in flags or not file.startswith("/usr"))
         )
 
     @property
     def users_files(self) -> list[Path]:
         names = dict.fromkeys(marker[1] for marker in _MARKER.finditer(self.text))
-        return [Path(name) for name in names if _is_users(name) and Path(name).is_file()]
+        return [Path(name) for name in names if is_users(name) and Path(name).is_file()]
 
 
-def _is_users(file: str) -> bool:
+def is_users(file: str) -> bool:
     return not file.startswith((str(INCLUDE), "<")) and not re.search(
         r"/include/c\+\+/|^/usr/(?:include|lib)|/sysroot/|/lib/(?:gcc|clang)/", file
     )
@@ -150,16 +150,16 @@ def _unescaped(escape: re.Match[str]) -> str:
     return os.fsdecode(bytes(int(digits, 8) for digits in escape[0].split("\\")[1:]))
 
 
-def build(unit: Unit) -> Path:
-    """The shared library. The same text and compiler give the same file, built once."""
+def build(unit: Unit, flags: Sequence[str]) -> Path:
+    """The shared library. The same text, flags and compiler give the same file, built once."""
 
     def make() -> bytes:
         with _scratch() as scratch:
-            _run(*_LINK_FLAGS, "-o", "kernel.so", "-x", "c++-cpp-output", text=unit.text, folder=scratch)
+            _run(*_LINK_FLAGS, *flags, "-o", "kernel.so", "-x", "c++-cpp-output", text=unit.text, folder=scratch)
             return (scratch / "kernel.so").read_bytes()
 
     compiler = find_compiler()
-    return cached(f"{compiler} {Path(compiler[0]).stat().st_mtime_ns} {_FLAGS} {_LINK_FLAGS} {unit.text}", make)
+    return cached(f"{compiler} {Path(compiler[0]).stat().st_mtime_ns} {_FLAGS} {_LINK_FLAGS} {flags} {unit.text}", make)
 
 
 def explain(errors: str) -> str:
@@ -170,7 +170,7 @@ def explain(errors: str) -> str:
         return f"The kernel does not compile:\n{errors.strip()[:2000]}"
     problem = places[first]["text"].partition("error:")[2].strip()
     nearest_first = [places[first], *places[:first], *places[first + 1 :]]
-    place = next((each for each in nearest_first if _is_users(each["file"])), places[first])
+    place = next((each for each in nearest_first if is_users(each["file"])), places[first])
     lines = [f"{Path(place['file']).name}:{place['line']}: {problem}"]
     if Path(place["file"]).is_file():
         source = read_text(place["file"]).split("\n")

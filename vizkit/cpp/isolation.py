@@ -2,6 +2,7 @@
 
 import contextlib
 import ctypes
+import errno
 import mmap
 import os
 import selectors
@@ -22,8 +23,9 @@ from vizkit.trace.vkt import read_vkt, write_vkt
 
 # It runs the launch, given what to call after each of the kernel's calls, and whom to tell of its progress.
 Job = Callable[[Callable[[], None], Report], Recording]
-_DIED, _WHOLE, _REFUSED, _FAILED = range(4)  # what a child leaves in its file
+_DIED, _WHOLE, _REFUSED, _FAILED, _NO_ROOM = range(5)  # what a child leaves in its file
 _PR_SET_PDEATHSIG = 1
+_TEMP_ADVICE = "Cannot keep the trace in the temporary folder. Make room there, or set TMPDIR to another folder."
 
 
 def isolated(job: Job, report: Report) -> Recording:
@@ -75,7 +77,7 @@ def _in_child(job: Job, after_call: Callable[[], None], report: Report) -> Recor
             os._exit(1)
         after_call()
 
-    with tempfile.TemporaryFile() as result:  # it has no name, so not even SIGKILL leaves it behind
+    with _nameless_file() as result:
         (out, childs_out), (err, childs_err) = os.pipe(), os.pipe()
         with warnings.catch_warnings():  # about other threads, none of whose locks the child takes
             warnings.simplefilter("ignore", DeprecationWarning)
@@ -99,10 +101,20 @@ def _in_child(job: Job, after_call: Callable[[], None], report: Report) -> Recor
             os.close(err)
         for stream, data in ((sys.stdout, printed[out]), (sys.stderr, printed[err])):
             stream.write(data[:MOST_PRINTED].decode(errors="replace") + (CUT_OFF if len(data) > MOST_PRINTED else ""))
+        if outcome.value == _NO_ROOM:
+            raise InputError(_TEMP_ADVICE)
         result.seek(0)
         if outcome.value in (_REFUSED, _FAILED):
             raise (InputError if outcome.value == _REFUSED else RuntimeError)(result.read().decode())
         return read_vkt(f"/dev/fd/{result.fileno()}") if outcome.value == _WHOLE else None
+
+
+def _nameless_file() -> BinaryIO:
+    """Not even SIGKILL leaves it behind."""
+    try:
+        return tempfile.TemporaryFile()
+    except OSError:
+        raise InputError(_TEMP_ADVICE) from None
 
 
 def _end_with(parent: int) -> None:
@@ -129,22 +141,29 @@ def _drain(pipes: list[int], tick: Callable[[], None]) -> dict[int, bytearray]:
 
 
 def _serve(run: Callable[[], Recording], result: BinaryIO, outcome: ctypes.c_int64) -> None:
-    def leave(kind: int, message: str) -> None:
-        result.seek(0)
-        result.truncate()
-        result.write(message.encode(errors="replace"))
-        result.flush()
-        outcome.value = kind
-
     try:
         signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent gets it too, and ends this process
-        write_vkt(run(), result)
+        kind = _write_outcome(run, result)
         result.flush()
-        outcome.value = _WHOLE
-    except InputError as error:
-        leave(_REFUSED, "\n".join([str(error), *getattr(error, "__notes__", ())]))
-    except BaseException:
-        leave(_FAILED, traceback.format_exc())
+        outcome.value = kind
+    except OSError:
+        outcome.value = _NO_ROOM
     finally:
         ctypes.CDLL(None).fflush(None)
         os._exit(0)
+
+
+def _write_outcome(run: Callable[[], Recording], result: BinaryIO) -> int:
+    try:
+        write_vkt(run(), result)
+        return _WHOLE
+    except InputError as error:
+        kind, message = _REFUSED, "\n".join([str(error), *getattr(error, "__notes__", ())])
+    except BaseException as error:
+        if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EFBIG, errno.EDQUOT):
+            return _NO_ROOM
+        kind, message = _FAILED, traceback.format_exc()
+    result.seek(0)
+    result.truncate()
+    result.write(message.encode(errors="replace"))
+    return kind

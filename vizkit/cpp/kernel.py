@@ -11,9 +11,11 @@ from typing import Any
 import numpy as np
 
 from vizkit.cpp import lists, structs
-from vizkit.cpp.bridge import NO_WORKSPACE, Argument, Bridge, pointer_to
+from vizkit.cpp.bridge import NO_WORKSPACE, Bridge, pointer_to
+from vizkit.cpp.builds import Builds
 from vizkit.cpp.isolation import isolated
 from vizkit.cpp.kernel_files import KernelFiles
+from vizkit.cpp.native import Argument, Library
 from vizkit.cpp.program import CHIP_MACROS, Program
 from vizkit.cpp.scanning import Parameter
 from vizkit.hardware import chips
@@ -42,7 +44,7 @@ class CppKernel(CompiledKernel):
         self._programs: dict[str, Program] = {}
         self._adopt(self._first_program())
         if not (self._program.needs_arguments or self._files.tests_the_chip):
-            self._program.library({}, None, {})
+            self._program.builds({}, None, {})
 
     def _program_for(self, family: str) -> Program:
         family = "A2" if CHIP_MACROS[family] == CHIP_MACROS["A2"] else family
@@ -135,37 +137,41 @@ class CppKernel(CompiledKernel):
                 value, int | float | np.number
             ):
                 raise InputError(f"{each.name} is a {each.type}, so it needs a number, not a {type(value).__name__}.")
-        library = str(self._program.library(tensors, key, template))
+        builds = self._program.builds(tensors, key, template)
         traced = chosen_blocks(options["block_dim"], options.get("blocks"))[1]
         if options.get("blocks") is not None:
             options["blocks"] = traced
 
         def job(after_call: Callable[[], None], report: Report) -> Recording:
-            return self._run(_loaded(library), values, shapes, struct, after_call, options | {"report": report})
+            return self._run(builds, values, shapes, struct, after_call, options | {"report": report})
 
         with progress_if_long(f"Tracing {self.__name__}", len(traced), "block") as report:
             return isolated(job, report)
 
     def _run(
         self,
-        library: ctypes.CDLL,
+        builds: Builds,
         values: dict[str, Any],
         shapes: Mapping[str, Mapping[str, tuple[int, ...]]],
         struct: GivenTiling,
         after_call: Callable[[], None],
         options: dict[str, Any],
     ) -> Recording:
-        data = b""
+        library, zeroed = Library(builds.poisoned), Library(builds.zeroed) if builds.zeroed else None
+        data, options = b"", options | {"notes": (*options.get("notes", ()), *builds.notes)}
         for each in self._parameters:
             if each.name == self.tiling_parameter:
-                layouts, likeliest = structs.layouts(library), self._program.struct_for(struct.launch["key"])
+                layouts, likeliest = structs.layouts(library.functions), self._program.struct_for(struct.launch["key"])
                 layouts = dict(sorted(layouts.items(), key=lambda item: item[0] != likeliest))
                 own = {name: layout for name, layout in layouts.items() if name in self._structs_in(each)}
                 data, fields, notes = structs.fill(each.name, struct, own or layouts)
                 block_dim = whole_number(options["block_dim"], "block_dim")
                 if (logged := struct.launch.get("block_dim", block_dim)) != block_dim:
                     notes.append(f"The tiling says block_dim {logged}, and the launch has {block_dim}.")
-                options = options | {"tiling": Tiling(struct.launch["key"], block_dim, fields), "notes": notes}
+                options = options | {
+                    "tiling": Tiling(struct.launch["key"], block_dim, fields),
+                    "notes": (*notes, *builds.notes),
+                }
         held = ctypes.create_string_buffer(data, len(data) + _SLACK)
 
         def packed(name: str, value: Any) -> Argument:
@@ -184,7 +190,7 @@ class CppKernel(CompiledKernel):
             for name, members in shapes.items():
                 given[name] = lists.table(list(members.values()), [pointer_to(given[member]) for member in members])
             words = [packed(each.name, given.get(each.name)) for each in self._parameters]
-            bridge.run(library, words, str(self._program.path), self._program.line)
+            bridge.run(library, zeroed, words, str(self._program.path), self._program.line)
 
         return launch(block, values, title=self.__name__, **options)
 
@@ -196,16 +202,6 @@ class CppKernel(CompiledKernel):
 def _field_names(programs: Iterable[Program]) -> list[str]:
     declared = [fields for program in programs for fields in program.structs.values()]
     return list(dict.fromkeys(name for fields in declared for name in fields))
-
-
-def _loaded(library: str) -> ctypes.CDLL:
-    try:
-        return ctypes.PyDLL(library)
-    except OSError as error:
-        raise InputError(
-            f"The built kernel does not load ({str(error).removeprefix(f'{library}: ')}). Only one file is compiled: "
-            "if it declares a function that another defines, write a file that #includes both."
-        ) from None
 
 
 def _parameter(name: str, optional: bool, is_tensor: bool) -> inspect.Parameter:

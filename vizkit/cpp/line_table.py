@@ -30,8 +30,6 @@ class LineTable:
                 elf: Any = ELFFile(file)
             except ELFError:  # macOS has another format
                 return []
-            if not elf.get_section_by_name(".debug_info"):
-                return []
             base = self._address - elf.get_section_by_name(".dynsym").get_symbol_by_name(self._symbol)[0]["st_value"]
             dwarf = elf.get_dwarf_info()
             rows = [row for unit in dwarf.iter_CUs() for row in _rows_of(dwarf.line_program_for_CU(unit))]

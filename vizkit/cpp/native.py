@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from vizkit.cpp.compiler import _is_users as is_users
+from vizkit.cpp.compiler import is_users
 from vizkit.cpp.line_table import LineTable
 from vizkit.hardware.errors import InputError
 

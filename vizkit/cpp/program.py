@@ -2,11 +2,10 @@
 
 import re
 from collections.abc import Mapping
-from pathlib import Path
 from typing import Any
 
 from vizkit.cpp import compiler, kernel_types, project, scanning, structs
-from vizkit.cpp.cache import is_whole
+from vizkit.cpp.builds import Builds, build_both
 from vizkit.cpp.kernel_files import KernelFiles
 from vizkit.hardware import dtypes
 from vizkit.hardware.errors import InputError
@@ -31,8 +30,8 @@ _BEFORE_KERNEL = r"\bvizkit_global\b[^;{]*?\bvoid\s+|\bvizkit_global\)\)\s*|run_
 _DRIVER = """
 #include "vizkit/runner.h"
 extern "C" int vizkit_run(const vizkit::Argument* arguments, vizkit::Callback callback, int block, int blocks,
-                          int seconds, uint64_t* address) {{
-    return vizkit::run_block(&{entry}, arguments, {{{{block, blocks}}, callback}}, seconds, address);
+                          int seconds, vizkit::Outcome* outcome) {{
+    return vizkit::run_block(&{entry}, arguments, {{{{block, blocks}}, callback}}, seconds, outcome);
 }}
 """
 
@@ -73,7 +72,7 @@ class Program:
         self._needs_key = "TILING_KEY_VAR" in code
         self._needs_dtypes = bool(re.search(r"\b(?:ORIG_)?DTYPE_", written))
         self._mentions_key = "TILING_KEY_" in written
-        self._libraries: dict[str, Path] = {}
+        self._builds: dict[str, Builds] = {}
         self.needs_arguments = bool(self._needs_key or self._needs_dtypes or self.template)
 
     def struct_for(self, key: int | None) -> str:
@@ -82,7 +81,7 @@ class Program:
         own = (name for name in self.structs if name.rpartition("::")[2] == registered)
         return next(own, next(iter(self.structs), compiler.NO_STRUCT))
 
-    def library(self, tensors: Mapping[str, dtypes.DType], key: int | None, template: Mapping[str, Any]) -> Path:
+    def builds(self, tensors: Mapping[str, dtypes.DType], key: int | None, template: Mapping[str, Any]) -> Builds:
         defines = {"VIZKIT_TILING_STRUCT": self.struct_for(key)}
         for name, dtype in self._by_both_names(tensors) if self._needs_dtypes else ():
             for macro in sorted({name.upper(), re.sub(r"(?<=[a-z0-9])(?=[A-Z])", "_", name).upper()}):
@@ -94,15 +93,19 @@ class Program:
             defines["TILING_KEY_VAR"] = f"{key}ULL"
         entry = self.entry.name + (self._instance or self._template_arguments(template))
         variant = f"{entry}{defines}"
-        if variant not in self._libraries or not is_whole(self._libraries[variant]):
+
+        def preprocess(more: dict[str, str]) -> compiler.Unit:
             driver = f'#line 1 "<driver>"\n{_DRIVER.format(entry=entry)}{structs.describer(self.structs)}'
-            unit = self._preprocessed(driver, defines)
+            unit = self._preprocessed(driver, defines | more)
             self._files.watch(unit.users_files)
             names = (each.name for each in self.entry.template)
             instance = dict(zip(names, scanning.split_commas(entry.partition("<")[2][:-1]), strict=False))
             kernel_types.refuse_other_cores(unit.users_code, self.name, key, instance)
-            self._libraries[variant] = compiler.build(_with_unique_names(unit))
-        return self._libraries[variant]
+            return _with_unique_names(unit)
+
+        if variant not in self._builds or not self._builds[variant].are_whole():
+            self._builds[variant] = build_both(preprocess)
+        return self._builds[variant]
 
     def _preprocessed(self, driver: str, defines: dict[str, str]) -> compiler.Unit:
         text = self._prelude + self._source + driver

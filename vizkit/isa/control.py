@@ -64,6 +64,7 @@ def _end_of_pipe(rules: Rules, waits_for_all: bool = True) -> Form:
 @defines(
     *("SetMaskCount", "SetMaskNorm", "ResetMask", "SetVectorMask", "SetDeqScale", "SetAtomicNone", "InitSocState"),
     "Stop",  # where a C++ kernel failed with no other event to blame
+    "UseUnset",  # where one used an unset variable, likewise
 )
 def _mode(rules: Rules, *settings: tuple[str, Any]) -> Form:
     """The mode itself is part of the call of each later instruction that it affects."""

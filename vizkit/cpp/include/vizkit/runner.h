@@ -57,8 +57,9 @@ VIZKIT_UNOBSERVED inline bool observe(Run* run) {
     Observer& observer = run->observer;
     if (!observer.replaying) return observer.write(observer.digest), true;
     if (observer.read() != observer.digest) return false;
-    if (observer.at_end()) siglongjmp(run->exit, STOPPED);  // the first run got no further
-    return true;
+    if (!observer.at_end()) return true;
+    running = nullptr;
+    siglongjmp(run->exit, STOPPED);  // the first run got no further
 }
 
 VIZKIT_UNOBSERVED void compared(uint64_t left, uint64_t right) {
@@ -140,8 +141,8 @@ void invoke(void (*entry)(Parameters...), const Argument* arguments, std::index_
 }
 
 template <typename... Parameters>
-int run_block(void (*entry)(Parameters...), const Argument* arguments, Run run, int seconds, void* outcome) {
-    run.outcome = static_cast<Outcome*>(outcome);
+int run_block(void (*entry)(Parameters...), const Argument* arguments, Run run, int seconds, Outcome* outcome) {
+    run.outcome = outcome;
     run.observer = {&run.outcome->log, run.callback == nullptr};
     const int ending = sigsetjmp(run.exit, 1);
     if (ending == FINISHED) {
