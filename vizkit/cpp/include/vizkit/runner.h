@@ -146,6 +146,8 @@ int run_block(void (*entry)(Parameters...), const Argument* arguments, Run run, 
     run.observer = {&run.outcome->log, run.callback == nullptr};
     const int ending = sigsetjmp(run.exit, 1);
     if (ending == FINISHED) {
+        // The first run gives up some stack, so that if it runs out, its replay does not.
+        *static_cast<volatile char*>(__builtin_alloca(run.observer.replaying ? 1 : 1 << 16)) = 0;
         patience = seconds;
         vizkit_watch();
         enter(&run);
