@@ -70,11 +70,103 @@ def test_axpy_widens_float16():
     same(out.dst, [120000.5] * 70)
 
 
-def test_the_chip_decides_the_dtypes():
-    x = iota(8, "int32")
-    assert "And has no int32 form on A2" in run(lambda x: asc.bitwise_and(x, x, x, 8), x=x).problems
-    assert not run(lambda x: asc.bitwise_and(x, x, x, 8), chip=vizkit.Chip(1, 4096, "950"), x=x).problems
-    assert "only with EQ" in run(lambda x: asc.compare(x, x, x, asc.CMPMODE.LT, 64), x=iota(64, "int32")).problems
+@pytest.mark.parametrize(("call", "expected"), [("bitwise_and", 0x10001), ("bitwise_or", 0x70007)])
+def test_on_a2_and_and_or_count_32_bit_integers_in_halves(call, expected):
+    arrays = {"dst": full(16, "int32"), "a": full(16, "int32", 0x30003), "b": full(16, "int32", 0x50005)}
+    out = run(lambda dst, a, b: getattr(asc, call)(dst, a, b, 16), **arrays)
+    same(out.dst, [expected] * 8 + [-1] * 8)
+    assert [finding.severity for finding in vizkit.check(out.trace)] == ["warning"]
+    out = run(lambda dst, a, b: getattr(asc, call)(dst, a, b, 16), "950", **arrays)
+    same(out.dst, [expected] * 16)
+    assert not out.problems
+
+
+@pytest.mark.parametrize(("chip", "expected"), [("A2", INF), ("950", 30000)])
+def test_a_product_overflows_before_the_sum_except_on_a_950(chip, expected):
+    arrays = {"dst": full(16, "float16", -60000), "x": full(16, "float16", 300)}
+    same(run(lambda dst, x: asc.mul_add_dst(dst, x, x, 16), chip, **arrays).dst, [expected] * 16)
+
+
+@pytest.mark.parametrize(("call", "negative"), [("max", False), ("min", True)])
+@pytest.mark.parametrize("dtype", ["float16", "float32", "bfloat16"])
+def test_the_order_of_two_zeros_does_not_matter(call, negative, dtype):
+    zeros = np.array([0.0, -0.0]).astype(dtype)
+    out = run(lambda a, b: getattr(asc, call)(a, a, b, 2), "950", a=zeros, b=zeros[::-1].copy())
+    same(np.signbit(out.a), [negative] * 2)
+
+
+@pytest.mark.parametrize(
+    ("chip", "by", "is_wrong"),
+    [("A2", 16, False), ("A2", 17, True), ("A2", -1, True), ("950", 17, False), ("950", -1, True)],
+)
+@pytest.mark.parametrize("call", ["shift_left", "shift_right"])
+def test_a_shift_has_a_range(call, chip, by, is_wrong):
+    findings = vizkit.check(run(lambda x: getattr(asc, call)(x, x, by, 16), chip, x=iota(16, "int16")).trace)
+    assert [f"by {by} bits" in finding.message for finding in findings] == ([True] if is_wrong else [])
+
+
+def copy_in_counter_mode(length, repeats, strides):
+    def body(dst, x):
+        asc.set_mask_count()
+        asc.copy(dst, x, [length, 0], repeats, asc.CopyRepeatParams(*strides))
+        asc.set_mask_norm()
+        asc.reset_mask()
+
+    out = run(body, dst=full(320), x=iota(1280))
+    assert not vizkit.check(out.trace)
+    return out.dst
+
+
+def test_in_counter_mode_copy_counts_each_repeat():
+    same(copy_in_counter_mode(12, 3, (1, 1, 2, 0)), [*range(12), -1, -1, -1, -1] * 3 + [-1] * 272)
+    same(copy_in_counter_mode(12, 0, (1, 1, 2, 0)), [-1] * 320)
+
+
+def test_in_counter_mode_a_copys_repeat_runs_past_8_data_blocks():
+    rows = iota(1280).reshape(20, 64)
+    same(copy_in_counter_mode(160, 2, (1, 8, 20, 1)), np.r_[rows[:, :8].ravel(), rows[:, 8:16].ravel()])
+
+
+@pytest.mark.parametrize("chip", ["A2", "310P", "950"])
+@pytest.mark.parametrize("extent", [(64,), (30, 1, asc.BinaryRepeatParams())])
+def test_compare_leaves_the_mask(chip, extent):
+    def body(dst, bits, x):
+        asc.set_vector_mask(10, asc.float32)
+        asc.compare(bits, x, x, asc.CMPMODE.EQ, *extent)
+        asc.adds(dst, x, 0, 0, 1, asc.UnaryRepeatParams(), False)
+
+    same(run(body, chip, dst=full(64), bits=full(8, "uint8"), x=iota(64)).dst, [*range(10), *[-1] * 54])
+
+
+def test_compare_neither_reads_nor_ends_counter_mode():
+    def body(dst, bits, x):
+        asc.set_mask_count()
+        asc.compare_scalar(bits, x, 0, asc.CMPMODE.GE, 64)
+        asc.compare_scalar(bits, x, 0, asc.CMPMODE.GE, 3, 2, asc.UnaryRepeatParams())
+        asc.adds(dst, x, 0, [70, 0], 1, asc.UnaryRepeatParams())
+
+    out = run(body, dst=full(128), bits=full(16, "uint8", 0), x=iota(128))
+    same(out.bits, [255] * 16)
+    same(out.dst, [*range(70), *[-1] * 58])
+
+
+@pytest.mark.parametrize("mask", [10, [0x3FF, 0]])
+def test_on_a_950_compare_gives_0_outside_its_mask(mask):
+    def body(bits, x):
+        asc.duplicate(x, 1, 10, 2)
+        asc.compare(bits, x, x, asc.CMPMODE.EQ, mask, 2, asc.BinaryRepeatParams())
+
+    out = run(body, "950", bits=full(16, "uint8", 9), x=vizkit.empty((128,), "float32"))
+    same(out.bits, [255, 3, 0, 0, 0, 0, 0, 0] * 2)
+    assert out.defined["bits"].all()
+
+
+def test_select_sets_its_mask_even_when_told_not_to():
+    def body(dst, bits, x):
+        asc.set_vector_mask(10, asc.float32)
+        asc.select(dst, bits, x, x, TENSOR_MODE, 3, 1, asc.BinaryRepeatParams(), False)
+
+    same(run(body, dst=full(64), bits=full(8, "uint8"), x=iota(64)).dst, [0, 1, 2, *[-1] * 61])
 
 
 def test_compare_then_select():

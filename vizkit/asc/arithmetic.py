@@ -12,6 +12,10 @@ from vizkit.isa.addressing import Extent
 from vizkit.isa.cast import is_scaled
 from vizkit.sim.running import current
 
+_PRODUCT_MAY_OVERFLOW = (True,)
+_MAY_HALVE_LANES = (False, True)  # after round_en
+_CASTS_NOT_MODELLED = ("hifloat8", "float4_e2m1", "float4_e1m2")
+
 add = binary("add", "Add", "dst = src0 + src1")
 sub = binary("sub", "Sub", "dst = src0 - src1")
 mul = binary("mul", "Mul", "dst = src0 * src1")
@@ -32,12 +36,16 @@ reciprocal = unary("reciprocal", "Reciprocal", "1 / src")
 leaky_relu = with_scalar("leaky_relu", "LeakyRelu", "src, times scalar where it is negative")
 add_relu = binary("add_relu", "AddRelu", "src0 + src1 where that is positive, else 0")
 sub_relu = binary("sub_relu", "SubRelu", "src0 - src1 where that is positive, else 0")
-axpy = with_scalar("axpy", "Axpy", "dst += src * scalar", may_widen)
-mul_add_dst = binary("mul_add_dst", "MulAddDst", "dst += src0 * src1", may_widen)
-fused_mul_add = binary("fused_mul_add", "FusedMulAdd", "dst = dst * src0 + src1", one_dtype_twice)
-fused_mul_add_relu = binary("fused_mul_add_relu", "FusedMulAddRelu", "dst = relu(dst * src0 + src1)", one_dtype_twice)
-bitwise_and = binary("bitwise_and", "And", "dst = src0 & src1")
-bitwise_or = binary("bitwise_or", "Or", "dst = src0 | src1")
+axpy = with_scalar("axpy", "Axpy", "dst += src * scalar", may_widen, _PRODUCT_MAY_OVERFLOW)
+mul_add_dst = binary("mul_add_dst", "MulAddDst", "dst += src0 * src1", may_widen, _PRODUCT_MAY_OVERFLOW)
+fused_mul_add = binary(
+    "fused_mul_add", "FusedMulAdd", "dst = dst * src0 + src1", one_dtype_twice, _PRODUCT_MAY_OVERFLOW
+)
+fused_mul_add_relu = binary(
+    "fused_mul_add_relu", "FusedMulAddRelu", "dst = relu(dst * src0 + src1)", one_dtype_twice, _PRODUCT_MAY_OVERFLOW
+)
+bitwise_and = binary("bitwise_and", "And", "dst = src0 & src1", options=_MAY_HALVE_LANES)
+bitwise_or = binary("bitwise_or", "Or", "dst = src0 | src1", options=_MAY_HALVE_LANES)
 bitwise_not = unary("bitwise_not", "Not", "dst = ~src")
 shift_left = with_scalar("shift_left", "ShiftLeft", "dst = src << scalar, and a signed lane keeps its sign")
 
@@ -55,16 +63,25 @@ def copy(
     dst: LocalTensor,
     src: LocalTensor,
     mask: MaskArgument,
-    repeat_time: int,
-    repeat_params: CopyRepeatParams,
+    repeat_time: int | None = None,
+    repeat_params: CopyRepeatParams | None = None,
     is_set_mask: bool = True,
 ) -> None:
-    """Copy: move lanes within UB, under a mask and strides."""
+    """Copy: move lanes within UB, under a mask and strides. On a 950, a count alone will do.
+
+    In counter mode the mask is the number of elements in each repeat, and repeat_time still counts.
+    """
     core, params = current(), repeat_params
     require_ub("copy", dst, src)
+    dtype = common_dtype("copy", dst, src)
+    if repeat_time is None:
+        core.issue(("Copy", dtype, counted(core, "copy", mask)), (dst, src))
+        return
+    if not isinstance(params, CopyRepeatParams):
+        raise InputError("The repeat form of copy needs CopyRepeatParams after repeat_time.")
     strides = (params.dst_stride, params.dst_repeat_size), (params.src_stride, params.src_repeat_size)
     extent = repeated(core, "copy", mask, repeat_time, strides, is_set_mask)
-    core.issue(("Copy", common_dtype("copy", dst, src), extent), (dst, src))
+    core.issue(("Copy", dtype, extent, core.modes.counter), (dst, src))
 
 
 def duplicate(
@@ -103,6 +120,9 @@ def cast(
     """Cast: convert to dst's type. In the repeat form the wider type sets the lanes of a repeat."""
     core = current()
     require_ub("cast", dst, src)
+    for dtype in (dst.dtype, src.dtype):
+        if dtype.name in _CASTS_NOT_MODELLED and core.recorder.family == "950":
+            raise InputError(f"vizkit does not model a cast to or from {dtype}.")
     mode = member("cast", RoundMode, round_mode)
     scale = (core.modes.deq_bits,) if is_scaled(src.dtype, dst.dtype) else ()
     extent = unary_extent(core, "cast", count if mask is None else mask, repeat_times, repeat_params, is_set_mask)

@@ -1,12 +1,15 @@
 """Comparing lanes into a bitmap, and choosing lanes by one."""
 
 from vizkit.asc.enums import CMPMODE, SelMode, member
-from vizkit.asc.families import binary_extent, held, unary_extent
-from vizkit.asc.modes import MaskArgument
+from vizkit.asc.families import binary_extent, held
+from vizkit.asc.modes import MaskArgument, as_mask, repeated
 from vizkit.asc.params import BinaryRepeatParams, UnaryRepeatParams
 from vizkit.asc.tensors import LocalTensor, common_dtype, require_ub
 from vizkit.hardware.errors import InputError
-from vizkit.isa.addressing import Extent
+from vizkit.isa import Call
+from vizkit.isa.addressing import Extent, Strides
+from vizkit.isa.layout import REPEAT
+from vizkit.sim.core import Core
 from vizkit.sim.running import current
 
 
@@ -16,6 +19,41 @@ def _without(extent: Extent, position: int) -> Extent:
         return extent
     counter, mask, repeat_times, strides = extent
     return counter, mask, repeat_times, strides[:position] + strides[position + 1 :]
+
+
+def _source_strides(call: str, params: object) -> tuple[Strides, ...]:
+    if call == "compare" and isinstance(params, BinaryRepeatParams):
+        return (params.src0_blk_stride, params.src0_rep_stride), (params.src1_blk_stride, params.src1_rep_stride)
+    if call == "compare_scalar" and isinstance(params, UnaryRepeatParams):
+        return ((params.src_blk_stride, params.src_rep_stride),)
+    needed = "BinaryRepeatParams" if call == "compare" else "UnaryRepeatParams"
+    raise InputError(f"The repeat form of {call} needs {needed} after repeat_times.")
+
+
+def _compared_lanes(
+    core: Core,
+    call: str,
+    src: LocalTensor,
+    lanes: MaskArgument,
+    repeat_times: int | None,
+    params: object,
+    is_set_mask: bool,
+) -> Call:
+    """The end of a comparison's call: its extent, and on a 950 that the mask counts.
+
+    Only a 950's bitwise mask goes through the mask register. Every other form neither reads nor changes it.
+    """
+    is_bitwise = isinstance(lanes, list | tuple)
+    if repeat_times is None or (params is None and isinstance(repeat_times, bool)):  # `count, is_set_mask`
+        if lanes is None or is_bitwise:
+            raise InputError(f"{call} needs a count, or a mask with repeat_times and the strides.")
+        return (lanes,)
+    strides = _source_strides(call, params)
+    if core.recorder.family != "950":
+        return ((False, REPEAT // src.dtype.itemsize, repeat_times, strides),)
+    if is_bitwise and not core.modes.counter:
+        return repeated(core, call, lanes, repeat_times, strides, is_set_mask), True
+    return (core.modes.counter, as_mask(call, lanes), repeat_times, strides), True
 
 
 def _refuse_register_form(call: str, *arguments: object) -> None:
@@ -43,8 +81,8 @@ def compare(
     _refuse_register_form(call, src1)
     require_ub(call, dst, src0, src1)
     mode = member(call, CMPMODE, cmp_mode)
-    extent = binary_extent(core, call, count if mask is None else mask, repeat_times, repeat_params, is_set_mask)
-    core.issue(("Compare", common_dtype(call, src0, src1), mode, _without(extent, 0)), (dst, src0, src1))
+    lanes = _compared_lanes(core, call, src0, count if mask is None else mask, repeat_times, repeat_params, is_set_mask)
+    core.issue(("Compare", common_dtype(call, src0, src1), mode, *lanes), (dst, src0, src1))
 
 
 def compare_scalar(
@@ -63,8 +101,8 @@ def compare_scalar(
     core, call = current(), "compare_scalar"
     require_ub(call, dst, src0)
     mode = member(call, CMPMODE, cmp_mode)
-    extent = unary_extent(core, call, count if mask is None else mask, repeat_times, repeat_params, is_set_mask)
-    core.issue(("CompareScalar", src0.dtype.name, mode, _without(extent, 0)), (dst, src0), src1_scalar)
+    lanes = _compared_lanes(core, call, src0, count if mask is None else mask, repeat_times, repeat_params, is_set_mask)
+    core.issue(("CompareScalar", src0.dtype.name, mode, *lanes), (dst, src0), src1_scalar)
 
 
 def select(
@@ -80,7 +118,10 @@ def select(
     *,
     mask: MaskArgument = None,
 ) -> None:
-    """Select: src0 where a lane's bit of sel_mask is 1, else src1, which is a number in VSEL_TENSOR_SCALAR_MODE."""
+    """Select: src0 where a lane's bit of sel_mask is 1, else src1, which is a number in VSEL_TENSOR_SCALAR_MODE.
+
+    As in the vendor's library, is_set_mask has no effect: the mask is always set from the argument.
+    """
     core = current()
     if isinstance(sel_mode, BinaryRepeatParams):
         _refuse_register_form("select", sel_mode)
@@ -89,6 +130,6 @@ def select(
         raise InputError("select takes a number as src1 in VSEL_TENSOR_SCALAR_MODE, and a tensor in the other modes.")
     sources = (src0, src1) if isinstance(src1, LocalTensor) else (src0,)
     require_ub("select", dst, sel_mask, *sources)
-    extent = binary_extent(core, "select", count if mask is None else mask, repeat_times, repeat_params, is_set_mask)
+    extent = binary_extent(core, "select", count if mask is None else mask, repeat_times, repeat_params, True)
     call = "Select", common_dtype("select", dst, *sources), mode, _without(extent, 1 + len(sources))
     core.issue((*call, held(core, call, 1, sel_mask)), (dst, sel_mask, *sources), src1)

@@ -8,7 +8,7 @@ from vizkit.isa.form import Form, Rules, defines
 from vizkit.isa.rounding import convert
 from vizkit.isa.vector import VectorForm
 
-_NONE = ("CAST_NONE",)
+_NONE, _RINT = ("CAST_NONE",), ("CAST_RINT",)
 _FIVE = ("CAST_RINT", "CAST_FLOOR", "CAST_CEIL", "CAST_ROUND", "CAST_TRUNC")
 _ANY = (*_FIVE, *_NONE, "CAST_ODD")
 _A2: dict[str, dict[str, tuple[str, ...]]] = {
@@ -21,21 +21,35 @@ _A2: dict[str, dict[str, tuple[str, ...]]] = {
     "int32": {"float32": _FIVE + _NONE, "int16": _NONE, "int64": _NONE, "float16": _ANY},
     "int64": {"int32": _NONE, "float32": _FIVE},
 }
+_310P: dict[str, dict[str, tuple[str, ...]]] = {
+    "float32": {"float16": ("CAST_NONE", "CAST_ODD"), "int32": _FIVE},
+    "float16": {"float32": _NONE, "int16": _RINT, "int32": _FIVE}
+    | dict.fromkeys(("int8", "uint8"), ("CAST_FLOOR", "CAST_CEIL", "CAST_ROUND", "CAST_TRUNC", "CAST_NONE")),
+    "int8": {"float16": _NONE},
+    "uint8": {"float16": _NONE},
+    "int16": {"float16": _NONE},
+    "int32": {"float32": _NONE, "int16": _NONE, "float16": _ANY},
+}
+_ADDS_ON_950: dict[str, dict[str, tuple[str, ...]]] = {
+    "float32": dict.fromkeys(("float8_e4m3fn", "float8_e5m2"), _RINT),
+    "float16": {"bfloat16": _FIVE},
+    "bfloat16": {"float16": _FIVE},
+    "float8_e4m3fn": {"float32": _NONE},
+    "float8_e5m2": {"float32": _NONE},
+    "int8": dict.fromkeys(("int16", "int32"), _NONE),
+    "uint8": dict.fromkeys(("uint16", "uint32"), _NONE),
+    "int16": dict.fromkeys(("uint8", "int32", "uint32"), _NONE),
+    "uint16": dict.fromkeys(("uint8", "uint32"), _NONE),
+    "int32": dict.fromkeys(("uint8", "uint16"), _NONE),
+    "uint32": dict.fromkeys(("uint8", "int16", "uint16"), _NONE),
+}
 
 
 def _modes(family: str, source: DType, target: DType) -> tuple[str, ...]:
-    modes = _A2.get(source.name, {}).get(target.name, ())
-    pair = {source.name, target.name}
-    if family == "310P":
-        if "bfloat16" in pair:
-            return ()
-        return ("CAST_NONE", "CAST_ODD") if (source.name, target.name) == ("float32", "float16") else modes
+    targets = (_310P if family == "310P" else _A2).get(source.name, {})
     if family == "950":
-        if pair == {"float16", "bfloat16"} or modes == _FIVE + _NONE:
-            return _FIVE
-        if not source.floating and not target.floating:
-            return _NONE
-    return modes
+        targets = targets | _ADDS_ON_950.get(source.name, {})
+    return targets.get(target.name, ())
 
 
 def is_scaled(source: DType, target: DType) -> bool:

@@ -7,12 +7,14 @@ import numpy as np
 
 from vizkit.hardware.dtypes import DTYPES, uint8
 from vizkit.isa.addressing import Extent, packed, select_lanes
-from vizkit.isa.elementwise import FLOATS
+from vizkit.isa.elementwise import FLOATS, check_dtype
 from vizkit.isa.form import Feed, Form, Operand, Rules, defines
 from vizkit.isa.layout import REPEAT, Bursts
+from vizkit.isa.memory import Mark
 from vizkit.isa.vector import VectorForm
 
 _ADDS_ON_950 = "bfloat16 int8 uint8 int16 uint16 int32 uint32 int64 uint64"
+_NOT_COMPARED = 255  # above every Mark
 _TESTS: dict[str, Callable[..., np.ndarray]] = {
     "LT": np.less,
     "GT": np.greater,
@@ -25,17 +27,23 @@ _TESTS: dict[str, Callable[..., np.ndarray]] = {
 
 @dataclass(eq=False, kw_only=True)
 class CompareForm(VectorForm):
+    bits: np.ndarray | slice  # the result's bit for each lane that is compared
+
     def result_marks(self, undefined: dict[int, np.ndarray]) -> np.ndarray:
-        """A byte is undefined only if all 8 lanes are: kernels must compare past a ragged end."""
-        return np.maximum.reduce(list(undefined.values())).reshape(-1, 8).min(axis=1)
+        """A byte is undefined only if all its compared lanes are: kernels must compare past a ragged end."""
+        marks = np.full(8 * self.operands[0].lanes, _NOT_COMPARED, np.uint8)
+        marks[self.bits] = np.maximum.reduce(list(undefined.values()))
+        best = marks.reshape(-1, 8).min(axis=1)
+        best[best == _NOT_COMPARED] = Mark.DEFINED
+        return best
 
 
 @defines("Compare", "CompareScalar")
-def _compare(rules: Rules, dtype_name: str, mode: str, extent: Extent) -> Form:
-    """It compares whole repeats, whatever the mask, and packs their bits with no gaps."""
+def _compare(rules: Rules, dtype_name: str, mode: str, extent: Extent, masked: bool = False) -> Form:
+    """It packs the bits of whole repeats with no gaps. Only if `masked` does the mask count: other lanes give 0."""
     dtype, sources = DTYPES[dtype_name], ("src0", "src1") if rules.name == "Compare" else ("src0",)
     if dtype_name != "int32" or rules.family in ("310P", "950"):
-        rules.takes(dtype, FLOATS, _ADDS_ON_950)
+        check_dtype(rules, dtype, extent, FLOATS, _ADDS_ON_950)
     elif mode != "EQ":
         rules.report(f"{rules.name} takes int32 only with EQ on {rules.family} chips; cast to float32 for {mode}")
     width = REPEAT // dtype.itemsize
@@ -47,24 +55,27 @@ def _compare(rules: Rules, dtype_name: str, mode: str, extent: Extent) -> Form:
             f"count = {asked.total:,} is not a multiple of {width}, the {dtype} lanes of one repeat, so the last "
             f"{asked.total % width} are not compared; round it up to {asked.repeats * width:,}"
         )
-    lanes = asked._replace(repeats=repeats, enabled=np.arange(width), total=repeats * width)
+    lanes = asked if masked else asked._replace(repeats=repeats, enabled=np.arange(width), total=repeats * width)
+    bits = lanes.numbers(width) if masked else slice(None)
     reads = [lanes.operand(at, role, "read", dtype) for at, role in enumerate(sources)]
 
     def compute(left: np.ndarray, right: np.ndarray) -> np.ndarray:
-        return np.packbits(_TESTS[mode](left, right), bitorder="little")
+        holds = np.zeros(repeats * width, bool)
+        holds[bits] = _TESTS[mode](left, right)
+        return np.packbits(holds, bitorder="little")
 
     def wiring() -> list[Feed]:
-        each = np.arange(lanes.total)
-        return [Feed(at + 1, each // 8, each) for at in range(len(sources))]
+        return [Feed(at + 1, lanes.numbers(width) // 8, np.arange(lanes.total)) for at in range(len(sources))]
 
     return CompareForm(
         rules.name,
         params={"dtype": dtype_name, "cmp_mode": mode, **lanes.params},
-        operands=(Operand("dst", "write", uint8, Bursts(lanes.total // 8)), *reads),
+        operands=(Operand("dst", "write", uint8, Bursts(repeats * width // 8)), *reads),
         scalar=dtype if len(sources) == 1 else None,
         compute=compute,
         wiring=wiring,
         repeats=repeats,
+        bits=bits,
     )
 
 
@@ -72,7 +83,7 @@ def _compare(rules: Rules, dtype_name: str, mode: str, extent: Extent) -> Form:
 def _select(rules: Rules, dtype_name: str, mode: str, extent: Extent, held: str = "") -> Form:
     """`held` is the bitmap's bytes in hexadecimal, so that only the chosen side feeds a lane."""
     dtype, has_scalar = DTYPES[dtype_name], mode == "VSEL_TENSOR_SCALAR_MODE"
-    rules.takes(dtype, FLOATS, _ADDS_ON_950)
+    check_dtype(rules, dtype, extent, FLOATS, _ADDS_ON_950)
     roles = ("dst", "src0") if has_scalar else ("dst", "src0", "src1")
     lanes, width = select_lanes(rules, extent, dtype.itemsize, roles), REPEAT // dtype.itemsize
 

@@ -96,6 +96,11 @@ void Duplicate(const LocalTensor<T>& dst, vizkit::Same<T> scalar, vizkit::Mask m
     vizkit::call(site, "duplicate", dst, scalar, mask.words(sizeof(T)), repeats, blockStride, repeatStride, isSetMask);
 }
 
+template <typename T, bool isSetMask = true>
+void Copy(const LocalTensor<T>& dst, const LocalTensor<T>& src, int64_t count, VIZKIT_SITE) {
+    vizkit::call(site, "copy", dst, src, count);
+}
+
 template <typename T, bool = false>
 void Log(const LocalTensor<T>& dst, const LocalTensor<T>& src, VIZKIT_SITE) { vizkit::call(site, "log", dst, src); }
 template <typename T, bool = false>

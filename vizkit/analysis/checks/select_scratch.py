@@ -1,0 +1,111 @@
+"""ub-overflow: a buffer in the last 8 KiB of UB, where Select keeps its scalar or its bitmap's address."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from vizkit.analysis.checks.evidence import Evidence
+from vizkit.analysis.checks.findings import Finding, Span
+from vizkit.isa import Form
+from vizkit.trace import Buffer, Recording
+
+_RESERVED_BYTES = 8 * 1024
+_RESERVED_FROM = {"A2": 184 * 1024, "A3": 184 * 1024, "310P": 248 * 1024}
+_SCRATCH_LANES = 32
+_SCRATCH_BYTES = 4 * _SCRATCH_LANES  # the most that one Select writes
+# Within one event, Select fills its scratch, then the sources are read, then the result is written.
+_OVERWRITE, _READ, _WRITE = range(3)
+
+
+class _Clash(NamedTuple):
+    select: int
+    buffer: Buffer
+    read: int | None = None  # the access that reads what the Select overwrote
+
+
+def check(evidence: Evidence) -> Iterator[Finding]:
+    recording, chip = evidence.recording, evidence.recording.chip
+    sizes = [_scratch_bytes(form) for form in recording.forms]
+    if recording.family not in _RESERVED_FROM or not any(sizes):
+        return
+    start = max(_RESERVED_FROM[recording.family], chip.ub_bytes - _RESERVED_BYTES)
+    size = recording.per_event(sizes)
+    selects = np.flatnonzero(size)
+    in_the_way = [
+        buffer
+        for buffer in recording.buffers
+        if buffer.space == "UB" and buffer.address < start + _SCRATCH_BYTES and start < buffer.address + buffer.nbytes
+    ]
+    clashes = []
+    for block in sorted({buffer.block for buffer in in_the_way}):
+        own = selects[recording.columns.block[selects] == block]
+        buffers = [buffer for buffer in in_the_way if buffer.block == block]
+        if own.size and (clash := _lost_data(evidence, own, size, start) or _shared(recording, own, buffers)):
+            clashes.append(clash)
+    if clashes:
+        losses = [clash for clash in clashes if clash.read is not None]
+        yield _finding(evidence, losses or clashes, start, size)
+
+
+def _scratch_bytes(form: Form) -> int:
+    if form.name != "Select" or form.params["sel_mode"] == "VSEL_CMPMASK_SPR":
+        return 0
+    return _SCRATCH_BYTES if form.scalar is None else min(_SCRATCH_LANES * form.scalar.itemsize, _SCRATCH_BYTES)
+
+
+def _lost_data(evidence: Evidence, selects: np.ndarray, size: np.ndarray, start: int) -> _Clash | None:
+    """The first read, in the block of these Selects, of bytes that one of them overwrote."""
+    accesses, block = evidence.accesses, evidence.recording.columns.block[selects[0]]
+    near = (accesses.low < start + _SCRATCH_BYTES) & (start < accesses.high)
+    rows = np.flatnonzero(near & ~accesses.in_gm & (accesses.block == block))
+    steps = [(int(event), _OVERWRITE, -1, 0, int(size[event])) for event in selects]
+    for row, low, high in zip(*accesses.spans(rows), strict=True):
+        event, low, high = int(accesses.event[row]), max(low - start, 0), max(high - start, 0)
+        if accesses.reads[row]:
+            steps.append((event, _READ, row, low, high))
+        if accesses.writes[row]:
+            # One event holds a whole run of scalar accesses, and those keep their own order.
+            steps.append((event, _READ if accesses.hit[row] >= 0 else _WRITE, row, low, high))
+    holds_data, lost_to = np.zeros(_SCRATCH_BYTES, bool), np.full(_SCRATCH_BYTES, -1)
+    for event, action, row, low, high in sorted(steps):
+        if action == _OVERWRITE:
+            lost_to[:high][holds_data[:high]] = event
+            holds_data[:high] = False
+        elif action == _WRITE or not accesses.reads[row]:
+            holds_data[low:high], lost_to[low:high] = True, -1
+        elif (select := int(lost_to[low:high].max(initial=-1))) >= 0:
+            return _Clash(select, accesses.buffer_of(row), int(row))
+    return None
+
+
+def _shared(recording: Recording, selects: np.ndarray, buffers: list[Buffer]) -> _Clash | None:
+    """The first of these Selects that runs while one of these buffers exists."""
+    is_reset = recording.per_event([form.name == "Reset" for form in recording.forms], bool)
+    resets = np.flatnonzero(is_reset & (recording.columns.block == buffers[0].block))
+    for buffer in buffers:
+        end = resets[resets >= buffer.event].min(initial=len(recording))
+        during = selects[(buffer.event <= selects) & (selects < end)]
+        if during.size:
+            return _Clash(int(during[0]), buffer)
+    return None
+
+
+def _finding(evidence: Evidence, clashes: list[_Clash], start: int, size: np.ndarray) -> Finding:
+    select, buffer, read = clashes[0]
+    end = start + int(size[select])
+    harm = "Nothing reads the overwritten bytes in this run."
+    if read is not None:
+        harm = f"{evidence.call(read)} then reads the overwritten bytes: {evidence.at(read)}"
+    return evidence.finding(
+        "ub-overflow",
+        read is not None,
+        f"Select uses UB bytes [{start:,}, {end:,}) as scratch, but {buffer.name} lies there",
+        [
+            evidence.at_event(select),
+            harm,
+            f"In its scalar and tensor modes Select needs the last 8 KiB of UB. Keep buffers below byte {start:,}.",
+        ],
+        [clash.select for clash in clashes],
+        spans=[Span("UB", buffer.name, buffer.block, start, end)],
+    )
