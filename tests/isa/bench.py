@@ -29,7 +29,7 @@ def run(body, chip=None, **arrays):
         pipe, tensors, copies = asc.TPipe(), {}, []
         for name, address in addresses.items():
             gm = tensors[name] = asc.GlobalTensor()
-            gm.set_global_buffer(address, int(np.prod(arrays[name].shape)))
+            gm.set_global_buffer(address, int(np.prod(getattr(arrays[name], "spec", arrays[name]).shape)))
             if not name.startswith("gm"):
                 whole = asc.DataCopyExtParams(1, gm.get_size() * gm.dtype.sizeof())
                 buffer = asc.TBuf(name=f"{name}_ub")

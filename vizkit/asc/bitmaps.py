@@ -2,7 +2,7 @@
 
 from vizkit.asc.enums import CMPMODE, SelMode, member
 from vizkit.asc.families import binary_extent, held
-from vizkit.asc.modes import MaskArgument, as_mask, repeated
+from vizkit.asc.modes import MaskArgument, as_mask, plain_count, repeated
 from vizkit.asc.params import BinaryRepeatParams, UnaryRepeatParams
 from vizkit.asc.tensors import LocalTensor, common_dtype, require_ub
 from vizkit.hardware.errors import InputError
@@ -43,15 +43,12 @@ def _compared_lanes(
 
     Only a 950's bitwise mask goes through the mask register. Every other form neither reads nor changes it.
     """
-    is_bitwise = isinstance(lanes, list | tuple)
     if repeat_times is None or (params is None and isinstance(repeat_times, bool)):  # `count, is_set_mask`
-        if lanes is None or is_bitwise:
-            raise InputError(f"{call} needs a count, or a mask with repeat_times and the strides.")
-        return (lanes,)
+        return (plain_count(call, lanes),)
     strides = _source_strides(call, params)
     if core.recorder.family != "950":
         return ((False, REPEAT // src.dtype.itemsize, repeat_times, strides),)
-    if is_bitwise and not core.modes.counter:
+    if isinstance(lanes, list | tuple) and not core.modes.counter:
         return repeated(core, call, lanes, repeat_times, strides, is_set_mask), True
     return (core.modes.counter, as_mask(call, lanes), repeat_times, strides), True
 

@@ -14,6 +14,8 @@ from vizkit.analysis.checks import (
     parameters,
     pipe_races,
     scalar_cache,
+    select_scratch,
+    shifts,
     slots,
     undefined,
     view_overruns,
@@ -29,7 +31,9 @@ Check = Callable[[Evidence], Iterable[Finding]]
 _CHECKS: tuple[Check, ...] = (
     faults.check,
     budget.check,
+    select_scratch.check,
     parameters.check,
+    shifts.check,
     overlaps.check,
     bounds.check,
     overruns.check,
