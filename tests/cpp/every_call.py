@@ -206,6 +206,9 @@ class Calls:
         self.note(*sizes, asc.to_float(asc.to_bfloat16(0.3)), asc.scalar_cast(2.25, asc.int32, asc.RoundMode.CAST_CEIL))
         asc.printf("%d %s %.2f\n", 7, "halves", 3.5)
         pipe.reset()
+        pipe.destroy_without_pipe_all()
+        pipe.init()
+        asc.init_soc_state()
         pipe.destroy()
 
 

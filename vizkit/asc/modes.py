@@ -133,6 +133,7 @@ def counted(core: Core, call: str, count: MaskArgument) -> int:
     if (modes.counter or modes.mask is not FULL_MASK) and core.recorder.family != "950":
         modes.counter = False
         if modes.mask_origin in _SET_BY_KERNEL:
+            modes.wiped_mask = modes.mask
             modes.set_mask(FULL_MASK, MaskOrigin.WIPED, core.recorder.event_count)
         elif modes.mask is not FULL_MASK:
             modes.set_mask(FULL_MASK, MaskOrigin.NEVER_SET)
@@ -145,8 +146,13 @@ def repeated(
     """The extent of a repeat form. In counter mode its mask is the count."""
     modes = core.modes
     if is_set_mask:
-        modes.set_mask(as_mask(call, mask))
-        if modes.counter:
+        own, set_by = as_mask(call, mask), modes.mask_event
+        just_set = modes.mask_origin in _SET_BY_KERNEL and (modes.counter or set_by == core.last_event)
+        is_placeholder = just_set and not mask_bits(own) and mask_bits(modes.mask)
+        modes.set_mask(own)
+        if is_placeholder:
+            core.after_issue = lambda form: core.fault("mask-overwritten", [set_by])
+        elif modes.counter:
             _set_in_counter_mode(core, call, repeat_times)
         elif isinstance(mask, Sequence) and len(mask) == 1:
             core.after_issue = partial(_check_one_word, core)
@@ -205,6 +211,7 @@ def _check_lanes(core: Core, given: Mask, form: Form) -> None:
     elif asked == used or (asked == mask_bits(modes.mask) and isinstance(given, tuple)):
         return
     elif modes.mask_origin is MaskOrigin.WIPED:
-        core.fault("mask-wiped", [modes.mask_event], lanes=lanes)
+        if mask_bits(modes.wiped_mask) & every_lane != used:
+            core.fault("mask-wiped", [modes.mask_event], lanes=lanes)
     elif asked or modes.mask_origin is MaskOrigin.NEVER_SET:
         core.fault("mask-never-set", lanes=lanes)

@@ -17,6 +17,7 @@ _QUEUE_DEPTH = 4  # the kernel calls a TQue, that its Queue, that a helper of it
 class Flags:
     def __init__(self, core: Core) -> None:
         self._core = core
+        self._queues_can_clash = core.recorder.family != "950"  # whose queues lock mutexes instead of setting flags
         # For each id: free, taken by AllocEventID, or the queue call that holds it.
         self._holders: dict[str, list[int | None]] = defaultdict(lambda: [_FREE] * FLAG_IDS)
         self._raised: dict[tuple[str, int], deque[int]] = defaultdict(deque)
@@ -26,7 +27,7 @@ class Flags:
         raised, holder = self._raised[flag, event_id % FLAG_IDS], self._holders[flag][event_id % FLAG_IDS]
         if raised:
             self._core.fault("flag-set-twice", [raised[-1]])
-        elif holder is not _FREE and holder != _ALLOCATED:
+        elif holder is not _FREE and holder != _ALLOCATED and self._queues_can_clash:
             self._core.fault("flag-held-by-queue", [holder])
         raised.append(event)
 
@@ -70,7 +71,7 @@ class Flags:
     def set_for_queue(self, name: str, flag: str, event_id: int, slot: tuple[int, int]) -> tuple[str, int, int]:
         """Raise a flag and hold its id. Returns what `wait_for_queue` needs."""
         event = self._holders[flag][event_id] = self._core.signal((name, flag, event_id), slot, None, _QUEUE_DEPTH)
-        if by_hand := self._raised.get((flag, event_id)):
+        if self._queues_can_clash and (by_hand := self._raised.get((flag, event_id))):
             self._core.fault("queue-takes-raised-flag", [by_hand[-1]])
         return flag, event_id, event
 

@@ -29,6 +29,7 @@ class Modes:
     mask: Mask = FULL_MASK  # so many one-bits, or the low and the high word. Counter mode's count is the low word
     mask_origin: MaskOrigin = MaskOrigin.NEVER_SET
     mask_event: int = -1
+    wiped_mask: Mask = FULL_MASK  # what the register held before it was WIPED
     atomic: Atomic = None
     atomic_event: int = -1
     pad_value: float | None = None  # as set_pad_value gave it, while its dtype is not known

@@ -53,6 +53,13 @@ MASK_WORDINGS = {
         "reset by",
         "A count form leaves normal mode and every lane on. Set the mode and the mask again after it.",
     ),
+    "mask-overwritten": Wording(
+        "bad-parameter",
+        None,
+        "{call} overwrites the mask of SetVectorMask with 0, so it does nothing",
+        "mask set by",
+        "MASK_PLACEHOLDER is 0, and is ignored only with isSetMask = false.",
+    ),
     "mask-too-short": Wording(
         "bad-parameter",
         True,
