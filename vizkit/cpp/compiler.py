@@ -1,5 +1,6 @@
 """Running the system's C++ compiler, with errors that start at the user's line."""
 
+import functools
 import os
 import re
 import shlex
@@ -73,6 +74,7 @@ class Unit(NamedTuple):
         return [Path(name) for name in names if is_users(name) and Path(name).is_file()]
 
 
+@functools.cache
 def is_users(file: str) -> bool:
     return not file.startswith((str(INCLUDE), "<")) and not re.search(
         r"/include/c\+\+/|^/usr/(?:include|lib)|/sysroot/|/lib/(?:gcc|clang)/", file

@@ -134,7 +134,7 @@ def _with_unique_names(unit: compiler.Unit) -> compiler.Unit:
     text, declared = unit.text, unit.library_code
     kernels = scanning.global_functions(unit.users_code.replace("__attribute__((vizkit_global))", "__global__"))
     for name in kernels:
-        if re.search(rf"(?m)^(?:__extension__|extern|inline|void|template)\b[^;{{]*?[\s*]{name}\s*[(;]", declared):
+        if re.search(rf"\b(?:extern|inline|void)\b[^;{{]*?[\s*]{name}\s*[(;]", declared):
             text = re.sub(rf"({_BEFORE_KERNEL}){name}\b", rf"\1{name}_kernel_", text)
     return compiler.Unit(text)
 

@@ -1,6 +1,12 @@
 // The device compiler's keywords and build macros, for a host compiler.
 #pragma once
 
+// libstdc++'s <cmath> also declares Bessel functions and the like, which no kernel has and every build would parse.
+#if __has_include(<bits/specfun.h>)
+#define _GLIBCXX_BITS_SPECFUN_H
+#include <bits/stl_algobase.h>  // std::min and std::max, which came with them
+#endif
+
 #include <cassert>
 #include <cfloat>
 #include <climits>
