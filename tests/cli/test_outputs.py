@@ -33,6 +33,16 @@ def test_an_output_never_replaces_a_tensor_or_the_checked_trace(command):
     assert command("check", "run.vkt", "-o", "run.vkt").status == 2
 
 
+def test_a_sweep_is_not_saved_over_its_tiling(command):
+    Path("t.csv").write_text("slideSize,8")
+    done = command("sweep", "segsum", "x=1x2xT:fp32", "--over", "T=8", "--tiling", "t.csv", "-o", "t.csv")
+    assert (done.status, done.out) == (2, "")
+    result = vizkit.sweep("segsum", x="1x2xT:fp32", over={"T": [8]}, tiling="t.csv", workers=1)
+    with pytest.raises(vizkit.InputError, match="is an input"):
+        result.save("t.csv")
+    assert Path("t.csv").read_text() == "slideSize,8"
+
+
 def test_a_trace_is_not_saved_over_its_tiling(tmp_path):
     (path := tmp_path / "t.json").write_text(TILING)
     with pytest.raises(vizkit.InputError, match="is an input"):

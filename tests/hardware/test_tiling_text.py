@@ -34,12 +34,18 @@ def test_a_field_is_read_however_it_is_logged(text):
     [
         *("8*2", "8 * 2", "2048+16", "8 - 1", "8-1", "8/2", "1<<4", "2**4", "2^4", "8 x 2", "8x2", "8\u00d72", "8²"),
         *("(8)*2", "8*(1+1)", "8 * rows", "8|16", "8%3", "50%", "2K", "2 KB", "2万", "2,048", "2 048", "20'48", "1..4"),
-        *("8 -> 16", "16//2", "8:2", "rows", "1,2K"),
+        *("8 -> 16", "16//2", "8:2", "rows", "1,2K", "8*\n2", "[8*2]"),
     ],
 )
 def test_a_value_is_never_cut_short(name, value):
     with pytest.raises(vizkit.InputError, match=f"{name} on line 2"):
         read_tiling(f"total=8\n{name}={value}\n", NAMES)
+
+
+@pytest.mark.parametrize("text", ["tailNum 2K", "tailNum,2K", "tailNum(8*2)", "tailNum 8*2", "tailNum is 2K"])
+def test_an_unreadable_value_is_not_taken_for_a_missing_one(text):
+    with pytest.raises(vizkit.InputError, match="tailNum on line 2"):
+        read_tiling(f"total=8\n{text}", NAMES)
 
 
 @pytest.mark.parametrize(

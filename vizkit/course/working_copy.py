@@ -2,6 +2,7 @@
 
 import enum
 import hashlib
+import os
 from pathlib import Path
 
 import nbformat
@@ -54,7 +55,8 @@ def _decide(copy: Path, content: bytes, handed_out: set[bytes]) -> Outcome:
     present = copy.read_bytes()
     if present == content:
         return Outcome.UNCHANGED
-    return Outcome.UPDATED if _digest(present) in handed_out else Outcome.KEPT
+    is_untouched = _digest(present) in handed_out and os.access(copy, os.W_OK)
+    return Outcome.UPDATED if is_untouched else Outcome.KEPT
 
 
 def _digest(content: bytes) -> bytes:

@@ -27,13 +27,13 @@ _VALUE_GOES_ON = re.compile(
     rf"""[ \t]*+(?:\*\*?|<<|>>|->|[-+/%^&?@\u00d7\u00f7\u00b7])[ \t]*+  # arithmetic, unless another field follows
         (?:[-+~(\d]*\d|\(|(?!{_IDENTIFIER}[ \t]*+(?:[:=]|is\b))[a-z_])
     | [ \t]*+(?:x|\||~|\.\.+|//)[ \t]*+\d++(?![ \t]*+[^\s,;.\d])  # a product or a range, but not a comment
-    | [:'_\[][ \t]?\d | \.\. | % | ,\d
+    | [:'_\[][ \t]?\d | \.\. | [%*+](?![*+/]) | ,\d
     | [ \t]*+(?:(?:[kmg]i?b?)\b(?![ \t]*+(?:[:=\[(\d]|is\b))|[\u5343\u4e07\u4ebf])  # a unit that multiplies
     """,
     _FLAGS | re.VERBOSE,
 )
 _THOUSANDS = re.compile(r"\d[, ]0\d\d\b")  # 2,048 is not the list 2, 48
-_STARTS_A_NUMBER = re.compile(r"[-+]?\.?\d")
+_STARTS_A_NUMBER = re.compile(r"[\[({]?[-+]?\.?\d")
 _WORDS_BEFORE = re.compile(r"(?:\b[a-z]++[ -]){1,4}\Z", _FLAGS)
 _OPERAND_BEFORE = re.compile(r"\b[a-z_]\w*+(?: ?[*+/] ?| - )\Z", _FLAGS)
 _LOOK_BACK = 60
@@ -41,7 +41,7 @@ _LOOK_BACK = 60
 
 class Entry(NamedTuple):
     name: str
-    value: Any  # None if the name has a colon or an equals sign, and then no number
+    value: Any  # None if a value is due, as after a colon, and no number can be read
     position: int | None = None  # in an array
     line: int = 0
     evident: bool = True  # false for a word and a number side by side, as in any sentence
@@ -64,11 +64,12 @@ def logged_entries(text: str) -> Iterator[Entry]:
 def _entry(text: str, name: re.Match[str], value: re.Match[str]) -> Entry | None:
     written = value["numbers"] or ""
     start = value.end() - len(written)
+    starts_a_number = bool(_STARTS_A_NUMBER.match(text, start))
     if written:
         is_misfit = bool(_VALUE_GOES_ON.match(text, value.end()) or _THOUSANDS.search(written))
     else:
-        is_misfit = bool(value["sign"] and _STARTS_A_NUMBER.match(text, start))
-    if not (written or is_misfit or value["sign"] in (":", "=")):
+        is_misfit = starts_a_number and bool(value["sign"])
+    if not (written or starts_a_number or value["sign"] in (":", "=")):
         return None
     if name["bracketed"] and value["list"] and not value["sign"]:
         return None  # a log's tags, as in [Function][4711]

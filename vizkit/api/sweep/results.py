@@ -19,6 +19,7 @@ from vizkit.api.trace import saved_as
 from vizkit.hardware.errors import InputError, nearest
 from vizkit.hardware.tensor_text import read_tensor
 from vizkit.trace.files import atomic_write
+from vizkit.trace.inputs import refuse_replacing
 
 SUFFIXES = (".csv", ".html")
 _MOST_LINES, _MOST_CLIFFS = 60, 20
@@ -30,7 +31,15 @@ _COLORS = {"cycles": "cycles (estimate)", "block_dim": "blocks", "ub_bytes": "UB
 class Sweep:
     """The finished cases, as `rows` in the grid's order. It prints as a table, and `chart()` draws the map."""
 
-    def __init__(self, target: Target, axes: Axes, finished: Sequence[tuple[Case, Row]], plan_only: bool) -> None:
+    def __init__(
+        self,
+        target: Target,
+        axes: Axes,
+        finished: Sequence[tuple[Case, Row]],
+        plan_only: bool,
+        input_files: frozenset[str],
+    ) -> None:
+        self._input_files = input_files
         self._target, self._axes, self._plan_only = target, axes, plan_only
         self._cases = {id(row): case for case, row in finished}
         self._total = math.prod(map(len, axes.values()))
@@ -83,6 +92,7 @@ class Sweep:
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """By suffix: .csv (every row) or .html (the map, which works offline)."""
+        refuse_replacing(path, self._input_files)
         if saved_as(path, SUFFIXES) == ".csv":
             content = as_csv(self._axes, self.rows).encode("utf-8-sig")  # the mark tells Excel the encoding
         else:

@@ -13,6 +13,7 @@ from vizkit.api.sweep.shipping import pack
 from vizkit.hardware.chips import Chip
 from vizkit.hardware.errors import InputError
 from vizkit.hardware.typed import whole_number
+from vizkit.trace.inputs import files_named
 from vizkit.trace.progress import progress_bar
 
 if TYPE_CHECKING:
@@ -84,7 +85,8 @@ def sweep(
         first = next((row for _, row in sorted(rows.items()) if row.failed), rows[0])
         raise InputError(f"every case was refused. The first: {first.message}")
     labels = {name: [label(value) for value in each] for name, each in axes.items()}
-    return Sweep(job, labels, [(grid[number], rows[number]) for number in sorted(rows)], plan_only)
+    in_order = [(grid[number], rows[number]) for number in sorted(rows)]
+    return Sweep(job, labels, in_order, plan_only, files_named(tiling, values, axes))
 
 
 def _check_plannable(target: Target, case: Case) -> None:

@@ -11,7 +11,7 @@ from vizkit.api.sweep.grid import read_range
 from vizkit.api.sweep.naming import command_words
 from vizkit.api.sweep.results import SUFFIXES, name_as_typed
 from vizkit.api.trace import saved_as
-from vizkit.cli import options, terminal
+from vizkit.cli import options, saving, terminal
 from vizkit.cli.kernels import load_target
 from vizkit.cli.values import read_indices, read_pairs, read_tiling_option, read_values
 from vizkit.hardware.tensor_text import names_a_tensor
@@ -64,6 +64,7 @@ def sweep(
     """
     for path in outputs or ():
         saved_as(path, SUFFIXES)
+    saving.refuse_bad_outputs(outputs, target, words, over, tiler, reference, tiling)
     kernel, helpers = load_target(target, tiler, reference, defines, include_dirs)
     settings: dict[str, Any] = {"chip": chip, "cores": cores, "ub": ub, "seed": seed, "blocks": read_indices(blocks)}
     settings |= {"tiling": read_tiling_option(tiling), "tiling_key": tiling_key, "block_dim": block_dim, **helpers}
