@@ -20,7 +20,13 @@ NAMES = ["total", "tailNum", "dim", "ends"]
         ),
         *("[Op] [tailNum] is 2048.", "Tail Num: 2048", "the tail num is: [2048]", "tailNum -> 2048", "tailNum为2048"),
         *("tiling.set_tailNum(2048);", "tailNum = 2048; // 8 * 256", "tailNum=2048 // 8 rows", "tailNum: 2048 bytes"),
-        *("tailNum=2048 / other=3", "tailNum: 2048 | k: 3", "tailNum 2048 m 3", "tailNum=2048 (8 KB)"),
+        *(
+            "tailNum=2048 / other=3",
+            "tailNum: 2048 | k: 3",
+            "tailNum 2048 m 3",
+            "GetTilingKey: tailNum=2048",
+            "tailNum=2048 (8 KB)",
+        ),
         *("tailNum=2048\nrows * tailNum = 4096", "tailNum=2048\ntailNum-1 = 2047", "tailNum=2048\nmax tail num: 9"),
     ],
 )

@@ -1,6 +1,7 @@
 """Tiling values as engineers have them: a dict, JSON, debug log lines, a unit test's words or a raw struct."""
 
 import contextlib
+import functools
 import json
 import os
 import re
@@ -22,6 +23,8 @@ MAX_TILING_BYTES = 8 * 2**20
 _LAUNCH_VALUES = {"tilingkey": "key", "key": "key", "blockdim": "block_dim", "numblocks": "block_dim"}
 _LAUNCH_VALUES |= {"usedcorenum": "cores", "needcorenum": "cores"}
 _LAUNCH_VALUES |= {"settilingkey": "key", "gettilingkey": "key", "setblockdim": "block_dim", "getblockdim": "block_dim"}
+# With a colon, these may begin any line of a log.
+_HEADINGS = ("key", "settilingkey", "gettilingkey", "setblockdim", "getblockdim")
 
 
 @dataclass
@@ -119,10 +122,11 @@ def _nested_entries(pairs: Iterable[tuple[Any, Any]], prefix: str = "") -> Itera
             yield Entry(f"{prefix}{name}", plain_value(value), index)
 
 
-def _spellings(name: str) -> list[str]:
+@functools.lru_cache(maxsize=4096)  # a log repeats its names
+def _spellings(name: str) -> tuple[str, ...]:
     """With fewer and fewer of its owners: tiling->inner.tail_ is also inner.tail and tail."""
     parts = [re.sub(r"^[gs]et_|[_ ]", "", part) for part in re.split(r"\.|->", name.strip().lower())[-8:]]
-    return [".".join(parts[start:]) for start in range(len(parts))]
+    return tuple(".".join(parts[start:]) for start in range(len(parts)))
 
 
 def _matched(entries: Iterable[Entry], names: list[str]) -> GivenTiling:
@@ -143,7 +147,7 @@ def _matched(entries: Iterable[Entry], names: list[str]) -> GivenTiling:
         if spellings[-1] in _LAUNCH_VALUES and (not matches or (beside and len(spellings) == 1)):
             if entry.value is not None or entry.misfit or not entry.line:
                 _keep(found.launch, _LAUNCH_VALUES[spellings[-1]], entry)
-            elif spellings[-1] != "key":  # in a log, "key:" may begin anything
+            elif spellings[-1] not in _HEADINGS:
                 unreadable[_LAUNCH_VALUES[spellings[-1]]] = entry
         elif len(matches) > 1:
             raise InputError(f"the tiling's {entry.name} could be {' or '.join(matches)}; write it in full")
