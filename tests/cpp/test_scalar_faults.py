@@ -95,6 +95,17 @@ def test_an_unset_variable_that_is_not_used_is_no_fault(run):
     assert trace.outputs["y"][2::8].tolist() == [1, 2]
 
 
+def test_a_kernel_that_changes_its_tiling_is_not_taken_to_use_an_unset_variable(tmp_path):
+    path = tmp_path / "counts.cpp"
+    path.write_text(
+        "struct Tiling { int left; };\n"
+        "__global__ void counts(GM_ADDR tiling) { while (((Tiling*)tiling)->left-- > 0) AscendC::SetMaskNorm(); }"
+    )
+    trace = vizkit.launch(vizkit.compile_kernel(path), {"tiling": {"left": 3}})
+    assert len(trace.events) == 3
+    assert vizkit.check(trace) == []
+
+
 def test_scalar_helpers_have_the_librarys_widths(run):
     y = run(40, (1 << 32) + 64).outputs["y"]
     assert y[:7].tolist() == [2, 96, (1 << 27) - 2, 0, 1 << 30, 0x7FFF, 2]

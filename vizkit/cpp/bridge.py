@@ -70,14 +70,23 @@ class Bridge:
         self._core.locate = lambda depth: self._source
 
     def run(
-        self, library: Library, zeroed: Library | None, arguments: Sequence[Argument], file: str, line: int
+        self,
+        library: Library,
+        zeroed: Library | None,
+        arguments: Sequence[Argument],
+        tiling: ctypes.Array[ctypes.c_char],
+        file: str,
+        line: int,
     ) -> None:
         """`file` and `line` are the entry's, for a kernel that fails before its first call."""
         core, outcome = self._core, Outcome()
         self._source = core.recorder.sources.row(file, line)
+        given_tiling = tiling.raw
         ending = library.run(arguments, CALLBACK(self._serve), core.block, core.block_dim, outcome)
+        tiling.raw = given_tiling  # the kernel may have written to it
         if zeroed and (use := unset.first_use(zeroed, arguments, core.block, core.block_dim, outcome.log)):
             self._report_unset(use)
+        tiling.raw = given_tiling
         library.watch()  # the replay took the signals over, and other blocks may be waiting at a SyncAll
         outcome.log.free()
         if ending == STOPPED:

@@ -190,7 +190,7 @@ class CppKernel(CompiledKernel):
             for name, members in shapes.items():
                 given[name] = lists.table(list(members.values()), [pointer_to(given[member]) for member in members])
             words = [packed(each.name, given.get(each.name)) for each in self._parameters]
-            bridge.run(library, zeroed, words, str(self._program.path), self._program.line)
+            bridge.run(library, zeroed, words, held, str(self._program.path), self._program.line)
 
         return launch(block, values, title=self.__name__, **options)
 
