@@ -161,6 +161,13 @@ def test_on_a_950_compare_gives_0_outside_its_mask(mask):
     assert out.defined["bits"].all()
 
 
+def test_on_a_950_compare_takes_a_ragged_count():
+    arrays = {"bits": full(16, "uint8", 9), "x": iota(74)}
+    out = run(lambda bits, x: asc.compare_scalar(bits, x, 0, asc.CMPMODE.GE, 74), "950", **arrays)
+    same(out.bits, [255] * 9 + [3] + [0] * 6)
+    assert not vizkit.check(out.trace)
+
+
 def test_select_sets_its_mask_even_when_told_not_to():
     def body(dst, bits, x):
         asc.set_vector_mask(10, asc.float32)

@@ -39,14 +39,16 @@ def _compared_lanes(
     params: object,
     is_set_mask: bool,
 ) -> Call:
-    """The end of a comparison's call: its extent, and on a 950 that the mask counts.
+    """The end of a comparison's call: its extent, and on a 950 that it stops at the mask or the count.
 
     Only a 950's bitwise mask goes through the mask register. Every other form neither reads nor changes it.
     """
+    is_950 = core.recorder.family == "950"
     if repeat_times is None or (params is None and isinstance(repeat_times, bool)):  # `count, is_set_mask`
-        return (plain_count(call, lanes),)
+        count = plain_count(call, lanes)
+        return (count, True) if is_950 else (count,)
     strides = _source_strides(call, params)
-    if core.recorder.family != "950":
+    if not is_950:
         return ((False, REPEAT // src.dtype.itemsize, repeat_times, strides),)
     if isinstance(lanes, list | tuple) and not core.modes.counter:
         return repeated(core, call, lanes, repeat_times, strides, is_set_mask), True
@@ -73,7 +75,7 @@ def compare(
     *,
     mask: MaskArgument = None,
 ) -> None:
-    """Compare: one bit of dst for each lane. It takes whole 256-byte repeats, so round `count` up."""
+    """Compare: one bit of dst for each lane. Except on a 950 it takes whole 256-byte repeats, so round `count` up."""
     core, call = current(), "compare"
     _refuse_register_form(call, src1)
     require_ub(call, dst, src0, src1)

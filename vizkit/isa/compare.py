@@ -49,7 +49,7 @@ def _compare(rules: Rules, dtype_name: str, mode: str, extent: Extent, masked: b
     width = REPEAT // dtype.itemsize
     asked = select_lanes(rules, extent, dtype.itemsize, sources, block_bits=8 if len(sources) == 2 else 16)
     repeats = asked.repeats
-    if asked.strides is None and asked.total % width:
+    if asked.strides is None and asked.total % width and not masked:
         repeats -= 1
         rules.report(
             f"count = {asked.total:,} is not a multiple of {width}, the {dtype} lanes of one repeat, so the last "
