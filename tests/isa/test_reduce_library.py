@@ -194,3 +194,15 @@ def offsets(x):
 def test_what_a_chip_cannot_take_is_a_finding(chip, dtype, call, said):
     found = vizkit.check(run(lambda x: call(x), chip, x=full(4096, dtype, 0)).trace)
     assert any(finding.code == "bad-parameter" and said in finding.message for finding in found)
+
+
+@pytest.mark.parametrize(("block_stride", "codes"), [(1, ["ub-overflow"]), (2, [])])
+def test_brcb_overwrites_the_reserved_ub_on_310p(block_stride, codes):
+    def body(dst, src):
+        kept = asc.LocalTensor(asc.float32, asc.TPosition.VECCALC, 248 * 1024, 64)
+        asc.duplicate(kept, 1, 64)
+        asc.brcb(dst, src, 1, asc.BrcbRepeatParams(block_stride, 8))
+        asc.add(dst, dst, kept, 64)
+
+    found = vizkit.check(run(body, "310P", dst=full(128), src=iota(8)).trace)
+    assert [each.code for each in found if each.message.startswith("Brcb")] == codes

@@ -1,4 +1,4 @@
-"""ub-overflow: a buffer in the last 8 KiB of UB, where Select keeps its scalar or its bitmap's address."""
+"""ub-overflow: a buffer in the last 8 KiB of UB, which Select, and on 310P Brcb, use as scratch."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -14,6 +14,7 @@ _RESERVED_BYTES = 8 * 1024
 _RESERVED_FROM = {"A2": 184 * 1024, "A3": 184 * 1024, "310P": 248 * 1024}
 _SCRATCH_LANES = 32
 _SCRATCH_BYTES = 4 * _SCRATCH_LANES  # the most that one Select writes
+_BRCB_SCRATCH = {4: (0, 256), 2: (1024, 768)}  # by element size: its offset in the 8 KiB, and its length
 # Within one event, Select fills its scratch, then the sources are read, then the result is written.
 _OVERWRITE, _READ, _WRITE = range(3)
 
@@ -26,16 +27,27 @@ class _Clash(NamedTuple):
 
 def check(evidence: Evidence) -> Iterator[Finding]:
     recording, chip = evidence.recording, evidence.recording.chip
-    sizes = [_scratch_bytes(form) for form in recording.forms]
-    if recording.family not in _RESERVED_FROM or not any(sizes):
+    if recording.family not in _RESERVED_FROM:
         return
-    start = max(_RESERVED_FROM[recording.family], chip.ub_bytes - _RESERVED_BYTES)
+    reserved = max(_RESERVED_FROM[recording.family], chip.ub_bytes - _RESERVED_BYTES)
+    yield from _check_call(evidence, [_scratch_bytes(form) for form in recording.forms], reserved, reserved)
+    if recording.family == "310P":
+        for itemsize, (offset, nbytes) in _BRCB_SCRATCH.items():
+            sizes = [nbytes if _transposes(form, itemsize) else 0 for form in recording.forms]
+            yield from _check_call(evidence, sizes, reserved + offset, reserved)
+
+
+def _check_call(evidence: Evidence, sizes: list[int], start: int, reserved: int) -> Iterator[Finding]:
+    """`sizes` says how many bytes each form overwrites from `start`."""
+    if not any(sizes):
+        return
+    recording = evidence.recording
     size = recording.per_event(sizes)
     selects = np.flatnonzero(size)
     in_the_way = [
         buffer
         for buffer in recording.buffers
-        if buffer.space == "UB" and buffer.address < start + _SCRATCH_BYTES and start < buffer.address + buffer.nbytes
+        if buffer.space == "UB" and buffer.address < start + max(sizes) and start < buffer.address + buffer.nbytes
     ]
     clashes = []
     for block in sorted({buffer.block for buffer in in_the_way}):
@@ -45,7 +57,7 @@ def check(evidence: Evidence) -> Iterator[Finding]:
             clashes.append(clash)
     if clashes:
         losses = [clash for clash in clashes if clash.read is not None]
-        yield _finding(evidence, losses or clashes, start, size)
+        yield _finding(evidence, losses or clashes, start, size, reserved)
 
 
 def _scratch_bytes(form: Form) -> int:
@@ -54,10 +66,19 @@ def _scratch_bytes(form: Form) -> int:
     return _SCRATCH_BYTES if form.scalar is None else min(_SCRATCH_LANES * form.scalar.itemsize, _SCRATCH_BYTES)
 
 
+def _transposes(form: Form, itemsize: int) -> bool:
+    """Whether it is a Brcb that 310P carries out as a transpose of its scratch."""
+    if form.name != "Brcb":
+        return False
+    dst = form.operands[0]
+    return dst.dtype.itemsize == itemsize and dst.lanes > 0 and form.params["dst_blk_stride"] <= 1
+
+
 def _lost_data(evidence: Evidence, selects: np.ndarray, size: np.ndarray, start: int) -> _Clash | None:
     """The first read, in the block of these Selects, of bytes that one of them overwrote."""
     accesses, block = evidence.accesses, evidence.recording.columns.block[selects[0]]
-    near = (accesses.low < start + _SCRATCH_BYTES) & (start < accesses.high)
+    most = int(size.max())
+    near = (accesses.low < start + most) & (start < accesses.high)
     rows = np.flatnonzero(near & ~accesses.in_gm & (accesses.block == block))
     steps = [(int(event), _OVERWRITE, -1, 0, int(size[event])) for event in selects]
     for row, low, high in zip(*accesses.spans(rows), strict=True):
@@ -67,7 +88,7 @@ def _lost_data(evidence: Evidence, selects: np.ndarray, size: np.ndarray, start:
         if accesses.writes[row]:
             # One event holds a whole run of scalar accesses, and those keep their own order.
             steps.append((event, _READ if accesses.hit[row] >= 0 else _WRITE, row, low, high))
-    holds_data, lost_to = np.zeros(_SCRATCH_BYTES, bool), np.full(_SCRATCH_BYTES, -1)
+    holds_data, lost_to = np.zeros(most, bool), np.full(most, -1)
     for event, action, row, low, high in sorted(steps):
         if action == _OVERWRITE:
             lost_to[:high][holds_data[:high]] = event
@@ -91,20 +112,22 @@ def _shared(recording: Recording, selects: np.ndarray, buffers: list[Buffer]) ->
     return None
 
 
-def _finding(evidence: Evidence, clashes: list[_Clash], start: int, size: np.ndarray) -> Finding:
+def _finding(evidence: Evidence, clashes: list[_Clash], start: int, size: np.ndarray, reserved: int) -> Finding:
     select, buffer, read = clashes[0]
     end = start + int(size[select])
+    name = evidence.recording.form(select).name
+    when = "In its scalar and tensor modes" if name == "Select" else "On 310P"
     harm = "Nothing reads the overwritten bytes in this run."
     if read is not None:
         harm = f"{evidence.call(read)} then reads the overwritten bytes: {evidence.at(read)}"
     return evidence.finding(
         "ub-overflow",
         read is not None,
-        f"Select uses UB bytes [{start:,}, {end:,}) as scratch, but {buffer.name} lies there",
+        f"{name} uses UB bytes [{start:,}, {end:,}) as scratch, but {buffer.name} lies there",
         [
             evidence.at_event(select),
             harm,
-            f"In its scalar and tensor modes Select needs the last 8 KiB of UB. Keep buffers below byte {start:,}.",
+            f"{when} {name} needs the last 8 KiB of UB. Keep buffers below byte {reserved:,}.",
         ],
         [clash.select for clash in clashes],
         spans=[Span("UB", buffer.name, buffer.block, start, end)],
