@@ -110,10 +110,10 @@ def verdict(recording: Recording) -> Verdict:
 
 
 def outputs_are_right(recording: Recording) -> bool:
-    """Whether a broken rule is shown to be harmless: all of every output was compared, and matches."""
+    """Whether a broken rule is shown to be harmless: every output has expected values, and matches."""
     unjudged = [
         tensor
         for tensor in recording.outputs
         if tensor.name not in recording.expected and not recording.is_workspace(tensor.name)
     ]
-    return not unjudged and not recording.partial and bool(verdict(recording).matches)
+    return not unjudged and bool(verdict(recording).matches)

@@ -56,7 +56,8 @@ def launch_either(kernel: Any, arguments: Mapping[str, Any], **options: Any) -> 
     start = kernel.launch if isinstance(kernel, CompiledKernel) else partial(launch, kernel)
     recording = start(arguments, **options)
     if recording.lacks_partners and _whole_launch_fits(recording):
-        recording = start(arguments, **options | {"blocks": None})
+        options["blocks"] = None
+        recording = start(arguments, **options)
         recording.notes += (_ALL_TRACED,)
     return recording
 

@@ -8,7 +8,7 @@ from vizkit.analysis.checks.evidence import Evidence
 from vizkit.analysis.checks.findings import Finding
 from vizkit.analysis.checks.mask_wordings import MASK_WORDINGS
 from vizkit.analysis.checks.wording import Wording
-from vizkit.analysis.mismatch import verdict
+from vizkit.analysis.mismatch import outputs_are_right, verdict
 from vizkit.trace import Fault
 
 _SYNC_ALL = (
@@ -255,9 +255,9 @@ def check(evidence: Evidence) -> Iterator[Finding]:
         first, events, wording = faults[0], [fault.event for fault in faults], _WORDINGS[kind]
         harmful = wording.harmful
         if harmful is None:
-            if matches := verdict(evidence.recording).matches:
+            if outputs_are_right(evidence.recording):
                 continue
-            harmful = matches is not None
+            harmful = verdict(evidence.recording).matches is False
         facts = _facts(evidence, first)
         lines = [evidence.at_event(first.event)]
         lines += [f"{wording.related}: {evidence.at_event(event)}" for event in first.related[:4] if wording.related]

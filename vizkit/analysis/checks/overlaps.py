@@ -8,7 +8,7 @@ import numpy as np
 from vizkit.analysis.arrays import groups
 from vizkit.analysis.checks.evidence import Evidence
 from vizkit.analysis.checks.findings import Finding
-from vizkit.analysis.mismatch import verdict
+from vizkit.analysis.mismatch import outputs_are_right
 from vizkit.hardware.chips import MAX_UB_BYTES
 from vizkit.isa import Form
 from vizkit.isa.layout import REPEAT
@@ -69,7 +69,7 @@ def check(evidence: Evidence) -> Iterator[Finding]:
         result, role = int(accesses.of_event(accesses.event[first])[0]), accesses.operands[accesses.shape[first]].role
         yield evidence.finding(
             "bad-parameter",
-            bool(destroys) and not verdict(recording).matches,
+            bool(destroys) and not outputs_are_right(recording),
             f"{evidence.call(first)}'s dst {overlap.format(role=role)}",
             [
                 evidence.at(first),

@@ -57,7 +57,7 @@ def _truncated(evidence: Evidence, events: np.ndarray) -> Finding:
     )
     return evidence.finding(
         "truncated-copy",
-        not outputs_are_right(recording),
+        recording.partial or not outputs_are_right(recording),  # a trace of some blocks compares only what they wrote
         f"DataCopy moves whole 32-byte data blocks: {moved + dropped:,} B asked, {moved:,} B moved, {elements} dropped",
         [
             evidence.at_event(event),

@@ -16,7 +16,7 @@ from vizkit.analysis.arrays import groups
 from vizkit.analysis.checks import reach
 from vizkit.analysis.checks.evidence import Evidence
 from vizkit.analysis.checks.findings import Finding
-from vizkit.analysis.mismatch import verdict
+from vizkit.analysis.mismatch import outputs_are_right, verdict
 
 _NO_END = np.iinfo(np.int64).max
 
@@ -42,8 +42,9 @@ def check(evidence: Evidence) -> Iterator[Finding]:
             stray = crossing.stray
             name = evidence.name_numbers[accesses.buffer[stray]]
             by_line[accesses.source[stray], name, stray == crossing.reader].append(crossing)
-    if not by_line or (matches := verdict(evidence.recording).matches):
+    if not by_line or outputs_are_right(evidence.recording):
         return
+    matches = verdict(evidence.recording).matches
     found = list(by_line.values())
     taken = {crossing.reader: np.empty(0, int) for crossings in found for crossing in crossings}
     for crossings in found:
