@@ -13,6 +13,8 @@ from vizkit.sim.running import current
 class TPipe:
     """Making one does what init_soc_state does, and starts at address 0 of UB."""
 
+    _queues: list[Queue]
+
     def __init__(self) -> None:
         core = current()
         previous = core.pipe
@@ -79,7 +81,7 @@ class TPipe:
         self._core.flags.release(event.name, id)
 
     def _attach(self, core: Core) -> None:
-        self._core, self._queues, self._in_use = core, list[Queue](), False
+        self._core, self._queues, self._in_use = core, [], False
         core.pipe = self
 
     def _await_freed_slots(self) -> None:

@@ -24,7 +24,7 @@ _WINDOW_BITS = 38
 NO_WORKSPACE = 1 << _WINDOW_BITS
 _BY_ADDRESS = -2
 _NONE, _BOOL, _SIGNED, _UNSIGNED, _FLOAT, _TEXT, _DTYPE, _LOCAL, _GLOBAL, _LIST, _MADE, _WRAPPED = range(12)
-_CRASHES = {
+_CRASHES: dict[int, str] = {
     signal.SIGSEGV: "touched memory that is not its own, or ran out of stack",
     signal.SIGBUS: "touched memory that is not its own",
     signal.SIGFPE: "divided an integer by zero",

@@ -87,7 +87,8 @@ def _namespace(value: object) -> Namespace:
         value = sys.modules.get(value.__module__)
     if isinstance(value, ModuleType):
         return vars(value)
-    return function.__globals__ if (function := _function(value)) else {}
+    function = _function(value)
+    return getattr(function, "__globals__", {})
 
 
 def _function(value: object) -> FunctionType | None:
