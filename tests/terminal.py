@@ -9,13 +9,20 @@ import sys
 import termios
 
 
+def _listen_to_ctrl_c():
+    """A shell starts its background jobs, which the tests may be, with Ctrl-C ignored."""
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+
+
 def interrupt_when_shown(words, *arguments):
     """Press Ctrl-C once `words` appear. Returns the exit status and all that was shown."""
     screen, terminal = pty.openpty()
     termios.tcsetwinsize(terminal, (24, 100))
     command = [sys.executable, "-m", "vizkit.cli", *arguments]
     with (
-        subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=terminal, process_group=0) as process,
+        subprocess.Popen(
+            command, stdout=subprocess.DEVNULL, stderr=terminal, process_group=0, preexec_fn=_listen_to_ctrl_c
+        ) as process,
         open(screen, "rb", 0) as shown,
     ):
         os.close(terminal)
