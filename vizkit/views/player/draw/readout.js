@@ -23,8 +23,22 @@ export function describeElement({ scene, state, cursor }, name, memory, address,
   return facts.join(", ");
 }
 
-/** Show what is under the pointer in a panel's heading. @param {HTMLElement} target @param {(x: number, y: number) => string} describe @param {(text: string) => void} show */
+/**
+ * Show what is under the pointer in a panel's heading.
+ * @param {HTMLElement} target @param {(x: number, y: number) => string} describe @param {(text: string) => void} show
+ * @returns {() => void} to call after each draw, since the memory changes under a pointer that stands still
+ */
 export function onHover(target, describe, show) {
-  target.addEventListener("pointermove", (event) => show(describe(event.offsetX, event.offsetY)));
-  target.addEventListener("pointerleave", () => show(""));
+  /** @type {[number, number] | null} */
+  let pointer = null;
+  const refresh = () => show(pointer ? describe(...pointer) : "");
+  target.addEventListener("pointermove", (event) => {
+    pointer = [event.offsetX, event.offsetY];
+    refresh();
+  });
+  target.addEventListener("pointerleave", () => {
+    pointer = null;
+    refresh();
+  });
+  return refresh;
 }
