@@ -30,7 +30,7 @@ def _add_module(path: Path, modules: dict[Path, str]) -> int:
 def _packed() -> str:
     modules: dict[Path, str] = {}
     _add_module(_FOLDER / "main.js", modules)
-    sheets = [_FOLDER / "player.css", *sorted(_FOLDER.glob("panels/*.css"))]
+    sheets = [_FOLDER / "player.css", _FOLDER / "frame" / "frame.css", *sorted(_FOLDER.glob("panels/*.css"))]
     contents = {"modules": list(modules.values()), "style": "".join(sheet.read_text("utf-8") for sheet in sheets)}
     return base64.b64encode(zlib.compress(json.dumps(contents).encode(), 9)).decode()
 

@@ -3,6 +3,7 @@ import { forgetSizes, measure } from "./draw/canvas.js";
 import { make } from "./draw/dom.js";
 import { Highlights } from "./draw/highlights.js";
 import { Theme } from "./draw/theme.js";
+import { Frame } from "./frame/frame.js";
 import { bind } from "./model/binding.js";
 import { Cursor } from "./model/cursor.js";
 import { Scene } from "./model/scene.js";
@@ -26,32 +27,30 @@ import { unifiedBuffer } from "./panels/ub.js";
 /** Playing by time, some core lands data in almost every frame. The memories catch up this often; packets move in all. */
 const REST_MS = 100;
 
-/** In reading order. Each is given the stage, and drawn whenever the cursor moves. */
-const PANELS = [
-  launch,
-  controls,
-  caption,
-  findings,
-  picture,
-  globalMemory,
-  unifiedBuffer,
-  provenance,
-  instruction,
-  source,
-  pipes,
-  legend,
-];
+/** Each is given the stage, and drawn whenever the cursor moves, unless it is behind another tab. @param {Stage} stage */
+function makePanels(stage) {
+  return {
+    launch: launch(stage),
+    controls: controls(stage),
+    caption: caption(stage),
+    findings: findings(stage),
+    idea: picture(stage),
+    gm: globalMemory(stage),
+    ub: unifiedBuffer(stage),
+    path: provenance(stage),
+    lanes: instruction(stage),
+    source: source(stage),
+    pipes: pipes(stage),
+    legend: legend(stage),
+  };
+}
 
 /** @param {HTMLElement} host @param {ArrayBuffer} buffer @param {string} style */
 export function mount(host, buffer, style) {
   const scene = new Scene(buffer);
-  const { title, facts, notices } = scene.header.summary;
-  const root = make(
-    "div",
-    { class: "player", tabindex: "0", role: "group", "aria-label": `Player: ${title}` },
-    make("header", {}, make("h2", {}, title), make("span", { class: "detail" }, facts.join(" · "))),
-    ...notices.map((notice) => make("p", { class: "notice" }, notice)),
-  );
+  let mounted = false;
+  const frame = new Frame(scene, redraw);
+  const { root } = frame;
   // Without this, JupyterLab takes the keys for its own shortcuts.
   host.dataset.lmSuppressShortcuts = "true";
   host.attachShadow({ mode: "open" }).append(make("style", {}, style), root);
@@ -59,10 +58,12 @@ export function mount(host, buffer, style) {
   const cursor = new Cursor(scene);
   const theme = new Theme(root, scene.header.palette);
   /** @type {Stage} */
-  const stage = { scene, state: new State(scene), cursor, theme, highlights: new Highlights(), redraw };
-  const panels = scene.length ? PANELS.map((panel) => panel(stage)) : [];
-  const travel = new Travel(stage, panels);
-  root.append(...panels.map((panel) => panel.element), travel.element);
+  const stage = { host, frame, scene, state: new State(scene), cursor, theme, highlights: new Highlights(), redraw };
+  const panels = scene.length ? makePanels(stage) : null;
+  if (panels) frame.arrange(panels);
+  else frame.arrangeEmpty(findings(stage));
+  const travel = new Travel(stage, Object.values(panels ?? {}));
+  root.append(travel.element);
 
   let [drawn, shown, drawnAt] = ["", 0, 0];
   /** The time of the last frame while one is pending, else null. @type {number | null} */
@@ -75,25 +76,26 @@ export function mount(host, buffer, style) {
   }
 
   function draw() {
-    if (!measure(root).width) return;
+    if (!mounted || !measure(root).width) return;
+    frame.fit(measure(root).width);
     theme.refresh();
-    if (!scene.length) return;
+    if (!panels) return;
     const view = JSON.stringify([cursor.step, cursor.direction, cursor.speed, cursor.stride, cursor.selection]);
     const resting = cursor.time !== null && cursor.direction && performance.now() - drawnAt < REST_MS;
     if (view !== drawn || (cursor.shown !== shown && !resting)) {
       [drawn, shown, drawnAt] = [view, cursor.shown, performance.now()];
       const step = scene.step(cursor.step);
-      for (const panel of panels) panel.draw(step);
+      for (const [name, panel] of Object.entries(panels)) if (frame.shows(name)) panel.draw(step);
       travel.plan(step);
     }
     travel.paint();
     if (cursor.moving && lastFrame === null) {
       lastFrame = performance.now();
-      requestAnimationFrame(frame);
+      requestAnimationFrame(advance);
     }
   }
 
-  function frame() {
+  function advance() {
     // Capped, so that a tab that was hidden does not leap ahead.
     const elapsed = Math.min(100, performance.now() - (lastFrame ?? 0));
     const now = performance.now();
@@ -102,11 +104,18 @@ export function mount(host, buffer, style) {
     if (lastFrame !== null) lastFrame = now;
   }
 
+  let selected = "null";
+  cursor.listeners.add(() => {
+    if (selected === JSON.stringify(cursor.selection)) return;
+    selected = JSON.stringify(cursor.selection);
+    frame.followSelection(cursor.selection !== null);
+  });
   cursor.listeners.add(draw);
   if (scene.length) listenToKeys(root, stage);
   new ResizeObserver(() => requestAnimationFrame(redraw)).observe(root);
   new MutationObserver(redraw).observe(document.body, { attributeFilter: ["data-jp-theme-light"] });
   matchMedia("(prefers-color-scheme: dark)").addEventListener("change", redraw);
+  mounted = true;
   draw();
   return { ...stage, bind: (/** @type {WidgetModel} */ model) => bind(cursor, model) };
 }
