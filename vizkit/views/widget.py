@@ -19,18 +19,29 @@ def _swap_axes(selection: Any, widget: "PlayerWidget") -> Any:
     return selection and (selection[0], widget._recording.tensors[selection[0]].swap_axes(selection[1]))
 
 
+class _Cursor(traitlets.Any):
+    """Assigning to it shows that event, even if it is the one that the player was waiting before."""
+
+    def __set__(self, widget: Any, event: Any) -> None:
+        with widget.hold_sync():
+            super().__set__(widget, event)
+            widget._before = False
+
+
 class PlayerWidget(anywidget.AnyWidget):
     """`cursor` is an event's index. `selection` is None or an element as `why` takes it: ("y", (0, 1, 5))."""
 
     _esm = bundle.widget_module()
     _scene = traitlets.Bytes().tag(sync=True)
-    cursor = traitlets.Any().tag(sync=True)
+    _before = traitlets.Bool().tag(sync=True)  # whether the cursor's event has yet to begin
+    cursor = _Cursor().tag(sync=True)
     selection = traitlets.Any().tag(sync=True, to_json=_swap_axes, from_json=_swap_axes)
 
     def __init__(self, recording: Recording, request: Request) -> None:
         self._recording = recording
         scene = build_scene(recording, request)
         super().__init__(_scene=scene.packed, cursor=scene.opening_event)
+        self._before = scene.sections["summary"]["before"]
 
     def __repr__(self) -> str:
         return f"<Player widget: {headline(self._recording)}>"

@@ -87,10 +87,6 @@ class Patches:
         self._spend(choice, budget)
         self.rows.sort(key=lambda patch: patch[:2])
 
-    def last_with_values(self, block: int) -> int:
-        """The last step of a block whose UB values are carried."""
-        return max((patch.step for patch in self.rows if patch.pool is self.ub[block] and patch.has_values), default=0)
-
     def section(self) -> Section:
         pool, bases = bytearray(), {}
         for each in (*self.inputs.values(), *self.ub.values(), *self.results.values()):

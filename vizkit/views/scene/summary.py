@@ -95,27 +95,6 @@ def _notices(choice: Choice, patches: Patches, found: Found) -> list[str]:
     return notices
 
 
-def _opening(recording: Recording, steps: Steps, blocks: list[int], last: int) -> int:
-    """A fault, or else a store (a scalar one where those do the work), late enough that every panel has something."""
-    events = steps.column("event")
-    wanted = np.isin(recording.columns.block[events], blocks) & (np.arange(events.size) <= last)
-    faulty = [step for step, _ in steps.faults if wanted[step] and recording.form(events[step]).name != "InitBuffer"]
-    if faulty:
-        return sorted(faulty)[len(faulty) * 7 // 10]
-    kinds = np.array([form.kind for form in recording.forms], str)[recording.columns.form[events]]
-    scalar_stores = np.isin(steps.column("hit"), np.flatnonzero(recording.hits.mark == 0))
-    by_scalar = scalar_stores.sum() > np.isin(kinds, ("vector", "copy_out")).sum()
-    for fitting in (
-        scalar_stores & by_scalar,
-        kinds == "copy_out",
-        np.isin(kinds, ("vector", "scalar", "copy_in")),
-        True,
-    ):
-        if (candidates := np.flatnonzero(wanted & fitting)).size:
-            return int(candidates[candidates.size * 7 // 10])
-    return int(np.argmax(np.isin(recording.columns.block[events], blocks))) if events.size else 0
-
-
 def _first_error(recording: Recording, steps: Steps, found: Sequence[Any], block: int | None) -> tuple[int, int] | None:
     """The first error that can be shown, in `block` if one is wanted: its place in the list, and its step."""
     for position, finding in enumerate(found):
@@ -127,21 +106,23 @@ def _first_error(recording: Recording, steps: Steps, found: Sequence[Any], block
 
 
 def opening(
-    choice: Choice, steps: Steps, patches: Patches, found: Sequence[Any], block: int | None, position: int | None
+    choice: Choice, steps: Steps, found: Sequence[Any], block: int | None, position: int | None
 ) -> dict[str, int]:
-    """The step to open on, and the finding to open, or -1."""
+    """The step to open on, whether to wait before it, and the finding to open, or -1."""
     recording = choice.run.recording
     if position is not None:
         step = choice.step(position)
         own = (at for at, each in enumerate(found) if step in each["steps"] and not choice.everything)
-        return {"opening": step, "finding": next(own, -1)}
+        return {"opening": step, "before": False, "finding": next(own, -1)}
     if error := _first_error(recording, steps, found, block):
-        return {"opening": error[1], "finding": error[0]}
-    detailed = [each for each in choice.blocks if patches.ub[each].whole] if block is None and choice.everything else []
-    blocks = detailed or choice.blocks[:1]
-    whole = all(patches.ub[each].whole for each in blocks) or not patches.replayed
-    last = len(steps.rows) if whole else patches.last_with_values(blocks[0])
-    return {"opening": _opening(recording, steps, blocks, last), "finding": -1}
+        return {"opening": error[1], "before": False, "finding": error[0]}
+    if block is None:
+        return {"opening": 0, "before": True, "finding": -1}
+    in_block = choice.run.block[choice.positions] == block
+    # A finding lists only its first few events, which may all be in other blocks.
+    if faulty := [step for step, _ in steps.faults if in_block[step]]:
+        return {"opening": min(faulty), "before": False, "finding": -1}
+    return {"opening": int(np.argmax(in_block)) if in_block.size else 0, "before": True, "finding": -1}
 
 
 def section(choice: Choice, patches: Patches, found: Found) -> dict[str, Any]:

@@ -6,40 +6,41 @@
 export function bind(cursor, model) {
   const { scene } = cursor;
   const events = scene.columns["steps.event"];
-  let [event, selection] = [-1, "null"];
-  const remember = () => {
-    [event, selection] = [events[cursor.step], JSON.stringify(cursor.selection)];
-  };
+  const current = () => JSON.stringify([events[cursor.step], cursor.before, cursor.selection]);
+  let agreed = current();
   let pulling = false;
 
   function pull() {
     pulling = true;
-    if (model.get("cursor") !== event) cursor.seek(scene.stepOfEvent(model.get("cursor")));
+    const [event, before] = [model.get("cursor"), Boolean(model.get("_before"))];
+    if (event !== events[cursor.step] || before !== cursor.before)
+      cursor.update({ step: scene.stepOfEvent(event), before, phase: 1, direction: 0 });
     const chosen = model.get("selection");
     cursor.update({ selection: chosen && { tensor: chosen[0], index: chosen[1] } });
-    remember();
+    agreed = current();
     pulling = false;
   }
 
   function push() {
-    if (pulling || (events[cursor.step] === event && JSON.stringify(cursor.selection) === selection)) return;
-    remember();
+    if (pulling || current() === agreed) return;
+    agreed = current();
     const chosen = cursor.selection;
     pulling = true;
-    model.set("cursor", event);
+    model.set("cursor", events[cursor.step]);
+    model.set("_before", cursor.before);
     model.set("selection", chosen && [chosen.tensor, chosen.index]);
     pulling = false;
     model.save_changes();
   }
 
   const follow = () => pulling || pull();
-  const names = ["change:cursor", "change:selection"];
+  const names = ["change:cursor", "change:_before", "change:selection"];
   pull();
   cursor.listeners.add(push);
   for (const name of names) model.on(name, follow);
   return () => {
     cursor.listeners.delete(push);
-    cursor.seek(cursor.step);
+    cursor.update({ direction: 0, phase: 1 });
     for (const name of names) model.off(name, follow);
   };
 }
