@@ -4,12 +4,13 @@ import { make } from "./draw/dom.js";
 import { Highlights } from "./draw/highlights.js";
 import { Theme } from "./draw/theme.js";
 import { Frame } from "./frame/frame.js";
+import { listenToKeys } from "./keys.js";
 import { bind } from "./model/binding.js";
 import { Cursor } from "./model/cursor.js";
 import { Scene } from "./model/scene.js";
 import { State } from "./model/state.js";
 import { caption } from "./panels/caption.js";
-import { controls, listenToKeys } from "./panels/controls.js";
+import { controls } from "./panels/controls.js";
 import { findings } from "./panels/findings.js";
 import { globalMemory } from "./panels/gm.js";
 import { instruction } from "./panels/instruction.js";
@@ -51,8 +52,6 @@ export function mount(host, buffer, style) {
   let mounted = false;
   const frame = new Frame(scene, redraw);
   const { root } = frame;
-  // Without this, JupyterLab takes the keys for its own shortcuts.
-  host.dataset.lmSuppressShortcuts = "true";
   host.attachShadow({ mode: "open" }).append(make("style", {}, style), root);
 
   const cursor = new Cursor(scene);
@@ -80,7 +79,14 @@ export function mount(host, buffer, style) {
     frame.fit(measure(root).width);
     theme.refresh();
     if (!panels) return;
-    const view = JSON.stringify([cursor.step, cursor.direction, cursor.speed, cursor.stride, cursor.selection]);
+    const view = JSON.stringify([
+      cursor.step,
+      cursor.before,
+      cursor.direction,
+      cursor.speed,
+      cursor.stride,
+      cursor.selection,
+    ]);
     const resting = cursor.time !== null && cursor.direction && performance.now() - drawnAt < REST_MS;
     if (view !== drawn || (cursor.shown !== shown && !resting)) {
       [drawn, shown, drawnAt] = [view, cursor.shown, performance.now()];
@@ -111,11 +117,12 @@ export function mount(host, buffer, style) {
     frame.followSelection(cursor.selection !== null);
   });
   cursor.listeners.add(draw);
-  if (scene.length) listenToKeys(root, stage);
+  if (scene.length) listenToKeys(root, stage, host.hasAttribute("standalone"));
   new ResizeObserver(() => requestAnimationFrame(redraw)).observe(root);
   new MutationObserver(redraw).observe(document.body, { attributeFilter: ["data-jp-theme-light"] });
   matchMedia("(prefers-color-scheme: dark)").addEventListener("change", redraw);
   mounted = true;
   draw();
+  if (panels && host.hasAttribute("autoplay") && cursor.before && !cursor.calm) cursor.toggle(1);
   return { ...stage, bind: (/** @type {WidgetModel} */ model) => bind(cursor, model) };
 }

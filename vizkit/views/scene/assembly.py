@@ -62,7 +62,7 @@ def _assemble(run: Run, request: Request, budget: Budget, found: findings.Found)
     return Scene(
         {
             "summary": summary.section(choice, patches, found)
-            | summary.opening(choice, timeline, patches, listed["list"], request.block, wanted),
+            | summary.opening(choice, timeline, listed["list"], request.block, wanted),
             "overview": overview.section(choice, budget, [own[0] for own in found.positions if own]),
             "palette": {"cores": palette.CORES, "pipes": palette.PIPE_COLORS},
             "memories": memories.section(recording, details, {row for row, _ in timeline.accesses}, budget.slots),

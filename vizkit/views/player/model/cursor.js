@@ -105,7 +105,8 @@ export class Cursor {
     else {
       this.phase = 1;
       if (this.before) this.time = this.schedule.start[this.step];
-      else if (this.time === null || ("step" in changes && !("time" in changes))) this.time = this.schedule.end[this.step];
+      else if (this.time === null || ("step" in changes && !("time" in changes)))
+        this.time = this.schedule.end[this.step];
     }
     for (const listener of this.listeners) listener();
   }

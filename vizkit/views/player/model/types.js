@@ -81,7 +81,7 @@
  * @typedef {object} Header
  * @property {{list: Finding[]}} findings
  * @property {Overview} overview
- * @property {{title: string, facts: string[], notices: string[], contents: string, unit: string, opening: number, finding: number, complete: boolean, events: number}} summary
+ * @property {{title: string, facts: string[], notices: string[], contents: string, unit: string, opening: number, before: boolean, finding: number, complete: boolean, events: number}} summary
  * @property {{cores: string[], pipes: Record<string, string>}} palette
  * @property {{dtypes: Dtype[], tensors: Tensor[], blocks: Block[], ubBytes: number}} memories
  * @property {{forms: Form[]}} instructions

@@ -13,6 +13,15 @@ function sentence({ scene }, step) {
   });
 }
 
+/** What the caption says while the player waits before a step. @param {Stage} stage @param {Step} step */
+function invitation({ scene }, { event, block, index }) {
+  const { unit } = scene.header.summary;
+  const first = scene.stepsOfBlock[block][0] === index && !scene.resumes.has(index);
+  const later = first ? `Before ${unit.toLowerCase()} ${block}'s first event` : `Before event ${event}`;
+  const where = event ? `${later}. ` : "Before the first event: nothing has moved yet. ";
+  return [make("b", {}, where), "Press Play to watch the data move, or ? to list the keys."];
+}
+
 /** The current step in plain English, with any fault that it raised. @param {Stage} stage @returns {Panel} */
 export function caption(stage) {
   const { scene, theme, cursor } = stage;
@@ -24,6 +33,13 @@ export function caption(stage) {
     element,
     draw(step) {
       text.ariaLive = cursor.direction ? "off" : "polite";
+      if (cursor.before) {
+        drawn = -1;
+        text.replaceChildren(...invitation(stage, step));
+        setText(pipe, "Start");
+        element.style.setProperty("--pipe", theme.pipe("S"));
+        return;
+      }
       if (step.index === drawn) return;
       drawn = step.index;
       const tile = scene.header.steps.tiles[step.tile];

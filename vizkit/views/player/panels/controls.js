@@ -1,9 +1,9 @@
 /** @import {Panel, Stage} from "../model/types.js" */
 import { make, setText } from "../draw/dom.js";
-import { STRIDES } from "../model/cursor.js";
+import { SPEEDS, STRIDES } from "../model/cursor.js";
 import { grouped } from "../model/places.js";
+import { keyList } from "./key_list.js";
 
-const SPEEDS = [0.5, 1, 2, 4, 16, 64, 256];
 const ICONS = {
   first: "M3 3h2v10H3zM13 3v10L6 8z",
   back: "M10 2.5l1.4 1.4L7.3 8l4.1 4.1-1.4 1.4L4.5 8z",
@@ -53,13 +53,13 @@ function track({ scene, theme }) {
   return `linear-gradient(to right, ${stops.join(",")})`;
 }
 
-/** Transport buttons, the slider, speed and theme. @param {Stage} stage @returns {Panel} */
+/** Transport buttons, the slider, speed, theme and the list of keys. @param {Stage} stage @returns {Panel} */
 export function controls(stage) {
   const { scene, cursor, theme } = stage;
   const play = button("Play", ICONS.play, () => cursor.toggle(1));
   play.className = "primary";
   const reverse = button("Reverse", ICONS.reverse, () => cursor.toggle(-1));
-  const slider = make("input", { type: "range", min: "0", "aria-label": "Position" });
+  const slider = make("input", { type: "range", "aria-label": "Position" });
   const turns = track(stage);
   slider.oninput = () =>
     cursor.time === null ? cursor.seek(slider.valueAsNumber) : cursor.seekTime(slider.valueAsNumber);
@@ -92,20 +92,23 @@ export function controls(stage) {
       theme.chosen = theme.name === "dark" ? "light" : "dark";
       stage.redraw();
     }),
+    ...keyList(),
   );
 
   function showPosition() {
-    const { time, step, schedule } = cursor;
+    const { time, step, before, schedule } = cursor;
     const [unit, at, last] =
       time === null
         ? ["event", scene.columns["steps.event"][step], total]
         : ["est. cycle", Math.floor(time), grouped(schedule.facts.total)];
+    slider.min = time === null ? "-1" : "0";
     slider.max = `${time === null ? scene.length - 1 : schedule.facts.total}`;
-    slider.valueAsNumber = time ?? step;
-    slider.ariaValueText = `${unit} ${grouped(at)} of ${last}`;
+    slider.valueAsNumber = time ?? cursor.position;
+    const waiting = before && time === null;
+    slider.ariaValueText = `${waiting ? "before " : ""}${unit} ${grouped(at)} of ${last}`;
     slider.style.setProperty("--track", time === null ? turns : "linear-gradient(var(--muted) 0 0)");
-    position.style.minWidth = `${2 * last.length + unit.length + 1}ch`;
-    setText(position, `${unit} ${grouped(at)} / ${last}`);
+    position.style.width = `${2 * last.length + unit.length + 3}ch`;
+    setText(position, waiting ? (at ? `before ${grouped(at)}` : "start") : `${unit} ${grouped(at)} / ${last}`);
   }
   // Time runs on between the moments at which panels are drawn.
   cursor.listeners.add(() => cursor.time === null || showPosition());
@@ -122,37 +125,4 @@ export function controls(stage) {
       stride.value = cursor.stride;
     },
   };
-}
-
-/** @param {HTMLElement} root @param {Stage} stage */
-export function listenToKeys(root, { cursor }) {
-  const changeSpeed = (/** @type {number} */ by) =>
-    cursor.update({ speed: SPEEDS[SPEEDS.indexOf(cursor.speed) + by] ?? cursor.speed });
-  /** @type {Record<string, () => void>} */
-  const actions = {
-    " ": () => cursor.toggle(cursor.direction || 1),
-    ArrowRight: () => cursor.move(1),
-    ArrowLeft: () => cursor.move(-1),
-    ArrowUp: () => changeSpeed(1),
-    ArrowDown: () => changeSpeed(-1),
-    Home: () => cursor.jump(-1),
-    End: () => cursor.jump(1),
-    r: () => cursor.toggle(-1),
-    t: () => cursor.update({ stride: cursor.stride === "tile" ? "event" : "tile" }),
-    c: () => cursor.update({ stride: cursor.stride === "time" ? "event" : "time" }),
-    Escape: () => cursor.update({ selection: null }),
-  };
-  root.addEventListener("keydown", (event) => {
-    const target = /** @type {HTMLElement} */ (event.target);
-    const native = target.matches("select") || (event.key === " " && target.matches("button, summary"));
-    if (native || event.ctrlKey || event.metaKey || event.altKey || !actions[event.key]) return;
-    event.preventDefault();
-    event.stopPropagation();
-    actions[event.key]();
-  });
-  // After a click, Space should play rather than press the same button again.
-  root.addEventListener("click", (event) => {
-    const onButton = event.composedPath().some((node) => node instanceof HTMLButtonElement);
-    if (event.detail && onButton) root.focus({ preventScroll: true });
-  });
 }
