@@ -4,10 +4,15 @@ import { LEFT_OUT, PARTLY_LEFT_OUT } from "../draw/theme.js";
 import { Mark } from "../model/memory.js";
 import { MARK_NAMES } from "../model/values.js";
 
-/** What each colour and texture means. @param {Stage} stage @returns {Panel} */
+/** What each colour and texture of this run means. @param {Stage} stage @returns {Panel} */
 export function legend({ scene, theme }) {
   const element = make("footer", { "aria-label": "Legend" });
   const key = (/** @type {string} */ style, /** @type {string} */ text) => make("span", {}, make("i", { style }), text);
+  const written = new Set(scene.columns["patches.mark"]);
+  const marks = [Mark.PADDING, Mark.FRESH, Mark.UNDEFINED, Mark.OUTSIDE].filter(
+    (mark) => mark === Mark.FRESH || written.has(mark),
+  );
+  const digits = `${scene.blocks.length - 1}`.length;
   let drawn = "";
   return {
     element,
@@ -15,8 +20,8 @@ export function legend({ scene, theme }) {
       const color = theme.core(step.block);
       if (drawn === theme.name + step.block) return;
       drawn = theme.name + step.block;
-      const who = `${scene.header.summary.unit.toLowerCase()} ${step.block}`;
-      const marks = [Mark.PADDING, Mark.FRESH, Mark.UNDEFINED, Mark.OUTSIDE];
+      // Padded with spaces as wide as a digit, so that the keys never move.
+      const who = `${scene.header.summary.unit.toLowerCase()} ${String(step.block).padEnd(digits, "\u2007")}`;
       /** @param {number} texture @param {string} text */
       const striped = (texture, text) => key(`background: url(${theme.swatches[texture]}), ${color}c0`, text);
       element.replaceChildren(
