@@ -15,7 +15,7 @@ from vizkit.analysis.accesses import Accesses
 from vizkit.analysis.conflicts import conflicts, touches_by_block
 from vizkit.analysis.timeline import Stall, timeline
 from vizkit.analysis.timeline.perfetto import write_perfetto
-from vizkit.analysis.timeline.stalls import stall_cause
+from vizkit.analysis.timeline.stalls import Stalls
 
 
 def bound(address):
@@ -184,7 +184,7 @@ def test_a_wait_names_its_set_and_its_slot():
     estimate = timeline(recording)
     enque, deque = (next(e.index for e in recording.events if e.name == name) for name in ("EnQue", "DeQue"))
     assert (estimate.waited_for[deque], estimate.start[deque]) == (enque, estimate.end[enque])
-    assert stall_cause(recording, deque).startswith("for MTE2 to fill ")
+    assert Stalls(recording).cause(deque).startswith("for MTE2 to fill ")
     assert estimate.busy[0]["MTE2"] == pytest.approx(4 * 351, rel=0.02)
     assert timeline(recording) is estimate
     assert vizkit.timeline(vizkit.Trace(recording), copy_setup=200).cycles > estimate.cycles + 4 * 179
@@ -211,7 +211,7 @@ def test_sync_all_holds_every_block_for_the_slowest():
     meetings = np.array([e.index for e in recording.events if e.name == "SyncAll"]).reshape(2, 3)
     assert [np.unique(estimate.end[each]).size for each in meetings] == [1, 1]
     assert estimate.cycles > 2 * 16384 / 25
-    assert "for block 1" in stall_cause(recording, meetings[1, 0])
+    assert "for block 1" in Stalls(recording).cause(meetings[1, 0])
 
 
 @pytest.mark.parametrize(

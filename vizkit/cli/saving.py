@@ -8,6 +8,7 @@ import typer
 import vizkit
 from vizkit.api.trace import saved_as
 from vizkit.cli import terminal
+from vizkit.cli.repeating import check_command, typed_command
 from vizkit.trace.files import refuse_unwritable
 from vizkit.trace.inputs import files_named, refuse_replacing
 
@@ -44,17 +45,32 @@ def refuse_bad_outputs(paths: list[Path] | None, *arguments: Any) -> None:
 class Saver:
     """Refuses bad options when it is made, before any long work."""
 
-    def __init__(self, paths: list[Path] | None, block: int | None, event: int | None, hit: int | None) -> None:
+    def __init__(
+        self, context: typer.Context, paths: list[Path] | None, block: int | None, event: int | None, hit: int | None
+    ) -> None:
         self._suffixes = {path: saved_as(path) for path in paths or ()}
+        self._context = context
         self._block, self._event, self._hit = block, event, hit
         if (block, event, hit) != (None, None, None) and ".html" not in self._suffixes.values():
             raise vizkit.InputError("the --show options say where the player opens: add -o FILE.html")
 
+    def _save_player(self, trace: vizkit.Trace, path: Path) -> None:
+        from vizkit.views.display import Player  # views load on use
+        from vizkit.views.scene.budget import Command
+
+        # Reading a saved trace is quicker than running the kernel again, and needs none of its files.
+        if saved := [each for each, suffix in self._suffixes.items() if suffix == ".vkt"]:
+            command = Command(check_command(saved[0]))
+        else:
+            command = Command(typed_command(self._context), reads_input=self._context.params.get("tiling") == "-")
+        # Thorough, since the command runs every check anyway.
+        Player(trace.recording, self._block, self._event, self._hit, thorough=True, command=command).save(path)
+
     def save(self, trace: vizkit.Trace) -> None:
         # The player goes last, so that a place which the trace lacks does not cost the trace.
         for path, suffix in sorted(self._suffixes.items(), key=lambda pair: pair[1] == ".html"):
-            if suffix == ".html":  # thorough, since the command runs every check anyway
-                trace.show(self._block, event=self._event, hit=self._hit, thorough=True).save(path)
+            if suffix == ".html":
+                self._save_player(trace, path)
             else:
                 trace.save(path)
             terminal.say(f"Wrote {path}")

@@ -14,6 +14,7 @@ from vizkit.trace.files import write_text
 from vizkit.views import bundle
 from vizkit.views.poster import draw_poster
 from vizkit.views.scene import Request, Scene, build_scene
+from vizkit.views.scene.budget import Command
 from vizkit.views.scene.summary import facts
 
 _PAGE_STYLE = """
@@ -46,8 +47,9 @@ class Player:
         event: int | None = None,
         hit: int | None = None,
         thorough: bool = False,
+        command: Command | None = None,
     ) -> None:
-        self._recording, self._request = recording, Request(block, event, hit, thorough).checked(recording)
+        self._recording, self._request = recording, Request(block, event, hit, thorough, command).checked(recording)
 
     def __repr__(self) -> str:
         return f"<Player: {headline(self._recording)}>"

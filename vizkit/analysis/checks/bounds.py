@@ -9,6 +9,7 @@ from vizkit.analysis.arrays import groups, ranges
 from vizkit.analysis.checks.evidence import Evidence
 from vizkit.analysis.checks.findings import Finding
 from vizkit.analysis.lineage import lineage
+from vizkit.analysis.overrun import extent, overruns_of_access
 from vizkit.isa import Mark
 
 _MOST_FOLLOWED = 32
@@ -34,15 +35,8 @@ def check(evidence: Evidence) -> Iterator[Finding]:
 def _out_of_bounds(evidence: Evidence, rows: np.ndarray, used: bool) -> Finding:
     accesses, first = evidence.accesses, int(rows[0])
     tensor = evidence.recording.tensors[accesses.buffer_of(first).name]
-    low, high, size, item = (
-        int(accesses.low[first]),
-        int(accesses.high[first]),
-        tensor.spec.nbytes,
-        tensor.spec.dtype.itemsize,
-    )
-    outside = (low, min(high, 0)) if low < 0 else (max(low, size), high)
-    spans = accesses.spans(rows[:1], clipped=False)
-    nbytes = int(np.maximum(np.minimum(spans.high, outside[1]) - np.maximum(spans.low, outside[0]), 0).sum())
+    low, size, item = int(accesses.low[first]), tensor.spec.nbytes, tensor.spec.dtype.itemsize
+    outside = overruns_of_access(accesses, first)
     writes = bool(accesses.writes[first])
 
     steered = evidence.steered_by(first)
@@ -58,8 +52,7 @@ def _out_of_bounds(evidence: Evidence, rows: np.ndarray, used: bool) -> Finding:
     return evidence.finding(
         "gm-out-of-bounds",
         used,
-        f"{evidence.call(first)} {'writes' if writes else 'reads'} {words.counted(-(-nbytes // item), 'element')} "
-        f"({nbytes:,} B) {'before the start' if low < 0 else 'past the end'} of {tensor.name}",
+        f"{evidence.call(first)} {'writes' if writes else 'reads'} {extent(outside)} of {tensor.name}",
         [
             evidence.at(first),
             f"asked for {evidence.place(first)}, but {tensor.name} is {tensor.spec}, bytes [0, {size:,})",
@@ -69,7 +62,7 @@ def _out_of_bounds(evidence: Evidence, rows: np.ndarray, used: bool) -> Finding:
             advice,
         ],
         accesses.event[rows],
-        spans=[evidence.span(first, *outside)],
+        spans=[evidence.span(first, each.low, each.high) for each in outside],
     )
 
 

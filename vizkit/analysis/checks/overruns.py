@@ -9,6 +9,7 @@ from vizkit.analysis.arrays import groups
 from vizkit.analysis.checks import reach
 from vizkit.analysis.checks.evidence import Evidence
 from vizkit.analysis.checks.findings import Finding
+from vizkit.analysis.overrun import extent, overruns_of_access
 
 
 def check(evidence: Evidence) -> Iterator[Finding]:
@@ -29,18 +30,18 @@ def check(evidence: Evidence) -> Iterator[Finding]:
 
 def _overrun(evidence: Evidence, rows: np.ndarray, harmful: bool) -> Finding:
     accesses, first = evidence.accesses, int(rows[0])
-    buffer, low, high = accesses.buffer_of(first), int(accesses.low[first]), int(accesses.high[first])
-    end, writes = buffer.address + buffer.nbytes, bool(accesses.writes[first])
-    stray = (low, min(high, buffer.address)) if high <= end else (max(low, end), high)
-    distance = f"{high - end:,} B past the end" if high > end else f"{buffer.address - low:,} B before the start"
+    buffer, operands = accesses.buffer_of(first), rows[accesses.event[rows] == accesses.event[first]]
+    if accesses.hit[first] < 0:  # of several operands in one buffer, describe the one that goes farthest
+        first = int(operands[accesses.high[operands].argmax()])
+    low, high = int(accesses.low[first]), int(accesses.high[first])
+    writes, strays = bool(accesses.writes[first]), overruns_of_access(accesses, first)
 
     neighbours = [
         words.buffer_name(other)
         for other in evidence.recording.buffers
         if other.block == buffer.block
         and other is not buffer
-        and other.address < stray[1]
-        and stray[0] < other.address + other.nbytes
+        and any(other.address < stray.high and stray.low < other.address + other.nbytes for stray in strays)
     ]
     beyond_ub = ["memory beyond UB, where the device faults"] * (low < 0 or high > evidence.recording.chip.ub_bytes)
     landing = words.listed([*neighbours, *beyond_ub]) or "UB that no buffer has reserved"
@@ -57,7 +58,7 @@ def _overrun(evidence: Evidence, rows: np.ndarray, harmful: bool) -> Finding:
     return evidence.finding(
         "buffer-overrun",
         harmful,
-        f"{evidence.call(first)} {'writes' if writes else 'reads'} up to {distance} of {words.buffer_name(buffer)}",
+        f"{evidence.call(first)} {'writes' if writes else 'reads'} {extent(strays)} of {words.buffer_name(buffer)}",
         [
             evidence.at(first),
             f"it touches {evidence.place(first)}, but that holds {buffer.nbytes:,} B "
@@ -69,5 +70,5 @@ def _overrun(evidence: Evidence, rows: np.ndarray, harmful: bool) -> Finding:
             advice,
         ],
         accesses.event[rows],
-        spans=[evidence.span(first, *stray)],
+        spans=[evidence.span(first, stray.low, stray.high) for stray in strays],
     )

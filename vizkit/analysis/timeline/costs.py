@@ -1,5 +1,6 @@
 """How many cycles each event holds its pipe, on an A2 or A3 vector core. docs/timeline.md names the sources."""
 
+import math
 from collections.abc import Mapping
 from dataclasses import dataclass, fields
 from numbers import Real
@@ -92,6 +93,13 @@ def gm_bytes(recording: Recording) -> np.ndarray:
     return recording.per_event(
         [form.operands[gm_side[form.kind]].layout.nbytes if form.kind in gm_side else 0 for form in recording.forms]
     )
+
+
+def slowed_by_sharing(form: Form, cycles: int) -> bool:
+    """Whether a call that took these cycles, at the usual costs, is a load that one core alone would do sooner."""
+    if form.kind != "copy_in":
+        return False
+    return cycles > math.ceil(Costs.copy_setup + form.operands[1].layout.nbytes / Costs.load_rate)
 
 
 def durations(recording: Recording, sharers: np.ndarray, costs: Costs) -> np.ndarray:

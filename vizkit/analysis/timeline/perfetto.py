@@ -7,7 +7,7 @@ from typing import Any, BinaryIO
 import numpy as np
 
 from vizkit.analysis.timeline.estimate import Timeline, timeline
-from vizkit.analysis.timeline.stalls import explain_stall
+from vizkit.analysis.timeline.stalls import Stalls
 from vizkit.hardware.chips import MAX_CORES
 from vizkit.isa.form import PIPES
 from vizkit.trace import Recording
@@ -44,7 +44,7 @@ def _names(recording: Recording, estimate: Timeline) -> Iterator[dict[str, Any]]
 
 
 def _slices(recording: Recording, estimate: Timeline) -> Iterator[dict[str, Any]]:
-    columns = recording.columns
+    columns, stalls = recording.columns, Stalls(recording)
     waits = recording.per_event(
         [form.sync is not None and form.sync.action == "wait" for form in recording.forms], bool
     )
@@ -63,7 +63,7 @@ def _slices(recording: Recording, estimate: Timeline) -> Iterator[dict[str, Any]
         block, start, end = columns.block.item(event), estimate.start.item(event), estimate.end.item(event)
         track = _track(block % estimate.cores, estimate.pipe.item(event))
         if stalled := estimate.stalled.item(event):
-            why = {"reason": explain_stall(recording, event), "waited_for": estimate.waited_for.item(event)}
+            why = {"reason": stalls.explain(event), "waited_for": estimate.waited_for.item(event)}
             yield {"name": "stall", "cat": "stall", **span(start - stalled, start), **track, "args": why}
         facts = {"event": event, "block": block, "tile": columns.tile.item(event), "estimated_cycles": end - start}
         facts["source"] = f"{source.file}:{source.line}"

@@ -1,41 +1,138 @@
-"""The reason for a stall, in words."""
+"""The reason for a stall, in words: what the pipe waited for, and the work that kept it waiting."""
 
+from collections import defaultdict
 from collections.abc import Callable
 
+import numpy as np
+
+from vizkit.analysis.timeline.costs import slowed_by_sharing
 from vizkit.analysis.timeline.estimate import timeline
 from vizkit.analysis.timeline.pipes import Stall
 from vizkit.analysis.words import buffer_name, counted
+from vizkit.isa.form import PIPES
 from vizkit.trace import Buffer, Recording
 
 _WORK = {"S": "scalar work", "MTE2": "load", "V": "vector work", "MTE3": "store"}
+_TURN_AT_GM = "turn at GM, whose bandwidth all cores share"
+_MOST_FOLLOWED = 10_000  # events behind one stall
 
 
-def stall_cause(recording: Recording, event: int, name_of: Callable[[Buffer], str] = buffer_name) -> str:
-    """What completes "V waited 30 cycles ...", or nothing if the event did not stall."""
-    estimate, form = timeline(recording), recording.form(event)
-    reason, cause = estimate.reason.item(event), estimate.waited_for.item(event)
-    if reason == Stall.NONE:
-        return ""
-    if reason == Stall.GM:
-        return "for its turn at GM, whose bandwidth all cores share"
-    if reason == Stall.SYNC_ALL:
-        return f"at SyncAll for block {recording.columns.block[cause]}, the last to arrive"
-    if reason == Stall.ISSUE:
-        return "for the scalar unit to reach this instruction and issue it"
-    other = recording.form(cause).pipe
-    if reason == Stall.BARRIER:
-        return f"at {form.name} for every pipe to drain; {other} was the last"
-    if reason == Stall.AUTO_SYNC:
-        return f"for {other} to finish its {_WORK[other]} on the same bytes (a wait that auto-sync inserts)"
-    if form.kind != "queue":
-        return f"for {other} to set flag {form.params['flag']} (id {form.params['event_id']})"
-    slot = name_of(recording.buffers[recording.places(event)[0][0]])
-    if form.name == "DeQue":
-        return f"for {other} to fill {slot}"
-    return f"for {other} to finish with {slot} and free it"
+def _latest_before(block: np.ndarray, chosen: np.ndarray) -> np.ndarray:
+    """For each event, the latest earlier one of its block among the chosen, or -1."""
+    order = np.argsort(block, kind="stable")
+    place = np.r_[-1, np.maximum.accumulate(np.where(chosen[order], np.arange(order.size), -1))][:-1]
+    latest = np.empty(order.size, np.int32)
+    latest[order] = np.where((place >= 0) & (block[order[place]] == block[order]), order[place], -1)
+    return latest
 
 
-def explain_stall(recording: Recording, event: int) -> str:
-    """For example "V waited 350 cycles for MTE2 to fill inQueue", or nothing if the event did not stall."""
-    cause, cycles = stall_cause(recording, event), timeline(recording).stalled.item(event)
-    return cause and f"{recording.form(event).pipe} waited {counted(cycles, 'cycle')} {cause}"
+class Stalls:
+    """`unit` is what a launched block is called: "block" or "core"."""
+
+    def __init__(
+        self, recording: Recording, name_of: Callable[[Buffer], str] = buffer_name, unit: str = "block"
+    ) -> None:
+        self._recording, self._name_of, self._unit = recording, name_of, unit
+        self._estimate = estimate = timeline(recording)
+        on_pipe = [_latest_before(recording.columns.block, estimate.pipe == at) for at in range(len(PIPES))]
+        self._issued_after = on_pipe[PIPES.index("S")].data
+        self._follows = np.choose(estimate.pipe, on_pipe).data
+        self._works = recording.per_event([form.kind not in ("queue", "sync") for form in recording.forms], bool).data
+
+    def explain(self, event: int) -> str:
+        """For example "V waited 350 cycles for MTE2 to fill inQueue, ...", or nothing if the event did not stall."""
+        cause, cycles = self.cause(event), self._estimate.stalled.item(event)
+        return cause and f"{self._recording.form(event).pipe} waited {counted(cycles, 'cycle')} {cause}"
+
+    def cause(self, event: int) -> str:
+        """What completes "V waited 30 cycles ...", or nothing if the event did not stall."""
+        reason = self._estimate.reason.item(event)
+        if reason == Stall.NONE:
+            return ""
+        holder, at_gm = self._holder(event)
+        if reason == Stall.GM and holder in (event, None):
+            return f"for its {_TURN_AT_GM}"
+        if holder is None:
+            return self._awaited(event)
+        work = self._work(holder, at_gm, self._recording.columns.block.item(event))
+        held = f"{self._awaited(event)}, held up by {work}"
+        return f"{held}, and then for its {_TURN_AT_GM}" if reason == Stall.GM else held
+
+    def _awaited(self, event: int) -> str:
+        """The nearest cause."""
+        recording, form = self._recording, self._recording.form(event)
+        reason, cause = self._estimate.reason.item(event), self._estimate.waited_for.item(event)
+        if reason == Stall.SYNC_ALL:
+            return f"at SyncAll for {self._unit} {recording.columns.block[cause]}, the last to arrive"
+        if reason in (Stall.ISSUE, Stall.GM):
+            return self._issue(self._issued_after[event])
+        other = recording.form(cause).pipe
+        if reason == Stall.BARRIER:
+            return f"at {form.name} for {other} to drain"
+        if reason == Stall.AUTO_SYNC:
+            return f"for {other} to finish its {_WORK[other]} (a wait that auto-sync inserts)"
+        if form.kind != "queue":
+            return f"for {other} to set flag {form.params['flag']} (id {form.params['event_id']})"
+        slot = self._name_of(recording.buffers[recording.places(event)[0][0]])
+        return f"for {other} to fill {slot}" if form.name == "DeQue" else f"for {other} to free {slot}"
+
+    def _issue(self, scalar: int) -> str:
+        """The wait of an instruction that the scalar unit issues after this event of its own."""
+        if self._estimate.stalled[scalar] and not self._works[scalar]:
+            return f"for the scalar unit to get past {self._recording.form(scalar).name}"
+        return "for the scalar unit to issue its next instruction"
+
+    def _holder(self, event: int) -> tuple[int | None, bool]:
+        """The work that takes most of a stall's time, and whether it spent that time waiting for GM.
+
+        It follows back the chain of events of which each started when the one before it ended. The calls from one
+        source line count together, and the last of them stands for all.
+        """
+        estimate, columns = self._estimate, self._recording.columns
+        start, end, stalled = estimate.start.data, estimate.end.data, estimate.stalled.data
+        since, at = start[event] - stalled[event], event
+        shares: dict[tuple[int, int, bool], int] = defaultdict(int)
+        holders: dict[tuple[int, int, bool], int] = {}
+
+        def blame(at_gm: bool, first: int, last: int) -> None:
+            key = (columns.source.item(at), estimate.pipe.item(at), at_gm)
+            shares[key] += last - max(first, since)
+            holders.setdefault(key, at)
+
+        for _ in range(_MOST_FOLLOWED):
+            if not stalled[at]:
+                at = self._follows[at]
+            elif estimate.reason.item(at) == Stall.GM:
+                ready = max(self._follows[at], self._issued_after[at], key=lambda each: end[each] if each >= 0 else -1)
+                blame(True, end[ready] if ready >= 0 else since, start[at])
+                at = ready
+            else:
+                at = estimate.waited_for.item(at)
+            if at < 0 or end[at] <= since:
+                break
+            if self._works[at]:
+                blame(False, start[at], end[at])
+            if start[at] <= since:
+                break
+        if not shares:
+            return None, False
+        longest = max(shares, key=shares.__getitem__)
+        return holders[longest], longest[2]
+
+    def _work(self, event: int, at_gm: bool, waiting_block: int) -> str:
+        """For example "the load into inQueue (line 18)"."""
+        recording, form = self._recording, self._recording.form(event)
+        block, line = recording.columns.block.item(event), recording.sources[recording.columns.source[event]].line
+        owner = "the" if block == waiting_block else f"{self._unit} {block}'s"
+        if form.kind == "copy_in":
+            what = f"load into {self._name_of(recording.buffers[recording.places(event)[0][0]])}"
+        elif form.kind == "copy_out":
+            what = f"store from {self._name_of(recording.buffers[recording.places(event)[1][0]])}"
+        else:
+            what = "scalar accesses" if form.kind == "scalar" else f"{form.name} on {form.pipe}"
+        words = f"{owner} {what} (line {line})"
+        if at_gm:
+            return f"{words}, which waited for its {_TURN_AT_GM}"
+        if slowed_by_sharing(form, self._estimate.end.item(event) - self._estimate.start.item(event)):
+            return f"{words}, which is slowed because all cores share GM's bandwidth"
+        return words

@@ -12,6 +12,7 @@ from vizkit.cli.report import report
 
 
 def check(
+    context: typer.Context,
     path: Annotated[Path, typer.Argument(metavar="FILE.vkt", help="A trace saved by `vizkit run -o` or trace.save.")],
     outputs: saving.Outputs = None,
     show_block: saving.ShowBlock = None,
@@ -29,7 +30,7 @@ def check(
     \b
     vizkit check run.vkt -o part.html --show-event 900000
     """
-    saver = saving.Saver(outputs, show_block, show_event, show_hit)
+    saver = saving.Saver(context, outputs, show_block, show_event, show_hit)
     saving.refuse_bad_outputs(outputs, path, actual, golden)
     judge = Judge(actual, golden, rtol, atol)
     trace = judge.held_to_tolerances(vizkit.load(path))

@@ -22,6 +22,7 @@ from vizkit.ops.registry import find
 
 
 def run(
+    context: typer.Context,
     target: Annotated[str, typer.Argument(metavar="OPERATOR|FILE:KERNEL", help="What to run.")],
     words: options.Values = None,
     outputs: saving.Outputs = None,
@@ -60,7 +61,7 @@ def run(
     vizkit run my.py:scale x=1024:fp32 y=out:1024:fp32 factor=2.0 --block-dim 4
     vizkit run add.cpp:add_custom x=2048:fp16 y=2048:fp16 z=out:2048:fp16 --tiling log.txt
     """
-    saver = saving.Saver(outputs, show_block, show_event, show_hit)
+    saver = saving.Saver(context, outputs, show_block, show_event, show_hit)
     saving.refuse_bad_outputs(outputs, target, words, tiler, reference, tiling, expected, actual, golden)
     judge = Judge(actual, golden, rtol, atol)
     launch: dict[str, Any] = {"blocks": read_indices(blocks), "seed": seed, "auto_sync": auto_sync}

@@ -63,7 +63,7 @@ def _assemble(run: Run, request: Request, budget: Budget, found: findings.Found)
         {
             "summary": summary.section(choice, patches, found)
             | summary.opening(choice, timeline, listed["list"], request.block, wanted),
-            "overview": overview.section(choice, budget, [own[0] for own in found.positions if own]),
+            "overview": overview.section(choice, budget, [own[0] for own in found.positions if own], request.command),
             "palette": {"cores": palette.CORES, "pipes": palette.PIPE_COLORS},
             "memories": memories.section(recording, details, {row for row, _ in timeline.accesses}, budget.slots),
             "instructions": instructions.section(),

@@ -31,6 +31,14 @@ class Budget:
 
 
 @dataclass(frozen=True)
+class Command:
+    """A shell command that gives the same trace again. The page adds the output and the place to open on."""
+
+    line: str
+    reads_input: bool = False  # whether it needs the same standard input too
+
+
+@dataclass(frozen=True)
 class Request:
     """Where to open. `hit` counts within the event's run of scalar accesses."""
 
@@ -38,6 +46,7 @@ class Request:
     event: int | None = None
     hit: int | None = None
     thorough: bool = False
+    command: Command | None = None  # if the view is made on the command line
 
     def checked(self, recording: Recording) -> "Request":
         """With no negative numbers, and with the event's block."""
@@ -48,10 +57,10 @@ class Request:
             return replace(self, block=block)
         event = check_event(recording, self.event)
         if not len(recording):
-            return Request(block, thorough=self.thorough)
+            return replace(self, block=block, event=None, hit=None)
         hits = max(1, len(recording.hit_rows(event)))
         hit = _check_index(-1 if self.hit is None else self.hit, hits, f"a hit of event {event:,}")
-        return Request(recording.columns.block.item(event), event, hit, self.thorough)
+        return replace(self, block=recording.columns.block.item(event), event=event, hit=hit)
 
 
 def _check_block(recording: Recording, block: int | None) -> int | None:

@@ -1,28 +1,50 @@
 """What plainly goes wrong in one step, in a sentence for its caption."""
 
-from vizkit.trace import Buffer, Recording
+from collections import defaultdict
+from typing import NamedTuple
+
+import numpy as np
+
+from vizkit.analysis.overrun import extent, overruns
+from vizkit.trace import Recording
 from vizkit.views.scene.memories import slot_name
 
 
-def strays(buffer: Buffer, low: int, high: int, writes: bool) -> list[str]:
-    """Whether bytes [low, high) leave the buffer that they were addressed through."""
-    beyond = {"before the start": buffer.address - low, "past the end": high - buffer.address - buffer.nbytes}
-    verb = "writes" if writes else "reads"
-    return [f"It {verb} up to {far:,} B {side} of {slot_name(buffer)}." for side, far in beyond.items() if far > 0]
+class Fault(NamedTuple):
+    sentence: str
+    buffer: int | None = None  # the row of the buffer that is overrun
+    extent: str = ""  # by how much, for that buffer's badge
 
 
-def of_event(recording: Recording, event: int) -> list[str]:
+def _overrun(recording: Recording, row: int, spans: np.ndarray, writes: bool) -> Fault:
+    buffer = recording.buffers[row]
+    words = extent(overruns(recording, buffer, spans))
+    return Fault(f"It {'writes' if writes else 'reads'} {words} of {slot_name(buffer)}.", row, words)
+
+
+def _leaves(recording: Recording, row: int, low: int, high: int) -> bool:
+    buffer = recording.buffers[row]
+    return low < buffer.address or high > buffer.address + buffer.nbytes
+
+
+def of_hit(recording: Recording, row: int, low: int, high: int, writes: bool) -> list[Fault]:
+    """Of a scalar access to bytes [low, high), through the buffer in that row."""
+    return [_overrun(recording, row, np.array([[low, high]]), writes)] if _leaves(recording, row, low, high) else []
+
+
+def of_event(recording: Recording, event: int) -> list[Fault]:
     form = recording.form(event)
-    sentences = [f"{problem}." for problem in form.problems]
+    found = [Fault(f"{problem}.") for problem in form.problems]
     if not form.moves_data and form.name != "InitBuffer":
-        return sentences
+        return found
+    strays: dict[tuple[int, bool], list[np.ndarray]] = defaultdict(list)
     for operand, (row, address) in zip(form.operands, recording.places(event), strict=True):
         layout, buffer = operand.layout, recording.buffers[row]
-        if layout.nbytes:
-            sentences += strays(buffer, address + layout.low, address + layout.high, operand.writes)
-        elif (
-            form.name == "InitBuffer"
-            and (over := buffer.start + buffer.slots * buffer.nbytes - recording.chip.ub_bytes) > 0
-        ):
-            sentences.append(f"That ends {over:,} B past the end of UB.")
-    return list(dict.fromkeys(sentences))
+        if layout.nbytes and _leaves(recording, row, address + layout.low, address + layout.high):
+            strays[row, operand.writes].append(address + layout.spans())
+        elif form.name == "InitBuffer":
+            size, free = buffer.slots * buffer.nbytes, max(recording.chip.ub_bytes - buffer.start, 0)
+            if size > free:
+                found.append(Fault(f"It needs {size:,} B, but {free:,} B of UB are free."))
+    found += [_overrun(recording, row, np.concatenate(spans), writes) for (row, writes), spans in strays.items()]
+    return list(dict.fromkeys(found))

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from vizkit.analysis.arrays import ranges
-from vizkit.views.scene.budget import Budget
+from vizkit.views.scene.budget import Budget, Command
 from vizkit.views.scene.choice import Choice
 from vizkit.views.scene.packing import Section
 
@@ -58,7 +58,7 @@ def _left_out(choice: Choice, budget: Budget) -> dict[str, Any]:
     return {"tensors": tensors, "first": np.cumsum([0, *map(len, tables)]), "low": low, "high": high, "owner": block}
 
 
-def section(choice: Choice, budget: Budget, at_fault: Sequence[int]) -> Section:
+def section(choice: Choice, budget: Budget, at_fault: Sequence[int], command: Command | None) -> Section:
     run = choice.run
     resumes = [choice.step(position) for position in choice.resumes.tolist()]
     if choice.everything:
@@ -71,6 +71,7 @@ def section(choice: Choice, budget: Budget, at_fault: Sequence[int]) -> Section:
         "windows": choice.windows.tolist(),
         "resumes": resumes,
         "faults": [run.place(position) for position in at_fault],
+        "command": command and {"line": command.line, "readsInput": command.reads_input},
         "firstPlace": run.first_place,
         "postPlace": places,
         "postEvent": events,

@@ -3,11 +3,12 @@
 import numpy as np
 
 from vizkit.analysis.timeline import timeline
-from vizkit.analysis.timeline.stalls import stall_cause
+from vizkit.analysis.timeline.stalls import Stalls
 from vizkit.views.scene.choice import Choice
 from vizkit.views.scene.excerpt import excerpt
 from vizkit.views.scene.memories import slot_name
 from vizkit.views.scene.packing import Section
+from vizkit.views.scene.summary import unit
 
 _ALONE = (
     "The run is too long to time at once, so the steps shown are timed without the rest: cycles count from the first "
@@ -40,9 +41,10 @@ def section(choice: Choice, alone: bool) -> Section:
         (step >= 0) & (events[step] == awaited) & (recording.columns.block[awaited] == recording.columns.block[events])
     )
 
+    stalls = Stalls(recording, slot_name, unit(recording))
     causes, cause = {"": 0}, np.zeros(events.size, np.int64)
     for at in np.flatnonzero(stalled).tolist():
-        cause[at] = causes.setdefault(stall_cause(recording, events.item(at), slot_name), len(causes))
+        cause[at] = causes.setdefault(stalls.cause(events.item(at)), len(causes))
     return {
         "start": start,
         "cycles": cycles,

@@ -10,6 +10,7 @@ from vizkit.trace import Recording
 from vizkit.trace.columns import HIT_DTYPES
 from vizkit.views.scene import faults
 from vizkit.views.scene.choice import Choice
+from vizkit.views.scene.faults import Fault
 from vizkit.views.scene.instructions import FARTHEST, Instructions, drawn_operands
 from vizkit.views.scene.memories import memory_id
 from vizkit.views.scene.packing import Section
@@ -29,9 +30,11 @@ class Steps:
     rows: list[Step] = field(default_factory=list)
     accesses: list[tuple[int, int]] = field(default_factory=list)  # each drawn operand's buffer row and address
     faults: list[tuple[int, str]] = field(default_factory=list)
+    overruns: list[tuple[int, int, str]] = field(default_factory=list)  # step, buffer row and extent
 
-    def add(self, event: int, hit: int, form: int, source: int, scalar: int, problems: list[str]) -> None:
-        self.faults += [(len(self.rows), sentence) for sentence in problems]
+    def add(self, event: int, hit: int, form: int, source: int, scalar: int, problems: list[Fault]) -> None:
+        self.faults += [(len(self.rows), each.sentence) for each in problems]
+        self.overruns += [(len(self.rows), each.buffer, each.extent) for each in problems if each.buffer is not None]
         self.rows.append(Step(event, hit, form, source, scalar, len(self.accesses)))
 
     def column(self, name: str) -> np.ndarray:
@@ -51,7 +54,7 @@ def list_steps(choice: Choice, instructions: Instructions) -> Steps:
         if row >= 0:
             buffer, address, dtype, mark, bits, source = (column.item(row) for column in recording.hits[:6])
             end = address + HIT_DTYPES[dtype].itemsize
-            problems = faults.strays(recording.buffers[buffer], address, end, not mark)
+            problems = faults.of_hit(recording, buffer, address, end, not mark)
             steps.add(event, row, instructions.of_hit(HIT_DTYPES[dtype].name, mark), source, bits, problems)
             steps.accesses.append((buffer, address))
             continue
@@ -98,4 +101,5 @@ def section(choice: Choice, steps: Steps) -> Section:
         "address": addresses.clip(-FARTHEST, FARTHEST),
         "tiles": [_tile_name(recording, *divmod(pair, 1 << 32)) for pair in tiles.tolist()],
         "faults": steps.faults,
+        "overruns": [(step, memories.item(row), words) for step, row, words in steps.overruns],
     }

@@ -34,6 +34,7 @@ export class Scene {
     this.blocks = this.header.memories.blocks;
     this.slots = new Map(this.blocks.flatMap((block) => block.slots.map((slot) => [slot.row, slot])));
     this.faults = Map.groupBy(this.header.steps.faults, ([step]) => step);
+    this.overruns = Map.groupBy(this.header.steps.overruns, ([step]) => step);
     /** The steps at which a block goes on after some that are left out. */
     this.resumes = new Set(this.header.overview.resumes);
     this.length = this.columns["steps.event"].length;
@@ -95,6 +96,7 @@ export class Scene {
       group: this.header.steps.groups[at("group")],
       accesses,
       faults,
+      overruns: (this.overruns.get(index) ?? []).map(([, memory, words]) => ({ memory, words })),
     };
   }
 

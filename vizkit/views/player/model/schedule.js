@@ -42,6 +42,8 @@ class Schedule {
       lane.busy += cycles[step];
       if (this.works(step)) [work, workers] = [work + cycles[step], workers + 1];
     });
+    /** @type {number[][]} */
+    this.spans = [];
     /** The mean length of a step that moves data. */
     this.typical = work / workers || 1;
   }
@@ -63,11 +65,27 @@ class Schedule {
 
   /** When a block's first step starts and its last ends. @param {number} block */
   span(block) {
+    if (this.spans[block]) return this.spans[block];
     const used = this.lanes[block].filter(({ steps }) => steps.length);
-    return [
+    this.spans[block] = [
       Math.min(...used.map(({ steps }) => this.start[steps[0]] - this.stalled[steps[0]])),
       Math.max(...used.map(({ steps }) => this.end[steps[steps.length - 1]])),
     ];
+    return this.spans[block];
+  }
+
+  /** The steps whose pipes stand stalled before them, the soonest to start first. @param {number} block @param {number} time */
+  stalledAt(block, time) {
+    const next = this.lanes[block].flatMap(({ steps, starts }) => steps[countUpTo(starts, time)] ?? []);
+    const stalled = next.filter((step) => this.start[step] - this.stalled[step] <= time);
+    return stalled.toSorted((a, b) => this.start[a] - this.start[b]);
+  }
+
+  /** Why a block that is under way has no pipe busy, or null if it has one. @param {number} block @param {number} time */
+  waiting(block, time) {
+    if (this.started(block, time).some((step) => this.end[step] > time)) return null;
+    const [step] = this.stalledAt(block, time);
+    return step === undefined ? null : { step, pipe: this.form(step).pipe, cause: this.cause(step) };
   }
 
   /** The last step that each pipe has started. @param {number} block @param {number} time */

@@ -67,6 +67,7 @@
  * @property {[number, number][] | null} windows the places that the scene carries, or null if it has them all
  * @property {number[]} resumes
  * @property {number[]} faults the place of each finding
+ * @property {{line: string, readsInput: boolean} | null} command what made the page, or null if Python did
  * @property {{written: boolean, grain: number}[]} tensors what steps that are left out do to each, to within `grain` bytes
  *
  * @typedef {object} Finding
@@ -85,7 +86,7 @@
  * @property {{cores: string[], pipes: Record<string, string>}} palette
  * @property {{dtypes: Dtype[], tensors: Tensor[], blocks: Block[], ubBytes: number}} memories
  * @property {{forms: Form[]}} instructions
- * @property {{tiles: string[], groups: string[], faults: [number, string][]}} steps
+ * @property {{tiles: string[], groups: string[], faults: [number, string][], overruns: [number, number, string][]}} steps
  * @property {{files: {name: string, lines: Record<string, string>}[], sites: [number, number][]}} sources
  * @property {Record<string, {offset: number, length: number, kind: "bytes" | "int32" | "float64"}>} arrays
  *
@@ -105,6 +106,7 @@
  * @property {string | undefined} group the tile instruction that it is part of
  * @property {Access[]} accesses
  * @property {string[]} faults
+ * @property {{memory: number, words: string}[]} overruns how far it leaves each buffer, in the finding's words
  *
  * @typedef {{x: number, y: number, width: number, height: number}} Box
  * @typedef {{tensor: string, index: number[]}} Selection
