@@ -19,8 +19,12 @@ from vizkit.views.scene.summary import facts
 
 _PAGE_STYLE = """
 :root { color-scheme: light dark; }
-body { max-width: 1400px; margin: 0 auto; background: #f2f4f8; font: 14px/1.4 Inter, system-ui, sans-serif; }
+body { margin: 0; background: #f2f4f8; font: 14px/1.4 Inter, system-ui, sans-serif; }
 @media (prefers-color-scheme: dark) { body { background: #0e131d; } }
+"""
+_FILL_WINDOW = """
+body { display: flex; flex-direction: column; height: 100dvh; }
+[standalone] { flex: 1 1 0; min-height: 0; }
 """
 
 
@@ -67,17 +71,22 @@ class Player:
 
     def fragment(self) -> str:
         """HTML to put inside a page."""
+        return self._element("")
+
+    def _element(self, attributes: str) -> str:
         tag = bundle.element_tag()
         poster, scene = (base64.b64encode(data).decode() for data in (self.poster, self._scene.packed))
         return (
-            f'<{tag}><img alt="{escape(headline(self._recording))}" style="max-width: 100%" '
+            f'<{tag}{attributes}><img alt="{escape(headline(self._recording))}" style="max-width: 100%" '
             f'src="data:image/png;base64,{poster}"><script type="text/plain">{scene}</script></{tag}>'
             f"<script>{bundle.element_script()}</script>"
         )
 
-    def page(self) -> str:
-        """One HTML file that needs nothing else."""
-        return html_page(f"{shortened(self._recording.title, 200)} · vizkit", self.fragment())
+    def page(self, *, title: str | None = None, above: str = "", style: str = "", autoplay: bool = False) -> str:
+        """One HTML file that needs nothing else. The player fills what the markup `above` leaves of the window."""
+        element = self._element(" standalone autoplay" if autoplay else " standalone")
+        title = title or shortened(self._recording.title, 200)
+        return html_page(f"{title} · vizkit", above + element, _FILL_WINDOW + style)
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write this view as one offline .html file."""

@@ -112,6 +112,8 @@
  * @typedef {{tensor: string, index: number[]}} Selection
  *
  * @typedef {object} Stage what every panel is given
+ * @property {HTMLElement} host the element on the page; it has `standalone` on a page of its own, and may have `autoplay`
+ * @property {import("../frame/frame.js").Frame} frame
  * @property {import("./scene.js").Scene} scene
  * @property {import("./state.js").State} state
  * @property {import("./cursor.js").Cursor} cursor
