@@ -1,15 +1,17 @@
 /** @import {Box, Stage} from "../model/types.js" */
+/** @import {Allotment} from "../model/local_memory.js" */
 import { Mark, PAGE_BYTES } from "../model/memory.js";
 import { fill, outline } from "./canvas.js";
 import { summarise } from "./overview.js";
 
 /**
- * A block's UB from address 0 to `span`, to scale. Free bytes are left blank.
- * @param {CanvasRenderingContext2D} pen @param {Stage} stage @param {number} block @param {Box} box @param {number} span
+ * A block's local memory from address 0 to `span`, to scale. Free bytes are left blank.
+ * @param {CanvasRenderingContext2D} pen @param {Stage} stage @param {number} block
+ * @param {Allotment} allotment @param {Box} box @param {number} span
  */
-export function paintAddressBar(pen, { scene, state, cursor, theme }, block, box, span) {
-  const memory = state.after(scene.ubOf(block), cursor.shown);
-  const { slots, reserved } = scene.blocks[block];
+export function paintAddressBar(pen, { state, cursor, theme }, block, allotment, box, span) {
+  const memory = state.after(allotment.memory, cursor.shown);
+  const { slots, reserved } = allotment;
   const width = Math.floor(box.width);
   const window = { address: 0, itemBytes: 1, size: span, pitch: span, row: 0, rows: 1, column: 0, columns: span };
   const spots = Math.max(1, Math.min(width, span));
@@ -33,4 +35,10 @@ export function paintAddressBar(pen, { scene, state, cursor, theme }, block, box
     }
   }
   outline(pen, [box], theme.colors.line);
+}
+
+/** The part of a bar that some bytes cover. @param {Box} bar @param {number} span @param {number} start @param {number} end @returns {Box} */
+export function onBar(bar, span, start, end) {
+  const [left, right] = [start, end].map((at) => Math.max(0, Math.min(1, at / span)) * bar.width);
+  return { ...bar, x: bar.x + left, width: right - left };
 }

@@ -1,70 +1,76 @@
-/** @import {Box, Panel, Stage} from "../model/types.js" */
-import { paintAddressBar } from "../draw/address_bar.js";
-import { begin, fill, measure } from "../draw/canvas.js";
+/** @import {Box, Stage, Step} from "../model/types.js" */
+/** @import {LocalMemory} from "../model/local_memory.js" */
+import { onBar, paintAddressBar } from "../draw/address_bar.js";
+import { begin, fill, measure, shifted } from "../draw/canvas.js";
 import { make, setText } from "../draw/dom.js";
 import { countUpTo } from "../model/scene.js";
 
-const ROOMY = 6;
+/** The most cores whose buttons have room for words, and the most that have room for a number beside the bar. */
+const [ROOMY, COMPACT] = [4, 12];
 /** Of more blocks than this, or under an overview, only those that have steps here get a button. */
 const CROWDED = 64;
+const MOST_ACROSS = 32;
 const ABSENT = { omitted: "left out", untraced: "untraced", values: "idle", outline: "idle" };
 
-/** Every core's UB in miniature. Choosing one jumps to its turn. @param {Stage} stage @returns {Panel} */
-export function cores(stage) {
+/** Every core's copy of a local memory in miniature. Choosing one jumps to its turn. @param {Stage} stage @param {LocalMemory} local */
+export function cores(stage, local) {
   const { scene, state, cursor, theme } = stage;
   const { unit } = scene.header.summary;
   const shown =
     scene.blocks.length > CROWDED || scene.header.summary.contents ? scene.carried : [...scene.blocks.keys()];
   // A window may end before its block does.
   const ended = scene.header.summary.contents ? "shown" : "ended";
-  const compact = shown.length > ROOMY;
+  const density = shown.length <= ROOMY ? "roomy" : shown.length <= COMPACT ? "compact" : "dense";
   const tabs = shown.map((block) => {
-    const bar = make("span", { class: "bar", "data-block": `${block}` });
-    const status = make("span", { class: "detail" });
-    const name = make("b", {}, compact ? `${block}` : `${unit} ${block}`);
-    const button = make(
-      "button",
-      { type: "button", "aria-label": `${unit} ${block}` },
-      name,
-      bar,
-      compact ? "" : status,
-    );
+    const bar = make("span", { class: "bar" });
+    const words = make("span", { class: "detail" });
+    const name = make("b", {}, density === "roomy" ? `${unit} ${block}` : `${block}`);
+    const button = make("button", { type: "button", "aria-label": `${unit} ${block}` }, name, bar);
+    if (density === "roomy") button.append(words);
     button.style.setProperty("--core", theme.core(block));
-    const steps = scene.stepsOfBlock[block];
-    button.disabled = !steps.length;
-    // Land on the same instruction of the other core, which is what one compares.
-    button.onclick = () => {
-      const { time, schedule } = cursor;
-      if (time !== null) return cursor.update({ time, step: schedule.stepAt(block, time) });
-      const rank = countUpTo(scene.stepsOfBlock[scene.columns["steps.block"][cursor.step]], cursor.step);
-      return cursor.seek(steps[Math.min(rank, steps.length) - 1]);
-    };
-    return { block, button, bar, status, box: { x: 0, y: 0, width: 0, height: 0 }, painted: NaN };
+    button.disabled = !scene.stepsOfBlock[block].length;
+    button.onclick = () => watch(block);
+    const box = { x: 0, y: 0, width: 0, height: 0 };
+    return { block, allotment: local.of(block), button, bar, words, box, painted: NaN, said: "" };
   });
+  const tabOfMemory = new Map(tabs.map((tab) => [tab.allotment.memory, tab]));
   // One canvas lies over all the bars: the browser composites each canvas apart, and dozens of them cost frames.
   const canvas = make("canvas", { "aria-hidden": "true" });
-  const element = make("div", { class: compact ? "cores compact" : "cores" }, ...tabs.map((tab) => tab.button), canvas);
-  element.style.setProperty("--across", `${Math.ceil(tabs.length / Math.ceil(tabs.length / 16))}`);
+  const grid = make("div", {}, ...tabs.map((tab) => tab.button), canvas);
+  grid.style.setProperty("--across", `${Math.ceil(tabs.length / Math.ceil(tabs.length / MOST_ACROSS))}`);
+  const element = make("div", { class: `cores ${density}` }, grid);
   element.hidden = tabs.length < 2;
+  element.onscroll = stage.redraw;
+  const tally = make("span", { class: "tally" });
 
-  /** @param {number} block @param {number} current */
+  /** Land on the same instruction of another core, which is what one compares. @param {number} block */
+  function watch(block) {
+    const { time, schedule } = cursor;
+    if (time !== null) return cursor.update({ time, step: schedule.stepAt(block, time) });
+    const steps = scene.stepsOfBlock[block];
+    const rank = countUpTo(scene.stepsOfBlock[cursor.block], cursor.step);
+    return cursor.seek(steps[Math.max(1, Math.min(rank, steps.length)) - 1]);
+  }
+
+  /** @param {number} block @param {number} current @returns {{status: string, cause?: string}} */
   function statusOf(block, current) {
     const steps = scene.stepsOfBlock[block];
-    if (!steps.length) return ABSENT[scene.blocks[block].detail];
+    if (!steps.length) return { status: ABSENT[scene.blocks[block].detail] };
     if (cursor.time !== null) {
       const [start, end] = cursor.schedule.span(block);
-      if (cursor.time < start) return "to come";
-      if (cursor.time >= end) return ended;
-      return cursor.schedule.running(block, cursor.time).length ? "running" : "waiting";
+      if (cursor.time < start) return { status: "to come" };
+      if (cursor.time >= end) return { status: ended };
+      return { status: cursor.schedule.running(block, cursor.time).length ? "running" : "waiting" };
     }
-    if (block === current && cursor.step < steps[steps.length - 1]) return "running";
-    if (cursor.step < steps[0]) return "to come";
-    return cursor.step < steps[steps.length - 1] ? "waiting" : ended;
+    if (cursor.step >= steps[steps.length - 1]) return { status: ended };
+    if (block === current) return { status: "running" };
+    return { status: cursor.step < steps[0] ? "to come" : "paused" };
   }
 
   let laidOut = "";
   function layOut() {
-    const layout = [theme.name, measure(element).width, devicePixelRatio].join();
+    const { width, height } = measure(grid);
+    const layout = [theme.name, width, height, devicePixelRatio].join();
     if (layout === laidOut) return;
     laidOut = layout;
     begin(canvas);
@@ -76,39 +82,58 @@ export function cores(stage) {
     }
   }
 
-  /** @param {number} block @param {Box} box */
-  function paintBar(block, box) {
+  /** @param {(typeof tabs)[number]} tab */
+  function paintBar({ block, allotment, box }) {
     const pen = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
-    pen.save();
-    pen.beginPath();
-    pen.rect(box.x, box.y, box.width, box.height);
-    pen.clip();
-    pen.clearRect(box.x, box.y, box.width, box.height);
-    paintAddressBar(pen, stage, block, box, scene.reach(block) || 1);
+    pen.clearRect(box.x - 1, box.y - 1, box.width + 2, box.height + 2);
+    fill(pen, box, theme.colors.card);
+    paintAddressBar(pen, stage, block, allotment, box, allotment.reach || 1);
     // Faded, like the disabled button under it.
     if (!scene.stepsOfBlock[block].length) fill(pen, box, theme.colors.card, 0.55);
-    pen.restore();
+  }
+
+  /** Scroll the rows of buttons, and nothing around them. @param {Box} bar */
+  function reveal(bar) {
+    const { height } = measure(element);
+    if (measure(grid).height > height) element.scrollTop = bar.y - height / 2;
   }
 
   return {
     element,
+    /** How many cores are waiting, for the panel's heading. */
+    tally,
+    /** @param {Step} step */
     draw(step) {
       if (element.hidden) return;
       layOut();
+      let waiting = 0;
       for (const tab of tabs) {
-        const { applied } = state.after(scene.ubOf(tab.block), cursor.shown);
-        if (applied !== tab.painted) paintBar(tab.block, tab.box);
+        const { block, button } = tab;
+        const { applied } = state.after(tab.allotment.memory, cursor.shown);
+        if (applied !== tab.painted) paintBar(tab);
         tab.painted = applied;
-      }
-      for (const tab of tabs) {
-        const { block } = tab;
-        const status = statusOf(block, step.block);
+        const { status, cause } = statusOf(block, step.block);
+        if (status === "waiting") waiting++;
         const pressed = String(block === step.block);
-        if (status === tab.status.textContent && pressed === tab.button.ariaPressed) continue;
-        setText(tab.status, status);
-        tab.button.title = `${unit} ${block}: ${status}`;
-        tab.button.ariaPressed = pressed;
+        if (pressed !== button.ariaPressed) {
+          button.ariaPressed = pressed;
+          if (block === step.block) reveal(tab.box);
+        }
+        const said = `${unit} ${block}: ${cause ?? status}`;
+        if (said === tab.said) continue;
+        button.title = tab.said = said;
+        button.dataset.status = status;
+        setText(tab.words, status);
       }
+      setText(tally, waiting ? `${waiting} of ${tabs.length} waiting` : "");
+    },
+    /** @param {number} memory @param {number} start @param {number} end @returns {Box[]} */
+    locate(memory, start, end) {
+      const tab = tabOfMemory.get(memory);
+      if (!tab || element.hidden) return [];
+      const [box] = shifted([onBar(tab.box, tab.allotment.reach || 1, start, end)], canvas.getBoundingClientRect());
+      const { top, bottom } = element.getBoundingClientRect();
+      return box.y >= top && box.y + box.height <= bottom ? [box] : [];
     },
   };
 }

@@ -1,0 +1,129 @@
+/** @import {Box, Slot, Stage, Step} from "../model/types.js" */
+/** @import {Allotment} from "../model/local_memory.js" */
+/** @import {Place} from "../draw/slot_layout.js" */
+import { fill, label, SANS } from "../draw/canvas.js";
+import { paintCells } from "../draw/cells.js";
+import { Folding } from "../draw/folding.js";
+import { capacity, layOutSlots } from "../draw/slot_layout.js";
+import { Mark } from "../model/memory.js";
+import { grouped } from "../model/places.js";
+
+const NAME_FONT = `600 11px ${SANS}`;
+const SIZE_FONT = `10px ${SANS}`;
+const INSET = 4;
+
+/** @typedef {Place & {slot: Slot, dtype: number, folding: Folding}} Drawer a slot, enlarged */
+
+/** The slots of one block's local memory, enlarged to their elements. */
+export class Slots {
+  /** @param {Stage} stage */
+  constructor(stage) {
+    this.stage = stage;
+    /** @type {Drawer[]} */
+    this.drawers = [];
+    /** @type {Map<Slot, number>} */
+    this.fills = new Map();
+  }
+
+  /** The bytes of a slot that are worth showing: all, unless the run leaves most of it empty. @param {Slot} slot @param {number} memory */
+  filled(slot, memory) {
+    if (!this.fills.has(slot)) {
+      const [first, starts, lengths, marks] = ["first", "start", "length", "mark"].map(
+        (name) => this.stage.scene.columns[`patches.${name}`],
+      );
+      let end = 0;
+      for (let patch = first[memory]; patch < first[memory + 1]; patch++) {
+        const offset = starts[patch] - slot.address;
+        if (marks[patch] !== Mark.PADDING && offset < slot.bytes) end = Math.max(end, offset + lengths[patch]);
+      }
+      // One data block more, to show what follows the data.
+      const bytes = 32 * Math.ceil(end / 32 + 1);
+      this.fills.set(slot, end && bytes <= slot.bytes / 2 ? bytes : slot.bytes);
+    }
+    return this.fills.get(slot) ?? slot.bytes;
+  }
+
+  /** All the slots if they fit. Else the step's own, and as many as fit of those already shown. @param {Slot[]} slots @param {Step} step @param {number} room */
+  choose(slots, step, room) {
+    const touched = new Set(step.accesses.map(({ slot }) => slot));
+    const shown = new Set(this.drawers.map(({ slot }) => slot));
+    const rank = (/** @type {Slot} */ slot) => (touched.has(slot) ? 0 : shown.has(slot) ? 1 : 2);
+    const chosen = new Set(slots.toSorted((a, b) => rank(a) - rank(b)).slice(0, room));
+    return slots.filter((slot) => chosen.has(slot));
+  }
+
+  /** @param {CanvasRenderingContext2D} pen @param {Step} step @param {Allotment} allotment @param {Box} box */
+  arrange(pen, step, allotment, box) {
+    const { scene, state, cursor } = this.stage;
+    const slots = this.choose(allotment.slots, step, capacity(box));
+    pen.font = NAME_FONT;
+    const needs = slots.map((slot) =>
+      // Slots that take turns in a place are all given the same, so that none changes size.
+      slots.length < allotment.slots.length
+        ? { elements: 1, nameWidth: 0 }
+        : {
+            elements: slot.used ? this.filled(slot, allotment.memory) / scene.dtypes[slot.dtype].size : 0,
+            nameWidth: Math.min(160, pen.measureText(slot.name).width + 2 * INSET + 2),
+          },
+    );
+    const memory = state.after(allotment.memory, cursor.step);
+    this.drawers = layOutSlots(needs, box).map((place, position) => {
+      const slot = slots[position];
+      const writtenAs = memory.writtenAs(slot.address);
+      const dtype = writtenAs < 0 ? slot.dtype : writtenAs;
+      const fold = (/** @type {number} */ bytes) =>
+        new Folding([Math.floor(bytes / scene.dtypes[dtype].size) || 1], place.cells, { ticks: false });
+      const whole = fold(slot.bytes);
+      const cropped = whole.readable ? whole : fold(this.filled(slot, allotment.memory));
+      const folding = cropped.readable ? cropped : whole;
+      folding.stretch(place.cells);
+      return { ...place, slot, dtype, folding };
+    });
+  }
+
+  /** @param {CanvasRenderingContext2D} pen @param {number} block @param {Allotment} allotment */
+  paint(pen, block, allotment) {
+    const { scene, state, cursor, theme } = this.stage;
+    const memory = state.after(allotment.memory, cursor.shown);
+    for (const drawer of this.drawers) {
+      fill(pen, drawer.caption, theme.core(block), 0.13);
+      this.paintCaption(pen, drawer);
+      const contents = { memory, address: drawer.slot.address, dtype: scene.dtypes[drawer.dtype] };
+      paintCells(pen, theme, drawer.folding, { ...contents, dtypes: scene.dtypes });
+    }
+  }
+
+  /** @param {CanvasRenderingContext2D} pen @param {Drawer} drawer */
+  paintCaption(pen, { slot, caption, dtype, folding }) {
+    const { ink, muted } = this.stage.theme.colors;
+    const { name, size } = this.stage.scene.dtypes[dtype];
+    const [x, room, twoLines] = [caption.x + INSET, caption.width - 2 * INSET, caption.height > 20];
+    const cropped = (folding.size + 1) * size <= slot.bytes;
+    const count = `${cropped ? "first " : ""}${grouped(folding.size)}`;
+    const [bytes, contents] = [`${grouped(slot.bytes)} B`, slot.used ? `${count} × ${name}` : "never used"];
+    const wordings = [`${bytes} · ${contents}`, contents, cropped ? count : bytes];
+    pen.font = NAME_FONT;
+    // That a slot is cut short must be said, even at the cost of its name.
+    const beside = Math.max(cropped ? 44 : 0, room - pen.measureText(slot.name).width - 8);
+    label(pen, slot.name, x, caption.y + 7.5, { color: ink, font: NAME_FONT, room: twoLines || !cropped ? room : room - beside });
+    pen.font = SIZE_FONT;
+    const fitting = wordings.find((text) => pen.measureText(text).width <= (twoLines ? room : beside)) ?? "";
+    if (twoLines) label(pen, fitting, x, caption.y + 19, { color: muted, font: SIZE_FONT });
+    else label(pen, fitting, x + room, caption.y + 7.5, { color: muted, font: SIZE_FONT, align: "right" });
+  }
+
+  /** The boxes of the elements that some bytes cover. @param {number} start @param {number} end */
+  boxes(start, end) {
+    return this.drawers.flatMap(({ slot, dtype, folding }) => {
+      const { size } = this.stage.scene.dtypes[dtype];
+      return folding.boxes(Math.floor((start - slot.address) / size), Math.ceil((end - slot.address) / size));
+    });
+  }
+
+  /** @param {number} x @param {number} y */
+  drawerAt(x, y) {
+    return this.drawers.find(
+      ({ caption, cells }) => x >= cells.x && x < cells.x + cells.width && y >= cells.y && y < caption.y + caption.height,
+    );
+  }
+}
