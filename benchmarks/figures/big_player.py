@@ -58,7 +58,7 @@ def _figures(name: str, trace: vizkit.Trace, page: Page, path: Path) -> Iterator
     yield Figure("  in Chromium", browser, "s")
     yield Figure("  playing by event", by_event, "fps", at_least=30)
     yield Figure("  playing by time", by_time, "fps", at_least=30)
-    yield Figure("  median seek", seek, "ms", at_most=100)
+    yield Figure("  slowest seek", seek, "ms", at_most=100)
     yield Figure("  notebook cell", len(json.dumps(player._repr_mimebundle_())) / 1e6, "MB", at_most=CELL_BYTES / 1e6)
     if not recording.partial:
         unanalysed = vizkit.Trace(dataclasses.replace(recording))

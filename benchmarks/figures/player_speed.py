@@ -13,18 +13,18 @@ from benchmarks.measuring import Figure
 from vizkit.views.display import Player
 
 TEACHING_GM_BYTES = 65_536
-# Frames a second at 4x, by event and by time; then the median of seeks all over the run, with layout but not paint.
+# Frames a second at 4x, by event and by time; then the slowest of nine seeks all over the run, with layout but not paint.
 MEASURE = """async () => {
   const {cursor, scene} = document.body.firstElementChild.player;
   const frame = () => new Promise(requestAnimationFrame);
   const rates = [];
   for (const stride of ["event", "time"]) {
-    cursor.update({stride, speed: 4});
+    cursor.update({stride, speed: 4, direction: 0});
     cursor.seek(scene.length >> 1);
     await frame();
     const start = await frame();
     let [now, frames] = [start, 0];
-    for (; now - start < 600; frames++) {
+    for (; now - start < 1000; frames++) {
       if (!cursor.direction) cursor.toggle(1);
       now = await frame();
     }
@@ -39,7 +39,7 @@ MEASURE = """async () => {
     document.body.offsetHeight;
     seeks.push(performance.now() - start);
   }
-  return [...rates, seeks.sort((a, b) => a - b)[4]];
+  return [...rates, Math.max(...seeks)];
 }"""
 
 
@@ -56,7 +56,7 @@ def _traces() -> Iterator[tuple[str, vizkit.Trace]]:
 def measure() -> Iterator[Figure]:
     with sync_playwright() as playwright, tempfile.TemporaryDirectory() as folder:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
-        page, path = browser.new_page(viewport={"width": 1400, "height": 1000}), Path(folder, "player.html")
+        page, path = browser.new_page(viewport={"width": 1366, "height": 650}), Path(folder, "player.html")
         for name, trace in _traces():
             size = path.write_bytes(Player(trace.recording).page().encode())
             page.goto(path.as_uri())
@@ -66,4 +66,4 @@ def measure() -> Iterator[Figure]:
             yield Figure(name, size / 1000, "KB", at_most=400 if teaching else 2000)
             yield Figure("  playing by event", by_event, "fps", at_least=50)
             yield Figure("  playing by time", by_time, "fps", at_least=50)
-            yield Figure("  median seek", seek, "ms", at_most=50)
+            yield Figure("  slowest seek", seek, "ms", at_most=50)
