@@ -59,7 +59,7 @@ function shareRow(needs, width, height) {
 /** @param {Need[]} needs @param {Box} box @param {number} rows */
 function inRows(needs, box, rows) {
   const pitch = Math.floor(box.height / rows);
-  const caption = pitch >= 76 ? CAPTIONS.tall : CAPTIONS.short;
+  const caption = pitch - GUTTER - CAPTIONS.tall >= 8 * CELL.height ? CAPTIONS.tall : CAPTIONS.short;
   const height = Math.max(4, pitch - caption - GUTTER);
   /** @type {Place[]} */
   const places = [];

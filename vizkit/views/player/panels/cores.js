@@ -42,6 +42,7 @@ export function cores(stage, local) {
   element.hidden = tabs.length < 2;
   element.onscroll = stage.redraw;
   const tally = make("span", { class: "tally" });
+  tally.hidden = density === "roomy";
 
   /** Land on the same instruction of another core, which is what one compares. @param {number} block */
   function watch(block) {
@@ -125,7 +126,7 @@ export function cores(stage, local) {
         button.dataset.status = status;
         setText(tab.words, status);
       }
-      setText(tally, waiting ? `${waiting} of ${tabs.length} waiting` : "");
+      setText(tally, waiting ? `${waiting} wait${waiting === 1 ? "s" : ""}` : "");
     },
     /** @param {number} memory @param {number} start @param {number} end @returns {Box[]} */
     locate(memory, start, end) {

@@ -10,8 +10,10 @@ import { grouped } from "../model/places.js";
 import { cores } from "./cores.js";
 import { Slots } from "./slots.js";
 
-const BAR = { x: 1, y: 11, height: 10 };
-const SLOTS_TOP = BAR.y + BAR.height;
+const BAR_HEIGHT = 10;
+const TICKS_HEIGHT = 12;
+/** In a shorter box, the slots get the room of the addresses over the bar. */
+const TICKS_FROM = 150;
 
 /** @param {Stage} stage @returns {Panel} */
 export function unifiedBuffer(stage) {
@@ -24,9 +26,9 @@ function localMemory(stage, local) {
   const miniatures = cores(stage, local);
   const slots = new Slots(stage);
   const canvas = make("canvas", { class: "slots", role: "img", "aria-label": `The current core's ${local.name}` });
-  const [note, readout] = [make("span", { class: "detail" }), make("span", { class: "readout" })];
-  let painted = "";
-  let [shownMemory, span, bar] = [-1, 1, { ...BAR, width: 1 }];
+  const readout = make("span", { class: "readout" });
+  let [painted, omitted] = ["", ""];
+  let [shownMemory, span, bar] = [-1, 1, { x: 0, y: 0, width: 1, height: 1 }];
 
   /** @param {number} x @param {number} y */
   function describe(x, y) {
@@ -38,7 +40,7 @@ function localMemory(stage, local) {
     const address = slot.address + flat * scene.dtypes[dtype].size;
     return describeElement(stage, `${slot.name}[${flat}]`, shownMemory, address, dtype);
   }
-  const refreshReadout = onHover(canvas, describe, (text) => setText(readout, text));
+  const refreshReadout = onHover(canvas, describe, (text) => setText(readout, text || omitted));
 
   /** @param {number} start @param {number} end */
   function boxes(start, end) {
@@ -46,22 +48,28 @@ function localMemory(stage, local) {
     return inSlots.length ? inSlots : [onBar(bar, span, start, end)];
   }
 
-  /** @param {CanvasRenderingContext2D} pen @param {number} block @param {Allotment} allotment @param {number} width */
-  function paintBar(pen, block, allotment, width) {
+  /** @param {CanvasRenderingContext2D} pen @param {number} block @param {Allotment} allotment @param {number} width @param {number} y */
+  function paintBar(pen, block, allotment, width, y) {
     const { reserved, reach } = allotment;
     const { muted, line, danger } = theme.colors;
     // A mostly free memory is cut short, or its buffers would be a sliver.
     const cut = reach > 0 && reach < 0.8 * local.bytes;
     span = cut ? reach : Math.max(local.bytes, reserved);
-    bar = { ...BAR, width: cut ? Math.floor(0.8 * width) : width - 2 };
+    bar = { x: 1, y, height: BAR_HEIGHT, width: cut ? Math.floor(0.8 * width) : width - 2 };
     paintAddressBar(pen, stage, block, allotment, bar, span);
     if (cut) {
-      const tail = { x: bar.width + 4.5, y: BAR.y - 0.5, width: width - bar.width - 6, height: BAR.height + 2 };
+      const tail = { x: bar.width + 4.5, y: y - 0.5, width: width - bar.width - 6, height: BAR_HEIGHT + 2 };
       outline(pen, [tail], line, 1, [3, 2]);
       const free = `${grouped(local.bytes - reach)} B ${reach > reserved ? "untouched" : "free"}`;
-      label(pen, free, tail.x + tail.width / 2, BAR.y + 6, { color: muted, align: "center", room: tail.width });
+      label(pen, free, tail.x + tail.width / 2, y + 6, { color: muted, align: "center", room: tail.width });
     }
     if (reserved > local.bytes) outline(pen, [onBar(bar, span, local.bytes, reserved)], danger, 2);
+  }
+
+  /** @param {CanvasRenderingContext2D} pen @param {Allotment} allotment @param {number} width */
+  function paintAddresses(pen, allotment, width) {
+    const { reserved } = allotment;
+    const { muted } = theme.colors;
     const last = grouped(Math.max(local.bytes, reserved));
     label(pen, last, width - 1, 5, { color: muted, align: "right" });
     let taken = 0;
@@ -94,16 +102,21 @@ function localMemory(stage, local) {
   }
 
   /** @param {number} block @param {Allotment} allotment */
-  function describeBlock(block, { reserved, allSlots }) {
-    const who = `${scene.header.summary.unit.toLowerCase()} ${block}`;
-    const facts = [`${who} reserves ${grouped(reserved)} of its ${grouped(local.bytes)} B ${local.fullName}`];
+  function omissions(block, { allSlots }) {
+    const facts = [];
     if (slots.drawers.length < allSlots) facts.push(`${slots.drawers.length} of ${grouped(allSlots)} slots enlarged`);
     if (scene.blocks[block].detail === "outline") facts.push("some values are left out");
     return facts.join(" · ");
   }
 
+  const about = make("span", { class: "detail" }, `the core's own ${local.fullName}, ${grouped(local.bytes)} B`);
+  about.hidden = !miniatures.element.hidden;
+  const body = make("div", { class: "local fill" }, canvas, readout);
+  const element = section("ub", local.name, [about, miniatures.element, miniatures.tally], body);
+  /** @type {HTMLElement} */ (element.querySelector("h3")).title = `Each core's own ${local.fullName}`;
+
   return {
-    element: section("ub", local.name, [note, miniatures.tally, readout], miniatures.element, canvas),
+    element,
     draw(step) {
       miniatures.draw(step);
       const allotment = local.of(step.block);
@@ -115,15 +128,18 @@ function localMemory(stage, local) {
       painted = picture;
       const { pen, width, height } = begin(canvas);
       shownMemory = allotment.memory;
-      paintBar(pen, step.block, allotment, width);
-      slots.arrange(pen, step, allotment, { x: 1, y: SLOTS_TOP, width: width - 2, height: height - SLOTS_TOP - 1 });
+      paintBar(pen, step.block, allotment, width, height >= TICKS_FROM ? TICKS_HEIGHT : 1);
+      if (height >= TICKS_FROM) paintAddresses(pen, allotment, width);
+      const top = bar.y + bar.height;
+      slots.arrange(pen, step, allotment, { x: 1, y: top, width: width - 2, height: height - top - 1 });
       paintFunnels(pen, step.block);
       slots.paint(pen, step.block, allotment);
       paintAccesses(pen, stage, step, shownMemory, boxes);
       highlights.paint(pen, theme, shownMemory, cursor.shown, boxes);
       const handled = slots.drawers.find(({ slot }) => step.form.kind === "queue" && slot === step.accesses[0]?.slot);
       if (handled) outline(pen, [handled.caption], theme.core(step.block), 2);
-      setText(note, describeBlock(step.block, allotment));
+      omitted = omissions(step.block, allotment);
+      setText(readout, omitted);
       refreshReadout?.();
     },
     locate: (memory, start, end) =>
