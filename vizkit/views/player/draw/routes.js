@@ -1,12 +1,16 @@
 // The shapes of moving data: ribbons between memories, arcs within one, threads to other cores, and packets.
 /** @import {Box} from "../model/types.js" */
 /** @import {Theme} from "./theme.js" */
-import { arrowHead, label, SANS } from "./canvas.js";
+import { arrowHead, CHAR, label, SANS } from "./canvas.js";
 import { GUTTER } from "./slot_layout.js";
 
 /** How far packets within a row of slots swing up. */
 export const SWING = 26;
-export const BADGE = { width: 46, height: 16 };
+const BADGE = { width: 46, height: 16 };
+const CHIP_HEIGHT = 16;
+const DOT = 8;
+/** How far a badge or a packet may reach past the ends of its route. */
+export const OVERHANG = { x: 24, y: 10 };
 
 /** @typedef {{x: number, y: number}} Point */
 
@@ -93,20 +97,18 @@ export function paintThread(pen, from, to, color) {
   pen.stroke();
 }
 
-/** Where a packet is when it has come a share of its way. @param {Box} from @param {Box} to @param {number} share @param {boolean} swings @returns {Box} */
-export function packetBox(from, to, share, swings) {
+/** Where a packet is when it has come a share of its way. @param {Box} from @param {Box} to @param {number} share @param {boolean} swings @returns {Point} */
+export function packetAt(from, to, share, swings) {
   const { x, y } = along(centre(from), centre(to), share);
-  const width = Math.max(6, between(from.width, to.width, share) - 2);
-  const height = Math.max(6, between(from.height, to.height, share) - 2);
-  const lift = swings ? SWING * Math.sin(Math.PI * share) : 0;
-  return { x: x - width / 2, y: y - height / 2 - lift, width, height };
+  return { x, y: swings ? y - SWING * Math.sin(Math.PI * share) : y };
 }
 
-/** @param {CanvasRenderingContext2D} pen @param {Theme} theme @param {Box} box @param {string} color @param {string} text */
-export function paintPacket(pen, theme, { x, y, width, height }, color, text = "") {
+/** A chip that carries a value, or a dot if there is no text. @param {CanvasRenderingContext2D} pen @param {Theme} theme @param {Point} at @param {string} color @param {string} text */
+export function paintPacket(pen, theme, { x, y }, color, text) {
   const { card, ink } = theme.colors;
+  const [width, height] = text ? [Math.max(22, text.length * CHAR + 7), CHIP_HEIGHT] : [DOT, DOT];
   pen.beginPath();
-  pen.roundRect(x, y, width, height, Math.min(4, width / 3, height / 3));
+  pen.roundRect(x - width / 2, y - height / 2, width, height, text ? 4 : 2.5);
   pen.fillStyle = text ? card : color;
   pen.fill();
   if (text) {
@@ -116,5 +118,5 @@ export function paintPacket(pen, theme, { x, y, width, height }, color, text = "
   pen.strokeStyle = text ? color : card;
   pen.lineWidth = text ? 1.5 : 1;
   pen.stroke();
-  label(pen, text, x + width / 2, y + height / 2 + 1, { color: ink, align: "center" });
+  label(pen, text, x, y + 1, { color: ink, align: "center" });
 }

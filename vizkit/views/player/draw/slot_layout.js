@@ -29,14 +29,15 @@ const mostRows = (height) => Math.max(1, Math.floor(height / SMALLEST.height));
 /** @param {number[]} numbers */
 const sum = (numbers) => numbers.reduce((a, b) => a + b, 0);
 
+/** The narrowest fold whose lines are tall enough for values. @param {number} elements @param {number} height */
+export const fewestColumns = (elements, height) => Math.ceil(elements / Math.max(1, Math.floor(height / CELL.height)));
+
 /** Widths for one row, and how many of its slots then show values. @param {Need[]} needs @param {number} width @param {number} height of the cells */
 function shareRow(needs, width, height) {
   const room = width - GAP * (needs.length - 1);
   const widths = needs.map(() => Math.min(SMALLEST.width, room / needs.length));
   const spare = () => room - sum(widths);
-  const lines = Math.floor(height / CELL.height);
-  // A slot is folded at a power of two.
-  const legible = needs.map(({ elements }) => CELL.width * 2 ** Math.max(0, Math.ceil(Math.log2(elements / lines))));
+  const legible = needs.map(({ elements }) => CELL.width * fewestColumns(elements, height));
   let readable = 0;
   for (const at of [...needs.keys()].sort((a, b) => legible[a] - legible[b])) {
     const more = Math.max(0, legible[at] - widths[at]);
@@ -88,7 +89,7 @@ export function layOutSlots(needs, box) {
   let best = inRows(needs, box, fewest);
   for (let rows = fewest + 1; rows <= most; rows++) {
     const other = inRows(needs, box, rows);
-    if (other.score > best.score + 0.5) best = other;
+    if (other.score > best.score + 1) best = other;
   }
   return best.places;
 }

@@ -4,7 +4,7 @@
 import { fill, label, SANS } from "../draw/canvas.js";
 import { paintCells } from "../draw/cells.js";
 import { Folding } from "../draw/folding.js";
-import { capacity, layOutSlots } from "../draw/slot_layout.js";
+import { capacity, fewestColumns, layOutSlots } from "../draw/slot_layout.js";
 import { Mark } from "../model/memory.js";
 import { grouped } from "../model/places.js";
 
@@ -13,6 +13,18 @@ const SIZE_FONT = `10px ${SANS}`;
 const INSET = 4;
 
 /** @typedef {Place & {slot: Slot, dtype: number, folding: Folding}} Drawer a slot, enlarged */
+
+/** Fold at a power of two, unless only another length shows the values. @param {number} elements @param {Box} box */
+function foldSlot(elements, box) {
+  const even = new Folding([elements], box, { ticks: false });
+  if (even.readable) return even;
+  const columns = fewestColumns(elements, box.height);
+  const tight = new Folding([elements], box, {
+    ticks: false,
+    cut: { columns, paneRows: Math.ceil(elements / columns) },
+  });
+  return tight.readable ? tight : even;
+}
 
 /** The slots of one block's local memory, enlarged to their elements. */
 export class Slots {
@@ -72,7 +84,7 @@ export class Slots {
       const writtenAs = memory.writtenAs(slot.address);
       const dtype = writtenAs < 0 ? slot.dtype : writtenAs;
       const fold = (/** @type {number} */ bytes) =>
-        new Folding([Math.floor(bytes / scene.dtypes[dtype].size) || 1], place.cells, { ticks: false });
+        foldSlot(Math.floor(bytes / scene.dtypes[dtype].size) || 1, place.cells);
       const whole = fold(slot.bytes);
       const cropped = whole.readable ? whole : fold(this.filled(slot, allotment.memory));
       const folding = cropped.readable ? cropped : whole;
@@ -105,11 +117,15 @@ export class Slots {
     pen.font = NAME_FONT;
     // That a slot is cut short must be said, even at the cost of its name.
     const beside = Math.max(cropped ? 44 : 0, room - pen.measureText(slot.name).width - 8);
-    label(pen, slot.name, x, caption.y + 7.5, { color: ink, font: NAME_FONT, room: twoLines || !cropped ? room : room - beside });
+    label(pen, slot.name, x, caption.y + 8, {
+      color: ink,
+      font: NAME_FONT,
+      room: twoLines || !cropped ? room : room - beside,
+    });
     pen.font = SIZE_FONT;
     const fitting = wordings.find((text) => pen.measureText(text).width <= (twoLines ? room : beside)) ?? "";
     if (twoLines) label(pen, fitting, x, caption.y + 19, { color: muted, font: SIZE_FONT });
-    else label(pen, fitting, x + room, caption.y + 7.5, { color: muted, font: SIZE_FONT, align: "right" });
+    else label(pen, fitting, x + room, caption.y + 8, { color: muted, font: SIZE_FONT, align: "right" });
   }
 
   /** The boxes of the elements that some bytes cover. @param {number} start @param {number} end */
@@ -123,7 +139,8 @@ export class Slots {
   /** @param {number} x @param {number} y */
   drawerAt(x, y) {
     return this.drawers.find(
-      ({ caption, cells }) => x >= cells.x && x < cells.x + cells.width && y >= cells.y && y < caption.y + caption.height,
+      ({ caption, cells }) =>
+        x >= cells.x && x < cells.x + cells.width && y >= cells.y && y < caption.y + caption.height,
     );
   }
 }

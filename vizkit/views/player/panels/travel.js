@@ -2,7 +2,16 @@
 /** @import {Access, Box, Feed, Panel, Stage, Step} from "../model/types.js" */
 import { begin, bounds, CHAR, shifted } from "../draw/canvas.js";
 import { make } from "../draw/dom.js";
-import { BADGE, packetBox, paintArc, paintBadge, paintPacket, paintRibbon, paintThread, SWING } from "../draw/routes.js";
+import {
+  OVERHANG,
+  packetAt,
+  paintArc,
+  paintBadge,
+  paintPacket,
+  paintRibbon,
+  paintThread,
+  SWING,
+} from "../draw/routes.js";
 import { formatValue, readCell } from "../model/values.js";
 
 /** Elements drawn in flight for one operand. Larger transfers send an even sample. */
@@ -11,8 +20,6 @@ const PACKETS = 32;
 const STAGGER = 0.35;
 /** With more routes than this, threads are faint so that the tensors show through. */
 const CROWD = 12;
-/** The one packet on another core's thread. */
-const DOT = { width: 11, height: 9 };
 /** The canvas moves in steps of this many pixels, so that it is seldom made anew. */
 const GRID = 32;
 
@@ -26,13 +33,6 @@ const GRID = 32;
  * @property {number | null} level the height of an arc's row, or of the badge of a ribbon between memories
  * @property {Packet[]} packets
  */
-
-/** @param {Box} box @returns {Box} */
-const dotOn = ({ x, y, width, height }) => ({
-  ...DOT,
-  x: x + (width - DOT.width) / 2,
-  y: y + (height - DOT.height) / 2,
-});
 
 export class Travel {
   /** @param {Stage} stage @param {Panel[]} panels */
@@ -71,8 +71,8 @@ export class Travel {
       const low = Math.max(0, GRID * Math.floor((start - margin) / GRID));
       return [low, Math.min(Math.floor(limit), GRID * Math.ceil((start + length + margin) / GRID)) - low];
     };
-    const [x, width] = cover(needed.x, needed.width, BADGE.width / 2, frame.width);
-    const [y, height] = cover(needed.y, needed.height, DOT.height, frame.height);
+    const [x, width] = cover(needed.x, needed.width, OVERHANG.x, frame.width);
+    const [y, height] = cover(needed.y, needed.height, OVERHANG.y, frame.height);
     this.area = { x, y, width, height };
     Object.assign(this.element.style, { left: `${x}px`, top: `${y}px`, width: `${width}px`, height: `${height}px` });
   }
@@ -103,7 +103,9 @@ export class Travel {
     const all = this.stage.scene.ranges(access);
     // An overrun is ringed where it lands, but the route ends at the slot that was meant.
     const inSlot = all
-      .map(([start, end]) => /** @type {[number, number]} */ ([Math.max(start, address), Math.min(end, address + bytes)]))
+      .map(
+        ([start, end]) => /** @type {[number, number]} */ ([Math.max(start, address), Math.min(end, address + bytes)]),
+      )
       .filter(([start, end]) => start < end);
     const ranges = inSlot.length ? inSlot : all;
     const every = Math.ceil(ranges.length / samples);
@@ -131,7 +133,7 @@ export class Travel {
       if (source.memory === target.memory) return [];
       const [from, to] = [this.around(source, 1), this.around(target, 1)];
       if (!from || !to) return [];
-      return [{ shape: "thread", step, from, to, level: null, packets: [{ from: dotOn(from), to: dotOn(to), text: "" }] }];
+      return [{ shape: "thread", step, from, to, level: null, packets: [{ from, to, text: "" }] }];
     });
   }
 
@@ -169,8 +171,10 @@ export class Travel {
       const from = this.locate(source.memory, [read]);
       const to = this.locate(target.memory, [bytesOf(target, targets[link])]);
       if (!from || !to) continue;
-      const room = Math.min(6, Math.floor((Math.min(from.width, to.width) - 2) / CHAR));
-      const legible = room >= 4 && Math.min(from.height, to.height) >= 12;
+      // A packet carries its value if one of its ends shows values, and there are few enough to read.
+      const [larger] = [from, to].sort((a, b) => b.width * b.height - a.width * a.height);
+      const room = Math.min(6, Math.floor((larger.width - 2) / CHAR));
+      const legible = room >= 4 && larger.height >= 12 && sources.length <= PACKETS / step.form.feeds.length;
       const value = legible ? readCell(state.after(source.memory, step.index - 1), read[0], dtype).value : null;
       packets.push({ from, to, text: value === null ? "" : formatValue(value, dtype, room) });
     }
@@ -192,20 +196,22 @@ export class Travel {
       packets.forEach(({ from, to, text }, rank) => {
         const late = (flights[position] - (stagger * rank) / packets.length) / (1 - stagger);
         const share = (1 - Math.cos(Math.PI * Math.max(0, Math.min(1, late)))) / 2;
-        paintPacket(pen, theme, packetBox(from, to, share, shape === "arc"), theme.core(step.block), text);
+        paintPacket(pen, theme, packetAt(from, to, share, shape === "arc"), theme.core(step.block), text);
       });
     });
+    for (const { shape, step, from, to, level } of this.routes) {
+      if (shape === "ribbon" && level !== null)
+        paintBadge(pen, from, to, level, step.form.pipe, theme.pipe(step.form.pipe));
+    }
   }
 
   /** @param {CanvasRenderingContext2D} pen @param {Route} route */
   paintRoute(pen, { shape, step, from, to, level }) {
     const { theme } = this.stage;
     const color = theme.pipe(step.form.pipe);
-    if (shape === "thread") paintThread(pen, from, to, theme.core(step.block) + (this.routes.length > CROWD ? "70" : "d0"));
+    if (shape === "thread")
+      paintThread(pen, from, to, theme.core(step.block) + (this.routes.length > CROWD ? "50" : "d0"));
     else if (shape === "arc") paintArc(pen, from, to, level ?? to.y, color);
-    else {
-      paintRibbon(pen, from, to, color);
-      if (level !== null) paintBadge(pen, from, to, level, step.form.pipe, color);
-    }
+    else paintRibbon(pen, from, to, color);
   }
 }

@@ -139,8 +139,7 @@ function localMemory(stage, local) {
       const handled = slots.drawers.find(({ slot }) => step.form.kind === "queue" && slot === step.accesses[0]?.slot);
       if (handled) outline(pen, [handled.caption], theme.core(step.block), 2);
       omitted = omissions(step.block, allotment);
-      setText(readout, omitted);
-      refreshReadout?.();
+      refreshReadout();
     },
     locate: (memory, start, end) =>
       memory === shownMemory
