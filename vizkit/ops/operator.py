@@ -67,6 +67,7 @@ class Example:
     arguments: Mapping[str, Any]
     chip: Chip
     known_difference: str = ""  # why its result is not the reference's, if it shows a fault on purpose
+    upstream_fault: str = ""  # a sentence on the fault of upstream's that its findings show
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -75,6 +76,7 @@ class Operator:
 
     name: str
     summary: str
+    difficulty: int = 3  # from 1 to 5. The gallery starts with the easiest.
     tensors: tuple[str, ...]
     optional_tensors: tuple[str, ...] = ()
     attributes: Mapping[str, Any] = field(default_factory=dict)  # with their defaults

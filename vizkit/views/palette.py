@@ -2,7 +2,7 @@
 
 # player.css repeats those that the player uses, beside their dark counterparts.
 INK, MUTED, LINE, GROUND, INPUT, DANGER = "#172033", "#5d687c", "#cbd2de", "#f2f4f8", "#64748b", "#c62828"
-GRID, NOTHING, WARNING = "#e3e7ee", "#eef0f4", "#e69f00"
+WARNING = "#e69f00"
 
 # After Okabe and Ito's set for colour-blind readers, with neighbours far apart. Cores are also always numbered.
 CORES = ("#2f8fdb", "#e69f00", "#00a878", "#d873ab", "#8b7be8", "#e2661a", "#4fc3d9", "#a3b018")

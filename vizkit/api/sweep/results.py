@@ -96,7 +96,9 @@ class Sweep:
         if saved_as(path, SUFFIXES) == ".csv":
             content = as_csv(self._axes, self.rows).encode("utf-8-sig")  # the mark tells Excel the encoding
         else:
-            content = self.chart().to_html(div_id="sweep").encode()
+            from vizkit.views.charts.style import chart_page
+
+            content = chart_page(self.chart(), f"Sweep of {self._target.title}").encode()
         with atomic_write(path) as file:
             file.write(content)
 

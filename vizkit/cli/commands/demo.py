@@ -21,13 +21,14 @@ def demo(
 
     Each result is compared with the operator's NumPy reference.
     """
-    from vizkit.views.gallery import refuse_foreign_index, write_gallery  # views load on use
+    from vizkit.views.gallery import Entry, Group, refuse_foreign_index, write_gallery  # views load on use
 
     refuse_foreign_index(folder)
-    entries, went_wrong = [], False
-    for operator in [find(name) for name in dict.fromkeys(names or operators())]:
+    groups, went_wrong = [], False
+    chosen = [find(name) for name in dict.fromkeys(names or operators())]
+    for operator in sorted(chosen, key=lambda each: each.difficulty):
         terminal.say(f"{operator.name}: {operator.summary}")
-        rows = []
+        rows, entries = [], []
         for example in operator.examples:
             trace = vizkit.run(operator.name, chip=example.chip, **example.arguments)
             result = verdict(trace.recording)
@@ -36,11 +37,14 @@ def demo(
             else:
                 went_wrong |= result.matches is False
             rows.append((example.name, terminal.describe_run(trace), result.text))
-            entries.append((operator.name, example.name, example.description, result.text, trace.recording))
+            entries.append(
+                Entry(example.name, example.description, result.text, trace.recording, example.upstream_fault)
+            )
+        groups.append(Group(operator.name, operator.summary, entries))
         terminal.say_table(rows)
         terminal.say()
 
-    address = write_gallery(folder, entries).resolve().as_uri()
+    address = write_gallery(folder, groups).resolve().as_uri()
     terminal.say(f"Watch them run: {address}")
     if show:
         webbrowser.open(address)

@@ -41,7 +41,9 @@ def _slab(job: Job, inputs: Mapping[str, Rows], span: range) -> Slab:
 
 OPERATOR = Operator(
     name="interleave_rope",
-    summary="Rotates the interleaved pairs of each 64-wide row by its position's angles, as DeepSeek's attention does.",
+    summary="Turns each pair of numbers in a row by an angle that tells a token's position, "
+    "as DeepSeek's attention does.",
+    difficulty=2,
     tensors=("x", "cos", "sin"),
     output="y",
     examples=EXAMPLES,

@@ -10,6 +10,8 @@ def _tensors(batches: int, heads: int, length: int, angle_rows: int, dtype: str)
     return {"x": TensorSpec((batches, heads, length, 64), dtype), "cos": table, "sin": table}
 
 
+_REPEATS_TWICE = "Mul repeats twice as often as it should, and runs past its buffer into unused UB."
+
 EXAMPLES = (
     Example(
         "short-prompt",
@@ -22,18 +24,21 @@ EXAMPLES = (
         "One token a batch: a repeat stride of 0 reuses one row of cos and sin for every head (key 2000).",
         _tensors(3, 3, 1, 1, "bfloat16"),
         Chip(cores=2, ub_bytes=8192),
+        upstream_fault=_REPEATS_TWICE,
     ),
     Example(
         "decode-few-tokens",
         "One token cannot occupy three cores, so they split its heads (key 2000).",
         _tensors(1, 5, 1, 1, "float16"),
         Chip(cores=3, ub_bytes=8192),
+        upstream_fault=_REPEATS_TWICE,
     ),
     Example(
         "fixed-shape",
         "[32, 32, 1, 64] has a kernel of its own, which books more UB than an A2 core has (key 1000).",
         _tensors(32, 32, 1, 1, "float16"),
         Chip(cores=8, ub_bytes=196_608),
+        upstream_fault="The kernel reserves 217,088 B of a 196,608 B UB, but never touches the excess.",
     ),
     Example(
         "long-prompt",

@@ -34,7 +34,8 @@ def _slab(job: Job, inputs: Mapping[str, Rows], span: range) -> Slab:
 
 OPERATOR = Operator(
     name="scatter_elements",
-    summary="Writes or reduces updates into the slots of var that indices name, in place.",
+    summary="Puts each update where its index points in a tensor, and replaces the old value or combines with it.",
+    difficulty=4,
     tensors=("var", "indices", "updates"),
     attributes={"axis": 0, "reduction": "none", "include_self": True, "wrap_negative": False, "granule": rules.GRANULE},
     output="var",

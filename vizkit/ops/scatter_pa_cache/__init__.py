@@ -47,7 +47,8 @@ def _reference(job: Job, arrays: Mapping[str, np.ndarray]) -> Expected:
 
 OPERATOR = Operator(
     name="scatter_pa_cache",
-    summary="Copies new keys into the slots of a paged-attention cache, whole or compressed.",
+    summary="Copies each new token's attention key into its slot in a cache of pages, whole or compressed.",
+    difficulty=5,
     tensors=("key", "key_cache", "slot_mapping"),
     optional_tensors=COMPRESSION,
     attributes={"cache_mode": "Norm", "fix_suffix": False, "key_dtype": None},

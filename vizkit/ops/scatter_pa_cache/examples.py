@@ -103,6 +103,7 @@ EXAMPLES = (
         _ROPE,
         Chip(cores=2, ub_bytes=768),
         known_difference="upstream reads the suffix from the wrong rows",
+        upstream_fault="The suffix is read from the wrong rows. Upstream has not confirmed this as a bug.",
     ),
     Example(
         "rope-int8",

@@ -40,7 +40,9 @@ def _slab(job: Job, inputs: Mapping[str, Rows], span: range) -> Slab:
 
 OPERATOR = Operator(
     name="segsum",
-    summary="Turns each vector into a triangle of exponentiated running sums: the decay matrix of Mamba-2.",
+    summary="Turns each vector into a triangle of exponentiated running sums: "
+    "how much of each earlier token Mamba-2 remembers.",
+    difficulty=3,
     tensors=("x",),
     output="y",
     examples=EXAMPLES,

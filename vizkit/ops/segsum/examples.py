@@ -40,5 +40,6 @@ EXAMPLES = (
         "20 is no multiple of the tile's side, 16: upstream reads past the end of x, to no effect (key 1000).",
         {"x": TensorSpec((1, 1, 20), "float16")},
         Chip(cores=2, ub_bytes=640),
+        upstream_fault="A load reads past the end of x. The extra values are never used.",
     ),
 )

@@ -54,7 +54,9 @@ def _reference(job: Job, arrays: Mapping[str, np.ndarray]) -> Expected:
 
 OPERATOR = Operator(
     name="tgather",
-    summary="Picks elements out of one tile: by a fixed comb, by a list of indices, or by comparing with a threshold.",
+    summary="Picks elements out of a small matrix: "
+    "every second or fourth, those that a list names, or those that pass a test.",
+    difficulty=1,
     tensors=("src",),
     optional_tensors=("indices", "threshold", "dst"),
     attributes={"pattern": None, "cmp": None, "k": None, "offset": None},

@@ -13,6 +13,7 @@ def _numbered(rows: int, cols: int, dtype: str) -> np.ndarray:
 
 
 _CHIP = Chip(cores=1, ub_bytes=2048)
+_STORES_ALL = "The kernel stores all of dst, with the part that nothing wrote."
 
 EXAMPLES = (
     Example(
@@ -20,12 +21,14 @@ EXAMPLES = (
         "P1010 keeps the odd columns of a padded tile and packs them into the first half of dst (key 1).",
         {"src": _numbered(2, 16, "float32"), "pattern": "P1010"},
         _CHIP,
+        upstream_fault=_STORES_ALL,
     ),
     Example(
         "every-fourth",
         "P0100 keeps columns 2, 6, 10, ...; three quarters of the stored tile were never written (key 1).",
         {"src": _numbered(4, 16, "float16"), "pattern": "P0100"},
         _CHIP,
+        upstream_fault=_STORES_ALL,
     ),
     Example(
         "lookup",
@@ -44,11 +47,13 @@ EXAMPLES = (
         "Each row is compared with its own threshold into a bitmap, which picks the positions of the hits (key 3).",
         {"src": TensorSpec((3, 32), "float32"), "threshold": np.array([80, 50, 90], np.uint32), "cmp": "GT", "k": 8},
         _CHIP,
+        upstream_fault="The Cast and the compare work in whole repeats, and run past their tiles to no effect.",
     ),
     Example(
         "equal-with-offset",
         "The positions of the 80s, numbered from 1000; the rest of each row keeps its zeros (key 3).",
         {"src": TensorSpec((2, 32), "int32"), "threshold": 80, "cmp": "EQ", "k": 8, "offset": 1000},
         _CHIP,
+        upstream_fault="The compare works in whole repeats, and reads past its tile to no effect.",
     ),
 )

@@ -10,17 +10,17 @@ from vizkit.analysis.accesses import Accesses
 from vizkit.analysis.coverage import coverage
 from vizkit.hardware.errors import InputError, nearest
 from vizkit.trace import Recording
-from vizkit.views.charts.style import steps_scale, styled
-from vizkit.views.palette import CORES, DANGER, INK, NOTHING
+from vizkit.views.charts.style import FAULT, NOTHING, steps_scale, styled
+from vizkit.views.palette import CORES, MUTED
 
 _MOST_ROWS, _MOST_COLUMNS, _MOST_BANDS = 256, 128, 1024
-_TIMES = (("0", NOTHING), ("1", "#9ec5e8"), ("2", "#e9a23b"), ("3 or more", DANGER))
+_TIMES = (("0", NOTHING), ("1", "rgba(47,143,219,0.5)"), ("2", "#e9a23b"), ("3 or more", FAULT))
 
 
 def _owner_scale(blocks: int) -> list[tuple[float, str]]:
     """A band for "none", for each block and for "several". Of thousands of blocks, neighbours share a band."""
     every = -(-blocks // _MOST_BANDS)
-    bands = [(-1, NOTHING), *((at, CORES[at // every % len(CORES)]) for at in range(0, blocks, every)), (blocks, INK)]
+    bands = [(-1, NOTHING), *((at, CORES[at // every % len(CORES)]) for at in range(0, blocks, every)), (blocks, MUTED)]
     ends = [start for start, _ in bands[1:]] + [blocks + 1]
     return [
         ((edge + 1) / (blocks + 2), color)

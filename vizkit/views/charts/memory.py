@@ -7,8 +7,8 @@ from vizkit.analysis import words
 from vizkit.analysis.accesses import Accesses
 from vizkit.analysis.coverage import traffic
 from vizkit.trace import Recording
-from vizkit.views.charts.style import LEGEND, styled, text
-from vizkit.views.palette import DANGER, MUTED, PIPE_COLORS, core_color
+from vizkit.views.charts.style import FAULT, GREY_BAR, LABEL, LEGEND, styled, text
+from vizkit.views.palette import PIPE_COLORS, core_color
 
 _MOST_ROWS, _LONGEST_NAME = 200, 80
 
@@ -36,7 +36,7 @@ def ub_map(recording: Recording, block: int) -> go.Figure:
             bars["overrun"] += [(name, low, start), (name, end, high)]
     figure = go.Figure()
     labels = {"touched": "from the first byte touched to the last"}
-    for (kind, spans), color in zip(bars.items(), ("#d5dae3", core_color(block), DANGER), strict=True):
+    for (kind, spans), color in zip(bars.items(), (GREY_BAR, core_color(block), FAULT), strict=True):
         if spans := [span for span in spans if span[1] < span[2]]:
             names, lows, highs = map(list, zip(*spans, strict=True))
             figure.add_bar(
@@ -54,7 +54,7 @@ def ub_map(recording: Recording, block: int) -> go.Figure:
     if reserved > capacity / 4:  # otherwise the line would squeeze the buffers into a corner
         figure.add_vline(
             capacity,
-            line={"color": MUTED, "dash": "dash"},
+            line={"color": LABEL, "dash": "dash"},
             annotation_text="end of UB",
             annotation_position="bottom left",
         )
@@ -82,7 +82,7 @@ def moved_against_needed(recording: Recording) -> go.Figure:
         x=[row.needed_bytes for row in rows],
         orientation="h",
         name="needed: each byte once",
-        marker_color="#b9c1cf",
+        marker_color=GREY_BAR,
     )
     for direction, pipe in (("read", "MTE2"), ("written", "MTE3")):
         own = [(name, row) for name, row in zip(names, rows, strict=True) if row.direction == direction]

@@ -7,17 +7,18 @@ from typing import Any, NamedTuple
 
 import plotly.graph_objects as go
 
-from vizkit.views.charts.style import LEGEND, styled, text
-from vizkit.views.palette import DANGER, INK, WARNING
+from vizkit.views.charts.style import FAULT, LEGEND, styled, text
+from vizkit.views.palette import INK, WARNING
 
-_SHADES = [(0, "#e4f0fb"), (1, "#6aa9e3")]
+_SHADES = [(0, "rgba(47,143,219,0.12)"), (1, "rgba(47,143,219,0.7)")]
+_CLIFF = "#e0218a"
 # Each status has a shape as well as a colour.
 _MARKS = {
     "warning": ("triangle-up", WARNING),
-    "error": ("x", DANGER),
-    "hung": ("hourglass", "#7b1fa2"),
-    "crashed": ("star", "#5d4037"),
-    "refused": ("circle", "#a9b1bf"),
+    "error": ("x", FAULT),
+    "hung": ("hourglass", "#a04fd0"),
+    "crashed": ("star", "#a1705c"),
+    "refused": ("circle", "#98a1b2"),
 }
 _MOST_TICKS, _MOST_STRIP_LABELS = 16, 40
 
@@ -61,7 +62,7 @@ def sweep_map(
             y=[each for _, y in edges for each in (y - 0.47, y + 0.47, None)],
             mode="lines",
             name="cliff",
-            line={"color": INK, "width": 2},
+            line={"color": _CLIFF, "width": 2.5},
             hoverinfo="skip",
         )
     if len(strips) <= 12 and len({cell.key for _, _, cell in cells} - {None}) > 1:
@@ -121,7 +122,7 @@ def _plot_above(figure: go.Figure, values: list[int | None], hover: list[str], n
         y=values,
         yaxis="y2",
         mode="lines+markers" if len(values) <= 100 else "lines",
-        line={"color": "#2b74b8", "shape": "hvh"},
+        line={"color": "#2f8fdb", "shape": "hvh"},
         hovertext=hover,
         hovertemplate="%{hovertext}<extra></extra>",
         showlegend=False,

@@ -6,8 +6,8 @@ import plotly.graph_objects as go
 from vizkit.analysis.timeline import timeline
 from vizkit.isa.form import PIPES
 from vizkit.trace import Recording
-from vizkit.views.charts.style import LEGEND, styled, text
-from vizkit.views.palette import MUTED, NOTHING, PIPE_COLORS
+from vizkit.views.charts.style import LABEL, LEGEND, NOTHING, styled, text
+from vizkit.views.palette import PIPE_COLORS
 
 _MOST_BARS, _MOST_BLOCKS, _LONGEST_SOURCE = 4000, 2048, 80
 
@@ -51,7 +51,7 @@ def load(recording: Recording) -> go.Figure:
         figure.add_bar(x=blocks, y=busy, name=f"{pipe} busy", marker_color=PIPE_COLORS[pipe])
     ends = np.zeros(recording.block_dim, np.int64)
     np.maximum.at(ends, recording.columns.block, estimate.end)
-    marker = {"symbol": "diamond", "color": MUTED}
+    marker = {"symbol": "diamond", "color": LABEL}
     figure.add_scatter(x=blocks, y=ends[blocks].tolist(), mode="markers", name="finishes", marker=marker)
     cores = max(recording.chip.cores, recording.block_dim)
     if idle := cores - recording.block_dim:

@@ -10,12 +10,11 @@ from vizkit.analysis.accesses import Accesses
 from vizkit.analysis.blame import Blame
 from vizkit.analysis.ownership import NOBODY, Ownership
 from vizkit.trace import Recording
-from vizkit.views.charts.style import steps_scale, styled
-from vizkit.views.palette import DANGER, MUTED, NOTHING
+from vizkit.views.charts.style import FAULT, LABEL, NOTHING, steps_scale, styled
 
 _MOST_ROWS, _MOST_CELLS, _MOST_COLUMNS = 128, 16_384, 256
 _MOST_MARKERS, _CELLS_TOO_SMALL_TO_SEE = 64, 4096
-_COLORS = [NOTHING, "#c5dcf2", "#93bce3", DANGER]
+_COLORS = [NOTHING, "rgba(47,143,219,0.3)", "rgba(47,143,219,0.55)", FAULT]
 
 
 def blame_chart(recording: Recording, blame: Blame) -> go.Figure:
@@ -60,7 +59,7 @@ def blame_chart(recording: Recording, blame: Blame) -> go.Figure:
     figure.add_bar(
         x=[*map(str, recording.blocks), *["none"] * nobody],
         y=[*by_block, *[blame.unowned] * nobody],
-        marker_color=[DANGER] * len(by_block) + [MUTED] * nobody,
+        marker_color=[FAULT] * len(by_block) + [LABEL] * nobody,
         hovertemplate="block %{x}: %{y:,} wrong<extra></extra>",
         row=1,
         col=2,
@@ -71,7 +70,7 @@ def blame_chart(recording: Recording, blame: Blame) -> go.Figure:
             x=columns[across] + (column_step - 1) / 2,
             y=rows[down] + (row_step - 1) / 2,
             mode="markers",
-            marker={"color": DANGER, "size": 7, "symbol": "square"},
+            marker={"color": FAULT, "size": 7, "symbol": "square"},
             hoverinfo="skip",
             cliponaxis=False,
             row=1,

@@ -7,14 +7,14 @@ from typing import Any
 from vizkit.ops import Plan, Share
 from vizkit.ops.plan_geometry import boxes_of, buffer_spans, divided_axes, short_tiles
 from vizkit.ops.plan_text import describe_cores, describe_share, describe_tensor, describe_tiles, describe_ub
-from vizkit.views.charts.style import text
-from vizkit.views.palette import DANGER, GRID, INK, MUTED, NOTHING, core_color
+from vizkit.views.charts.style import CLEAR, FAULT, GRID, LABEL, NOTHING, THEME, inked, text
+from vizkit.views.palette import INK, core_color
 
 HEIGHT = 610
 _MOST_BARS = 2048
 # What fits in a panel of a usual notebook: blocks' numbers side by side and stacked, and letters of a label.
 _NUMBERS_ACROSS, _NUMBERS_DOWN, _LETTERS = 30, 12, 68
-_BUFFER = "#51627f"
+_BUFFER, _CHOSEN = "#5a6c8c", {"color": "#e0218a", "width": 3}
 # Where each panel lies, as fractions of the height.
 _TENSOR, _TILES, _UB = (0.69, 1), (0.38, 0.55), (0, 0.24)
 
@@ -24,10 +24,8 @@ def figure(plan: Plan, block: int) -> dict[str, Any]:
     layout: dict[str, Any] = {
         "template": {},
         "height": HEIGHT,
-        "font": {"family": "Inter, system-ui, sans-serif", "size": 12, "color": INK},
         "margin": {"l": 112, "r": 24, "t": 34, "b": 42},
-        "paper_bgcolor": "white",
-        "plot_bgcolor": "white",
+        **THEME,
         "barmode": "overlay",
         "showlegend": False,
         "hovermode": "closest",
@@ -51,20 +49,20 @@ def titled_figure(plan: Plan, block: int, title: str, paragraphs: Sequence[str])
     layout["height"] += room
     layout["margin"]["t"] += room
     place = {"xref": "paper", "yref": "paper", "x": 0, "y": 1, "xanchor": "left", "yanchor": "bottom", "align": "left"}
-    layout["annotations"].append({**place, "xshift": -104, "yshift": 36, "text": words, "showarrow": False})
+    layout["annotations"].append({**place, "xshift": -104, "yshift": 36, "text": inked(words), "showarrow": False})
     return made
 
 
 def _heading(layout: dict[str, Any], panel: tuple[float, float], title: str, facts: str) -> None:
-    words = f"<b>{title}</b>  <span style='color:{MUTED}'>{text(facts)}</span>"
+    words = inked(f"<b>{title}</b>  {text(facts)}")
     place = {"xref": "paper", "yref": "paper", "x": 0, "y": panel[1], "xanchor": "left", "yanchor": "bottom"}
     layout["annotations"].append({**place, "xshift": -104, "yshift": 6, "text": words, "showarrow": False})
 
 
 def _axis(title: str, low: float, high: float, **more: Any) -> dict[str, Any]:
     whole = {"dtick": 1} if abs(high - low) < 9 else {}
-    named = {"text": text(title), "standoff": 4, "font": {"size": 11, "color": MUTED}}
-    plain = {"showgrid": False, "zeroline": False, "tickformat": ",", "tickfont": {"size": 11, "color": MUTED}}
+    named = {"text": text(title), "standoff": 4, "font": {"size": 11, "color": LABEL}}
+    plain = {"showgrid": False, "zeroline": False, "tickformat": ",", "tickfont": {"size": 11, "color": LABEL}}
     return {"title": named, "range": [low, high], "ticklabelstandoff": 4, **plain, **whole, **more}
 
 
@@ -103,8 +101,8 @@ def _shares(plan: Plan, block: int, layout: dict[str, Any]) -> list[dict[str, An
     layout["yaxis"] = _axis(down, max(ys), min(ys), domain=_TENSOR, visible=bool(down))
     shapes = layout["shapes"]
     shapes.append(_outline((0, width), (0, height), fillcolor=NOTHING, line={"width": 0}, layer="below"))
-    shapes += [_outline(x, y, line={"color": INK, "width": 2.5}) for share, x, y in boxes if share.block == block][:64]
-    outside: dict[str, Any] = {"fillcolor": DANGER, "opacity": 0.8, "line": {"width": 0}}
+    shapes += [_outline(x, y, line=_CHOSEN) for share, x, y in boxes if share.block == block][:64]
+    outside: dict[str, Any] = {"fillcolor": FAULT, "opacity": 0.8, "line": {"width": 0}}
     if max(xs) > width:
         shapes.append(_outline((width, max(xs)), (0, height), **outside))
     if max(ys) > height:
@@ -152,14 +150,12 @@ def _tiles(plan: Plan, block: int, layout: dict[str, Any]) -> list[dict[str, Any
         layout["shapes"] += [{**edge, "y0": at, "y1": at} for at in range(1, top)]
     if block < columns:
         height = max(plan.shares[block].tiles, 0)
-        layout["shapes"].append(
-            _outline((block - 0.42, block + 0.42), (0, height), "2", line={"color": INK, "width": 2})
-        )
+        layout["shapes"].append(_outline((block - 0.42, block + 0.42), (0, height), "2", line=_CHOSEN))
     idle = list(range(plan.block_dim, columns))
     colors = [core_color(share.block) for share in shares]
     common = {"type": "bar", "xaxis": "x2", "yaxis": "y2", "width": 0.84, "hoverinfo": "text"}
     busy = {**common, "x": [share.block for share in shares], "hovertext": [_hover(share) for share in shares]}
-    hatched = {"shape": "/", "size": 6, "solidity": 0.5, "fgcolor": colors, "bgcolor": "white"}
+    hatched = {"shape": "/", "size": 6, "solidity": 0.5, "fgcolor": colors, "bgcolor": CLEAR}
     return [
         {**busy, "name": "full tiles", "y": full, "marker": {"color": colors, "opacity": 0.85}},
         {**busy, "name": "tails", "y": tails, "base": full, "marker": {"color": colors, "pattern": hatched}},
@@ -171,7 +167,7 @@ def _tiles(plan: Plan, block: int, layout: dict[str, Any]) -> list[dict[str, Any
             "marker": {"color": NOTHING},
             "text": ["idle" * (columns <= _NUMBERS_ACROSS // 2)] * len(idle),
             "insidetextanchor": "middle",
-            "textfont": {"color": MUTED, "size": 10},
+            "textfont": {"color": LABEL, "size": 10},
             "hovertext": [f"core {core} is idle" for core in idle],
         },
     ]
@@ -187,7 +183,7 @@ def _buffers(plan: Plan, share: Share, layout: dict[str, Any]) -> list[dict[str,
     layout["yaxis3"] = _axis(
         "", max(len(rows), 3) - 0.5, -0.5, anchor="x3", domain=_UB, tickmode="array", tickvals=rows, ticktext=names
     )
-    line = {"color": DANGER if end > limit else MUTED, "dash": "dash", "width": 1.5}
+    line = {"color": FAULT if end > limit else LABEL, "dash": "dash", "width": 1.5}
     layout["shapes"].append(_outline((limit, limit), (0, 1), "3", line=line) | {"type": "line", "yref": "y3 domain"})
     sizes = [f"{f'{each.slots} × ' * (each.slots > 1)}{each.slot_bytes:,} B" for each in share.buffers]
     labels = [f"{size}: {each.holds}" for size, each in zip(sizes, share.buffers, strict=True)]
@@ -195,7 +191,7 @@ def _buffers(plan: Plan, share: Share, layout: dict[str, Any]) -> list[dict[str,
         room = {"left": end - span.stop, "right": span.start, "center": span.stop - span.start}
         side = max(room, key=room.__getitem__)  # the label goes where there is most room
         at = {"left": span.stop, "right": span.start, "center": (span.start + span.stop) / 2}[side]
-        font = {"size": 11, "color": "white" if side == "center" else MUTED}
+        font = {"size": 11, "color": "white" if side == "center" else LABEL}
         place = {"xref": "x3", "yref": "y3", "x": float(at), "y": row, "xanchor": side}
         letters = max(int(_LETTERS * room[side] / end), 20)
         lines = textwrap.wrap(label, letters, max_lines=2 if len(rows) <= 4 else 1, placeholder="…")
@@ -212,7 +208,7 @@ def _buffers(plan: Plan, share: Share, layout: dict[str, Any]) -> list[dict[str,
             "base": [float(span.start) for span in spans],
             "x": [float(buffer.nbytes) for buffer in share.buffers],
             "width": 0.84,
-            "marker": {"color": [DANGER if span.stop > limit else _BUFFER for span in spans]},
+            "marker": {"color": [FAULT if span.stop > limit else _BUFFER for span in spans]},
             "hovertext": [
                 f"<b>{name}</b> at [{span.start:,}, {span.stop:,})<br>{text(label)}"
                 for name, span, label in zip(names, spans, labels, strict=True)

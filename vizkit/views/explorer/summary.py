@@ -4,29 +4,27 @@ from html import escape
 
 from vizkit.ops import Plan
 from vizkit.ops.plan_text import describe_chip
+from vizkit.views.charts.style import FAULT, GRID
 from vizkit.views.explorer.chart import HEIGHT
 from vizkit.views.explorer.settings import Settings
-from vizkit.views.palette import DANGER, GRID, INK, MUTED, WARNING
+from vizkit.views.palette import WARNING
 
-# The card is light in every theme, as the chart is. Without a height, the first chart of a page collapses to none.
+# JupyterLab's own variables carry its theme. Without a height, the first chart of a page collapses to none.
 STYLE = f"""<style>
-.vk-explorer {{ background: white; color: {INK}; border: 1px solid {GRID}; border-radius: 10px; max-width: 1280px;
-  --jp-widgets-color: {INK}; --jp-widgets-label-color: {INK}; --jp-widgets-readout-color: {INK};
-  --jp-widgets-input-color: {INK}; --jp-widgets-input-background-color: white; --jp-widgets-input-border-color: #c5ccd8;
-  --jp-layout-color1: white; --jp-layout-color2: #e9ecf2; --jp-ui-font-color0: {INK}; --jp-ui-font-color1: {INK}; }}
-.vk-explorer .widget-html-content {{ font: 13px/1.45 Inter, system-ui, sans-serif; color: {INK}; min-width: 0; }}
+.vk-explorer {{ color: var(--jp-widgets-color); border: 1px solid {GRID}; border-radius: 10px; max-width: 1280px; }}
+.vk-explorer .widget-html-content {{ font: 13px/1.45 Inter, system-ui, sans-serif; min-width: 0; }}
 .vk-explorer .js-plotly-plot {{ height: {HEIGHT}px !important; }}
-.vk-controls {{ background: #f6f8fb; padding: 6px 14px 14px; border-radius: 10px 0 0 10px; }}
+.vk-controls {{ background: #808ca214; padding: 6px 14px 14px; border-radius: 10px 0 0 10px; }}
 .vk-controls input {{ border-radius: 4px; }}
 .vk-controls .jupyter-widget-Collapse-contents {{ padding: 4px; }}
 .vk-explorer h6 {{ margin: 10px 0 2px; font-size: 11px; letter-spacing: .06em; text-transform: uppercase;
-  color: {MUTED}; }}
+  opacity: .7; }}
 .vk-explorer p {{ margin: 6px 0 0; overflow-wrap: anywhere; }}
 .vk-title {{ font-size: 18px; font-weight: 700; margin-right: 10px; }}
-.vk-key {{ background: {INK}; color: white; border-radius: 10px; padding: 2px 10px; font-weight: 600; }}
-.vk-explorer p.vk-echo {{ color: {MUTED}; font-size: 12px; }}
-.vk-note, .vk-refusal {{ border-left: 3px solid {WARNING}; background: #fdf5e3; padding: 4px 10px; }}
-.vk-refusal {{ border-color: {DANGER}; background: #fdeceb; white-space: pre-wrap; }}
+.vk-key {{ background: {GRID}; border-radius: 10px; padding: 2px 10px; font-weight: 600; }}
+.vk-explorer p.vk-echo {{ opacity: .7; font-size: 12px; }}
+.vk-note, .vk-refusal {{ border-left: 3px solid {WARNING}; background: {WARNING}1f; padding: 4px 10px; }}
+.vk-refusal {{ border-color: {FAULT}; background: {FAULT}1f; white-space: pre-wrap; }}
 </style>"""
 
 
