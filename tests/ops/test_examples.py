@@ -22,6 +22,8 @@ def test_example_gives_the_reference_result_and_follows_its_plan(name, example):
         upstream.assert_matches_reference(recording)
     upstream.assert_plan_matches_trace(ops.plan(name, chip=example.chip, **example.arguments), recording)
     quirks.assert_no_other_finding(recording)
+    # An index out of range is the example's own doing. Any other finding is upstream's, and its card must say so.
+    assert bool(example.upstream_fault) == bool(quirks.found(recording) - {"warning index-out-of-range"})
 
 
 @pytest.mark.parametrize(

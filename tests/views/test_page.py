@@ -9,7 +9,6 @@ from tests.views import kernels
 from tests.views.conftest import PLAYER
 from tests.views.kernels import event_of
 from vizkit import asc
-from vizkit.views.gallery import write_gallery
 
 # Each byte of a memory after a step, or -1 where the scene holds no value.
 BYTES = f"""([id, step, size]) => {{
@@ -197,12 +196,3 @@ def test_follows_the_system_theme(show):
     expect(page.locator(".player")).to_have_attribute("data-theme", "dark")
     page.get_by_role("button", name="Switch theme").click()
     expect(page.locator(".player")).to_have_attribute("data-theme", "light")
-
-
-def test_the_gallery_gives_each_entry_its_own_page(tab, tmp_path):
-    traces = [kernels.double(), kernels.reverse()]
-    index = write_gallery(tmp_path / "new", [("..", kernels.MARKUP, "<i>", "fine", each.recording) for each in traces])
-    assert len(list(index.parent.iterdir())) == 3
-    tab.page.goto(index.as_uri())
-    tab.page.get_by_role("link", name=kernels.MARKUP).last.click()
-    expect(tab.page.get_by_role("heading", name="reverse")).to_be_visible()

@@ -47,7 +47,7 @@ nav { display: flex; flex-wrap: wrap; gap: 4px 22px; margin-top: 12px; }
 nav, h2 { font-family: ui-monospace, Menlo, Consolas, monospace; }
 h2 { margin: 34px 0 2px; font-size: 21px; }
 h3 { margin: 10px 16px 2px; font-size: 16px; }
-.cards { display: grid; grid-template-columns: repeat(auto-fill, minmax(min(400px, 100%), 1fr)); gap: 18px;
+.cards { display: grid; grid-template-columns: repeat(auto-fill, minmax(min(500px, 100%), 1fr)); gap: 18px;
   margin-top: 14px; }
 .card { display: flex; flex-direction: column; overflow: hidden; overflow-wrap: anywhere; text-decoration: none;
   color: inherit; border: 1px solid var(--line); border-radius: 12px; background: var(--card); }
@@ -58,7 +58,7 @@ h3 { margin: 10px 16px 2px; font-size: 16px; }
 .card .verdict { margin-top: auto; color: inherit; font-size: 12px; font-weight: 600; }
 """
 _PLAYER_STYLE = """
-.back { height: 26px; margin: 0; padding: 0 12px; overflow: hidden; font-size: 13px; line-height: 28px;
+.back { flex: none; height: 26px; margin: 0; padding: 0 12px; overflow: hidden; font-size: 13px; line-height: 28px;
   white-space: nowrap; text-overflow: ellipsis; }
 """
 _HEADING = "<h1>See inside an Ascend kernel</h1>"
@@ -110,8 +110,12 @@ def _unused_stem(name: str, taken: set[str]) -> str:
 def _player_page(group: Group, entry: Entry, stem: str, player: Player) -> str:
     description = escape(entry.description)
     back = f'{_BACK}#{stem}">← All examples</a> / <b>{escape(entry.name)}</b>: <span title="{description}">'
-    body = f"{back}{description}</span></p><div data-autoplay>{player.fragment()}</div>"
-    return html_page(f"{group.name}: {entry.name} · vizkit", body, _COLORS + _PLAYER_STYLE)
+    return player.page(
+        title=f"{group.name}: {entry.name} · vizkit",
+        above=f"{back}{description}</span></p>",
+        style=_COLORS + _PLAYER_STYLE,
+        autoplay=True,
+    )
 
 
 def _card(entry: Entry, stem: str, player: Player) -> str:
@@ -127,6 +131,6 @@ def _card(entry: Entry, stem: str, player: Player) -> str:
 
 def _poster(recording: Recording, player: Player) -> str:
     """The operator's own picture, or the map of GM and UB for a kernel that draws none."""
-    if drawn := sheets(recording, list(recording.blocks[:1])):
+    if drawn := sheets(recording, list(recording.blocks)):
         return sheet_svg.sheet_svg(recording, drawn[0])
     return f'<img alt="" src="data:image/png;base64,{base64.b64encode(player.poster).decode()}">'

@@ -1,4 +1,4 @@
-"""An operator's own picture as a still SVG, whose colours follow the page's. player/draw/parts.js draws the live one."""
+"""An operator's own picture as a still SVG in the page's colours. player/draw/parts.js draws the live one."""
 
 import math
 from html import escape
