@@ -146,7 +146,7 @@ def _tiles(plan: Plan, block: int, layout: dict[str, Any]) -> list[dict[str, Any
     layout["xaxis2"] = _axis(describe_cores(plan), -0.5, columns - 0.5, anchor="y2")
     layout["yaxis2"] = _axis("tiles", 0, float(top), anchor="x2", domain=_TILES, nticks=4)
     if top <= 12:
-        edge = {"type": "line", "xref": "paper", "yref": "y2", "x0": 0, "x1": 1, "line": {"color": "white", "width": 2}}
+        edge = {"type": "line", "xref": "paper", "yref": "y2", "x0": 0, "x1": 1, "line": {"color": LABEL, "width": 1}}
         layout["shapes"] += [{**edge, "y0": at, "y1": at} for at in range(1, top)]
     if block < columns:
         height = max(plan.shares[block].tiles, 0)
