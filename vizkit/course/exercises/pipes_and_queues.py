@@ -96,7 +96,7 @@ EXERCISES = (
         ("silu",),
         [_silu(8_200, 8_192, 3_300), _silu(20_008, 16_384, 5_500)],
         (
-            "Look at the player's Pipes panel. Two things keep the next load from starting while V works.",
+            "Look at the player's Pipes strip. Two things keep the next load from starting while V works.",
             "The queues already order everything, so the barrier can go. Then MTE2 needs a second slot to fill.",
             "Two queues of two slots are four tiles in UB, so each may have only a quarter of it.",
         ),
