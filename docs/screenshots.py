@@ -1,13 +1,16 @@
 """Make the pictures in docs/images from real traces: `python docs/screenshots.py`. Needs Chromium on PATH."""
 
+import io
 import shutil
 import tempfile
 from pathlib import Path
 
+from PIL import Image
 from playwright.sync_api import Page, sync_playwright
 
 import vizkit
 from vizkit import ops
+from vizkit.views.charts.style import chart_page
 
 IMAGES = Path(__file__).parent / "images"
 # For each operator's page: an example, and the store after which it is drawn.
@@ -18,40 +21,80 @@ MOMENTS = {
     "scatter_pa_cache": ("rope", -1),
     "tgather": ("every-fourth", 0),
 }
+CURSOR = "document.querySelector('[standalone]').player.cursor"
+# Shows a moment of playback, with the cursor's own clock stopped.
+SHOW = f"""([step, phase]) => {{
+  const cursor = {CURSOR};
+  cursor.tick = () => {{}};
+  cursor.update({{ step, phase, direction: 1 }});
+}}"""
+FLIGHT_FRAMES, FRAME_MS, LAST_FRAME_MS = 9, 70, 2500
+MOST_ANIMATION_BYTES = 2_000_000
 
 
-def shoot(page: Page, html: str, selector: str, name: str) -> None:
+def open_page(page: Page, html: str) -> None:
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "player.html")
         path.write_text(html, encoding="utf-8")
         page.goto(path.as_uri())
-        # The ribbon of moving data would cross a cropped panel with neither of its ends in sight.
-        style = None if selector == ".player" else ".travel { display: none }"
-        page.locator(selector).screenshot(path=IMAGES / f"{name}.png", style=style)
+
+
+def shoot(page: Page, html: str, selector: str, name: str) -> None:
+    open_page(page, html)
+    # The ribbon of moving data would cross a cropped panel with neither of its ends in sight.
+    page.locator(selector).screenshot(path=IMAGES / f"{name}.png", style=".travel { display: none }")
+
+
+def run_example(operator: str, name: str) -> vizkit.Trace:
+    example = next(each for each in ops.operators()[operator].examples if each.name == name)
+    return vizkit.run(operator, chip=example.chip, **example.arguments)
+
+
+def film(page: Page) -> None:
+    """The README's animation: core 0 builds its triangle. The cursor is set for each frame, so no clock is involved."""
+    trace = run_example("segsum", "triangle")
+    open_page(page, trace.show().page())
+    page.locator(".player").wait_for()
+    frames, durations = [], []
+
+    def hold(milliseconds: int) -> None:
+        frames.append(Image.open(io.BytesIO(page.screenshot())).convert("RGB"))
+        durations.append(milliseconds)
+
+    hold(900)
+    events = page.evaluate(f"Array.from({CURSOR}.scene.columns['steps.event'])")
+    for step, event in enumerate(trace.events[index] for index in events):
+        if event.block == 0 and event.kind in ("copy_in", "vector", "copy_out"):
+            count = 1 if event.kind == "vector" else FLIGHT_FRAMES
+            for frame in range(1, count + 1):
+                page.evaluate(SHOW, [step, frame / count])
+                hold(FRAME_MS if frame < count else 450)
+    durations[-1] = LAST_FRAME_MS
+
+    path = IMAGES / "player.webp"
+    frames[0].save(path, save_all=True, append_images=frames[1:], duration=durations, loop=0, lossless=True)
+    if path.stat().st_size > MOST_ANIMATION_BYTES:
+        raise SystemExit(f"{path} has more than {MOST_ANIMATION_BYTES:,} bytes. Film fewer frames.")
 
 
 def shoot_sweep(page: Page) -> None:
     result = vizkit.sweep("segsum", x="1x1xT:D", ub=2048, over={"T": range(80, 125), "D": ["fp16", "bf16", "fp32"]})
-    shoot(page, result.chart().to_html(div_id="sweep"), "#sweep", "sweep")
+    shoot(page, chart_page(result.chart(), "Sweep"), "#chart", "sweep")
 
 
 def main() -> None:
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
-        page = browser.new_page(viewport={"width": 1200, "height": 1000}, device_scale_factor=1.5)
-        x = vizkit.TensorSpec((1, 4, 6), "float32")
-        trace = vizkit.run("segsum", x=x, chip=vizkit.Chip(cores=4, ub_bytes=512))
-        shoot(page, trace.show().page(), ".player", "player")
+        film(browser.new_page(viewport={"width": 1200, "height": 650}))
 
+        page = browser.new_page(viewport={"width": 1366, "height": 768}, device_scale_factor=1.5)
         mamba = vizkit.run("segsum", x=vizkit.TensorSpec((1, 80, 8, 256), "float16"), chip="Ascend910B3")
-        shoot(page, mamba.show(block=12).page(), "section.launch", "large")
-
-        page.set_viewport_size({"width": 1000, "height": 1000})
-        for name, (wanted, store) in MOMENTS.items():
-            example = next(each for each in ops.operators()[name].examples if each.name == wanted)
-            trace = vizkit.run(name, chip=example.chip, **example.arguments)
+        shoot(page, mamba.show(block=12).page(), ".launch", "large")
+        for name, (example, store) in MOMENTS.items():
+            trace = run_example(name, example)
             stores = [event.index for event in trace.events if event.kind == "copy_out"]
             shoot(page, trace.show(event=stores[store]).page(), "section.picture", name)
+        page.set_viewport_size({"width": 1000, "height": 600})
         shoot_sweep(page)
 
 

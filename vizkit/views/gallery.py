@@ -47,7 +47,7 @@ nav { display: flex; flex-wrap: wrap; gap: 4px 22px; margin-top: 12px; }
 nav, h2 { font-family: ui-monospace, Menlo, Consolas, monospace; }
 h2 { margin: 34px 0 2px; font-size: 21px; }
 h3 { margin: 10px 16px 2px; font-size: 16px; }
-.cards { display: grid; grid-template-columns: repeat(auto-fill, minmax(min(500px, 100%), 1fr)); gap: 18px;
+.cards { display: grid; grid-template-columns: repeat(auto-fill, minmax(min(400px, 100%), 1fr)); gap: 18px;
   margin-top: 14px; }
 .card { display: flex; flex-direction: column; overflow: hidden; overflow-wrap: anywhere; text-decoration: none;
   color: inherit; border: 1px solid var(--line); border-radius: 12px; background: var(--card); }

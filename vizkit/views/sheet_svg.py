@@ -8,7 +8,7 @@ from vizkit.ops.drawing import HEIGHT, WIDTH, Box, Moment, Part, Sheet
 from vizkit.trace import Recording
 from vizkit.views.palette import PIPE_COLORS, core_color
 
-_PIXELS, _MARGIN = 620, 14
+_MARGIN = 14
 _MONO_WIDTH, _SANS_WIDTH = 0.61, 0.52  # of a letter, as a fraction of the font's size
 # The page defines these variables. The number is the strength of a filled area.
 _TONES = {
@@ -35,9 +35,8 @@ def sheet_svg(recording: Recording, sheet: Sheet) -> str:
     cells = {part.box: part for part in visible if part.kind == "cell"}
     shapes = []
     for part in [*cells.values(), *(part for part in visible if part.kind != "cell")]:
-        box = part.box._replace(x=part.box.x * _PIXELS / WIDTH, width=part.box.width * _PIXELS / WIDTH)
-        shapes.append(_PAINTERS[part.kind](box, part.content, *_paint(recording, part)))
-    view = f"{-_MARGIN} {-_MARGIN} {_PIXELS + 2 * _MARGIN} {HEIGHT + 2 * _MARGIN}"
+        shapes.append(_PAINTERS[part.kind](part.box, part.content, *_paint(recording, part)))
+    view = f"{-_MARGIN} {-_MARGIN} {WIDTH + 2 * _MARGIN} {HEIGHT + 2 * _MARGIN}"
     return f'<svg class="sheet" role="img" aria-label="{escape(sheet.title)}" viewBox="{view}">{"".join(shapes)}</svg>'
 
 
