@@ -111,7 +111,7 @@ def _player_page(group: Group, entry: Entry, stem: str, player: Player) -> str:
     description = escape(entry.description)
     back = f'{_BACK}#{stem}">← All examples</a> / <b>{escape(entry.name)}</b>: <span title="{description}">'
     return player.page(
-        title=f"{group.name}: {entry.name} · vizkit",
+        title=f"{group.name}: {entry.name}",
         above=f"{back}{description}</span></p>",
         style=_COLORS + _PLAYER_STYLE,
         autoplay=True,
