@@ -58,6 +58,7 @@ def test_a_page_fits_plays_by_itself_and_leads_back_to_its_card(page):
     expect(page.locator(".player")).to_be_in_viewport(ratio=1)
     assert page.evaluate("document.documentElement.scrollHeight") == 650
     page.get_by_role("link", name="All examples").click()
+    page.wait_for_url("**/index.html#*")
     expect(page.locator("#segsum-square-tiles")).to_be_in_viewport()
 
 
