@@ -69,13 +69,14 @@ export function mount(host, buffer, style) {
   let lastFrame = null;
 
   function redraw() {
+    if (!mounted) return;
     forgetSizes();
     drawn = "";
     draw();
   }
 
   function draw() {
-    if (!mounted || !measure(root).width) return;
+    if (!measure(root).width) return;
     frame.fit(measure(root).width);
     theme.refresh();
     if (!panels) return;

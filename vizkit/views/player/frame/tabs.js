@@ -1,5 +1,6 @@
 /** @import {Panel} from "../model/types.js" */
 import { make } from "../draw/dom.js";
+import { ownKeys } from "../keys.js";
 
 /** @typedef {"idea" | "lanes" | "path" | "findings" | "source"} TabName */
 
@@ -14,7 +15,8 @@ export class Tabs {
     this.current = null;
     this.list = make("div", { role: "tablist", "aria-label": "Views" });
     this.element = make("div", { class: "tabs" }, this.list);
-    this.list.onkeydown = (event) => this.moveByKey(event);
+    const act = (/** @type {string} */ key) => this.openNeighbour(key === "ArrowLeft" ? -1 : 1);
+    ownKeys(this.list, "On the tabs", [{ keys: ["ArrowLeft", "ArrowRight"], does: "Open the tab beside", act }]);
   }
 
   /** @param {TabName} name @param {(Node | string)[]} label @param {Panel} panel */
@@ -53,14 +55,10 @@ export class Tabs {
     }
   }
 
-  /** While a tab has the focus, the arrows choose its neighbour and do not step. @param {KeyboardEvent} event */
-  moveByKey(event) {
-    const by = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
-    if (!by || !this.current || event.altKey || event.ctrlKey || event.metaKey) return;
-    event.preventDefault();
-    event.stopPropagation();
+  /** @param {number} by */
+  openNeighbour(by) {
     const names = [...this.tabs.keys()];
-    const next = names[(names.indexOf(this.current) + by + names.length) % names.length];
+    const next = names[(names.indexOf(this.current ?? names[0]) + by + names.length) % names.length];
     this.open(next);
     this.tabs.get(next)?.button.focus({ preventScroll: true });
   }
