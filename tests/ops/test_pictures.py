@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 
 import vizkit
+from tests.views import kernels
 from vizkit import ops
 from vizkit.views.scene import build_scene, picture
 
@@ -24,14 +25,28 @@ def parts_of(recording):
 @pytest.mark.parametrize(("name", "example"), EXAMPLES)
 def test_a_cell_shows_its_element_from_the_event_that_moves_it(name, example):
     recording = ops.run(name, chip=example.chip, **example.arguments)
-    cells = [part for part in parts_of(recording) if part.name]
-    assert any(cell.name.startswith(ops.operators()[name].output + "[") for cell in cells)
+    cells = [part for part in parts_of(recording) if part.shows]
+    assert any(cell.shows[0] == ops.operators()[name].output for cell in cells)
     values = {key: tensor.values().ravel() for key, tensor in recording.tensors.items()}
     for cell in cells:
-        tensor, flat = cell.name.removesuffix("]").split("[")
-        assert cell.content == values[tensor][int(flat)].item(), cell
+        tensor, flat = cell.shows
+        assert cell.content == values[tensor][flat].item(), cell
         event = recording.events[cell.at.event]
         assert any(region.buffer.startswith(tensor) for region in event.reads + event.writes), cell
+
+
+def test_an_input_that_can_be_clicked_is_the_one_whose_value_is_drawn_there():
+    for key in ("scatter_elements-chunks", "scatter_elements-pieces", "scatter_pa_cache-chunks", "tgather-lookup"):
+        recording = kernels.example(key).recording
+        compared = set()
+        for sheet in picture.sheets(recording, list(recording.blocks)):
+            for part in sheet.parts:
+                if part.tone in ("input", "soft") and part.box in sheet.links:
+                    name, flat = sheet.links[part.box].element
+                    if recording.tensors[name].final is None:
+                        assert part.content == recording.tensors[name].initial(flat), (key, part)
+                        compared.add(name)
+        assert compared, key
 
 
 def test_arrows_lead_from_updates_to_the_slots_that_they_name_in_a_loaded_trace(tmp_path):
@@ -39,9 +54,9 @@ def test_arrows_lead_from_updates_to_the_slots_that_they_name_in_a_loaded_trace(
     tensors = {"var": np.arange(5, dtype=np.float32), "indices": indices, "updates": np.arange(4, dtype=np.float32)}
     vizkit.run("scatter_elements", reduction="add", **tensors).save(tmp_path / "run.vkt")
     parts = parts_of(vizkit.load(tmp_path / "run.vkt").recording)
-    slots = {round(part.box.top[0]): part.name for part in parts if part.name}
+    slots = {round(part.box.top[0]): part.shows for part in parts if part.shows}
     ends = [slots[round(part.box.x + part.box.width)] for part in parts if part.kind == "arrow"]
-    assert ends == [f"var[{index}]" for index in indices]
+    assert ends == [("var", index) for index in indices]
     assert [part.content for part in parts if part.tone == "marked"] == [2]
 
 

@@ -17,7 +17,7 @@ from vizkit.hardware.errors import InputError, nearest
 from vizkit.trace import Recording, Replay, Source, Tensor
 
 Elements = Mapping[str, list[tuple[int, ...]]]
-_SHOWN_STEPS = 14
+_SHOWN_STEPS, _SHOWN_RANGES, _SHOWN_VALUES = 14, 16, 4
 
 
 @dataclass(frozen=True)
@@ -176,17 +176,17 @@ def _number(value: int | float) -> str:
 def _named(elements: Elements, with_values: Recording | None = None) -> str:
     names = []
     for name, indices in elements.items():
-        *outer, start = indices[0]
-        if len(indices) > 1 and not with_values and indices[-1] == (*outer, start + len(indices) - 1):
-            names.append(f"{name}[{', '.join([*map(str, outer), f'{start}:{start + len(indices)}'])}]")
-            continue
-        for index in indices[:4]:
-            names.append(f"{name}{list(index)}")
-            if with_values:
+        if with_values and len(indices) <= _SHOWN_VALUES:
+            for index in indices:
                 tensor, flat = locate(with_values, name, index)
-                names[-1] += f" = {_number(tensor.initial(flat))}"
-        names += [f"{len(indices) - 4:,} more of {name}"] * (len(indices) > 4)
-    return words.listed(names, 16)
+                names.append(f"{name}{list(index)} = {_number(tensor.initial(flat))}")
+        elif len(subscripts := words.slices(indices)) <= _SHOWN_RANGES:
+            names += [f"{name}[{subscript}]" for subscript in subscripts]
+        else:
+            spans = [range(min(axis), max(axis) + 1) for axis in zip(*indices, strict=True)]
+            bounds = ", ".join(f"{span.start}:{span.stop}" if len(span) > 1 else str(span.start) for span in spans)
+            names.append(f"{len(indices):,} scattered elements of {name}[{bounds}]")
+    return words.listed(names, len(names))
 
 
 def _story(recording: Recording, steps: Sequence[Step]) -> list[str]:
@@ -199,7 +199,8 @@ def _story(recording: Recording, steps: Sequence[Step]) -> list[str]:
             f"  event {step.event}",
             f"block {step.block}, tile {step.tile}",
             step.name,
-            f"{step.buffer}+{step.offset} = {_number(step.value)}" + f" and {step.lanes - 1:,} more" * (step.lanes > 1),
+            f"{step.buffer}+{step.offset} = {_number(step.value)}"
+            + (f" (first of {step.lanes:,})" if step.lanes > 1 else ""),
             f"{step.source}   {recording.source_text(step.source)[:48]}",
         )
         for step in shown

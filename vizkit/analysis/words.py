@@ -1,5 +1,6 @@
 """Places and sizes in the user's own names."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
 import numpy as np
@@ -93,6 +94,37 @@ def _axis(used: np.ndarray, length: int) -> str:
     if steps.size == 1:
         return f"{used[0]}:{used[-1] + 1}" + (f":{steps[0]}" if steps[0] > 1 else "")
     return str(used.tolist()) if used.size <= 4 else ""
+
+
+def slices(indices: Sequence[tuple[int, ...]]) -> list[str]:
+    """Sorted indices as a few NumPy subscripts that hold exactly them, such as "0, 2:4, 1:15:2"."""
+    if len(indices[0]) == 1:
+        return _runs([index[0] for index in indices])
+    rests: dict[int, list[tuple[int, ...]]] = defaultdict(list)
+    for index in indices:
+        rests[index[0]].append(index[1:])
+    firsts: dict[str, list[int]] = defaultdict(list)
+    for first, rest in rests.items():
+        for subscript in slices(rest):
+            firsts[subscript].append(first)
+    return [f"{run}, {subscript}" for subscript, numbers in firsts.items() for run in _runs(numbers)]
+
+
+def _runs(numbers: Sequence[int]) -> list[str]:
+    """Evenly spaced runs. Two numbers are a run only if they are neighbours."""
+    runs, start = [], 0
+    while start < len(numbers):
+        end = start + 1
+        step = numbers[end] - numbers[start] if end < len(numbers) else 1
+        while end < len(numbers) and numbers[end] - numbers[end - 1] == step:
+            end += 1
+        if end - start < (2 if step == 1 else 3):
+            runs.append(str(numbers[start]))
+            start += 1
+        else:
+            runs.append(f"{numbers[start]}:{numbers[end - 1] + 1}" + (f":{step}" if step > 1 else ""))
+            start = end
+    return runs
 
 
 def table(rows: Sequence[Sequence[str]]) -> list[str]:

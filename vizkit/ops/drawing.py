@@ -1,14 +1,15 @@
-"""The parts that an operator's picture is made of. x runs from 0 to WIDTH across the panel, and y is in pixels."""
+"""The parts that an operator's picture is made of. Lengths are pixels on a laptop; the player stretches them."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
 
-WIDTH, HEIGHT = 1000, 204
+WIDTH, HEIGHT = 500, 220
 
 # "core" and "soft" are two strengths of the colour of the core that acted. Capitals are pipes.
 Tone = Literal["blank", "input", "core", "soft", "unused", "marked", "fault", "ink", "S", "MTE2", "V", "MTE3"]
 Point = tuple[float, float]
+Element = tuple[str, int]  # a tensor's name, and a flat position in GM
 
 
 class Moment(NamedTuple):
@@ -54,7 +55,15 @@ class Part(NamedTuple):
     content: Any
     at: Moment | None = None
     until: Moment | None = None
-    name: str = ""  # which element a cell shows, such as "y[3]", counting flat
+    shows: Element | None = None
+
+
+class Link(NamedTuple):
+    """A place that stands for some elements of GM. A click there selects the first."""
+
+    box: Box
+    element: Element
+    length: int = 1
 
 
 @dataclass
@@ -66,9 +75,16 @@ class Sheet:
     start: Moment | None = None  # None for a sheet that serves every block
     excerpt: str = ""  # what is shown, if not all
     parts: list[Part] = field(default_factory=list)
+    links: dict[Box, Link] = field(default_factory=dict)
 
-    def cell(self, box: Box, content: Any, tone: Tone, at: Moment | None = None, name: str = "") -> None:
-        self.parts.append(Part("cell", box, tone, content, at, None, name))
+    def cell(self, box: Box, content: Any, tone: Tone, at: Moment | None = None, shows: Element | None = None) -> None:
+        """`shows` is the element whose value, at the launch or at the end, is the content."""
+        self.parts.append(Part("cell", box, tone, content, at, None, shows))
+        if shows:
+            self.link(box, *shows)
+
+    def link(self, box: Box, tensor: str, flat: int, length: int = 1) -> None:
+        self.links.setdefault(box, Link(box, (tensor, int(flat)), length))
 
     def grid(self, box: Box, rows: int, columns: int, label: str = "") -> Grid:
         """Blank cells, with a label on their left."""
@@ -77,7 +93,7 @@ class Sheet:
             for column in range(columns):
                 self.cell(grid.cell(row, column), "", "blank")
         if label:
-            self.note(Box(0, box.y, box.x - 8, box.height), label, "right")
+            self.note(Box(0, box.y, box.x - 5, box.height), label, "right")
         return grid
 
     def outline(self, box: Box, tone: Tone, at: Moment | None = None, until: Moment | None = None) -> None:

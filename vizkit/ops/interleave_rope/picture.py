@@ -4,19 +4,20 @@ import itertools
 import math
 from collections.abc import Iterator, Sequence
 
-from vizkit.ops.drawing import Box, Grid, Moment, Sheet, Tone
+from vizkit.ops.drawing import WIDTH, Box, Grid, Moment, Sheet, Tone
 from vizkit.ops.interleave_rope.tiling import HALF, ROW
 from vizkit.ops.watching import Seen, watch
 from vizkit.trace import Recording
 
-PAIRS = 6
-LEFT, SPAN, GAP, CELL = 104, 620, 20, 20
+PAIRS = 4
+LEFT, SPAN, GAP, CELL = 68, 316, 10, 22
+ASIDE = Box(LEFT + SPAN + 8, 0, WIDTH - LEFT - SPAN - 9, 160)  # for the dials, with the mask below
 # Each line's y, label, and what its two halves hold.
 LINES = (
-    (72, "GatherMask", ("real = even values", "imag = odd values")),
-    (108, "Mul by cos", ("real × cos", "imag × cos")),
-    (144, "Mul by sin", ("−imag × sin", "real × sin")),
-    (181, "Add: y", ("y[0], y[1], …", f"y[{HALF}], y[{HALF + 1}], …")),
+    (80, "GatherMask", ("real = even values", "imag = odd values")),
+    (119, "Mul by cos", ("real × cos", "imag × cos")),
+    (158, "Mul by sin", ("−imag × sin", "real × sin")),
+    (197, "Add: y", ("y[0], y[1], …", f"y[{HALF}], y[{HALF + 1}], …")),
 )
 HALVES, COS, SIN, RESULT = range(4)
 LEGEND: dict[Tone, str] = {
@@ -24,7 +25,7 @@ LEGEND: dict[Tone, str] = {
     "input": "odd",
     "core": "y, stored by",
     "V": "combs and mask",
-    "ink": "a pair before it turns",
+    "ink": "before it turns",
 }
 
 Pairs = tuple[Moment, list[int | float]]
@@ -48,7 +49,7 @@ def _sheet(events: Iterator[Seen]) -> Sheet:
             before = seen.at, seen.values(1, 2 * PAIRS)
             for lane, value in enumerate(before[1]):
                 sheet.cell(x.cell(0, lane), value, "blank")
-                sheet.cell(x.cell(0, lane), value, "input" if lane % 2 else "soft", seen.at, f"x[{flats[lane]}]")
+                sheet.cell(x.cell(0, lane), value, "input" if lane % 2 else "soft", seen.at, ("x", flats[lane]))
             sheet.excerpt = f"{PAIRS} of the {HALF} pairs of row {flats[0] // ROW:,}"
         elif name == "Muls":
             line, half = SIN, 0
@@ -60,6 +61,8 @@ def _sheet(events: Iterator[Seen]) -> Sheet:
             if name == "GatherMask":
                 for lane, source in enumerate(seen.form.feeds()[0].src[:PAIRS].tolist()):
                     sheet.arrow(x.cell(0, source).bottom, (grid.cell(0, lane).top[0], grid.box.y - 13), "V", seen.at)
+                    if link := sheet.links.get(x.cell(0, source)):
+                        sheet.link(grid.cell(0, lane), *link.element)
             elif (line, half) == (COS, 0):
                 _mask(sheet, seen)
             line, half = (COS, 0) if (line, half) == (HALVES, 1) else (line, half + 1)
@@ -68,7 +71,9 @@ def _sheet(events: Iterator[Seen]) -> Sheet:
             for lane, side in itertools.product(range(PAIRS), range(2)):
                 flat = flats[side * HALF + lane]
                 after[1].append(seen.value(0, flat))
-                sheet.cell(lines[RESULT][side].cell(0, lane), after[1][-1], "core", seen.at, f"y[{flat}]")
+                sheet.cell(lines[RESULT][side].cell(0, lane), after[1][-1], "core", seen.at, ("y", flat))
+                for product in (COS, SIN):
+                    sheet.link(lines[product][side].cell(0, lane), "y", flat)
     _dials(sheet, before, after)
     return sheet
 
@@ -89,18 +94,20 @@ def _frame(sheet: Sheet) -> tuple[Grid, list[list[Grid]]]:
 def _mask(sheet: Sheet, seen: Seen) -> None:
     written = seen.elements(0)
     lanes = [lane for lane in (written[:ROW] - written[:1]).tolist() if 0 <= lane < ROW]
-    strip = Grid(Box(760, 187, 238, 14), 1, ROW)
-    sheet.note(Box(750, 172, 250, 14), f"Mul's mask: {len(lanes)} of {ROW} lanes, half a row", at=seen.at)
-    for lane in range(ROW):
-        sheet.cell(strip.cell(0, lane), "", "V" if lane in lanes else "blank", seen.at)
+    strip = Grid(ASIDE._replace(y=203, height=16), 1, ROW)
+    sheet.note(ASIDE._replace(y=174, height=14), "Mul's mask", at=seen.at)
+    sheet.note(ASIDE._replace(y=189, height=12), f"{len(lanes)} of {ROW} lanes", at=seen.at)
+    for enabled, run in itertools.groupby(range(ROW), lambda lane: lane in lanes):
+        cells = [strip.cell(0, lane) for lane in run]
+        sheet.cell(cells[0].to(cells[-1]), "on" if enabled else "off", "V" if enabled else "blank", seen.at)
 
 
 def _dials(sheet: Sheet, before: Pairs | None, after: Pairs | None) -> None:
-    faces = Grid(Box(760, 0, 238, 168), 2, PAIRS // 2)
+    faces = Grid(ASIDE._replace(y=8), 2, PAIRS // 2)
     for pair in range(PAIRS):
-        box = faces.cell(*divmod(pair, faces.columns))._replace(height=68)
+        box = faces.cell(*divmod(pair, faces.columns))._replace(height=56)
         sheet.dial(box, (0.0, 0.0), "blank", None)
-        sheet.tick(box, f"x[{2 * pair}], x[{2 * pair + 1}]", below=True)
+        sheet.tick(box, f"x[{2 * pair}:{2 * pair + 2}]", below=True)
         states: list[tuple[Pairs | None, Tone]] = [(before, "ink"), (after, "core")]
         needles = [(state[0], state[1][2 * pair : 2 * pair + 2], tone) for state, tone in states if state]
         needles = [needle for needle in needles if math.isfinite(math.hypot(*needle[1]))]

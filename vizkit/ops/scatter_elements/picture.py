@@ -12,14 +12,14 @@ from vizkit.ops.watching import Seen, watch
 from vizkit.trace import Recording
 from vizkit.trace.tables import Tensor
 
-MOST_UPDATES, MOST_SLOTS, LEFT = 16, 20, 90
+MOST_UPDATES, MOST_SLOTS, LEFT = 12, 14, 60
 LEGEND: dict[Tone, str] = {
-    "input": "as loaded",
-    "S": "the scalar unit's write",
-    "soft": "changed in UB by",
+    "input": "loaded",
+    "S": "scalar write",
+    "soft": "changed by",
     "core": "stored by",
     "marked": "collision",
-    "unused": "not this tile's slot",
+    "unused": "another tile's",
     "fault": "outside the tile",
 }
 
@@ -29,6 +29,7 @@ class Update:
     flat: int  # in indices
     loaded: Moment
     read: Moment
+    source: int | None = None  # in updates
     value: int | float | None = None
     slot: int | None = None
     landed: Moment | None = None
@@ -63,6 +64,7 @@ def picture(recording: Recording, blocks: Sequence[int]) -> Iterator[Iterator[Sh
 
 def _follow(recording: Recording, events: Iterator[Seen]) -> Tile:
     tile, first, loaded = Tile(), 0, Moment(0)
+    sources: dict[int, int] = {}  # for each element of the updates in UB, its place in GM
     for seen in events:
         tile.start = tile.start or seen.at
         if seen.loads("var"):
@@ -70,7 +72,7 @@ def _follow(recording: Recording, events: Iterator[Seen]) -> Tile:
         elif seen.loads("indices"):
             first = seen.places[1][1] // recording.tensors["indices"].spec.dtype.itemsize
         elif seen.loads("updates"):
-            loaded = seen.at
+            loaded, sources = seen.at, dict(zip(seen.elements(0).tolist(), seen.elements(1).tolist(), strict=False))
         elif seen.form.kind == "copy_out":
             tile.stored = seen.at
             tile.results = {slot: seen.value(1, slot) for slot in tile.excerpt()[1]}
@@ -79,7 +81,7 @@ def _follow(recording: Recording, events: Iterator[Seen]) -> Tile:
             if hit.buffer == "calcIndices32Buf":
                 tile.updates.append(update := Update(first + element, loaded, at))
             elif update and hit.buffer in ("inQueueUpdates", "calcUpdatesBuf"):
-                update.value = hit.value
+                update.value, update.source = hit.value, sources.get(element)
             elif hit.name == "SetValue" and hit.buffer in ("inQueueSelf", "calcSelfBuf"):
                 tile.writes.append((element, hit.value, at))
                 if update:
@@ -98,21 +100,19 @@ def _place(tensor: Tensor, flat: int) -> str:
 
 def _sheet(recording: Recording, tile: Tile) -> Sheet:
     var, indices, reduction = recording.tensors["var"], recording.tensors["indices"], recording.arguments["reduction"]
-    effect = "the last to arrive wins" if reduction == "none" else f"reduction: {reduction}"
-    title = f"Each update goes to the column that its index names, one at a time; {effect}"
-    sheet, (updates, slots) = (
-        Sheet(title + " (axes as swapped in GM)" * bool(var.swapped), LEGEND, tile.start),
-        tile.excerpt(),
-    )
+    effect = "the last one wins" if reduction == "none" else f"reduction: {reduction}"
+    column_name = "column (axes as swapped in GM)" if var.swapped else "column"
+    sheet = Sheet(f"Each index names its update's {column_name}; {effect}", LEGEND, tile.start)
+    updates, slots = tile.excerpt()
     if len(updates) < len(tile.updates) or len(slots) < tile.flats.size:
         sheet.excerpt = f"{len(updates)} of the tile's updates and {len(slots)} of its {tile.flats.size:,} slots"
 
     span = WIDTH - LEFT - 2
-    named = sheet.grid(Box(LEFT, 14, span, 20), 1, len(updates), "indices")
-    values = sheet.grid(Box(LEFT, 34, span, 22), 1, len(updates), "updates")
-    held = sheet.grid(Box(LEFT, 122, span, 24), 1, len(slots), "var in UB")
-    counts = sheet.grid(Box(LEFT, 146, span, 18), 1, len(slots), "hits")
-    out = sheet.grid(Box(LEFT, 169, span, 21), 1, len(slots), "var in GM")
+    named = sheet.grid(Box(LEFT, 14, span, 22), 1, len(updates), "indices")
+    values = sheet.grid(Box(LEFT, 36, span, 24), 1, len(updates), "updates")
+    held = sheet.grid(Box(LEFT, 132, span, 26), 1, len(slots), "var in UB")
+    counts = sheet.grid(Box(LEFT, 158, span, 18), 1, len(slots), "hits")
+    out = sheet.grid(Box(LEFT, 181, span, 25), 1, len(slots), "var in GM")
     column_of = {slot: column for column, slot in enumerate(slots)}
     for slot, column in column_of.items():
         if not 0 <= slot < tile.flats.size:
@@ -120,10 +120,12 @@ def _sheet(recording: Recording, tile: Tile) -> Sheet:
             continue
         flat = int(tile.flats[slot])
         sheet.tick(out.cell(0, column), _place(var, flat), below=True)
+        sheet.link(held.cell(0, column), "var", flat)
+        sheet.link(out.cell(0, column), "var", flat)
         sheet.cell(held.cell(0, column), _initial(var, flat), "input", tile.loaded)
         sheet.cell(out.cell(0, column), _initial(var, flat), "blank")
         if slot in tile.results:
-            sheet.cell(out.cell(0, column), tile.results[slot], "core", tile.stored, f"var[{flat}]")
+            sheet.cell(out.cell(0, column), tile.results[slot], "core", tile.stored, ("var", flat))
     for slot, value, at in tile.writes:
         if slot in column_of:
             sheet.cell(held.cell(0, column_of[slot]), value, "soft" if 0 <= slot < tile.flats.size else "fault", at)
@@ -137,7 +139,10 @@ def _sheet(recording: Recording, tile: Tile) -> Sheet:
     for column, update in enumerate(updates):
         sheet.tick(named.cell(0, column), _place(indices, update.flat))
         sheet.cell(named.cell(0, column), _initial(indices, update.flat), "input", update.loaded)
+        sheet.link(named.cell(0, column), "indices", update.flat)
         box = values.cell(0, column)
+        if update.source is not None:
+            sheet.link(box, "updates", update.source)
         if update.slot is None:
             sheet.cell(box, "skip", "unused", update.read)
         else:

@@ -2,6 +2,7 @@
 
 import itertools
 import math
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
@@ -10,14 +11,14 @@ from vizkit.ops.drawing import WIDTH, Box, Moment, Sheet, Tone
 from vizkit.ops.watching import watch
 from vizkit.trace import Recording
 
-MOST_ROWS, MOST_SLOTS, MOST_BLOCKS, LEFT, GAP = 20, 24, 4, 100, 12
+MOST_ROWS, MOST_SLOTS, MOST_BLOCKS, LEFT, GAP = 16, 16, 4, 78, 8
 LEGEND: dict[Tone, str] = {
     "blank": "not touched",
     "soft": "loaded by",
     "core": "stored by",
     "MTE3": "a store",
-    "unused": "skipped: its slot is not in the cache",
-    "V": "a window of rows, merged into their mean",
+    "unused": "no such slot",
+    "V": "merged into a mean",
 }
 
 
@@ -86,7 +87,7 @@ def _groups(recording: Recording, traffic: Sequence[Traffic]) -> tuple[dict[str,
         rows = {(batch * padded_len + row) * heads + head: row for row in range(lengths[batch])}
         if len(rows) > (room := MOST_ROWS // len(chosen)):
             rows = dict([item for item in rows.items() if item[0] in one.loads][:room])
-        groups[f"batch {batch}, head {head}"] = rows
+        groups[f"batch {batch}, head {head}" if batches > 1 else f"head {head}"] = rows
     return groups, sum(lengths) * heads
 
 
@@ -96,9 +97,10 @@ def _shelf(sheet: Sheet, groups: dict[str, dict[int, int]], y: int, *, below: bo
     width = (WIDTH - LEFT - 2 - GAP * (len(groups) - 1)) / max(1, sum(map(len, groups.values())))
     boxes, x = {}, float(LEFT)
     for heading, items in groups.items():
-        grid = sheet.grid(Box(x, y, width * len(items), 26), 1, len(items))
+        grid = sheet.grid(Box(x, y, width * len(items), 30), 1, len(items))
         sheet.outline(grid.box, "blank")
-        sheet.note(grid.box._replace(y=y + 41 if below else y - 28, height=14), heading)
+        fitting = heading if 4.8 * len(heading) < grid.box.width else re.sub(r"[a-z]{3,4} ", "", heading)  # "b0, h1"
+        sheet.note(grid.box._replace(y=y + 45 if below else y - 28, height=14), fitting)
         for column, (item, number) in enumerate(items.items()):
             boxes[item] = grid.cell(0, column)
             sheet.tick(boxes[item], number, below=below)
@@ -111,9 +113,9 @@ def _sheet(recording: Recording, traffic: Sequence[Traffic], row_len: int) -> Sh
     pages, page_len = cache.spec.shape[:2]
     title = "Each token goes to the slot that slot_mapping names"
     if len(key.spec.shape) == 4:
-        kept = "with a window merged into its mean" if "compress_seq_offset" in recording.tensors else "the latest only"
+        kept = "a window of them as one mean" if "compress_seq_offset" in recording.tensors else "the latest only"
         title = f"Each head's rows go to consecutive slots, {kept}"
-    sheet = Sheet(f"{title}. A cell shows its row's first {'byte' if key.spec.dtype.per_item > 1 else 'value'}", LEGEND)
+    sheet = Sheet(title, LEGEND)
     groups, total = _groups(recording, traffic)
     sources = _shelf(sheet, groups, 28, below=False)
     stores = [store for one in traffic for store in one.stores if any(row in sources for row in store.rows)]
@@ -121,31 +123,36 @@ def _sheet(recording: Recording, traffic: Sequence[Traffic], row_len: int) -> Sh
     if pages * page_len <= MOST_SLOTS:
         slots = sorted({*slots, *range(pages * page_len)})
     by_page = itertools.groupby(slots, lambda slot: slot // page_len)
-    targets = _shelf(sheet, {f"page {page}": {slot: slot for slot in own} for page, own in by_page}, 148, below=True)
+    targets = _shelf(sheet, {f"page {page}": {slot: slot for slot in own} for page, own in by_page}, 160, below=True)
+    sheet.excerpt = f"each row's first {'byte' if key.spec.dtype.per_item > 1 else 'value'}"
     if len(sources) < total or len(slots) < pages * page_len:
-        sheet.excerpt = f"{len(sources)} of {total:,} rows and {len(slots)} of {pages * page_len:,} slots"
-    for y, text in ((34, "key"), (154, "key_cache"), (174, "slot")):
-        sheet.note(Box(0, y, LEFT - 8, 14), text, "right")
+        sheet.excerpt += f", for {len(sources)} of {total:,} rows and {len(slots)} of {pages * page_len:,} slots"
+    for y, text in ((36, "key"), (168, "key_cache"), (190, "slot")):
+        sheet.note(Box(0, y, LEFT - 5, 14), text, "right")
+    for tensor, boxes_by_row in (("key", sources), ("key_cache", targets)):
+        for row, box in boxes_by_row.items():
+            sheet.link(box, tensor, row * row_len, row_len)
 
     for one in traffic:
         for row, at in one.loads.items():
             if row in sources and 0 <= row * row_len < math.prod(key.spec.stored_shape):
                 sheet.cell(sources[row], key.initial(row * row_len), "blank")
-                sheet.cell(sources[row], key.initial(row * row_len), "soft", at, f"key[{row * row_len}]")
+                sheet.cell(sources[row], key.initial(row * row_len), "soft", at, ("key", row * row_len))
         for token, (slot, at) in one.slots_read.items():
             if token in sources:
-                box = sources[token]._replace(y=54, height=16)
+                box = sources[token]._replace(y=58, height=20)
+                sheet.link(box, "slot_mapping", token)
                 sheet.cell(box, slot, "blank")
                 sheet.cell(box, slot, "blank" if 0 <= slot < pages * page_len else "unused", at)
     if by_token := len(key.spec.shape) == 3:
-        sheet.note(Box(0, 55, LEFT - 8, 14), "slot_mapping", "right")
+        sheet.note(Box(0, 61, LEFT - 5, 14), "slot_mapping", "right")
     for store in stores:
         if store.slot in targets:
             boxes = [sources[row] for row in store.rows if row in sources]
             if store.merged:
                 sheet.outline(min(boxes).to(max(boxes)), "V", store.at)
             for box in boxes:
-                start = box.bottom[0], box.bottom[1] + 16 * by_token
+                start = box.bottom[0], box.bottom[1] + 20 * by_token
                 sheet.arrow(start, targets[store.slot].top, "V" if store.merged else "MTE3", store.at)
-            sheet.cell(targets[store.slot], store.value, "core", store.at, f"key_cache[{store.slot * row_len}]")
+            sheet.cell(targets[store.slot], store.value, "core", store.at, ("key_cache", store.slot * row_len))
     return sheet

@@ -11,14 +11,15 @@ from vizkit.ops.watching import Seen, watch
 from vizkit.trace import Recording
 
 WHOLE, CORNER = 20, 12  # a matrix of more rows than WHOLE shows its corner
-TOP = 30
+SIDE_BY_SIDE = 10  # with more rows, only one matrix has room for its values
+TOP = 29
 LEGEND: dict[Tone, str] = {
-    "input": "loaded from x",
+    "input": "loaded",
     "soft": "summed by",
     "unused": "−∞, then 0",
     "core": "stored by",
-    "ink": "this tile (thin: others)",
-    "S": "x[i], being added",
+    "ink": "this tile",
+    "S": "being added",
 }
 
 
@@ -37,7 +38,7 @@ def _sheets(recording: Recording, block: int) -> Iterator[Sheet]:
 
 def _sheet(events: Iterator[Seen], batch: int, size: int) -> Sheet:
     side = size if size <= WHOLE else CORNER
-    sheet = Sheet(f"Batch {batch}: row i is the row above plus x[i], and Exp turns the −∞ half into zeros", LEGEND)
+    sheet = Sheet(f"Batch {batch}: each row is the row above plus x[i], and Exp turns −∞ into 0", LEGEND)
     x, sums, y = _frame(sheet, side)
     laid: list[tuple[Moment, dict[int, float]]] = []  # what was put in the row that Exp reads
     tiles: dict[int, tuple[Moment, list[Box]]] = {}
@@ -48,7 +49,8 @@ def _sheet(events: Iterator[Seen], batch: int, size: int) -> Sheet:
         if seen.loads("x"):
             for row in (seen.elements(1) - batch * size).tolist()[:side]:
                 if 0 <= row < side:
-                    sheet.cell(x.cell(row, 0), seen.value(1, batch * size + row), "input", seen.at)
+                    flat = batch * size + row
+                    sheet.cell(x.cell(row, 0), seen.value(1, flat), "input", seen.at, ("x", flat))
         elif seen.hit_rows:
             picked = picked or next(seen.hits())[0]
         elif seen.form.name in ("Duplicate", "Adds") and seen.buffer(0).name in ("outQueue", "castQueue"):
@@ -66,7 +68,8 @@ def _sheet(events: Iterator[Seen], batch: int, size: int) -> Sheet:
                         masked = values[lane] == -math.inf
                         tone = "unused" if masked else "core"
                         sheet.cell(sums.cell(row, column), values[lane], "unused" if masked else "soft", at)
-                sheet.cell(y.cell(row, column), seen.value(0, flat), tone, seen.at, f"y[{flat}]")
+                sheet.cell(y.cell(row, column), seen.value(0, flat), tone, seen.at, ("y", flat))
+                sheet.link(sums.cell(row, column), "y", flat)
                 if picked:
                     sheet.outline(x.cell(row, 0), "S", picked, end)
                 tiles[seen.tile][1].append(y.cell(row, column))
@@ -79,27 +82,29 @@ def _sheet(events: Iterator[Seen], batch: int, size: int) -> Sheet:
             sheet.outline(cells[0].to(cells[-1]), "blank")
             sheet.outline(cells[0].to(cells[-1]), "ink", start, following[0])
     shown = [f"the top left {side} × {side} of {size:,} × {size:,}"] * (side < size)
-    sheet.excerpt = ", ".join(shown + [f"the first of {together} batches side by side in UB"] * (together > 1))
+    sheet.excerpt = ", ".join(shown + [f"the first of {together} batches that share UB"] * (together > 1))
     return sheet
 
 
 def _frame(sheet: Sheet, side: int) -> tuple[Grid, Grid, Grid]:
     height = HEIGHT - TOP - 2
-    x = sheet.grid(Box(24, TOP, 54, height), side, 1)
-    sums = sheet.grid(Box(116, TOP, 420, height), side, side)
-    y = sheet.grid(Box(WIDTH - 422, TOP, 420, height), side, side)
-    for grid, title in (
-        (x, "x[i]"),
-        (sums, "in UB, one row at a time: x[j+1] + … + x[i], laid over −∞"),
-        (y, "in GM: y[i, j]"),
-    ):
+    x = sheet.grid(Box(15, TOP, 36, height), side, 1)
+    if side <= SIDE_BY_SIDE:
+        width = (WIDTH - 106) / 2
+        sums = sheet.grid(Box(78, TOP, width, height), side, side)
+        y = sheet.grid(Box(WIDTH - 2 - width, TOP, width, height), side, side)
+        titles = {sums: "in UB: x[j+1] + … + x[i]", y: "in GM: y[i, j]"}
+        middle = TOP + height / 2
+        for left, right, text in ((51, 78, "Add"), (78 + width, y.box.x, "Exp")):
+            sheet.arrow((left + 3, middle), (right - 3, middle), "blank", None)
+            sheet.note(Box(left, middle - 18, right - left, 12), text)
+    else:
+        sums = y = sheet.grid(Box(57, TOP, WIDTH - 59, height), side, side)
+        titles = {y: "x[j+1] + … + x[i] while it is in UB, then its Exp, y[i, j], once it is stored"}
+    for grid, title in {x: "x[i]", **titles}.items():
         sheet.note(Box(grid.box.x, 0, grid.box.width, 14), title)
-    for index in range(0, side, 1 if side <= 14 else 2):
-        sheet.note(x.cell(index, 0)._replace(x=0, width=20), index, "right")
-        sheet.tick(sums.cell(0, index), index)
-        sheet.tick(y.cell(0, index), index)
-    middle = TOP + height / 2
-    for left, right, text in ((78, 116, "Add"), (536, y.box.x, "Exp")):
-        sheet.arrow((left + 5, middle), (right - 4, middle), "blank", None)
-        sheet.note(Box(left, middle - 20, right - left, 14), text)
+    for index in range(0, side, 1 if side <= 16 else 2):
+        sheet.note(Box(0, x.cell(index, 0).y + height / side / 2 - 6, 13, 12), index, "right")
+        for grid in titles:
+            sheet.tick(grid.cell(0, index), index)
     return x, sums, y

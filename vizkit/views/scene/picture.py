@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from vizkit.ops import operators
-from vizkit.ops.drawing import HEIGHT, WIDTH, Moment, Part, Sheet
+from vizkit.ops.drawing import HEIGHT, WIDTH, Box, Moment, Part, Sheet
 from vizkit.trace import Recording
 from vizkit.views.scene.choice import Choice
 from vizkit.views.scene.packing import Section
@@ -39,6 +39,10 @@ def _content(value: Any) -> Any:
     return str(value) if isinstance(value, int) else value  # as text, since JavaScript would round an int64
 
 
+def _rounded(box: Box) -> list[float]:
+    return [round(length, 1) for length in box]
+
+
 def section(choice: Choice, steps: Steps) -> Section:
     run, recording = choice.run, choice.run.recording
     moments = [row[:2] for row in steps.rows]
@@ -55,7 +59,7 @@ def section(choice: Choice, steps: Steps) -> Section:
         return choice.holds(run.hit_positions[moment.hit] if moment.hit >= 0 else run.first_position[moment.event])
 
     def packed(part: Part) -> list[Any]:
-        box = [round(length, 1) for length in part.box]
+        box = _rounded(part.box)
         return [part.kind, box, part.tone, _content(part.content), step(part.at, -1), step(part.until, len(moments))]
 
     def next_tile(last: int) -> int:
@@ -72,6 +76,11 @@ def section(choice: Choice, steps: Steps) -> Section:
             "start": step(sheet.start, -1),
             "passed": len(moments) if sheet.start is None else next_tile(max((part[4] for part in parts), default=0)),
             "parts": parts,
+            "links": [
+                [_rounded(box), recording.tensor_row(name), flat, length]
+                for box, (name, flat), length in sheet.links.values()
+                if 0 <= flat < math.prod(recording.tensors[name].spec.stored_shape)
+            ],
         }
 
     # An operator draws a block from its start.
