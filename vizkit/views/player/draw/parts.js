@@ -52,8 +52,11 @@ export const PAINTERS = {
     fill(pen, inner, paint.color, paint.alpha);
     if (paint.hatched) fill(pen, inner, theme.patterns[Mark.FRESH]);
     if (content === "" || height < 8) return;
-    const size = height < 12 ? 8 : height < 17 || width < 56 ? 10 : 12;
-    const text = fitted(content, (width - (width < 34 ? 2 : 5)) / ((CHAR * size) / 10));
+    const largest = Math.min(height - 2, width < 30 ? 11 : 13);
+    const room = (/** @type {number} */ size) => (width - (width < 30 ? 1.5 : 6)) / ((CHAR * size) / 10);
+    // Smaller type is better than a lost digit, down to what can still be read.
+    const text = fitted(content, room(Math.min(largest, typeof content === "string" || width < 30 ? 8.5 : 11)));
+    const size = Math.min(largest, Math.floor((2 * room(1)) / text.length) / 2);
     const color = paint.alpha < 0.1 ? theme.colors.muted : theme.colors.ink;
     label(pen, text, x + width / 2, y + height / 2 + 0.5, { color, font: `${size}px ${MONO}`, align: "center" });
   },
@@ -84,11 +87,11 @@ export const PAINTERS = {
     if (right || up) arrowHead(pen, x + right * radius, y - up * radius, Math.atan2(-up, right), color, 9);
   },
   note(pen, { x, y, width, height }, [text, align], _paint, theme) {
-    const [size, color] = height < 13 ? [10, theme.colors.muted] : [11.5, theme.colors.ink];
+    const [size, color] = height < 13.5 ? [10.5, theme.colors.muted] : [11.5, theme.colors.ink];
     const anchor = x + (align === "right" ? width : width / 2);
     // In a narrow player, smaller type is better than a cut sentence.
     pen.font = `${size}px ${SANS}`;
-    const fitting = Math.max(9, Math.min(size, Math.floor((2 * size * width) / pen.measureText(text).width) / 2));
+    const fitting = Math.max(8.5, Math.min(size, Math.floor((2 * size * width) / pen.measureText(text).width) / 2));
     label(pen, text, anchor, y + height / 2, { color, font: `${fitting}px ${SANS}`, align, room: width });
   },
 };

@@ -12,6 +12,7 @@ const LEFT_OUT = -2;
  * @typedef {object} Path
  * @property {Stop[]} stops in the order of execution
  * @property {Roles[]} ends by memory: going back, bytes that no step wrote; going forward, those reached at the end
+ * @property {boolean} forward
  * @property {number[]} gaps steps on the path whose wiring the scene leaves out
  */
 
@@ -46,11 +47,11 @@ function take(roles, ranges) {
 }
 
 class Walk {
-  /** @param {Scene} scene @param {number} memory @param {number} start @param {number} size */
-  constructor(scene, memory, start, size) {
+  /** @param {Scene} scene @param {number} memory @param {number} start @param {number} size @param {boolean} forward */
+  constructor(scene, memory, start, size, forward) {
     this.scene = scene;
     /** @type {Path} */
-    this.path = { stops: [], ends: [...scene.tensors, ...scene.blocks].map(() => new Map()), gaps: [] };
+    this.path = { stops: [], ends: [...scene.tensors, ...scene.blocks].map(() => new Map()), gaps: [], forward };
     /** The part that each origin plays: step n's scalar read is n + 1, and joins are negative. @type {Roles} */
     this.origins = new Map();
     add(this.path.ends[memory], start, size, DATA);
@@ -229,7 +230,7 @@ class Forward extends Walk {
  * @param {Scene} scene @param {number} memory @param {number} start @param {number} size @param {boolean} forward
  */
 export function follow(scene, memory, start, size, forward) {
-  const walk = new (forward ? Forward : Backward)(scene, memory, start, size);
+  const walk = new (forward ? Forward : Backward)(scene, memory, start, size, forward);
   const { forms } = scene.header.instructions;
   for (let count = 0; count < scene.length; count++) {
     const index = forward ? count : scene.length - 1 - count;

@@ -1,26 +1,36 @@
-/** @import {Panel, Stage, Step} from "../model/types.js" */
-import { begin, measure } from "../draw/canvas.js";
+/** @import {Box, Panel, Stage, Step} from "../model/types.js" */
+import { begin, measure, outline } from "../draw/canvas.js";
 import { make, section, setText } from "../draw/dom.js";
 import { PAINTERS, paintOf } from "../draw/parts.js";
+import { verdict } from "../draw/path_words.js";
+import { describeElement, onHover } from "../draw/readout.js";
 import { Mark } from "../model/memory.js";
+import { ravel, unravel } from "../model/places.js";
+
+/** In a larger panel the cells go on growing, and the type does not. */
+const LARGEST_TYPE = 1.7;
 
 /**
  * As vizkit/views/scene/picture.py writes them. A step of -1 is before the launch.
  * @typedef {[kind: string, box: number[], tone: string, content: unknown, at: number, until: number]} Part
- * @typedef {{title: string, excerpt: string, legend: Record<string, string>, start: number, passed: number, parts: Part[]}} Sheet
+ * @typedef {[box: number[], memory: number, flat: number, length: number]} Link a place that stands for elements of GM
+ * @typedef {{title: string, excerpt: string, legend: Record<string, string>, start: number, passed: number, parts: Part[], links: Link[]}} Sheet
  * @typedef {{width: number, height: number, sheets: Sheet[]}} Picture
  */
 
 /** The operator's own drawing. @param {Stage} stage @returns {Panel} */
-export function picture({ scene, cursor, theme }) {
+export function picture(stage) {
+  const { scene, cursor, theme, highlights } = stage;
   const { width, height, sheets } = /** @type {{picture: Picture}} */ (/** @type {unknown} */ (scene.header)).picture;
   if (!sheets.length) return { element: make("section", { hidden: "" }), draw() {} };
   const blockOf = scene.columns["steps.block"];
   const title = make("span", { class: "title" });
   const excerpt = make("span", { class: "excerpt" });
-  const canvas = make("canvas", { role: "img", style: `height: ${height}px` });
-  const keys = make("footer");
-  const element = section("picture", "The idea", [title], canvas, keys);
+  const readout = make("span", { class: "readout" });
+  const canvas = make("canvas", { role: "img" });
+  const [keys, ends] = [make("footer"), make("footer", { class: "ends" })];
+  const body = make("div", { class: "fill scrolls" }, canvas, keys, ends);
+  const element = section("picture", "The idea", [title, readout], body);
   const unit = scene.header.summary.unit.toLowerCase();
 
   const happened = (/** @type {number} */ step) => step < 0 || (step < scene.length && cursor.done(step));
@@ -50,11 +60,113 @@ export function picture({ scene, cursor, theme }) {
     });
   }
 
-  let [keyed, painted] = ["", ""];
+  let sheet = sheets[0];
+  /** The parts that have happened. @type {Part[]} */
+  let visible = [];
+
+  /** @param {number} x @param {number} y pixels of the canvas */
+  function linkAt(x, y) {
+    const size = measure(canvas);
+    const [across, down] = [(x * width) / size.width, (y * height) / size.height];
+    return sheet.links.find(
+      ([[left, top, wide, high]]) => across >= left && across < left + wide && down >= top && down < top + high,
+    );
+  }
+
+  /** An element as GM holds it now. @param {number} memory @param {number} flat */
+  function describe(memory, flat) {
+    const { name, shape, dtype } = scene.tensors[memory];
+    const place = `${name}[${unravel(flat, shape).join(", ")}]`;
+    return describeElement(stage, place, memory, flat * scene.dtypes[dtype].size, dtype);
+  }
+
+  /** A cell that was last filled inside UB may differ from GM, so both are given. @param {Link} link */
+  function describeLink([box, memory, flat]) {
+    const [, , , content = "", at = -1] =
+      visible.findLast((part) => part[0] === "cell" && part[1].join() === box.join()) ?? [];
+    const inUb = content !== "" && at >= 0 && !scene.step(at).accesses.some((access) => access.memory === memory);
+    return `${inUb ? `${content} here; in GM, ` : ""}${describe(memory, flat)}`;
+  }
+
+  /** The selected element's memory and flat position. */
+  function selected() {
+    const { selection } = cursor;
+    if (!selection) return null;
+    const memory = scene.tensors.findIndex(({ name }) => name === selection.tensor);
+    return { memory, flat: ravel(selection.index, scene.tensors[memory].shape) };
+  }
+
+  const refreshReadout = onHover(
+    canvas,
+    (x, y) => {
+      const link = linkAt(x, y);
+      return link ? describeLink(link) : "";
+    },
+    (hovered) => {
+      const chosen = selected();
+      const text = hovered || (chosen ? describe(chosen.memory, chosen.flat) : "");
+      setText(readout, text);
+      [title.hidden, readout.hidden] = [Boolean(text), !text];
+      canvas.style.cursor = hovered ? "pointer" : "";
+    },
+  );
+
+  canvas.onclick = (event) => {
+    const [link, { scrollTop }] = [linkAt(event.offsetX, event.offsetY), body];
+    if (!link) return cursor.update({ selection: null });
+    const { name, shape } = scene.tensors[link[1]];
+    cursor.update({ selection: { tensor: name, index: unravel(link[2], shape) } });
+    const last = highlights.path?.stops.at(-1);
+    if (last) cursor.seek(last.step);
+    // The picture stays in view, with the path lit on it and its ends named below.
+    stage.frame.open("idea");
+    body.scrollTop = scrollTop;
+  };
+
+  /** Ring the places that the path or a finding marks in GM. @param {CanvasRenderingContext2D} pen @param {(box: number[]) => Box} placed */
+  function paintMarks(pen, placed) {
+    const chosen = selected();
+    for (const [memory, tensor] of scene.tensors.entries()) {
+      const { size } = scene.dtypes[tensor.dtype];
+      /** @param {number[][]} ranges of bytes */
+      const boxes = (ranges) =>
+        sheet.links
+          .filter(([, own]) => own === memory)
+          .filter(([, , flat, length]) =>
+            ranges.some(([low, high]) => low < (flat + length) * size && flat * size < high),
+          )
+          .map(([box]) => placed(box));
+      for (const { ranges, color } of highlights.of(memory)) outline(pen, boxes(ranges), theme.colors[color], 2);
+      if (chosen?.memory !== memory) continue;
+      outline(pen, boxes([[chosen.flat * size, (chosen.flat + 1) * size]]), theme.colors.ink, 2.5);
+    }
+  }
+
+  /** @param {Step} step */
+  function paint(step) {
+    const { pen, ...size } = begin(canvas);
+    // Boxes are stretched to fill the panel, but type keeps its shape.
+    const zoom = Math.min(size.width / width, size.height / height, LARGEST_TYPE);
+    const [across, down] = [size.width / width / zoom, size.height / height / zoom];
+    pen.scale(zoom, zoom);
+    /** @param {number[]} box */
+    const placed = ([x, y, wide, high]) => ({ x: x * across, y: y * down, width: wide * across, height: high * down });
+    // A cell that changes is several parts in one place, of which only the last can be seen.
+    const cells = new Map(visible.filter((part) => part[0] === "cell").map((part) => [part[1].join(), part]));
+    const onTop = new Set(cells.values());
+    const ordered = [...visible.filter((part) => onTop.has(part)), ...visible.filter((part) => part[0] !== "cell")];
+    for (const [kind, box, tone, content, at] of ordered) {
+      const color = paintOf(theme, tone, blockOf[at] ?? step.block, at === step.index);
+      PAINTERS[kind](pen, placed(box), content, color, theme);
+    }
+    paintMarks(pen, placed);
+  }
+
+  let [keyed, painted, told] = ["", "", -1];
   return {
     element,
     draw(step) {
-      const sheet = sheetAt(step);
+      sheet = sheetAt(step);
       if (keyed !== theme.name + sheets.indexOf(sheet)) {
         keyed = theme.name + sheets.indexOf(sheet);
         setText(title, `${sheet.title}.`);
@@ -66,26 +178,22 @@ export function picture({ scene, cursor, theme }) {
       const whose = elsewhere ? `${unit} ${blockOf[sheet.start]}'s work` : passed ? "an earlier tile" : "";
       const shown = [whose, sheet.excerpt].filter(Boolean).join("; ");
       setText(excerpt, shown && `Showing ${shown}.`);
+      if (told !== highlights.version) {
+        told = highlights.version;
+        const { path } = highlights;
+        ends.replaceChildren(...(path ? verdict(stage, path) : []));
+        [keys.hidden, ends.hidden] = [Boolean(path), !path];
+      }
 
-      const visible = sheet.parts.filter(([, , , , at, until]) => happened(at) && !happened(until));
+      visible = sheet.parts.filter(([, , , , at, until]) => happened(at) && !happened(until));
+      refreshReadout();
       const fresh = visible.some((part) => part[4] === step.index) && step.index;
       const changes = new Set(visible.flatMap((part) => [part[4], part[5]]));
-      const look = [keyed, measure(canvas).width, step.block, fresh, visible.length, ...changes].join();
+      const size = measure(canvas);
+      const look = [keyed, size.width, size.height, told, step.block, fresh, visible.length, ...changes].join();
       if (look === painted) return;
       painted = look;
-      const { pen, width: pixels } = begin(canvas);
-      const scale = pixels / width;
-      // A cell that changes is several parts in one place, of which only the last can be seen.
-      const cells = new Map(visible.filter((part) => part[0] === "cell").map((part) => [part[1].join(), part]));
-      const others = visible.filter((part) => part[0] !== "cell");
-      const onTop = new Set(cells.values());
-      for (const [kind, [x, y, wide, high], tone, content, at] of [
-        ...visible.filter((part) => onTop.has(part)),
-        ...others,
-      ]) {
-        const box = { x: x * scale, y, width: wide * scale, height: high };
-        PAINTERS[kind](pen, box, content, paintOf(theme, tone, blockOf[at] ?? step.block, at === step.index), theme);
-      }
+      paint(step);
     },
   };
 }

@@ -2,14 +2,13 @@
 /** @import {Path, Stop} from "../model/lineage.js" */
 /** @import {Panel, Stage} from "../model/types.js" */
 import { make, section } from "../draw/dom.js";
+import { nameElements, verdict } from "../draw/path_words.js";
 import { DATA, follow, rangesOf, STEERS } from "../model/lineage.js";
 import { Mark } from "../model/memory.js";
-import { grouped, ravel, unravel } from "../model/places.js";
+import { grouped, ravel } from "../model/places.js";
 import { countUpTo } from "../model/scene.js";
-import { describeCell, readCell } from "../model/values.js";
 
 const MOST_ROWS = 200;
-const MOST_NAMED = 3;
 const COLORS = /** @type {const} */ ({ [DATA]: "path", [STEERS]: "steer" });
 
 /** The step that next writes over any of a stop's bytes. @param {Stage} stage @param {Stop} stop @param {[number, number][]} ranges */
@@ -39,27 +38,6 @@ function lights(stage, { stops, ends }) {
   ]);
 }
 
-/**
- * Name the first elements in some ranges, with their values after a step.
- * @param {Stage} stage @param {number} memory @param {[number, number][]} ranges @param {number} step
- * @param {{name: string, dtype: number, address?: number, shape?: number[]}} holder
- */
-function named({ scene, state }, memory, ranges, step, { name, dtype, address = 0, shape }) {
-  const type = scene.dtypes[dtype];
-  const elements = new Set();
-  for (const [start, end] of ranges) {
-    for (let flat = Math.floor((start - address) / type.size); address + flat * type.size < end; flat++) {
-      elements.add(flat);
-    }
-  }
-  const shown = [...elements].slice(0, elements.size > MOST_NAMED ? MOST_NAMED - 1 : MOST_NAMED).map((flat) => {
-    const cell = readCell(state.after(memory, step), address + flat * type.size, type);
-    const index = shape && cell.mark !== Mark.OUTSIDE ? unravel(flat, shape).join(", ") : flat;
-    return `${name}[${index}] = ${describeCell(cell, type)}`;
-  });
-  return shown.join(", ") + (elements.size > shown.length ? ` and ${grouped(elements.size - shown.length)} more` : "");
-}
-
 /** One stop, as a button that goes to its step. @param {Stage} stage @param {Stop} stop */
 function row(stage, { step: index, operand, memory, bytes }) {
   const { scene, state, cursor, theme } = stage;
@@ -74,68 +52,42 @@ function row(stage, { step: index, operand, memory, bytes }) {
   const texts = [
     [`${scene.header.summary.unit} ${block}`, scene.header.steps.tiles[tile]].filter(Boolean).join(", "),
     form.name + (group ? ` in ${group}` : ""),
-    named(stage, memory, ranges, index, holder),
+    nameElements(stage, memory, ranges, index, holder),
     `${line}: ${scene.header.sources.files[file].lines[line]?.trim() ?? ""}`,
   ];
   const button = make(
     "button",
     { type: "button", class: COLORS[role], "data-step": `${index}` },
-    ...texts.map((text) => make("span", { title: text }, text)),
+    ...texts.map((text) => make("span", {}, text)),
   );
   button.style.setProperty("--pipe", theme.pipe(form.pipe));
   button.onclick = () => cursor.seek(index);
   return button;
 }
 
-/** Where the path ends, and what it could not follow. @param {Stage} stage @param {Path} path @param {boolean} forward */
-function verdict(stage, { stops, ends, gaps }, forward) {
-  const { scene } = stage;
-  const written = new Set(
-    stops.filter((stop) => scene.step(stop.step).accesses[0].operand.writes).map((s) => s.memory),
-  );
-  const list = (/** @type {number} */ role) =>
-    scene.tensors
-      .map((tensor, memory) => {
-        const ranges = forward && !written.has(memory) ? [] : rangesOf(ends[memory], role);
-        return named(stage, memory, ranges, forward ? scene.length : -1, tensor);
-      })
-      .filter(Boolean)
-      .join("; ");
-  const [data, steering] = [list(DATA), list(STEERS)];
-  const line = (/** @type {string} */ kind, /** @type {string} */ lead, text = "") =>
-    make("p", { class: kind }, make("b", {}, lead), " ", make("code", {}, text));
-  const lines = [];
-  if (!stops.length) lines.push(line("", forward ? "No step shown here reads it." : "No step shown here writes it."));
-  else if (data) lines.push(line("path", forward ? "Reaches" : "Made from", data));
-  else if (!scene.header.summary.contents)
-    lines.push(line("path", forward ? "Its value reaches no output." : "No input's value reaches it."));
-  if (steering) lines.push(line("steer", forward ? "Steers" : "Steered by", steering));
-  if (!forward && ends.slice(scene.tensors.length).some((bytes) => bytes.size)) {
-    lines.push(line("fault", "The path also reads UB bytes that nothing had written."));
-  }
-  if (gaps.length || !scene.header.summary.complete) {
-    lines.push(line("", "This view leaves out some steps or lanes, so there may be more. Ask", "trace.why"));
-  }
-  if (stops.length > MOST_ROWS) lines.push(line("", `The last ${MOST_ROWS} of ${grouped(stops.length)} steps:`));
-  return lines;
-}
-
 /** The selected element's path: lit on the memories, and listed step by step. @param {Stage} stage @returns {Panel} */
 export function provenance(stage) {
   const { scene, cursor, highlights } = stage;
   const subject = make("code");
-  const [summary, list] = [make("div", { class: "verdict" }), make("div", { class: "stops" })];
+  const [summary, list] = [make("div", { class: "verdict scrolls" }), make("div", { class: "stops fill scrolls" })];
   const [back, on, close] = ["Where from", "Where to", "Close"].map((text) => make("button", { type: "button" }, text));
-  const hint = make("span", { class: "detail" }, "dotted in UB: on the path at another step");
-  const element = section("provenance", "Path of", [subject, hint, back, on, close], summary, list);
-  element.hidden = true;
+  const note = make("span", { class: "detail" }, "dotted in UB: on the path at another step");
+  const body = make("div", { class: "fill" }, summary, list);
+  const hint = make("p", { class: "hint" }, "Click an element in GM or in the operator's picture to follow its value.");
+  const element = section("provenance", "Path of", [subject, note, back, on, close], body, hint);
+  const heading = /** @type {HTMLElement} */ (element.firstElementChild);
+  heading.hidden = body.hidden = true;
+  /** The step whose row was last brought into view. @type {number | null} */
+  let revealed = null;
   let followed = "null";
 
   /** By default, back from an element that was written and forward from one that was not. @param {boolean} [wanted] */
   function show(wanted) {
     const { selection } = cursor;
     followed = JSON.stringify(selection);
-    element.hidden = !selection;
+    heading.hidden = body.hidden = !selection;
+    hint.hidden = Boolean(selection);
+    revealed = null;
     highlights.set("path", []);
     highlights.path = null;
     if (!selection) return;
@@ -149,7 +101,10 @@ export function provenance(stage) {
     subject.textContent = `${selection.tensor}[${selection.index.join(", ")}]`;
     [back.ariaPressed, on.ariaPressed] = [String(!forward), String(forward)];
     back.hidden = on.hidden = mark !== Mark.DEFINED;
-    summary.replaceChildren(...verdict(stage, path, forward));
+    summary.replaceChildren(...verdict(stage, path));
+    if (path.stops.length > MOST_ROWS) {
+      summary.append(make("p", {}, `The last ${MOST_ROWS} of ${grouped(path.stops.length)} steps:`));
+    }
     list.replaceChildren(...path.stops.slice(-MOST_ROWS).map((stop) => row(stage, stop)));
     highlights.set("path", lights(stage, path));
     highlights.path = path;
@@ -167,7 +122,8 @@ export function provenance(stage) {
   return {
     element,
     draw(step) {
-      if (element.hidden) return;
+      if (body.hidden || revealed === step.index) return;
+      revealed = step.index;
       list.querySelector("[aria-current]")?.removeAttribute("aria-current");
       const current = list.querySelector(`[data-step="${step.index}"]`);
       if (!(current instanceof HTMLElement)) return;
