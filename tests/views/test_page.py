@@ -7,6 +7,7 @@ from playwright.sync_api import expect
 import vizkit
 from tests.views import kernels
 from tests.views.conftest import PLAYER
+from tests.views.fit import assert_fits
 from tests.views.kernels import event_of
 from vizkit import asc
 
@@ -145,9 +146,10 @@ def test_choosing_one_of_48_cores_shows_it(show):
 
 
 @pytest.mark.parametrize("key", kernels.EXAMPLES)
-def test_every_example_draws_and_ends_on_its_outputs(show, key):
+def test_every_example_fits_draws_and_ends_on_its_outputs(show, key):
     trace = kernels.example(key)
     page = show(kernels.example_page(key))
+    assert_fits(page)
     for caption in page.evaluate(EVERY_FORM):
         assert caption.endswith(".")
         assert "{" not in caption

@@ -21,8 +21,8 @@ function fullScreenButton(root) {
 
 /** The top row: what ran, the controls and the full-screen button. @param {HTMLElement} root @param {Header["summary"]} summary @param {HTMLElement[]} controls */
 export function header(root, { title, facts }, ...controls) {
-  const detail = make("p", { class: "detail" }, facts.join(" · "));
-  const heading = make("hgroup", { title: [title, ...facts].join(" · ") }, make("h2", {}, title), detail);
+  const details = facts.map((fact, at) => make("p", { class: "detail" }, at ? `· ${fact}` : fact));
+  const heading = make("hgroup", { title: [title, ...facts].join(" · ") }, make("h2", {}, title), ...details);
   return make("header", { class: "top" }, heading, ...controls, fullScreenButton(root));
 }
 
