@@ -56,7 +56,7 @@ class Stalls:
             return self._awaited(event)
         work = self._work(holder, at_gm, self._recording.columns.block.item(event))
         held = f"{self._awaited(event)}, held up by {work}"
-        return f"{held}, and then for its {_TURN_AT_GM}" if reason == Stall.GM else held
+        return f"{held}, and then for its {_TURN_AT_GM}" if reason == Stall.GM and not at_gm else held
 
     def _awaited(self, event: int) -> str:
         """The nearest cause."""

@@ -44,6 +44,8 @@ class Schedule {
     });
     /** @type {number[][]} */
     this.spans = [];
+    /** @type {{starts: number[], ends: number[]}[]} */
+    this.idle = [];
     /** The mean length of a step that moves data. */
     this.typical = work / workers || 1;
   }
@@ -86,6 +88,24 @@ class Schedule {
     if (this.started(block, time).some((step) => this.end[step] > time)) return null;
     const [step] = this.stalledAt(block, time);
     return step === undefined ? null : { step, pipe: this.form(step).pipe, cause: this.cause(step) };
+  }
+
+  /** The stretches in which a block is stalled with no pipe busy, in order. @param {number} block */
+  waits(block) {
+    if (this.idle[block]) return this.idle[block];
+    const idle = { starts: /** @type {number[]} */ ([]), ends: /** @type {number[]} */ ([]) };
+    let [busyUntil] = this.span(block);
+    for (const step of this.scene.stepsOfBlock[block].toSorted((a, b) => this.start[a] - this.start[b])) {
+      // A gap with no stall is made of steps that are left out.
+      const since = Math.max(busyUntil, this.start[step] - this.stalled[step]);
+      if (since < this.start[step]) {
+        idle.starts.push(since);
+        idle.ends.push(this.start[step]);
+      }
+      busyUntil = Math.max(busyUntil, this.end[step]);
+    }
+    this.idle[block] = idle;
+    return idle;
   }
 
   /** The last step that each pipe has started. @param {number} block @param {number} time */

@@ -18,15 +18,18 @@ export function findings({ scene, cursor, highlights, redraw }) {
 
   const rows = list.map(({ severity, code, headline, lines, steps, spans, leftOut }, position) => {
     const summary = make("summary", {}, make("b", {}, severity), make("code", {}, code), make("span", {}, headline));
-    const absent = leftOut ? make("span", {}, "Its first step is left out of this view. ", ...howToSee(leftOut)) : "";
+    const absent = leftOut
+      ? make("div", {}, "Its first step is left out of this view. To see it, ", ...howToSee(scene, leftOut))
+      : "";
     const jumps = make("div", { class: "jumps" }, ...steps.map(jump), absent);
     const row = make("details", { class: severity }, summary, make("pre", {}, lines.join("\n")), jumps);
     summary.onclick = (event) => {
       event.preventDefault();
       open(row.open ? -1 : position);
       // A finding with no event, such as an element that nobody wrote, is about the finished run.
-      if (row.open && !leftOut) cursor.seek(steps[0] ?? scene.length);
+      if (row.open && !leftOut && scene.length) cursor.seek(steps[0] ?? scene.length);
       redraw();
+      if (row.open) reveal(row);
     };
     return { row, spans };
   });
@@ -47,8 +50,22 @@ export function findings({ scene, cursor, highlights, redraw }) {
     );
   }
 
-  open(scene.header.summary.finding);
-  const element = make("section", { class: "findings", "aria-label": "Findings" }, ...rows.map(({ row }) => row));
-  element.hidden = !rows.length;
-  return { element, draw() {} };
+  /** Scroll the list alone: scrollIntoView would move the notebook too. @param {HTMLElement} row */
+  function reveal(row) {
+    const lowest = Math.min(row.offsetTop, row.offsetTop + row.offsetHeight - element.clientHeight);
+    element.scrollTop = Math.min(row.offsetTop, Math.max(element.scrollTop, lowest));
+  }
+
+  const opening = scene.header.summary.finding;
+  open(scene.length ? opening : 0);
+  const body = rows.length ? rows.map(({ row }) => row) : [make("p", { class: "hint" }, "The checks found nothing.")];
+  const element = make("section", { class: "findings scrolls", "aria-label": "Findings" }, ...body);
+  let revealed = opening < 0;
+  return {
+    element,
+    draw() {
+      if (!revealed) reveal(rows[opening].row);
+      revealed = true;
+    },
+  };
 }

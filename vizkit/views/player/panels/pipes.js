@@ -3,18 +3,21 @@ import { measure } from "../draw/canvas.js";
 import { make, section, setText } from "../draw/dom.js";
 import { grouped } from "../model/places.js";
 import { countUpTo } from "../model/scene.js";
+import { PIPES } from "../model/schedule.js";
 import { Lanes } from "./pipes_lanes.js";
 
 /** A long block opens on a window of about this many typical steps. */
 const OPENING_STEPS = 40;
 const FEWEST_CYCLES = 12;
+const INTRODUCTION = "Bars above one another run at the same time. Hatching is a stall: point at it for the reason.";
 
 /** @param {number} count */
 const cyclesText = (count) => `${grouped(count)} cycle${count === 1 ? "" : "s"}`;
 
 /** The shown block's pipes on the estimated timeline. @param {Stage} stage @returns {Panel} */
 export function pipes(stage) {
-  const { scene, cursor } = stage;
+  const { scene, cursor, frame } = stage;
+  const { unit } = scene.header.summary;
   const { schedule } = cursor;
   const { label, notes, total, microseconds } = schedule.facts;
   const canvas = make("canvas", { role: "img", "aria-label": "Each pipe's instructions against estimated time" });
@@ -22,39 +25,62 @@ export function pipes(stage) {
   const [note, words] = [make("span", { class: "detail" }), make("p", { class: "stall" })];
   /** @type {number | undefined} */
   let hovered;
+  let hoveredWait = "";
   let [wanted, followed] = [OPENING_STEPS * schedule.typical, ""];
   /** @type {{x: number, from: number, moved: boolean} | null} */
   let drag = null;
 
   const now = () => cursor.time ?? schedule.start[cursor.step];
 
-  /** @param {number} step */
+  /** A step's time, or what held it up. The strip has room for only one of the two. @param {number} step */
   function describe(step) {
     const { name, pipe } = schedule.form(step);
     const [start, end] = [schedule.start[step], schedule.end[step]];
     const timing = `${name} takes ${cyclesText(end - start)} on ${pipe}, from cycle ${grouped(start)}.`;
-    // An instruction is usually held up through the waits just before it on its pipe.
-    const lane =
-      schedule.lanes[cursor.block].find(({ steps }) => steps[countUpTo(steps, step) - 1] === step)?.steps ?? [];
-    let at = countUpTo(lane, step) - 1;
-    while (schedule.works(step) && at > 0 && !schedule.stalled[lane[at]] && !schedule.works(lane[at - 1])) at--;
-    const stalled = schedule.stalled[lane[at]];
-    return stalled ? `${timing} Before it, ${pipe} waited ${cyclesText(stalled)} ${schedule.cause(lane[at])}.` : timing;
+    // An instruction is usually held up through the waits just before it on its pipe. The longest is the reason.
+    const { steps } = schedule.lanes[cursor.block][PIPES.indexOf(pipe)];
+    let longest = step;
+    for (let at = countUpTo(steps, step) - 2; schedule.works(step) && at >= 0 && !schedule.works(steps[at]); at--) {
+      if (schedule.stalled[steps[at]] > schedule.stalled[longest]) longest = steps[at];
+    }
+    if (!schedule.stalled[longest]) return timing;
+    const wait = `${pipe} waited ${cyclesText(schedule.stalled[longest])} ${schedule.cause(longest)}.`;
+    return frame.enlarged ? `${timing}\nBefore it, ${wait}` : `Before ${name}, ${wait}`;
   }
 
-  /** Every pipe that stands stalled at a time. @param {number} time */
+  /** The pipes that stand stalled at a time; in the strip, the one that goes on first. @param {number} time */
   function stallsAt(time) {
-    const next = schedule.lanes[cursor.block].flatMap(({ steps, starts }) => steps[countUpTo(starts, time)] ?? []);
-    const stalled = next.filter((step) => schedule.start[step] - schedule.stalled[step] <= time);
-    return stalled.map((step) => `${schedule.form(step).pipe} waits ${schedule.cause(step)}.`).join(" ");
+    const stalled = schedule.stalledAt(cursor.block, time).slice(0, frame.enlarged ? PIPES.length : 1);
+    return stalled.map((step) => `${schedule.form(step).pipe} waits ${schedule.cause(step)}.`).join("\n");
+  }
+
+  /** The core whose row is under a point, if the cores are shown. @param {number} x @param {number} y */
+  const blockAt = (x, y) => (lanes.showsCores ? lanes.cores.blockAt(y, lanes.timeAt(x)) : undefined);
+
+  /** Why the core under a point waits there, if it does. @param {number} x @param {number} y */
+  function waitAt(x, y) {
+    const block = blockAt(x, y);
+    const wait = block === undefined ? null : schedule.waiting(block, lanes.timeAt(x));
+    return wait ? `${unit} ${block}: ${wait.pipe} waits ${wait.cause}.` : "";
+  }
+
+  function sayWho() {
+    const { time, block } = cursor;
+    const waiting = time === null ? 0 : scene.carried.filter((each) => schedule.waiting(each, time)).length;
+    const held = waiting > 0 && lanes.cores.cores.length > 1;
+    const who = `${unit.toLowerCase()} ${block}`;
+    setText(note, held ? `${who} · ${waiting} of ${lanes.cores.cores.length} waiting` : who);
+    note.classList.toggle("held", held);
   }
 
   let painted = "";
-  const look = () => [cursor.step, cursor.time, stage.theme.name, measure(canvas).width].join();
+  const look = () =>
+    [cursor.step, cursor.before, cursor.time, stage.theme.name, measure(canvas).width, measure(canvas).height].join();
 
   function paint() {
     painted = look();
-    const [first, last] = schedule.span(cursor.block);
+    const spans = (lanes.showsCores ? scene.carried : [cursor.block]).map((block) => schedule.span(block));
+    const [first, last] = [Math.min(...spans.map(([start]) => start)), Math.max(...spans.map(([, end]) => end))];
     lanes.cycles = Math.min(last - first, wanted);
     // Turn the page when the cursor leaves the window, but leave a window that the reader dragged away.
     const place = [cursor.step, cursor.time].join();
@@ -66,8 +92,9 @@ export function pipes(stage) {
     if (hovered !== undefined && scene.columns["steps.block"][hovered] !== cursor.block) hovered = undefined;
     lanes.paint(hovered);
     const stalls = hovered === undefined && cursor.time !== null ? stallsAt(cursor.time) : "";
-    setText(words, stalls || describe(hovered ?? cursor.step));
-    words.title = words.textContent ?? "";
+    const opening = cursor.before && hovered === undefined ? INTRODUCTION : "";
+    setText(words, hoveredWait || stalls || opening || describe(hovered ?? cursor.step));
+    sayWho();
   }
 
   /** @param {number} factor @param {number} around */
@@ -86,17 +113,19 @@ export function pipes(stage) {
       drag.moved = true;
       lanes.from = drag.from + lanes.timeAt(drag.x) - lanes.timeAt(offsetX);
     }
-    hovered = lanes.stepAt(offsetX, offsetY);
+    [hovered, hoveredWait] = [lanes.stepAt(offsetX, offsetY), waitAt(offsetX, offsetY)];
     paint();
   };
   canvas.onpointerup = ({ offsetX, offsetY }) => {
     const [clicked, step] = [drag && !drag.moved, lanes.stepAt(offsetX, offsetY)];
     drag = null;
+    const [block, time] = [blockAt(offsetX, offsetY), lanes.timeAt(offsetX)];
     if (clicked && step !== undefined) cursor.seek(step);
-    else if (clicked && cursor.time !== null) cursor.seekTime(lanes.timeAt(offsetX));
+    else if (clicked && block !== undefined) cursor.update({ time, step: schedule.stepAt(block, time), direction: 0 });
+    else if (clicked && cursor.time !== null) cursor.seekTime(time);
   };
   canvas.onpointerleave = () => {
-    [hovered, drag] = [undefined, null];
+    [hovered, hoveredWait, drag] = [undefined, "", null];
     paint();
   };
   // A plain wheel must go on scrolling the notebook.
@@ -112,22 +141,34 @@ export function pipes(stage) {
     ["all", "Fit the timeline", Infinity],
   ];
   const buttons = zooms.map(([text, name, factor]) =>
-    Object.assign(make("button", { type: "button", title: name, "aria-label": name }, text), {
+    Object.assign(make("button", { type: "button", class: "zoom", title: name, "aria-label": name }, text), {
       onclick: () => zoom(factor),
     }),
   );
-  const badge = make("span", { class: label.startsWith("VERY") ? "estimate loud" : "estimate" }, label);
-  const key = make("p", { class: "assumed" }, ["Hatched: stalled. Arrow: from set to wait.", ...notes].join(" "));
-  const element = section("pipes", "Pipes", [badge, note, ...buttons], canvas, words, key);
+  const enlarge = make(
+    "button",
+    { type: "button", "aria-label": "Enlarge the pipes", "aria-pressed": "false" },
+    "Enlarge",
+  );
+  enlarge.onclick = () => frame.enlarge(!frame.enlarged);
+  const loud = label.startsWith("VERY") ? " loud" : "";
+  const badge = make("span", { class: `estimate${loud}`, title: label }, label.split(":")[0]);
+  const time = microseconds?.toLocaleString("en", { maximumSignificantDigits: 3 });
+  const remarks = [
+    time ? `The launch takes ${cyclesText(total)}, or ${time} µs (${label}).` : "",
+    "Hatching is a stall, and an arrow runs from a set to its wait.",
+    lanes.cores.cores.length > 1 ? "A core's row is amber while all its pipes wait." : "",
+    ...notes,
+  ];
+  const text = make("div", { class: "words scrolls" }, words, make("p", { class: "assumed" }, remarks.join(" ")));
+  const element = section("pipes", "Pipes", [badge, note, ...buttons, enlarge], text, canvas);
   // Time runs on between the moments at which panels are drawn.
   cursor.listeners.add(() => cursor.time === null || !stage.theme.name || paint());
 
   return {
     element,
-    draw({ block }) {
-      const who = `${scene.header.summary.unit.toLowerCase()} ${block}`;
-      const time = microseconds?.toLocaleString("en", { maximumSignificantDigits: 3 });
-      setText(note, `${who} · ${time ? `launch ${cyclesText(total)}, ${time} µs` : "the steps shown, timed alone"}`);
+    draw() {
+      enlarge.ariaPressed = String(frame.enlarged);
       // By time, the listener above has just painted, unless it is the size or the theme that changed.
       if (cursor.time === null || look() !== painted) paint();
     },

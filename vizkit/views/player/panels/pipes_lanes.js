@@ -1,12 +1,15 @@
 // One block's four pipes against estimated time.
 /** @import {Box, Stage} from "../model/types.js" */
-import { begin, fill, label, outline, SANS } from "../draw/canvas.js";
+import { begin, CHAR, fill, label, outline, SANS } from "../draw/canvas.js";
 import { Mark } from "../model/memory.js";
 import { grouped } from "../model/places.js";
 import { countUpTo } from "../model/scene.js";
 import { PIPES } from "../model/schedule.js";
+import { CoreRows } from "./pipes_cores.js";
 
-const [LEFT, RIGHT, AXIS, PITCH, BAR] = [42, 62, 14, 19, 14];
+const [LEFT, RIGHT, AXIS] = [42, 54, 13];
+/** The height of a pipe's row when the cores' rows share the canvas. */
+const SHARED_PITCH = 17;
 /** More arrows than this hide the bars, so then only the current one is drawn. */
 const ARROWS = 48;
 const FONT = `10px ${SANS}`;
@@ -21,6 +24,16 @@ export class Lanes {
     this.from = 0;
     this.cycles = 1;
     this.width = 1;
+    this.pitch = SHARED_PITCH;
+    this.cores = new CoreRows(stage);
+  }
+
+  get showsCores() {
+    return this.stage.frame.enlarged && this.cores.cores.length > 1;
+  }
+
+  get barHeight() {
+    return Math.round(this.pitch * 0.84);
   }
 
   /** @param {number} time */
@@ -35,7 +48,7 @@ export class Lanes {
 
   /** The step whose bar, or whose stall, is under a point. @param {number} x @param {number} y */
   stepAt(x, y) {
-    const lane = this.schedule.lanes[this.stage.cursor.block][Math.floor((y - AXIS) / PITCH)];
+    const lane = this.schedule.lanes[this.stage.cursor.block][Math.floor((y - AXIS) / this.pitch)];
     if (!lane || x < LEFT || x > LEFT + this.width) return undefined;
     const { start, end, stalled } = this.schedule;
     const at = countUpTo(lane.starts, this.timeAt(x));
@@ -48,8 +61,8 @@ export class Lanes {
   /** @param {number} step @param {number} from @param {number} to @returns {Box} */
   box(step, from = this.schedule.start[step], to = this.schedule.end[step]) {
     const [left, right] = [Math.max(LEFT - 3, this.x(from)), Math.min(LEFT + this.width + 3, this.x(to))];
-    const y = AXIS + PIPES.indexOf(this.schedule.form(step).pipe) * PITCH + 2;
-    return { x: left, y, width: Math.max(1, right - left), height: BAR };
+    const y = AXIS + PIPES.indexOf(this.schedule.form(step).pipe) * this.pitch + 1;
+    return { x: left, y, width: Math.max(1, right - left), height: this.barHeight };
   }
 
   /** A lane's steps in the window, about two to a pixel at most. @param {import("../model/schedule.js").Lane} lane */
@@ -70,18 +83,24 @@ export class Lanes {
     const { ink, muted, line } = theme.colors;
     const { pen, width, height } = begin(this.canvas);
     this.width = Math.max(1, width - LEFT - RIGHT);
+    this.pitch = Math.floor((height - AXIS) / PIPES.length);
+    if (this.showsCores) this.pitch = Math.max(SHARED_PITCH, Math.floor(this.pitch * 0.38));
+    const { pitch, barHeight } = this;
     const lanes = schedule.lanes[cursor.block];
     const [first, last] = schedule.span(cursor.block);
     // Steps that are left out would count as idle time, unless the rest were timed without them.
     const gapless = !this.stage.scene.header.summary.contents || schedule.facts.microseconds === null;
     PIPES.forEach((pipe, row) => {
-      const y = AXIS + row * PITCH + 2 + BAR / 2;
+      const y = AXIS + row * pitch + 1 + barHeight / 2;
       label(pen, pipe, 0, y, { color: ink, font: `600 11px ${SANS}` });
       const share = `${Math.round((100 * lanes[row].busy) / (last - first))}% busy`;
       if (gapless) label(pen, share, width, y, { color: muted, font: FONT, align: "right" });
-      fill(pen, { x: LEFT, y: y - BAR / 2, width: this.width, height: BAR }, line, 0.18);
+      fill(pen, { x: LEFT, y: y - barHeight / 2, width: this.width, height: barHeight }, line, 0.18);
     });
     this.axis(pen, height);
+    const below = AXIS + PIPES.length * pitch + 7;
+    if (this.showsCores)
+      this.cores.paint(pen, { x: LEFT, y: below, width: this.width, height: height - below - 1 }, this);
 
     pen.save();
     pen.beginPath();
@@ -91,9 +110,9 @@ export class Lanes {
     for (const step of steps) this.bar(pen, step);
     const waits = steps.filter((step) => schedule.back[step] && this.x(this.from + schedule.stalled[step]) > LEFT + 3);
     if (waits.length <= ARROWS) for (const step of waits) this.arrow(pen, step, muted);
-    const now = this.x(cursor.time ?? schedule.end[cursor.step]);
+    const now = this.x(cursor.time ?? 0);
     if (cursor.time !== null) fill(pen, { x: now - 1, y: AXIS - 3, width: 2, height }, ink);
-    for (const chosen of [cursor.step, hovered]) {
+    for (const chosen of [cursor.before ? undefined : cursor.step, hovered]) {
       if (chosen === undefined) continue;
       outline(pen, [this.box(chosen)], ink, 2);
       const pair = [chosen, ...steps.filter((step) => step - schedule.back[step] === chosen)];
@@ -111,7 +130,9 @@ export class Lanes {
     label(pen, "cycle", 0, 6, { color: muted });
     for (let time = Math.ceil(this.from / every) * every; time <= this.from + this.cycles; time += every) {
       fill(pen, { x: this.x(time), y: 2, width: 1, height }, line, 0.6);
-      label(pen, grouped(time), this.x(time) + 3, 6, { color: muted });
+      const text = grouped(time);
+      if (this.x(time) + 3 + text.length * CHAR < LEFT + this.width + RIGHT)
+        label(pen, text, this.x(time) + 3, 6, { color: muted });
     }
   }
 
@@ -122,18 +143,23 @@ export class Lanes {
     const { ink, muted } = theme.colors;
     const { name, pipe } = schedule.form(step);
     const box = this.box(step);
-    const middle = box.y + BAR / 2;
+    const middle = box.y + box.height / 2;
     if (schedule.stalled[step]) {
       const stall = this.box(step, schedule.start[step] - schedule.stalled[step], schedule.start[step]);
       if (stall.width > 3) fill(pen, stall, theme.patterns[Mark.FRESH]);
       pen.font = FONT;
       const words = `waits ${schedule.cause(step)}`;
       const fitting =
-        stall.width > 34 && [words, "waits"].find((text) => pen.measureText(text).width < stall.width - 12);
-      if (fitting)
-        label(pen, fitting, stall.x + stall.width / 2, middle, { color: muted, font: FONT, align: "center" });
+        stall.width > 34 &&
+        [words, words.split(", ")[0], "waits"].find((text) => pen.measureText(text).width < stall.width - 12);
+      if (fitting) {
+        // A plain ground, since hatching is hard to read over.
+        const [centre, width] = [stall.x + stall.width / 2, pen.measureText(fitting).width + 6];
+        fill(pen, { ...stall, x: centre - width / 2, width }, theme.colors.card, 0.9);
+        label(pen, fitting, centre, middle, { color: muted, font: FONT, align: "center" });
+      }
     }
-    const reached = cursor.time === null ? step <= cursor.step : schedule.start[step] <= cursor.time;
+    const reached = cursor.time === null ? step <= cursor.step && !cursor.before : schedule.start[step] <= cursor.time;
     const works = schedule.works(step);
     const body = box.width > 3 ? { ...box, width: box.width - 1 } : box;
     fill(pen, body, works ? theme.pipe(pipe) : muted, reached ? 1 : 0.35);
@@ -150,9 +176,9 @@ export class Lanes {
     const [from, to] = [this.box(step - back[step]), this.box(step)];
     const down = Math.sign(to.y - from.y);
     if (!down) return;
-    const [x, y] = [this.x(start[step]), to.y + BAR / 2 - down * 2];
+    const [x, y] = [this.x(start[step]), to.y + to.height / 2 - down * 2];
     pen.beginPath();
-    pen.moveTo(this.x(end[step - back[step]]), from.y + BAR / 2);
+    pen.moveTo(this.x(end[step - back[step]]), from.y + from.height / 2);
     pen.lineTo(x, y - down * 9);
     pen.lineTo(x, y);
     pen.strokeStyle = pen.fillStyle = color;
