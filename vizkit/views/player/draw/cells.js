@@ -152,8 +152,9 @@ function paintRules(pen, theme, { cell, planeRows }, pane, box) {
 /** @param {CanvasRenderingContext2D} pen @param {Theme} theme @param {Folding} folding @param {Pane} pane @param {Contents} contents */
 function paintValues(pen, theme, folding, pane, { memory, address, dtype, dtypes, leftOut }) {
   const { width, height } = folding.cell;
-  const room = Math.min(6, Math.floor((width - 2) / CHAR));
-  const font = `${width >= 52 && height >= 20 ? 12 : 10}px ${MONO}`;
+  // A value keeps clear of its neighbours where the cell is wide enough for that.
+  const room = Math.min(6, Math.max(4, Math.floor((width - 6) / CHAR)));
+  const font = `${Math.floor(Math.max(10, Math.min(18, 0.62 * height, (10 * (width - 7)) / (6 * CHAR))))}px ${MONO}`;
   for (let row = 0; row < pane.rows; row++) {
     for (let column = 0; column < pane.columns; column++) {
       const element = (pane.row + row) * folding.columns + pane.column + column;
@@ -176,12 +177,13 @@ export function paintTicks(pen, theme, folding) {
   const color = theme.colors.muted;
   const every = (/** @type {number} */ needed) => 2 ** Math.max(0, Math.ceil(Math.log2(needed)));
   for (const pane of folding.panes) {
-    const textWidth = String(pane.column + pane.columns).length * CHAR;
+    const sign = folding.rowsAreSplit ? "+" : "";
+    const textWidth = `${sign}${pane.column + pane.columns}`.length * CHAR;
     const centred = cell.width >= textWidth;
     for (let column = 0; column < pane.columns; column += every((textWidth + 9) / cell.width)) {
       if (!centred && column && (pane.columns - column) * cell.width < textWidth) break;
       const x = pane.x + (column + (centred ? 0.5 : 0)) * cell.width;
-      label(pen, String(pane.column + column), x, pane.y - 7, { color, align: centred ? "center" : "left" });
+      label(pen, `${sign}${pane.column + column}`, x, pane.y - 7, { color, align: centred ? "center" : "left" });
     }
     const needed = 12 / cell.height;
     const uneven = planeRows && (needed > planeRows || planeRows % every(needed));
@@ -189,8 +191,32 @@ export function paintTicks(pen, theme, folding) {
     for (let row = 0; row < pane.rows; row += rowStep) {
       const y = row * cell.height + Math.max(5, cell.height / 2);
       if (row && y + 4 > pane.rows * cell.height) break;
-      label(pen, folding.rowName(pane.row + row), pane.x - 4, pane.y + y + 1, { color, align: "right" });
+      const name = folding.lineName(pane.row + row, folding.columns);
+      label(pen, name, pane.x - 4, pane.y + y + 1, { color, align: "right" });
     }
+  }
+}
+
+/** Bars beside and under a zoomed view, which say what part of the tensor it shows. @param {CanvasRenderingContext2D} pen @param {Theme} theme @param {Folding} folding */
+export function paintScrollBars(pen, { colors }, folding) {
+  const [pane] = folding.panes;
+  const [{ x, y, width, height }] = folding.clip(pane);
+  /** @param {number} length @param {number} first @param {number} shown @param {number} total */
+  const thumb = (length, first, shown, total) => {
+    const long = Math.max(8, (length * shown) / total);
+    return [((length - long) * first) / (total - shown), long];
+  };
+  if (pane.rows < folding.rows) {
+    const track = { x: x + width + 2, y, width: 3, height };
+    const [offset, long] = thumb(height, pane.row, pane.rows, folding.rows);
+    fill(pen, track, colors.line, 0.6);
+    fill(pen, { ...track, y: y + offset, height: long }, colors.muted);
+  }
+  if (pane.columns < folding.columns) {
+    const track = { x, y: y + height + 2, width, height: 3 };
+    const [offset, long] = thumb(width, pane.column, pane.columns, folding.columns);
+    fill(pen, track, colors.line, 0.6);
+    fill(pen, { ...track, x: x + offset, width: long }, colors.muted);
   }
 }
 

@@ -4,11 +4,18 @@ import { sizeOf, unravel } from "../model/places.js";
 import { CHAR } from "./canvas.js";
 
 const LARGEST = { width: 76, height: 36 };
-const READABLE = { width: 27, height: 12 };
-const ZOOMED = { width: 42, height: 19 };
-const TICK_HEIGHT = 14;
+export const READABLE = { width: 27, height: 12 };
+export const ZOOMED = { width: 42, height: 16 };
+export const TICK_HEIGHT = 14;
 
 /**
+ * @typedef {{width: number, height: number}} Size
+ * @typedef {{row: number, column: number}} Corner the first row and column that a zoomed view shows
+ *
+ * @typedef {object} Cut a way to lay a tensor out
+ * @property {number} columns elements on a line
+ * @property {number} paneRows lines in a pane
+ *
  * @typedef {object} Pane a rectangle of rows and columns
  * @property {number} x
  * @property {number} y
@@ -18,13 +25,13 @@ const TICK_HEIGHT = 14;
  * @property {number} columns
  */
 
-export class Folding {
-  /**
-   * @param {number[]} shape
-   * @param {Box} box
-   * @param {{ticks?: boolean, around?: number | null}} options `around` zooms in on that element
-   */
-  constructor(shape, box, { ticks = true, around = null } = {}) {
+/** @param {number} at @param {number} most */
+export const clamp = (at, most) => Math.max(0, Math.min(most, at));
+
+/** How a shape reads as lines of elements, before it is given a box. */
+export class Lines {
+  /** @param {number[]} shape */
+  constructor(shape) {
     this.shape = shape;
     this.size = sizeOf(shape);
     const long = shape.filter((length) => length > 1);
@@ -32,48 +39,29 @@ export class Folding {
     this.wrapped = long.length < 2;
     /** The axis that runs along a row. */
     this.across = shape.findLastIndex((length) => length > 1);
+    this.rowLength = long.at(-1) ?? 1;
+    /** The lines between two rules. */
     this.planeRows = long.length > 2 ? long[long.length - 2] : 0;
-    /** @type {number} */
-    this.columns = long[long.length - 1] ?? 1;
-    const top = ticks ? TICK_HEIGHT : 0;
-    this.gutter = ticks
-      ? this.rowName(this.wrapped ? this.size : this.size / this.columns - 1, 1).length * CHAR + 12
-      : 0;
-
-    const fits = this.candidates(box.width).map(({ columns, paneRows }) => {
-      const panes = Math.ceil(Math.ceil(this.size / columns) / paneRows);
-      const width = Math.min(LARGEST.width, (box.width / panes - this.gutter) / columns);
-      const height = Math.min(LARGEST.height, (box.height - top) / paneRows);
-      const readable = width >= READABLE.width && height >= READABLE.height;
-      return {
-        columns,
-        paneRows,
-        panes,
-        width,
-        height,
-        score: readable ? 99 + Math.min(width / 2.2, height) : Math.min(width / 1.2, height),
-      };
-    });
-    const best = fits.reduce((a, b) => (b.score > a.score ? b : a));
-    this.columns = best.columns;
-    this.rows = Math.ceil(this.size / this.columns);
-    this.cell = { width: Math.max(best.width, 1e-9), height: best.height };
-    /** @type {Pane[]} */
-    this.panes = Array.from({ length: best.panes }, (_, pane) => ({
-      x: box.x + this.gutter + pane * (this.gutter + best.width * best.columns),
-      y: box.y + top,
-      row: pane * best.paneRows,
-      rows: Math.min(best.paneRows, this.rows - pane * best.paneRows),
-      column: 0,
-      columns: best.columns,
-    }));
-    if (around !== null) this.zoom(box, around);
   }
 
-  /** @param {number} width */
-  candidates(width) {
+  /** A line's tick: the index of its leading axes, and of its first element if it is not a whole row. @param {number} line @param {number} columns */
+  lineName(line, columns) {
+    if (this.wrapped) return String(line * columns);
+    const axes = this.across + (columns < this.rowLength ? 1 : 0);
+    return unravel(line * columns, this.shape)
+      .slice(0, axes)
+      .join(",");
+  }
+
+  /** The width that ticks take to the left of a pane. @param {number} columns */
+  gutterFor(columns) {
+    return this.lineName(Math.max(0, Math.ceil(this.size / columns) - 1), columns).length * CHAR + 10;
+  }
+
+  /** The cuts worth trying in a width. @param {number} width @returns {Cut[]} */
+  cuts(width) {
     const options = [];
-    if (this.wrapped) {
+    if (this.wrapped || !this.size) {
       for (let columns = 1; columns < this.size * 2 || columns === 1; columns *= 2) {
         options.unshift({
           columns: Math.max(1, Math.min(columns, this.size)),
@@ -82,29 +70,100 @@ export class Folding {
       }
       return options;
     }
-    const rows = this.size / this.columns;
-    for (let panes = 1; panes === 1 || (panes <= rows && panes * this.gutter < width * 0.4); panes++) {
+    const columns = this.rowLength;
+    const [rows, gutter] = [this.size / columns, this.gutterFor(columns)];
+    for (let panes = 1; panes === 1 || (panes <= rows && panes * gutter < width * 0.4); panes++) {
       const unit = this.planeRows && rows / this.planeRows >= panes ? this.planeRows : 1;
       // A small matrix is never cut, because its shape is what it has to show.
-      if (panes > 1 && unit === 1 && rows <= Math.max(16, 2 * this.columns)) break;
-      options.push({ columns: this.columns, paneRows: Math.ceil(rows / unit / panes) * unit });
+      if (panes > 1 && unit === 1 && rows <= Math.max(16, 2 * columns)) break;
+      options.push({ columns, paneRows: Math.ceil(rows / unit / panes) * unit });
     }
     return options;
   }
 
-  /** @param {Box} box @param {number} around */
-  zoom(box, around) {
-    const across = Math.max(1, Math.floor((box.width - this.gutter) / ZOOMED.width));
-    if (this.wrapped) this.columns = 2 ** Math.floor(Math.log2(across));
+  /** The box that a cut takes, with its ticks. @param {Cut} cut @param {Size} cell @returns {Size} */
+  extent({ columns, paneRows }, cell) {
+    const panes = Math.max(1, Math.ceil(this.size / columns / paneRows));
+    return {
+      width: panes * (this.gutterFor(columns) + columns * cell.width),
+      height: TICK_HEIGHT + paneRows * cell.height,
+    };
+  }
+}
+
+export class Folding extends Lines {
+  /**
+   * @param {number[]} shape
+   * @param {Box} box
+   * @param {{ticks?: boolean, largest?: Size, cut?: Cut, corner?: Corner | null}} options
+   *   Without `cut`, it takes the one that gives the largest cells. `corner` zooms in there.
+   */
+  constructor(shape, box, { ticks = true, largest = LARGEST, cut, corner = null } = {}) {
+    super(shape);
+    const top = ticks ? TICK_HEIGHT : 0;
+    const fits = (cut ? [cut] : this.cuts(box.width)).map(({ columns, paneRows }) => {
+      const gutter = ticks ? this.gutterFor(columns) : 0;
+      const panes = Math.ceil(Math.ceil(this.size / columns) / paneRows);
+      const width = Math.min(largest.width, (box.width / panes - gutter) / columns);
+      const height = Math.min(largest.height, (box.height - top) / paneRows);
+      const readable = width >= READABLE.width && height >= READABLE.height;
+      const score = readable ? 99 + Math.min(width / 2.2, height) : Math.min(width / 1.2, height);
+      return { columns, paneRows, gutter, panes, width, height, score };
+    });
+    const best = fits.reduce((a, b) => (b.score > a.score ? b : a));
+    this.columns = best.columns;
     this.rows = Math.ceil(this.size / this.columns);
-    const columns = Math.min(this.columns, across);
-    const rows = Math.min(this.rows, Math.floor((box.height - TICK_HEIGHT) / ZOOMED.height));
-    const start = (/** @type {number} */ at, /** @type {number} */ shown, /** @type {number} */ total) =>
-      Math.max(0, Math.min(total - shown, at - Math.floor(shown / 3)));
-    this.cell = { width: Math.min(LARGEST.width, (box.width - this.gutter) / columns), height: ZOOMED.height };
-    const row = start(Math.floor(around / this.columns), rows, this.rows);
-    const column = start(around % this.columns, columns, this.columns);
-    this.panes = [{ x: box.x + this.gutter, y: box.y + TICK_HEIGHT, row, rows, column, columns }];
+    this.cell = { width: Math.max(best.width, 1e-9), height: Math.max(best.height, 1e-9) };
+    /** @type {Pane[]} */
+    this.panes = Array.from({ length: best.panes }, (_, pane) => ({
+      x: box.x + best.gutter + pane * (best.gutter + best.width * best.columns),
+      y: box.y + top,
+      row: pane * best.paneRows,
+      rows: Math.min(best.paneRows, this.rows - pane * best.paneRows),
+      column: 0,
+      columns: best.columns,
+    }));
+    if (corner && this.size) this.zoom(box, corner, largest);
+    if (this.rowsAreSplit) this.planeRows = this.rowLength / this.columns;
+  }
+
+  /** @param {Box} box @param {Corner} corner @param {Size} largest */
+  zoom(box, corner, largest) {
+    const room = box.width - this.gutterFor(this.wrapped ? 1 : this.columns);
+    const across = Math.max(1, Math.floor(room / ZOOMED.width));
+    if (this.wrapped) this.columns = Math.min(this.size, 2 ** Math.floor(Math.log2(across)));
+    this.rows = Math.ceil(this.size / this.columns);
+    const columns = room / this.columns >= READABLE.width ? this.columns : Math.min(this.columns, across);
+    const height = box.height - TICK_HEIGHT;
+    const rows = Math.max(1, Math.min(this.rows, Math.floor(height / ZOOMED.height)));
+    this.cell = { width: Math.min(largest.width, room / columns), height: Math.min(largest.height, height / rows) };
+    const [row, column] = [clamp(corner.row, this.rows - rows), clamp(corner.column, this.columns - columns)];
+    this.panes = [{ x: box.x + box.width - room, y: box.y + TICK_HEIGHT, row, rows, column, columns }];
+  }
+
+  /** The corner at which a zoomed view shows elements `first` to `last`, or as many as fit. It moves only if it must. @param {number} first @param {number} last @returns {Corner} */
+  cornerFor(first, last) {
+    const [pane] = this.panes;
+    /** @param {number} from @param {number} to @param {number} start @param {number} shown */
+    const place = (from, to, start, shown) =>
+      from >= start && to < start + shown ? start : from - Math.max(0, Math.floor((shown - (to - from + 1)) / 3));
+    const [top, bottom] = [first, last].map((flat) => Math.floor(flat / this.columns));
+    const left = first % this.columns;
+    const right = Math.max(left, last % this.columns);
+    return { row: place(top, bottom, pane.row, pane.rows), column: place(left, right, pane.column, pane.columns) };
+  }
+
+  /** The place on a zoomed view's edge that is nearest to an element beyond it. @param {number} flat @returns {Box} */
+  edgeTowards(flat) {
+    const [pane] = this.panes;
+    const [row, column] = [Math.floor(flat / this.columns) - pane.row, (flat % this.columns) - pane.column];
+    const { width, height } = this.cell;
+    return {
+      x: pane.x + clamp(column, pane.columns) * width,
+      y: pane.y + clamp(row, pane.rows) * height,
+      width: column === clamp(column, pane.columns - 1) ? width : 1,
+      height: row === clamp(row, pane.rows - 1) ? height : 1,
+    };
   }
 
   /** Fill the box, however few the elements. @param {Box} box */
@@ -116,9 +175,9 @@ export class Folding {
     return this.cell.width >= READABLE.width && this.cell.height >= READABLE.height;
   }
 
-  /** A row's tick: the index of its leading axes, or for a wrapped tensor its first element. @param {number} row */
-  rowName(row, columns = this.columns) {
-    return this.wrapped ? String(row * columns) : unravel(row, this.shape.slice(0, this.across)).join(",");
+  /** Whether each row continues over several lines. */
+  get rowsAreSplit() {
+    return !this.wrapped && this.columns < this.rowLength;
   }
 
   /** The part of a pane that some rows and columns cover. @param {Pane} pane @returns {Box[]} */

@@ -1,59 +1,54 @@
 /** @import {Panel, Stage} from "../model/types.js" */
 import { forgetSizes, measure } from "../draw/canvas.js";
 import { make, section, setText } from "../draw/dom.js";
-import { sizeOf } from "../model/places.js";
+import { shareShelf } from "../draw/shelf.js";
 import { TensorCard } from "./tensor.js";
 
-const TALLEST = 212;
-const NARROWEST = 180;
-const GAP = 18;
-const SHORTEST = 44;
-
-/** Every GM tensor, side by side. @param {Stage} stage @returns {Panel} */
+/** Every GM tensor, in one box that they share. @param {Stage} stage @returns {Panel} */
 export function globalMemory(stage) {
   const readout = make("span", { class: "readout" });
-  let hovered = "";
+  // The readout changes at every step, so screen readers are told only what a key asked for.
+  const spoken = make("span", { class: "spoken", "aria-live": "polite" });
   const cards = stage.scene.tensors.map(
-    (_, id) =>
-      new TensorCard(stage, id, (text) => {
-        hovered = text;
-        showReadout();
-      }),
+    (_, id) => new TensorCard(stage, id, { showReadout, announce: (text) => setText(spoken, text) }),
   );
   function showReadout() {
-    const selected = cards.map((card) => (card.selected === null ? "" : card.describe(card.selected))).join("");
-    setText(readout, hovered || selected);
+    const texts = [...cards.map((card) => card.hovered), ...cards.map((card) => card.describe(card.focused))];
+    texts.push(...cards.map((card) => card.describe(card.selected)));
+    setText(readout, texts.find(Boolean) ?? "");
   }
-  for (const { element, tensor } of cards) element.style.flexGrow = `${(sizeOf(tensor.shape) + 1) ** 0.35}`;
   const shelf = make("div", { class: "shelf" }, ...cards.map((card) => card.element));
   const note = make("span", { class: "detail" }, "global memory, shared by every core · click an element for its path");
-  const element = section("gm", "GM", [note, readout], shelf);
+  const element = section("gm", "GM", [note, readout], shelf, spoken);
   element.hidden = !cards.length;
+  shelf.onscroll = () => stage.redraw();
 
-  let fittedTo = 0;
-  /** Give each tensor the width that shows its values, if that is modest, and only the height that it needs. */
+  let [fittedTo, scrolls, followed] = ["", false, -1];
   function fit() {
-    fittedTo = shelf.clientWidth;
-    const fairShare = (fittedTo - GAP * cards.length) / cards.length;
-    for (const card of cards) {
-      const legible = (/** @type {number} */ width) => card.fold(width, TALLEST, null).readable;
-      const least = Math.max(NARROWEST, card.captionWidth());
-      let width = least;
-      while (width < fairShare && !legible(width)) width += 8;
-      card.element.style.flexBasis = `${width < fairShare ? width : least}px`;
-    }
-    for (const card of cards) {
-      const { panes, cell } = card.fold(card.canvas.clientWidth, TALLEST, null);
-      card.canvas.style.height = `${Math.ceil(Math.max(SHORTEST, panes[0].y + panes[0].rows * cell.height + 3))}px`;
-    }
+    const room = measure(shelf);
+    if (!cards.length || !room.width || fittedTo === `${room.width},${room.height}`) return;
+    fittedTo = `${room.width},${room.height}`;
+    const shapes = cards.map((card) => ({ shape: card.tensor.shape, heading: card.headingWidth() }));
+    const places = shareShelf(shapes, room);
+    for (const [id, { item, box }] of places.entries()) cards[id].place(box, item);
+    scrolls = places.some(({ box }) => box.y + box.height > room.height);
+    shelf.style.overflowY = scrolls ? "scroll" : "";
     forgetSizes();
+  }
+
+  /** Scroll to a card, and leave the page where it is. @param {TensorCard} card */
+  function bringIntoView({ box }) {
+    shelf.scrollTop = Math.min(box.y, Math.max(shelf.scrollTop, box.y + box.height - measure(shelf).height));
   }
 
   return {
     element,
     draw(step) {
-      if (measure(shelf).width !== fittedTo) fit();
+      fit();
       for (const card of cards) card.draw(step);
+      const touched = step.accesses.find(({ memory }) => memory < cards.length);
+      if (scrolls && touched && followed !== step.index) bringIntoView(cards[touched.memory]);
+      followed = step.index;
       showReadout();
     },
     locate: (memory, start, end) => cards[memory]?.locate(start, end) ?? [],

@@ -1,60 +1,106 @@
-/** @import {Stage, Step} from "../model/types.js" */
-import { begin, measure, outline, shifted } from "../draw/canvas.js";
-import { paintAccesses, paintCells, paintTicks } from "../draw/cells.js";
+/** @import {Corner} from "../draw/folding.js" */
+/** @import {Fit} from "../draw/shelf.js" */
+/** @import {Box, Stage, Step} from "../model/types.js" */
+import { begin, outline, shifted } from "../draw/canvas.js";
+import { paintAccesses, paintCells, paintScrollBars, paintTicks } from "../draw/cells.js";
 import { make, setText } from "../draw/dom.js";
-import { Folding } from "../draw/folding.js";
+import { clamp, Folding, ZOOMED } from "../draw/folding.js";
 import { describeElement, onHover } from "../draw/readout.js";
+import { HEADING, MARGIN } from "../draw/shelf.js";
+import { ownKeys } from "../keys.js";
 import { grouped, ravel, sizeOf, unravel } from "../model/places.js";
-
-const ZOOM_WIDTH = 44;
-/** A tensor of so few elements shows its values in the narrowest card. */
-const ALWAYS_READABLE = 4;
 
 /** One GM tensor: all of it at once, or zoomed in to its elements. */
 export class TensorCard {
-  /** @param {Stage} stage @param {number} id @param {(text: string) => void} showReadout */
-  constructor(stage, id, showReadout) {
+  /** @param {Stage} stage @param {number} id @param {{showReadout: () => void, announce: (text: string) => void}} panel */
+  constructor(stage, id, panel) {
     this.stage = stage;
     this.id = id;
+    this.panel = panel;
     this.tensor = stage.scene.tensors[id];
     this.dtype = stage.scene.dtypes[this.tensor.dtype];
     const { name, shape } = this.tensor;
-    /** The element that the zoomed view is placed around, or null for the overview. @type {number | null} */
-    this.around = null;
-    this.lastTouched = 0;
-    this.lastStep = -1;
+    this.last = sizeOf(shape) - 1;
+    /** @type {Box} */
+    this.box = { x: 0, y: 0, width: 200, height: 100 };
+    /** @type {Fit} */
+    this.fit = { largest: ZOOMED };
+    /** Where the zoomed view is, or null for the overview. @type {Corner | null} */
+    this.corner = null;
+    /** Whether the reader has zoomed in or out, which a new layout then respects. */
+    this.zoomChosen = false;
+    /** The element that the arrow keys are on. @type {number | null} */
+    this.focused = null;
+    /** What the readout says of the element under the pointer. */
+    this.hovered = "";
+    /** The first and last element of the latest access. @type {[number, number]} */
+    this.touched = [0, 0];
+    /** @type {{step: number, selected: number | null}} */
+    this.followed = { step: -1, selected: null };
     this.painted = "";
+    this.folding = this.fold();
+
     this.canvas = make("canvas", { role: "img", "aria-label": `Tensor ${name}` });
-    this.folding = this.fold(100, 100);
-    this.zoom = make("button", { type: "button", "aria-label": `Zoom ${name}` });
-    this.zoom.onclick = () => this.look(this.around === null ? this.lastTouched : null);
+    this.grid = make("div", { tabindex: "0", role: "application", "aria-label": `Elements of ${name}` }, this.canvas);
+    this.zoomButton = make("button", { type: "button", "aria-label": `Zoom ${name}` }, "Zoom");
+    this.zoomButton.onclick = () => {
+      this.zoomChosen = true;
+      if (this.corner) this.look(null);
+      else if (this.selected === null) this.zoomTo(...this.touched);
+      else this.zoomTo(this.selected);
+      stage.redraw();
+    };
     this.outside = make("span", { class: "fault" });
     const type = make("span", { class: "detail" }, `${shape.join("×")} ${this.dtype.name}`);
-    const heading = make("figcaption", { title: `${name}: ${type.textContent}` }, make("b", {}, name), type, this.zoom);
-    this.element = make("figure", {}, heading, this.canvas, this.outside);
-    this.listen(showReadout);
+    const title = `${name}: ${type.textContent}`;
+    const heading = make("figcaption", { title }, make("b", {}, name), type, this.zoomButton);
+    this.element = make("figure", {}, heading, this.grid, this.outside);
+    this.refreshHover = this.listenToPointer();
+    this.listenToKeys();
   }
 
-  /** @param {number} width @param {number} height */
-  fold(width, height, around = this.around) {
-    return new Folding(this.tensor.shape, { x: 0, y: 0, width: width - 2, height: height - 2 }, { around });
-  }
-
-  /** The width that the name and type need, with the zoom button if it may show. */
-  captionWidth() {
+  /** The width that the name and type need. */
+  headingWidth() {
     const parts = [...this.element.querySelectorAll("b, .detail")];
-    const button = sizeOf(this.tensor.shape) > ALWAYS_READABLE ? ZOOM_WIDTH : 0;
-    return parts.reduce((sum, part) => sum + part.scrollWidth + 5, button);
+    return parts.reduce((sum, part) => sum + part.scrollWidth + 5, 0);
   }
 
-  /** @param {number | null} around */
-  look(around) {
-    this.around = around;
-    this.stage.redraw();
+  /** @param {Box} box in the shelf @param {Fit} fit */
+  place(box, fit) {
+    [this.box, this.fit, this.painted] = [box, fit, ""];
+    const { x, y, width, height } = box;
+    Object.assign(this.element.style, { left: `${x}px`, top: `${y}px`, width: `${width}px`, height: `${height}px` });
+    // A finding's bytes may be anywhere, so a run that has one opens on the whole tensor.
+    const zoomed = this.zoomChosen ? this.corner : fit.zoomed && !this.stage.scene.header.findings.list.length;
+    const [corner, { readable }] = [this.corner, this.look(null)];
+    this.zoomButton.hidden = readable || this.last < 0;
+    if (zoomed && !readable) {
+      if (corner) this.look(corner);
+      else this.zoomTo(...this.touched);
+    }
   }
 
-  /** @param {number} flat */
+  fold() {
+    const inner = { x: 0, y: 0, width: this.box.width - MARGIN, height: this.box.height - HEADING - MARGIN };
+    return new Folding(this.tensor.shape, inner, { ...this.fit, corner: this.corner });
+  }
+
+  /** @param {Corner | null} corner */
+  look(corner) {
+    this.corner = corner;
+    this.folding = this.fold();
+    return this.folding;
+  }
+
+  /** Zoom in, if it is not zoomed yet, and bring some elements into view. @param {number} first */
+  zoomTo(first, last = first) {
+    if (!this.corner) this.look({ row: 0, column: 0 });
+    this.look(this.folding.cornerFor(first, last));
+  }
+
+  /** An element's value and history at the cursor. @param {number | null} flat */
   describe(flat) {
+    if (flat === null) return "";
     const { name, shape, dtype } = this.tensor;
     const place = `${name}[${unravel(flat, shape).join(", ")}]`;
     return describeElement(this.stage, place, this.id, flat * this.dtype.size, dtype);
@@ -66,34 +112,100 @@ export class TensorCard {
     return selection && selection.tensor === this.tensor.name ? ravel(selection.index, this.tensor.shape) : null;
   }
 
-  /** @param {(text: string) => void} showReadout */
-  listen(showReadout) {
-    const { canvas, tensor, stage } = this;
-    const under = (/** @type {number} */ x, /** @type {number} */ y) => {
-      const flat = this.folding.elementAt(x, y);
-      return flat === null ? "" : this.describe(flat);
-    };
-    onHover(canvas, under, showReadout);
-    canvas.onclick = (event) => {
+  /** @param {number | null} flat */
+  select(flat) {
+    const { tensor, stage } = this;
+    // The view may move under the pointer, and the readout should stay with what was chosen.
+    this.hovered = "";
+    stage.cursor.update({
+      selection: flat === null ? null : { tensor: tensor.name, index: unravel(flat, tensor.shape) },
+    });
+    // At the end of its path, UB shows the core and the tile that it went through.
+    const last = stage.highlights.path?.stops.at(-1);
+    if (last) stage.cursor.seek(last.step);
+  }
+
+  /** Give the arrow keys back to the player. */
+  leave() {
+    /** @type {HTMLElement | null} */ (this.element.closest(".player"))?.focus({ preventScroll: true });
+  }
+
+  listenToPointer() {
+    this.canvas.onclick = (event) => {
       const flat = this.folding.elementAt(event.offsetX, event.offsetY);
-      if (flat !== null && !this.folding.readable) this.look(flat);
-      stage.cursor.update({
-        selection: flat === null ? null : { tensor: tensor.name, index: unravel(flat, tensor.shape) },
-      });
-      // At the end of its path, UB shows the core and the tile that it went through.
-      const last = stage.highlights.path?.stops.at(-1);
-      if (last) stage.cursor.seek(last.step);
+      if (flat !== null && !this.folding.readable) {
+        this.zoomChosen = true;
+        this.zoomTo(flat);
+      }
+      this.select(flat);
+      this.leave();
+      this.stage.redraw();
     };
-    canvas.onwheel = (event) => {
-      if (this.around === null) return;
+    this.canvas.onwheel = (event) => {
+      if (!this.corner || event.ctrlKey) return;
       event.preventDefault();
-      const { columns, rows, panes } = this.folding;
-      const [pane] = panes;
-      const clamp = (/** @type {number} */ at, /** @type {number} */ total) => Math.max(0, Math.min(total - 1, at));
-      const row = clamp(pane.row + Math.floor(pane.rows / 3) + 2 * Math.sign(event.deltaY), rows);
-      const column = clamp(pane.column + Math.floor(pane.columns / 3) + 2 * Math.sign(event.deltaX), columns);
-      this.look(row * columns + column);
+      const [{ row, column, rows, columns }] = this.folding.panes;
+      const sideways = event.shiftKey || Math.abs(event.deltaX) > Math.abs(event.deltaY) || rows === this.folding.rows;
+      const way = Math.sign(Math.abs(event.deltaX) > Math.abs(event.deltaY) ? event.deltaX : event.deltaY);
+      const by = way * Math.min(2, sideways ? columns : rows);
+      this.look(sideways ? { row, column: column + by } : { row: row + by, column });
+      this.stage.redraw();
     };
+    return onHover(
+      this.canvas,
+      (x, y) => this.describe(this.folding.elementAt(x, y)),
+      (text) => {
+        this.hovered = text;
+        this.panel.showReadout();
+      },
+    );
+  }
+
+  /** Put the keyboard's ring on an element. @param {number} flat */
+  moveTo(flat) {
+    [this.focused, this.hovered] = [flat, ""];
+    if (this.corner) this.zoomTo(flat);
+    this.stage.redraw();
+    this.panel.announce(this.describe(flat));
+  }
+
+  listenToKeys() {
+    const { grid, stage } = this;
+    const start = () => this.focused ?? this.selected ?? this.touched[0];
+    grid.onfocus = () => this.last >= 0 && grid.matches(":focus-visible") && this.moveTo(start());
+    grid.onblur = () => {
+      this.focused = null;
+      stage.redraw();
+    };
+    /** @param {string} key */
+    const move = (key) => {
+      if (this.last < 0) return;
+      if (!this.folding.readable) this.zoomTo(start());
+      const { columns, panes } = this.folding;
+      const page = columns * Math.max(1, panes[0].rows - 1);
+      const arrow = { ArrowLeft: -1, ArrowRight: 1, ArrowUp: -columns, ArrowDown: columns }[key];
+      const leap = { PageUp: -page, PageDown: page, Home: -Infinity, End: Infinity }[key];
+      const to = start() + (arrow ?? leap ?? 0);
+      // An arrow stops at the edge, where clamping would change the column.
+      this.moveTo(arrow && to !== clamp(to, this.last) ? start() : clamp(to, this.last));
+    };
+    const open = () => {
+      if (this.last < 0) return;
+      const flat = start();
+      this.select(flat);
+      this.panel.announce(`Selected, and its path is open: ${this.describe(flat)}`);
+    };
+    const close = () => {
+      stage.cursor.update({ selection: null });
+      this.leave();
+    };
+    ownKeys(grid, "In a GM tensor, which Tab reaches", [
+      { keys: ["ArrowLeft", "ArrowRight", "ArrowUp", "ArrowDown"], does: "Move between elements", act: move },
+      { keys: ["PageUp", "PageDown"], does: "Move by a screenful", act: move },
+      { keys: ["Home", "End"], does: "First, last element", act: move },
+      { keys: ["Enter"], does: "Select the element and open its path", act: open },
+      { keys: ["Escape"], does: "Clear the selection and leave the tensor", act: close },
+    ]);
   }
 
   /** @param {number} start @param {number} end bytes */
@@ -101,54 +213,67 @@ export class TensorCard {
     return this.folding.boxes(Math.floor(start / this.dtype.size), Math.ceil(end / this.dtype.size));
   }
 
-  /** @param {number} start @param {number} end */
+  /** Bytes that a zoomed view leaves out are placed on its edge. @param {number} start @param {number} end */
   locate(start, end) {
-    return shifted(this.boxes(start, end), this.canvas.getBoundingClientRect());
+    const boxes = this.boxes(start, end);
+    if (!boxes.length && this.corner && start >= 0 && start < this.tensor.bytes) {
+      boxes.push(this.folding.edgeTowards(Math.floor(start / this.dtype.size)));
+    }
+    return shifted(boxes, this.canvas.getBoundingClientRect());
+  }
+
+  /** Keep a zoomed view on the bytes that move, and on an element that has just been selected. @param {Step} step @param {[number, number][]} ranges */
+  follow(step, ranges) {
+    const { selected, followed } = this;
+    if (ranges.length && step.index !== followed.step) {
+      const element = (/** @type {number} */ byte) => clamp(Math.floor(byte / this.dtype.size), this.last);
+      const first = element(ranges[0][0]);
+      this.touched = [first, Math.max(first, element(ranges[ranges.length - 1][1] - 1))];
+      if (this.corner) this.zoomTo(...this.touched);
+      const onSelected = (/** @type {number[]} */ [start, end]) =>
+        selected !== null && element(start) <= selected && selected <= element(end - 1);
+      if (this.corner && selected !== null && ranges.some(onSelected)) this.zoomTo(selected);
+    }
+    if (this.corner && selected !== null && selected !== followed.selected) this.zoomTo(selected);
+    this.followed = { step: step.index, selected };
   }
 
   /** @param {Step} step */
   draw(step) {
     const { scene, state, cursor, theme, highlights } = this.stage;
     const ranges = step.accesses.filter(({ memory }) => memory === this.id).flatMap((access) => scene.ranges(access));
-    if (ranges.length && step.index !== this.lastStep) {
-      this.lastTouched = Math.max(
-        0,
-        Math.min(sizeOf(this.tensor.shape) - 1, Math.floor(ranges[0][0] / this.dtype.size)),
-      );
-      const pinned = this.selected !== null && !cursor.direction;
-      if (this.around !== null && !pinned && !this.folding.boxes(this.lastTouched, this.lastTouched + 1).length) {
-        this.around = this.lastTouched;
-      }
-    }
-    this.lastStep = step.index;
+    this.follow(step, ranges);
+    if (this.hovered) this.refreshHover();
+    const { folding, corner, selected, focused } = this;
     const memory = state.after(this.id, cursor.shown);
-    const size = measure(this.canvas);
-    const touched = ranges.length ? step.index : -1;
     const picture = [
       memory.applied,
       highlights.version,
-      touched,
-      this.around,
-      this.selected,
+      ranges.length ? step.index : -1,
+      corner?.row,
+      corner?.column,
+      selected,
+      focused,
       theme.name,
-      size.width,
-      size.height,
+      devicePixelRatio,
     ].join();
     if (picture === this.painted) return;
     this.painted = picture;
 
-    const { pen, width, height } = begin(this.canvas);
-    this.folding = this.fold(width, height);
+    const { pen } = begin(this.canvas, { width: this.box.width, height: this.box.height - HEADING });
     const leftOut = state.leftOut[this.id];
-    paintCells(pen, theme, this.folding, { memory, address: 0, dtype: this.dtype, dtypes: scene.dtypes, leftOut });
-    paintTicks(pen, theme, this.folding);
+    paintCells(pen, theme, folding, { memory, address: 0, dtype: this.dtype, dtypes: scene.dtypes, leftOut });
+    paintTicks(pen, theme, folding);
+    if (corner) paintScrollBars(pen, theme, folding);
     paintAccesses(pen, this.stage, step, this.id, (start, end) => this.boxes(start, end));
     highlights.paint(pen, theme, this.id, cursor.shown, (start, end) => this.boxes(start, end));
-    if (this.selected !== null) outline(pen, this.folding.boxes(this.selected, this.selected + 1), theme.colors.ink, 3);
-    this.zoom.hidden = this.around === null && this.folding.readable;
-    this.zoom.ariaPressed = String(this.around !== null);
-    setText(this.zoom, "Zoom");
-    const inside = (/** @type {number} */ at) => Math.max(0, Math.min(this.tensor.bytes, at));
+    if (selected !== null) outline(pen, folding.boxes(selected, selected + 1), theme.colors.ink, 3);
+    if (focused !== null) {
+      outline(pen, folding.boxes(focused, focused + 1), theme.colors.card, 6);
+      outline(pen, folding.boxes(focused, focused + 1), theme.colors.ink, 3);
+    }
+    this.zoomButton.ariaPressed = String(corner !== null);
+    const inside = (/** @type {number} */ at) => clamp(at, this.tensor.bytes);
     const outside = ranges.reduce((sum, [start, end]) => sum + end - start - (inside(end) - inside(start)), 0);
     setText(this.outside, outside ? `+ ${grouped(outside)} B out of bounds` : "");
   }
