@@ -4,7 +4,7 @@ import { Lines, READABLE, TICK_HEIGHT, ZOOMED } from "./folding.js";
 import { pack, spread } from "./packing.js";
 
 /** What a card takes besides its elements and ticks: its heading, and room for rings and scroll bars. */
-export const HEADING = 20;
+export const HEADING = 17;
 export const MARGIN = 6;
 const ZOOM_BUTTON = 48;
 const LARGEST = { width: 120, height: 64 };

@@ -61,6 +61,8 @@ export class TensorCard {
 
   /** The width that the name and type need. */
   headingWidth() {
+    // In its last box the heading may be cut short.
+    this.element.style.width = "max-content";
     const parts = [...this.element.querySelectorAll("b, .detail")];
     return parts.reduce((sum, part) => sum + part.scrollWidth + 5, 0);
   }
