@@ -173,6 +173,7 @@ function paintValues(pen, theme, folding, pane, { memory, address, dtype, dtypes
 
 /** Index ticks along the top and left of each pane. @param {CanvasRenderingContext2D} pen @param {Theme} theme @param {Folding} folding */
 export function paintTicks(pen, theme, folding) {
+  if (!folding.ticked) return;
   const { cell, planeRows } = folding;
   const color = theme.colors.muted;
   const every = (/** @type {number} */ needed) => 2 ** Math.max(0, Math.ceil(Math.log2(needed)));
@@ -183,7 +184,7 @@ export function paintTicks(pen, theme, folding) {
     for (let column = 0; column < pane.columns; column += every((textWidth + 9) / cell.width)) {
       if (!centred && column && (pane.columns - column) * cell.width < textWidth) break;
       const x = pane.x + (column + (centred ? 0.5 : 0)) * cell.width;
-      label(pen, `${sign}${pane.column + column}`, x, pane.y - 7, { color, align: centred ? "center" : "left" });
+      label(pen, `${sign}${pane.column + column}`, x, pane.y - 6, { color, align: centred ? "center" : "left" });
     }
     const needed = 12 / cell.height;
     const uneven = planeRows && (needed > planeRows || planeRows % every(needed));

@@ -5,8 +5,10 @@ import { CHAR } from "./canvas.js";
 
 const LARGEST = { width: 76, height: 36 };
 export const READABLE = { width: 27, height: 12 };
-export const ZOOMED = { width: 42, height: 16 };
-export const TICK_HEIGHT = 14;
+export const ZOOMED = { width: 42, height: 14 };
+export const TICK_HEIGHT = 13;
+/** So few elements in a row can be counted at a glance, and need no ticks. */
+const COUNTABLE = 4;
 
 /**
  * @typedef {{width: number, height: number}} Size
@@ -37,6 +39,7 @@ export class Lines {
     const long = shape.filter((length) => length > 1);
     /** A tensor with one long axis is wrapped like text. */
     this.wrapped = long.length < 2;
+    this.ticked = !this.wrapped || this.size > COUNTABLE;
     /** The axis that runs along a row. */
     this.across = shape.findLastIndex((length) => length > 1);
     this.rowLength = long.at(-1) ?? 1;
@@ -55,7 +58,13 @@ export class Lines {
 
   /** The width that ticks take to the left of a pane. @param {number} columns */
   gutterFor(columns) {
-    return this.lineName(Math.max(0, Math.ceil(this.size / columns) - 1), columns).length * CHAR + 10;
+    if (!this.ticked) return 3;
+    return this.lineName(Math.max(0, Math.ceil(this.size / columns) - 1), columns).length * CHAR + 9;
+  }
+
+  /** The height that ticks take above a pane. */
+  get top() {
+    return this.ticked ? TICK_HEIGHT : 2;
   }
 
   /** The cuts worth trying in a width. @param {number} width @returns {Cut[]} */
@@ -86,7 +95,7 @@ export class Lines {
     const panes = Math.max(1, Math.ceil(this.size / columns / paneRows));
     return {
       width: panes * (this.gutterFor(columns) + columns * cell.width),
-      height: TICK_HEIGHT + paneRows * cell.height,
+      height: this.top + paneRows * cell.height,
     };
   }
 }
@@ -100,7 +109,7 @@ export class Folding extends Lines {
    */
   constructor(shape, box, { ticks = true, largest = LARGEST, cut, corner = null } = {}) {
     super(shape);
-    const top = ticks ? TICK_HEIGHT : 0;
+    const top = ticks ? this.top : 0;
     const fits = (cut ? [cut] : this.cuts(box.width)).map(({ columns, paneRows }) => {
       const gutter = ticks ? this.gutterFor(columns) : 0;
       const panes = Math.ceil(Math.ceil(this.size / columns) / paneRows);
@@ -134,11 +143,11 @@ export class Folding extends Lines {
     if (this.wrapped) this.columns = Math.min(this.size, 2 ** Math.floor(Math.log2(across)));
     this.rows = Math.ceil(this.size / this.columns);
     const columns = room / this.columns >= READABLE.width ? this.columns : Math.min(this.columns, across);
-    const height = box.height - TICK_HEIGHT;
+    const height = box.height - this.top;
     const rows = Math.max(1, Math.min(this.rows, Math.floor(height / ZOOMED.height)));
     this.cell = { width: Math.min(largest.width, room / columns), height: Math.min(largest.height, height / rows) };
     const [row, column] = [clamp(corner.row, this.rows - rows), clamp(corner.column, this.columns - columns)];
-    this.panes = [{ x: box.x + box.width - room, y: box.y + TICK_HEIGHT, row, rows, column, columns }];
+    this.panes = [{ x: box.x + box.width - room, y: box.y + this.top, row, rows, column, columns }];
   }
 
   /** The corner at which a zoomed view shows elements `first` to `last`, or as many as fit. It moves only if it must. @param {number} first @param {number} last @returns {Corner} */

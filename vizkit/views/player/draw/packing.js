@@ -2,7 +2,7 @@
 /** @import {Box} from "../model/types.js" */
 /** @import {Size} from "./folding.js" */
 
-const GAP = { width: 12, height: 4 };
+const GAP = { width: 10, height: 2 };
 /** A longer run of items is only ever halved, which keeps the search short. */
 const SEARCHED = 8;
 

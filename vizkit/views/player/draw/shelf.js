@@ -7,10 +7,14 @@ import { pack, spread } from "./packing.js";
 export const HEADING = 17;
 export const MARGIN = 6;
 const ZOOM_BUTTON = 48;
+const GUTTER = 40;
+const WIDEST_HEADING = 240;
 const LARGEST = { width: 120, height: 64 };
 /** The cells of a small tensor that stands beside large ones. */
 const MODEST = { width: 56, height: 28 };
-const SMALLEST_OVERVIEW = { width: 130, height: HEADING + TICK_HEIGHT + ZOOMED.height + MARGIN };
+const SMALLEST_OVERVIEW = { width: 110, height: ZOOMED.height };
+/** The proportions tried for overviews, width over height. */
+const ASPECTS = [1, 2, 3.5, 6];
 /** A tensor opens zoomed only if at least this share of it is then in view. */
 const LEAST_SHOWN = 1 / 4;
 /** The line lengths tried for tensors with one long axis. All of them wrap alike, so that their columns correspond. */
@@ -104,36 +108,52 @@ function someRows(tensors, box) {
 /** Large tensors in overview, with areas that follow their sizes, and those of at most `few` elements readable. @param {Tensor[]} tensors @param {Size} box @param {number} few */
 function overviews(tensors, box, few) {
   const largest = Math.max(1, ...tensors.map(({ lines }) => lines.size));
-  const attempt = (/** @type {number} */ length) =>
+  /** @param {number} length the side of a square as large as the largest overview @param {number} aspect */
+  const attempt = (length, aspect) =>
     pack(
       tensors.map((tensor) => {
         const { lines, heading } = tensor;
-        if (lines.size && lines.size <= few) return whole(tensor, { width: 34, height: 16 }, 8, box, MODEST, 0.02);
+        if (lines.size && lines.size <= few) {
+          return [8, 32].flatMap((wrap) => whole(tensor, { ...READABLE, height: 14 }, wrap, box, MODEST, 1));
+        }
         const side = length * (lines.size / largest) ** 0.2;
-        const natural = lines.wrapped || !lines.size ? 2 : (1.5 * lines.rowLength ** 2) / lines.size;
-        const stretch = Math.sqrt(Math.max(1.3, Math.min(5, natural)));
-        const width = Math.floor(Math.max(SMALLEST_OVERVIEW.width, heading + ZOOM_BUTTON, side * stretch));
-        const height = Math.floor(Math.max(SMALLEST_OVERVIEW.height, side / stretch));
-        return [{ width: Math.min(width, box.width), height, growth: side + 1, item: { largest: MODEST } }];
+        const body = {
+          width: Math.max(SMALLEST_OVERVIEW.width, GUTTER + side * Math.sqrt(aspect)),
+          height: TICK_HEIGHT + Math.max(SMALLEST_OVERVIEW.height, side / Math.sqrt(aspect)),
+        };
+        return [card(body, heading + ZOOM_BUTTON, { largest: MODEST }, 1 + side)];
       }),
       box,
     );
-  return attempt(0) && attempt(most(0, Math.sqrt(box.width * box.height), attempt));
+  if (!attempt(0, 1)) return undefined;
+  const longest = Math.sqrt(box.width * box.height);
+  const [best] = ASPECTS.map((aspect) => ({ aspect, length: most(0, longest, (at) => attempt(at, aspect)) })).sort(
+    (a, b) => b.length - a.length,
+  );
+  return attempt(best.length, best.aspect);
 }
 
 /**
  * Each tensor's box and fit. Only when there are too many for their headings do the boxes run past the bottom.
- * @param {{shape: number[], heading: number}[]} shapes with the width of each heading @param {Size} room
+ * @param {{shape: number[], heading: number, name: number}[]} shapes with the width of each heading, and of its name alone @param {Size} room
  */
 export function shareShelf(shapes, room) {
-  const box = { x: 0, y: 0, width: Math.max(room.width, 200), height: Math.max(room.height, 60) };
-  const tensors = shapes.map(({ shape, heading }) => ({ lines: new Lines(shape), heading: Math.min(heading, 200) }));
+  const box = { x: 0, y: 0, width: Math.max(room.width, WIDEST_HEADING + ZOOM_BUTTON), height: Math.max(room.height, 60) };
+  const [tensors, terse] = /** @type {const} */ (["heading", "name"]).map((width) =>
+    shapes.map((each) => ({ lines: new Lines(each.shape), heading: Math.min(each[width], WIDEST_HEADING) })),
+  );
   const few = (0.5 * box.width * box.height) / (ZOOMED.width * ZOOMED.height * tensors.length);
-  let packing = allValues(tensors, box) ?? someRows(tensors, box) ?? overviews(tensors, box, few);
-  packing ??= overviews(tensors, box, 8) ?? overviews(tensors, box, 0);
+  // From the most telling layout to the tightest.
+  let packing =
+    allValues(tensors, box) ??
+    allValues(terse, box) ??
+    someRows(tensors, box) ??
+    overviews(tensors, box, few) ??
+    overviews(terse, box, few) ??
+    overviews(terse, box, 4);
   while (!packing) {
-    box.height = Math.ceil(1.25 * box.height);
-    packing = overviews(tensors, box, 0);
+    packing = overviews(terse, box, 0);
+    if (!packing) box.height = Math.ceil(1.25 * box.height);
   }
   return spread(packing, box);
 }

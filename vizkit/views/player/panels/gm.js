@@ -28,7 +28,7 @@ export function globalMemory(stage) {
     const room = measure(shelf);
     if (!cards.length || !room.width || fittedTo === `${room.width},${room.height}`) return;
     fittedTo = `${room.width},${room.height}`;
-    const shapes = cards.map((card) => ({ shape: card.tensor.shape, heading: card.headingWidth() }));
+    const shapes = cards.map((card) => card.needs());
     const places = shareShelf(shapes, room);
     for (const [id, { item, box }] of places.entries()) cards[id].place(box, item);
     scrolls = places.some(({ box }) => box.y + box.height > room.height);

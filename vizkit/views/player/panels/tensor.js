@@ -59,12 +59,12 @@ export class TensorCard {
     this.listenToKeys();
   }
 
-  /** The width that the name and type need. */
-  headingWidth() {
+  /** Its shape, and the widths that its heading and its name alone need. */
+  needs() {
     // In its last box the heading may be cut short.
-    this.element.style.width = "max-content";
-    const parts = [...this.element.querySelectorAll("b, .detail")];
-    return parts.reduce((sum, part) => sum + part.scrollWidth + 5, 0);
+    this.element.style.width = "100%";
+    const [name, type] = Array.from(this.element.querySelectorAll("b, .detail"), (part) => part.scrollWidth + 6);
+    return { shape: this.tensor.shape, heading: name + type, name };
   }
 
   /** @param {Box} box in the shelf @param {Fit} fit */
