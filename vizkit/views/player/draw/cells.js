@@ -4,7 +4,7 @@
 /** @import {Theme} from "./theme.js" */
 import { Mark, NOBODY, PAGE_BYTES } from "../model/memory.js";
 import { decode, formatValue, readCell } from "../model/values.js";
-import { CHAR, fill, label, MONO, outline } from "./canvas.js";
+import { bounds, CHAR, fill, label, MONO, outline } from "./canvas.js";
 import { absentees, summarise } from "./overview.js";
 import { LEFT_OUT, PARTLY_LEFT_OUT } from "./theme.js";
 
@@ -200,22 +200,22 @@ export function paintTicks(pen, theme, folding) {
 
 /** Bars beside and under a zoomed view, which say what part of the tensor it shows. @param {CanvasRenderingContext2D} pen @param {Theme} theme @param {Folding} folding */
 export function paintScrollBars(pen, { colors }, folding) {
-  const [pane] = folding.panes;
-  const [{ x, y, width, height }] = folding.clip(pane);
+  const { row, rows, column, columns } = folding.shown;
+  const { x, y, width, height } = bounds(folding.panes.flatMap((each) => folding.clip(each)));
   /** @param {number} length @param {number} first @param {number} shown @param {number} total */
   const thumb = (length, first, shown, total) => {
     const long = Math.max(8, (length * shown) / total);
     return [((length - long) * first) / (total - shown), long];
   };
-  if (pane.rows < folding.rows) {
+  if (rows < folding.rows) {
     const track = { x: x + width + 2, y, width: 3, height };
-    const [offset, long] = thumb(height, pane.row, pane.rows, folding.rows);
+    const [offset, long] = thumb(height, row, rows, folding.rows);
     fill(pen, track, colors.line, 0.6);
     fill(pen, { ...track, y: y + offset, height: long }, colors.muted);
   }
-  if (pane.columns < folding.columns) {
+  if (columns < folding.columns) {
     const track = { x, y: y + height + 2, width, height: 3 };
-    const [offset, long] = thumb(width, pane.column, pane.columns, folding.columns);
+    const [offset, long] = thumb(width, column, columns, folding.columns);
     fill(pen, track, colors.line, 0.6);
     fill(pen, { ...track, x: x + offset, width: long }, colors.muted);
   }

@@ -5,7 +5,7 @@ import { CHAR } from "./canvas.js";
 
 const LARGEST = { width: 76, height: 36 };
 export const READABLE = { width: 27, height: 12 };
-export const ZOOMED = { width: 42, height: 14 };
+export const ZOOMED = { width: 40, height: 14 };
 export const TICK_HEIGHT = 13;
 /** So few elements in a row can be counted at a glance, and need no ticks. */
 const COUNTABLE = 4;
@@ -132,40 +132,67 @@ export class Folding extends Lines {
       column: 0,
       columns: best.columns,
     }));
+    /** A zoomed view moves by this many rows, so that it shows whole planes where they fit. */
+    this.rowStep = 1;
     if (corner && this.size) this.zoom(box, corner, largest);
     if (this.rowsAreSplit) this.planeRows = this.rowLength / this.columns;
   }
 
-  /** @param {Box} box @param {Corner} corner @param {Size} largest */
+  /** Show as many elements as can be read, in several panes if rows are short. @param {Box} box @param {Corner} corner @param {Size} largest */
   zoom(box, corner, largest) {
-    const room = box.width - this.gutterFor(this.wrapped ? 1 : this.columns);
-    const across = Math.max(1, Math.floor(room / ZOOMED.width));
+    const gutter = this.gutterFor(this.wrapped ? 1 : this.columns);
+    const [width, height] = [box.width - gutter, box.height - this.top];
+    const across = Math.max(1, Math.floor(width / ZOOMED.width));
     if (this.wrapped) this.columns = Math.min(this.size, 2 ** Math.floor(Math.log2(across)));
     this.rows = Math.ceil(this.size / this.columns);
-    const columns = room / this.columns >= READABLE.width ? this.columns : Math.min(this.columns, across);
-    const height = box.height - this.top;
-    const rows = Math.max(1, Math.min(this.rows, Math.floor(height / ZOOMED.height)));
-    this.cell = { width: Math.min(largest.width, room / columns), height: Math.min(largest.height, height / rows) };
-    const [row, column] = [clamp(corner.row, this.rows - rows), clamp(corner.column, this.columns - columns)];
-    this.panes = [{ x: box.x + box.width - room, y: box.y + this.top, row, rows, column, columns }];
+    const columns = width / this.columns >= READABLE.width ? this.columns : Math.min(this.columns, across);
+    const down = Math.max(1, Math.min(this.rows, Math.floor(height / ZOOMED.height)));
+    this.rowStep = this.planeRows && this.planeRows <= down ? this.planeRows : 1;
+    const rows = down - (down % this.rowStep);
+    const abreast = Math.max(1, Math.floor(box.width / (gutter + this.columns * ZOOMED.width)));
+    const count = Math.min(abreast, Math.ceil(this.rows / rows));
+    this.cell = {
+      width: Math.min(largest.width, (box.width / count - gutter) / columns),
+      height: Math.min(largest.height, height / rows),
+    };
+    const row = clamp(corner.row, this.rows - count * rows);
+    this.panes = Array.from({ length: count }, (_, pane) => ({
+      x: box.x + gutter + pane * (gutter + columns * this.cell.width),
+      y: box.y + this.top,
+      row: row + pane * rows,
+      rows: Math.min(rows, this.rows - row - pane * rows),
+      column: clamp(corner.column, this.columns - columns),
+      columns,
+    }));
+  }
+
+  /** The rows and columns that the panes show between them. */
+  get shown() {
+    const [{ row, column, columns }] = this.panes;
+    return { row, column, columns, rows: this.panes.reduce((sum, pane) => sum + pane.rows, 0) };
   }
 
   /** The corner at which a zoomed view shows elements `first` to `last`, or as many as fit. It moves only if it must. @param {number} first @param {number} last @returns {Corner} */
   cornerFor(first, last) {
-    const [pane] = this.panes;
-    /** @param {number} from @param {number} to @param {number} start @param {number} shown */
-    const place = (from, to, start, shown) =>
-      from >= start && to < start + shown ? start : from - Math.max(0, Math.floor((shown - (to - from + 1)) / 3));
+    const { row, rows, column, columns } = this.shown;
+    /** @param {number} from @param {number} to @param {number} start @param {number} length @param {number} step */
+    const place = (from, to, start, length, step) => {
+      if (from >= start && to < start + length) return start;
+      const aligned = from - (from % step);
+      const spare = Math.max(0, length - (to - aligned + 1));
+      return aligned - step * Math.floor(spare / 3 / step);
+    };
     const [top, bottom] = [first, last].map((flat) => Math.floor(flat / this.columns));
     const left = first % this.columns;
     const right = Math.max(left, last % this.columns);
-    return { row: place(top, bottom, pane.row, pane.rows), column: place(left, right, pane.column, pane.columns) };
+    return { row: place(top, bottom, row, rows, this.rowStep), column: place(left, right, column, columns, 1) };
   }
 
   /** The place on a zoomed view's edge that is nearest to an element beyond it. @param {number} flat @returns {Box} */
   edgeTowards(flat) {
-    const [pane] = this.panes;
-    const [row, column] = [Math.floor(flat / this.columns) - pane.row, (flat % this.columns) - pane.column];
+    const line = Math.floor(flat / this.columns);
+    const pane = this.panes.findLast((each) => each.row <= line) ?? this.panes[0];
+    const [row, column] = [line - pane.row, (flat % this.columns) - pane.column];
     const { width, height } = this.cell;
     return {
       x: pane.x + clamp(column, pane.columns) * width,

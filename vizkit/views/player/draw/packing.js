@@ -68,7 +68,8 @@ export function spread(packing, box) {
   const { along, parts, growth } = packing;
   const [first, second] = parts;
   const length = first[along] + Math.floor(((box[along] - packing[along]) * first.growth) / growth);
-  const [start, taken] = [along === "width" ? /** @type {const} */ ("x") : "y", length + GAP[along]];
+  const start = along === "width" ? "x" : "y";
+  const taken = length + GAP[along];
   const rest = { ...box, [start]: box[start] + taken, [along]: box[along] - taken };
   return [...spread(first, { ...box, [along]: length }), ...spread(second, rest)];
 }

@@ -11,12 +11,12 @@ const GUTTER = 40;
 const WIDEST_HEADING = 240;
 const LARGEST = { width: 120, height: 64 };
 /** The cells of a small tensor that stands beside large ones. */
-const MODEST = { width: 56, height: 28 };
+const MODEST = { width: 64, height: 28 };
 const SMALLEST_OVERVIEW = { width: 110, height: ZOOMED.height };
 /** The proportions tried for overviews, width over height. */
 const ASPECTS = [1, 2, 3.5, 6];
 /** A tensor opens zoomed only if at least this share of it is then in view. */
-const LEAST_SHOWN = 1 / 4;
+const LEAST_SHOWN = 1 / 6;
 /** The line lengths tried for tensors with one long axis. All of them wrap alike, so that their columns correspond. */
 const WRAPS = [32, 16, 8, 4];
 
@@ -71,11 +71,14 @@ function allValues(tensors, box) {
       box,
     );
   const scaled = (/** @type {number} */ by) => ({ width: by * READABLE.width, height: by * READABLE.height });
-  const wraps = WRAPS.filter((wrap) => wrap === WRAPS[0] || tensors.some(({ lines }) => lines.wrapped && lines.size > wrap));
+  const wraps = WRAPS.filter(
+    (wrap) => wrap === WRAPS[0] || tensors.some(({ lines }) => lines.wrapped && lines.size > wrap),
+  );
   const [best] = wraps
     .filter((wrap) => attempt(READABLE, wrap))
     .map((wrap) => ({ wrap, scale: most(1, LARGEST.width / READABLE.width, (by) => attempt(scaled(by), wrap)) }))
-    .sort((a, b) => b.scale - a.scale);
+    // Lines shorter than a block of floats are a last resort.
+    .sort((a, b) => Number(a.wrap < 8) - Number(b.wrap < 8) || b.scale - a.scale);
   if (!best) return undefined;
   // One side of the box is now full. Cells grow along the other, as long as they stay in proportion.
   const cell = scaled(best.scale);
@@ -138,11 +141,20 @@ function overviews(tensors, box, few) {
  * @param {{shape: number[], heading: number, name: number}[]} shapes with the width of each heading, and of its name alone @param {Size} room
  */
 export function shareShelf(shapes, room) {
-  const box = { x: 0, y: 0, width: Math.max(room.width, WIDEST_HEADING + ZOOM_BUTTON), height: Math.max(room.height, 60) };
+  const box = {
+    x: 0,
+    y: 0,
+    width: Math.max(room.width, WIDEST_HEADING + ZOOM_BUTTON),
+    height: Math.max(room.height, 60),
+  };
   const [tensors, terse] = /** @type {const} */ (["heading", "name"]).map((width) =>
     shapes.map((each) => ({ lines: new Lines(each.shape), heading: Math.min(each[width], WIDEST_HEADING) })),
   );
-  const few = (0.5 * box.width * box.height) / (ZOOMED.width * ZOOMED.height * tensors.length);
+  // Beside overviews, the smallest tensors keep their values while they take a third of the box at most.
+  const sizes = tensors.map(({ lines }) => lines.size);
+  const affordable = (box.width * box.height) / 3 / (READABLE.width * ZOOMED.height);
+  const elementsUpTo = (/** @type {number} */ limit) => sizes.reduce((sum, size) => sum + (size > limit ? 0 : size), 0);
+  const few = Math.max(0, ...sizes.filter((size) => elementsUpTo(size) <= affordable));
   // From the most telling layout to the tightest.
   let packing =
     allValues(tensors, box) ??
@@ -150,6 +162,7 @@ export function shareShelf(shapes, room) {
     someRows(tensors, box) ??
     overviews(tensors, box, few) ??
     overviews(terse, box, few) ??
+    overviews(terse, box, 8) ??
     overviews(terse, box, 4);
   while (!packing) {
     packing = overviews(terse, box, 0);

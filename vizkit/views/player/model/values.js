@@ -64,8 +64,9 @@ export function formatValue(value, dtype, room = 20) {
   for (let digits = Math.min(room, dtype.size > 2 && room > 12 ? 7 : 4); digits > 0; digits--) {
     const rounded = Number(Number(value).toPrecision(digits));
     const plain = String(rounded);
-    const short = room > 4 ? plain : plain.replace(/^(-?)0\./, "$1.");
-    const spellings = [short, rounded.toExponential().replace("+", "")];
+    const bare = plain.replace(/^(-?)0\./, "$1.");
+    const short = room > 4 ? plain : bare;
+    const spellings = [short, digits === 1 ? bare : short, rounded.toExponential().replace("+", "")];
     const fitting = spellings.find((text) => text.length <= room);
     if (fitting) return fitting;
   }

@@ -8,7 +8,7 @@ import { clamp, Folding, ZOOMED } from "../draw/folding.js";
 import { describeElement, onHover } from "../draw/readout.js";
 import { HEADING, MARGIN } from "../draw/shelf.js";
 import { ownKeys } from "../keys.js";
-import { grouped, ravel, sizeOf, unravel } from "../model/places.js";
+import { ravel, sizeOf, unravel } from "../model/places.js";
 
 /** One GM tensor: all of it at once, or zoomed in to its elements. */
 export class TensorCard {
@@ -46,8 +46,7 @@ export class TensorCard {
     this.zoomButton.onclick = () => {
       this.zoomChosen = true;
       if (this.corner) this.look(null);
-      else if (this.selected === null) this.zoomTo(...this.touched);
-      else this.zoomTo(this.selected);
+      else this.zoomTo(...this.subject);
       stage.redraw();
     };
     this.outside = make("span", { class: "fault" });
@@ -72,14 +71,12 @@ export class TensorCard {
     [this.box, this.fit, this.painted] = [box, fit, ""];
     const { x, y, width, height } = box;
     Object.assign(this.element.style, { left: `${x}px`, top: `${y}px`, width: `${width}px`, height: `${height}px` });
-    // A finding's bytes may be anywhere, so a run that has one opens on the whole tensor.
-    const zoomed = this.zoomChosen ? this.corner : fit.zoomed && !this.stage.scene.header.findings.list.length;
-    const [corner, { readable }] = [this.corner, this.look(null)];
+    // An error's bytes may be anywhere, so a run that has one opens on the whole tensor.
+    const sound = this.stage.scene.header.findings.list.every(({ severity }) => severity !== "error");
+    const zoomed = this.zoomChosen ? this.corner : fit.zoomed && sound;
+    const { readable } = this.look(null);
     this.zoomButton.hidden = readable || this.last < 0;
-    if (zoomed && !readable) {
-      if (corner) this.look(corner);
-      else this.zoomTo(...this.touched);
-    }
+    if (zoomed && !readable) this.zoomTo(...this.subject);
   }
 
   fold() {
@@ -114,6 +111,12 @@ export class TensorCard {
     return selection && selection.tensor === this.tensor.name ? ravel(selection.index, this.tensor.shape) : null;
   }
 
+  /** The elements that zooming in goes to. @returns {[number, number]} */
+  get subject() {
+    const { selected } = this;
+    return selected === null ? this.touched : [selected, selected];
+  }
+
   /** @param {number | null} flat */
   select(flat) {
     const { tensor, stage } = this;
@@ -146,11 +149,10 @@ export class TensorCard {
     this.canvas.onwheel = (event) => {
       if (!this.corner || event.ctrlKey) return;
       event.preventDefault();
-      const [{ row, column, rows, columns }] = this.folding.panes;
+      const { row, column, rows, columns } = this.folding.shown;
       const sideways = event.shiftKey || Math.abs(event.deltaX) > Math.abs(event.deltaY) || rows === this.folding.rows;
       const way = Math.sign(Math.abs(event.deltaX) > Math.abs(event.deltaY) ? event.deltaX : event.deltaY);
-      const by = way * Math.min(2, sideways ? columns : rows);
-      this.look(sideways ? { row, column: column + by } : { row: row + by, column });
+      this.look(sideways ? { row, column: column + 2 * way } : { row: row + way * this.folding.rowStep, column });
       this.stage.redraw();
     };
     return onHover(
@@ -173,7 +175,7 @@ export class TensorCard {
 
   listenToKeys() {
     const { grid, stage } = this;
-    const start = () => this.focused ?? this.selected ?? this.touched[0];
+    const start = () => this.focused ?? this.subject[0];
     grid.onfocus = () => this.last >= 0 && grid.matches(":focus-visible") && this.moveTo(start());
     grid.onblur = () => {
       this.focused = null;
@@ -275,8 +277,7 @@ export class TensorCard {
       outline(pen, folding.boxes(focused, focused + 1), theme.colors.ink, 3);
     }
     this.zoomButton.ariaPressed = String(corner !== null);
-    const inside = (/** @type {number} */ at) => clamp(at, this.tensor.bytes);
-    const outside = ranges.reduce((sum, [start, end]) => sum + end - start - (inside(end) - inside(start)), 0);
-    setText(this.outside, outside ? `+ ${grouped(outside)} B out of bounds` : "");
+    const overruns = step.overruns.filter((overrun) => overrun.memory === this.id);
+    setText(this.outside, overruns.map(({ words }) => words).join(", "));
   }
 }
