@@ -61,8 +61,10 @@ export function cores(stage, local) {
       const [start, end] = cursor.schedule.span(block);
       if (cursor.time < start) return { status: "to come" };
       if (cursor.time >= end) return { status: ended };
-      return { status: cursor.schedule.running(block, cursor.time).length ? "running" : "waiting" };
+      const stall = cursor.schedule.waiting(block, cursor.time);
+      return stall ? { status: "waiting", cause: `${stall.pipe} waits ${stall.cause}` } : { status: "running" };
     }
+    if (cursor.before) return { status: "to come" };
     if (cursor.step >= steps[steps.length - 1]) return { status: ended };
     if (block === current) return { status: "running" };
     return { status: cursor.step < steps[0] ? "to come" : "paused" };

@@ -14,7 +14,7 @@ import {
 } from "../draw/routes.js";
 import { formatValue, readCell } from "../model/values.js";
 
-/** Elements drawn in flight for one operand. Larger transfers send an even sample. */
+/** Elements drawn in flight for one step. Larger transfers send an even sample. */
 const PACKETS = 32;
 /** The share of a flight by which the last packet sets out after the first. */
 const STAGGER = 0.35;
@@ -166,7 +166,10 @@ export class Travel {
     const dtype = scene.dtypes[source.operand.dtype];
     /** @type {Packet[]} */
     const packets = [];
-    for (let link = 0; link < sources.length; link += Math.ceil(sources.length / PACKETS)) {
+    const most = Math.ceil(PACKETS / step.form.feeds.length);
+    // Odd, or the sample would run down one column of a slot.
+    const every = sources.length <= most ? 1 : 2 * Math.ceil(sources.length / most) + 1;
+    for (let link = 0; link < sources.length; link += every) {
       const read = bytesOf(source, sources[link]);
       const from = this.locate(source.memory, [read]);
       const to = this.locate(target.memory, [bytesOf(target, targets[link])]);
@@ -174,7 +177,7 @@ export class Travel {
       // A packet carries its value if one of its ends shows values, and there are few enough to read.
       const [larger] = [from, to].sort((a, b) => b.width * b.height - a.width * a.height);
       const room = Math.min(6, Math.floor((larger.width - 2) / CHAR));
-      const legible = room >= 4 && larger.height >= 12 && sources.length <= PACKETS / step.form.feeds.length;
+      const legible = room >= 4 && larger.height >= 12 && every === 1;
       const value = legible ? readCell(state.after(source.memory, step.index - 1), read[0], dtype).value : null;
       packets.push({ from, to, text: value === null ? "" : formatValue(value, dtype, room) });
     }
