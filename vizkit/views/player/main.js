@@ -1,4 +1,4 @@
-/** @import {Stage, WidgetModel} from "./model/types.js" */
+/** @import {Panel, Stage, WidgetModel} from "./model/types.js" */
 import { forgetSizes, measure } from "./draw/canvas.js";
 import { make } from "./draw/dom.js";
 import { Highlights } from "./draw/highlights.js";
@@ -27,6 +27,8 @@ import { unifiedBuffer } from "./panels/ub.js";
 
 /** Playing by time, some core lands data in almost every frame. The memories catch up this often; packets move in all. */
 const REST_MS = 100;
+/** While playing, panels that have not been drawn after this much of a frame wait for the next, so that packets move smoothly. */
+const DRAWING_MS = 6;
 
 /** Each is given the stage, and drawn whenever the cursor moves, unless it is behind another tab. @param {Stage} stage */
 function makePanels(stage) {
@@ -65,6 +67,8 @@ export function mount(host, buffer, style) {
   root.append(travel.element);
 
   let [drawn, shown, drawnAt] = ["", 0, 0];
+  /** The panels that still show an earlier moment. @type {[string, Panel][]} */
+  let behind = [];
   /** The time of the last frame while one is pending, else null. @type {number | null} */
   let lastFrame = null;
 
@@ -89,16 +93,28 @@ export function mount(host, buffer, style) {
       cursor.selection,
     ]);
     const resting = cursor.time !== null && cursor.direction && performance.now() - drawnAt < REST_MS;
-    if (view !== drawn || (cursor.shown !== shown && !resting)) {
+    const unhurried = !cursor.direction || !drawn;
+    const moved = view !== drawn || (cursor.shown !== shown && !resting);
+    if (moved && (unhurried || !behind.length)) {
       [drawn, shown, drawnAt] = [view, cursor.shown, performance.now()];
-      const step = scene.step(cursor.step);
-      for (const [name, panel] of Object.entries(panels)) if (frame.shows(name)) panel.draw(step);
-      travel.plan(step);
+      behind = Object.entries(panels);
     }
+    catchUp(unhurried ? Infinity : performance.now() + DRAWING_MS);
     travel.paint();
     if (cursor.moving && lastFrame === null) {
       lastFrame = performance.now();
       requestAnimationFrame(advance);
+    }
+  }
+
+  /** @param {number} deadline */
+  function catchUp(deadline) {
+    while (behind.length && performance.now() < deadline) {
+      const [[name, panel]] = behind.splice(0, 1);
+      const step = scene.step(cursor.step);
+      if (frame.shows(name)) panel.draw(step);
+      // Routes end in UB, so they are planned for the very step that it shows.
+      if (name === "ub") travel.plan(step);
     }
   }
 

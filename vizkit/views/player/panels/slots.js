@@ -117,14 +117,14 @@ export class Slots {
     pen.font = NAME_FONT;
     // That a slot is cut short must be said, even at the cost of its name.
     const beside = Math.max(cropped ? 44 : 0, room - pen.measureText(slot.name).width - 8);
-    label(pen, slot.name, x, caption.y + 8, {
+    label(pen, slot.name, x, caption.y + 7, {
       color: ink,
       font: NAME_FONT,
       room: twoLines || !cropped ? room : room - beside,
     });
     pen.font = SIZE_FONT;
     const fitting = wordings.find((text) => pen.measureText(text).width <= (twoLines ? room : beside)) ?? "";
-    if (twoLines) label(pen, fitting, x, caption.y + 19, { color: muted, font: SIZE_FONT });
+    if (twoLines) label(pen, fitting, x, caption.y + 20, { color: muted, font: SIZE_FONT });
     else label(pen, fitting, x + room, caption.y + 8, { color: muted, font: SIZE_FONT, align: "right" });
   }
 

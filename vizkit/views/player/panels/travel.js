@@ -50,9 +50,10 @@ export class Travel {
   /** Work out the routes. The panels must already show this step. @param {Step} step */
   plan(step) {
     const frame = /** @type {HTMLElement} */ (this.element.parentElement).getBoundingClientRect();
-    const { time } = this.stage.cursor;
+    const { time, before } = this.stage.cursor;
     this.corner = frame;
-    this.routes = time === null ? this.routesOf(step) : this.routesAt(time, step);
+    if (before) this.routes = [];
+    else this.routes = time === null ? this.routesOf(step) : this.routesAt(time, step);
     this.painted = "";
     this.fit(frame);
   }
@@ -186,7 +187,10 @@ export class Travel {
 
   paint() {
     const { cursor, theme } = this.stage;
-    const flights = this.routes.map((route) => cursor.flightOf(route.step.index));
+    if (this.element.hidden) return;
+    // The cursor may be a step ahead of the plan for a frame or two.
+    const current = (/** @type {Step} */ step) => cursor.time !== null || step.index === cursor.step;
+    const flights = this.routes.map(({ step }) => (current(step) ? cursor.flightOf(step.index) : 1));
     if (flights.join() === this.painted) return;
     this.painted = flights.join();
     const { pen } = begin(this.element, this.area);

@@ -121,7 +121,7 @@ function localMemory(stage, local) {
       miniatures.draw(step);
       const allotment = local.of(step.block);
       const { applied } = state.after(allotment.memory, cursor.shown);
-      const touched = step.accesses.length ? step.index : -1;
+      const touched = step.accesses.length && !cursor.before ? step.index : -1;
       const size = measure(canvas);
       const picture = [step.block, applied, highlights.version, touched, theme.name, size.width, size.height].join();
       if (picture === painted) return;
@@ -134,10 +134,10 @@ function localMemory(stage, local) {
       slots.arrange(pen, step, allotment, { x: 1, y: top, width: width - 2, height: height - top - 1 });
       paintFunnels(pen, step.block);
       slots.paint(pen, step.block, allotment);
-      paintAccesses(pen, stage, step, shownMemory, boxes);
+      if (touched >= 0) paintAccesses(pen, stage, step, shownMemory, boxes);
       highlights.paint(pen, theme, shownMemory, cursor.shown, boxes);
       const handled = slots.drawers.find(({ slot }) => step.form.kind === "queue" && slot === step.accesses[0]?.slot);
-      if (handled) outline(pen, [handled.caption], theme.core(step.block), 2);
+      if (handled && touched >= 0) outline(pen, [handled.caption], theme.core(step.block), 2);
       omitted = omissions(step.block, allotment);
       refreshReadout();
     },
