@@ -24,7 +24,7 @@ def assert_fits(page):
     for size, parts in ((LAPTOP, ALWAYS | BESIDE), (PANE, ALWAYS)):
         page.set_viewport_size(size)
         found = page.evaluate(BOXES, list(parts))
-        assert not found["scrolls"]
+        assert not found["scrolls"], f"there is more than fits in {size}"
         for (selector, (width, height)), *boxes in zip(parts.items(), *found["moments"], strict=True):
             for box in boxes:
                 assert 0 <= box["left"] <= box["left"] + width <= box["right"] <= size["width"], (selector, box)
