@@ -70,7 +70,7 @@ def test_plays_to_the_end_and_back(show):
     expect(slider).to_have_value(str(len(trace.events) - 1))
     expect(page.get_by_role("button", name="Play", exact=True)).to_be_visible()
     page.get_by_role("button", name="Reverse").click()
-    expect(slider).to_have_value("0")
+    expect(slider).to_have_value("-1")
 
 
 def test_keys_step_by_event_and_by_tile(show):
@@ -78,7 +78,7 @@ def test_keys_step_by_event_and_by_tile(show):
     page = show(trace)
     page.locator(".player").focus()
     end_of_tile = max(event.index for event in trace.events if (event.block, event.tile) == (0, 0))
-    for key, position in [("Home", 0), ("ArrowRight", 1), ("t", 1), ("ArrowRight", end_of_tile)]:
+    for key, position in [("Home", -1), ("ArrowRight", 0), ("ArrowRight", 1), ("t", 1), ("ArrowRight", end_of_tile)]:
         page.keyboard.press(key)
         expect(page.get_by_role("slider")).to_have_value(str(position))
     page.keyboard.press("Space")
@@ -89,8 +89,8 @@ def test_a_scalar_run_is_stepped_hit_by_hit(show):
     page = show(kernels.reverse())
     page.get_by_role("button", name="Go to start").click()
     for text in ["reads 5 from x[0]", "writes 5 to y[3]", "reads 6 from x[1]"]:
-        expect(page.get_by_role("status")).to_contain_text(text)
         page.get_by_role("button", name="Step forward").click()
+        expect(page.get_by_role("status")).to_contain_text(text)
 
 
 def test_a_click_zooms_to_an_element_and_tells_its_value(show):
