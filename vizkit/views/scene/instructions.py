@@ -5,14 +5,18 @@ from typing import Any
 import numpy as np
 
 from vizkit.hardware.dtypes import DTYPES
-from vizkit.isa import Bursts, Form, Mark, Operand
+from vizkit.isa import Bursts, Feed, Form, Mark, Operand
 from vizkit.isa.addressing import is_wild, select_lanes
+from vizkit.isa.compare import CompareForm
+from vizkit.isa.copies import CopyForm
 from vizkit.isa.form import Rules
 from vizkit.isa.layout import REPEAT
+from vizkit.isa.rearrange import GatherForm
 from vizkit.trace import Recording
 from vizkit.trace.columns import DTYPE_IDS
-from vizkit.views.scene.captions import caption, stations
+from vizkit.views.scene.captions import UNDEFINED_READ, caption, mask_words
 from vizkit.views.scene.packing import Section
+from vizkit.views.scene.stations import stations
 
 # Lanes carried of each operand. Rings on the memories still cover all of it.
 LANES = 1024
@@ -54,8 +58,26 @@ def _unmasked(form: Form, family: str) -> tuple[list[Operand], np.ndarray] | Non
 
 def _param(name: str, value: Any) -> str:
     if name == "mask" and isinstance(value, tuple):
-        value = f"[{', '.join(f'{word % (1 << 64):#x}' for word in value)}]"
+        value = mask_words(value)
     return f"{name}={str(value)[:48]}"
+
+
+def _bursts(form: Form) -> dict[str, int] | None:
+    """A copy's shape in bytes. In the destination a burst takes `width`, of which the first `left` are padding."""
+    if not isinstance(form, CopyForm):
+        return None
+    dst, src = (operand.layout for operand in form.operands)
+    assert isinstance(dst, Bursts) and isinstance(src, Bursts)
+    payload = form.operands[0].payload
+    sizes = {"count": src.count, "length": src.length, "width": dst.length, "left": payload.low if payload else 0}
+    return sizes | {"srcPitch": src.pitch, "dstPitch": dst.pitch}
+
+
+def _picks(form: Form) -> str | None:
+    """How a gather chooses among its source's lanes."""
+    if is_wild(form):
+        return None
+    return "offsets" if isinstance(form, GatherForm) else "pattern" if "kept" in form.params else None
 
 
 class Instructions:
@@ -82,10 +104,7 @@ class Instructions:
             operand = Operand("element", "read" if mark else "write", dtype, Bursts(dtype.itemsize))
             form = Form("GetValue" if mark else "SetValue", "scalar", "S", {"dtype": dtype_name}, (operand,))
             form.scalar = dtype if mark <= Mark.DEFINED else None
-            reading = (
-                "reads {scalar} from {place0}." if form.scalar else "reads {place0}, which holds no defined value."
-            )
-            self._add(key, self._describe(form) | {"caption": reading if mark else "writes {scalar} to {place0}."})
+            self._add(key, self._describe(form) | ({} if form.scalar else {"caption": UNDEFINED_READ}))
         return self._ids[key]
 
     def section(self) -> Section:
@@ -103,7 +122,7 @@ class Instructions:
     def _describe(self, form: Form) -> dict[str, Any]:
         unmasked = _unmasked(form, self._recording.family)
         order = drawn_operands(form)
-        operands = []
+        links, operands = self._links(form), []
         for drawn, at in enumerate(order):
             operand, shown = form.operands[at], unmasked[0][at] if unmasked else form.operands[at]
             offsets, spans = _first_offsets(shown), operand.layout.spans()
@@ -118,15 +137,17 @@ class Instructions:
                     "runs": self._list(np.column_stack([spans[:, 0], spans[:, 1] - spans[:, 0]]).ravel()),
                     "lanes": self._list(offsets),
                     "active": self._list(active),
+                    "steers": any(feed.steers for feed in links if feed.operand == at),
                 }
             )
         feeds = []
-        for source, sources, targets in self._links(form):
+        for source, targets, sources, _ in links:
             if unmasked:
                 sources, targets = unmasked[1][sources], unmasked[1][targets]
             shown_links = (sources < LANES) & (targets < LANES)
             lists = {"sources": self._list(sources[shown_links]), "targets": self._list(targets[shown_links])}
             feeds.append({"source": len(order) - 1 - order[::-1].index(source), "target": 0, **lists})
+        bits = np.arange(8 * form.operands[0].lanes)[form.bits] if isinstance(form, CompareForm) else None
         return {
             "name": form.name,
             "kind": form.kind,
@@ -137,11 +158,14 @@ class Instructions:
             "operands": operands,
             "feeds": feeds,
             "stations": None,
+            "bursts": _bursts(form),
+            "picks": _picks(form),
+            "resultBits": None if bits is None else self._list(bits[:LANES]),
         }
 
     @staticmethod
-    def _links(form: Form) -> list[tuple[int, np.ndarray, np.ndarray]]:
+    def _links(form: Form) -> list[Feed]:
         """A wild length gets a route and no lanes, whose list would take gigabytes."""
         if is_wild(form):
-            return [(at, np.arange(0), np.arange(0)) for at, operand in enumerate(form.operands) if operand.reads]
-        return [(feed.operand, feed.src, feed.dst) for feed in form.feeds()]
+            return [Feed(at, np.arange(0), np.arange(0)) for at, operand in enumerate(form.operands) if operand.reads]
+        return form.feeds()

@@ -1,24 +1,53 @@
-"""The kernel's source, as far as the steps show it."""
+"""The kernel's source files, with a colour for each character."""
 
+import functools
+import re
 from typing import Any
 
 import numpy as np
+from pygments.lexers import get_lexer_by_name
+from pygments.token import Comment, Keyword, Name, Number, Operator, String
 
 from vizkit.trace import Recording
 from vizkit.views.scene.packing import Section
 from vizkit.views.scene.steps import Steps
 
-CONTEXT = 4  # lines on each side, as in player/panels/source.js
+CONTEXT = 4  # of a file that does not fit, the lines carried on each side of a step's line
 LONGEST_LINE = 400
+_CPP_FILE = re.compile(r"\.(asc|c|cc|cce|cpp|cxx|h|hh|hpp|inc|inl)(#\d+)?$")
+# Each letter is a class in player/panels/source.css.
+_COLORS = {Comment.Preproc: "k", Comment: "c", Keyword: "k", Operator.Word: "k", String: "s", Number: "n"}
+_COLORS |= {Name.Function: "f", Name.Class: "f", Name.Decorator: "f"}
 
 
-def section(recording: Recording, steps: Steps) -> Section:
-    """The sites are numbered as the steps' section has them."""
+@functools.cache
+def _color(token: Any) -> str:
+    return next((color for family, color in _COLORS.items() if token in family), " ")
+
+
+@functools.lru_cache(maxsize=32)
+def _colored(text: str, language: str) -> list[str]:
+    """For each line, a letter for each of its characters."""
+    tokens = get_lexer_by_name(language).get_tokens_unprocessed(text + "\n")
+    runs = ("\n".join(_color(token) * len(part) for part in value.split("\n")) for _, token, value in tokens)
+    return [line.rstrip() for line in "".join(runs).split("\n")[:-1]]
+
+
+def section(recording: Recording, steps: Steps, room: int) -> Section:
+    """Files are whole while they fit in `room` characters. The sites are numbered as the steps' section has them."""
     sites = [recording.sources[row] for row in np.unique(steps.column("source")).tolist()]
     names = list(dict.fromkeys(source.file for source in sites))
-    texts = {name: recording.files[name].rstrip().split("\n") if name in recording.files else [] for name in names}
-    files: dict[str, dict[str, Any]] = {name: {"name": name, "lines": {}} for name in names}
-    for name, line in sites:
-        for number in range(max(1, line - CONTEXT), min(len(texts[name]), line + CONTEXT) + 1):
-            files[name]["lines"][number] = texts[name][number - 1].rstrip().expandtabs(4)[:LONGEST_LINE]
-    return {"files": list(files.values()), "sites": [(names.index(name), line) for name, line in sites]}
+    files = []
+    for name in names:
+        text = recording.files.get(name, "").rstrip()
+        lines = [line.rstrip().expandtabs(4) for line in text.split("\n")] if text else []
+        lines = [line if len(line) <= LONGEST_LINE else line[: LONGEST_LINE - 1] + "…" for line in lines]
+        text, carried, colors = "\n".join(lines), dict(enumerate(lines, 1)), []
+        if len(text) <= room:
+            room -= len(text)
+            colors = _colored(text, "cpp" if _CPP_FILE.search(name) else "python")
+        else:
+            near = {line + by for file, line in sites if file == name for by in range(-CONTEXT, CONTEXT + 1)}
+            carried = {number: line for number, line in carried.items() if number in near}
+        files.append({"name": name, "length": len(lines), "lines": carried, "colors": colors})
+    return {"files": files, "sites": [(names.index(name), line) for name, line in sites]}

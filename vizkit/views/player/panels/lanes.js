@@ -1,19 +1,20 @@
-// The current instruction lane by lane: a row for each operand, sources above results.
-/** @import {Access, Box, Stage, Step} from "../model/types.js" */
-import { CHAR, fill, label, outline, SANS } from "../draw/canvas.js";
+// The current instruction lane by lane: a map of it all, then a row for each operand, sources above results.
+/** @import {Box, Stage, Step} from "../model/types.js" */
+/** @import {LaneCell, Row} from "./lane_rows.js" */
+import { arrowHead, bounds, fill, label, MONO, outline, SANS } from "../draw/canvas.js";
 import { Mark } from "../model/memory.js";
-import { grouped, holderName } from "../model/places.js";
-import { formatValue, readCell } from "../model/values.js";
+import { formatValue } from "../model/values.js";
+import { paintBurstMap, paintLaneMap, paintPickMap } from "./lane_map.js";
+import { Wiring } from "./lane_rows.js";
 
-const GUTTER = 112;
-const CELL = { width: 43, height: 22 };
-const MAP_HEIGHT = 12;
+const GUTTER = 96;
+const NARROWEST_CELL = 44;
+const VALUE_CHAR = 6.7;
+const MAP_TOP = 22;
+const BIT_HEIGHT = 22;
 const VALUELESS = { [Mark.DEFINED]: "·", [Mark.PADDING]: "pad" };
 
-/** @typedef {{access: Access, position: number, first: number, y: number}} Row */
-
-/** The operand whose lanes the window moves over: the result, if there is one. @param {Step} step */
-const leading = (step) => step.accesses.find(({ operand }) => operand.writes) ?? step.accesses[0];
+/** @typedef {Row & {y: number, height: number}} PlacedRow */
 
 export class Lanes {
   /** @param {Stage} stage */
@@ -21,160 +22,171 @@ export class Lanes {
     this.stage = stage;
     /** The first lane in view, once the reader has chosen one. @type {number | null} */
     this.chosen = null;
-    this.map = { x: GUTTER, y: 0, width: 1, height: MAP_HEIGHT };
-    this.count = 1;
+    /** @type {import("./lane_map.js").LaneMap | null} */
+    this.map = null;
+    this.first = 0;
+    this.count = 0;
     this.shown = 1;
-    this.places = 1;
-    this.cellWidth = CELL.width;
+    this.cellWidth = NARROWEST_CELL;
   }
 
-  /** Centre the window on a point of the map. @param {number} x */
-  point(x) {
-    this.chosen = Math.round(((x - this.map.x) / this.map.width) * this.count - this.shown / 2);
+  /** Centre the window on the lane of the map that is nearest a point. @param {number} x @param {number} y */
+  point(x, y) {
+    if (!this.map || y > this.map.bottom + 8) return;
+    let least = Number.POSITIVE_INFINITY;
+    for (let lane = 0; lane < this.count; lane++) {
+      const box = this.map.boxOf(lane);
+      const distance = Math.hypot(box.x + box.width / 2 - x, box.y + box.height / 2 - y);
+      if (distance < least) [least, this.chosen] = [distance, lane - (this.shown >> 1)];
+    }
   }
 
-  /** Start where the mask first changes, since that is the part that needs explaining. @param {import("../model/types.js").Column} active */
-  opening(active) {
+  /** Move the window by its own width. @param {number} direction */
+  turn(direction) {
+    this.chosen = this.first + direction * this.shown;
+  }
+
+  /** Start where the mask first changes or the padding starts, since that needs explaining. @param {Wiring} wiring */
+  opening({ active, step }) {
+    const { bursts } = step.form;
+    if (bursts && !bursts.left && bursts.width > bursts.length) {
+      const padding = bursts.length / this.stage.scene.dtypes[step.accesses[0].operand.dtype].size;
+      return padding < this.shown - 1 || padding >= active.length ? 0 : padding - Math.floor(this.shown * 0.75);
+    }
     const change = active.indexOf(1 - active[0]);
     return change < this.shown - 1 ? 0 : change - Math.floor(this.shown * (active[0] ? 0.75 : 0.25));
   }
 
-  /** @param {CanvasRenderingContext2D} pen @param {Step} step @param {number} width @param {number} height */
+  /** Returns what it drew, in words. @param {CanvasRenderingContext2D} pen @param {Step} step @param {number} width @param {number} height */
   draw(pen, step, width, height) {
-    const { scene } = this.stage;
-    const lead = leading(step);
-    const active = scene.list(lead.operand.active);
-    const longest = Math.max(...step.accesses.map(({ operand }) => scene.list(operand.lanes).length));
-    this.count = active.length;
-    this.shown = Math.max(1, Math.min(longest, Math.floor((width - GUTTER) / CELL.width)));
-    this.places = Math.max(this.shown, step.form.pipe === "V" ? 8 : 4);
-    this.cellWidth = (width - GUTTER - 1) / this.places;
-    const first = Math.max(0, Math.min(this.count - this.shown, this.chosen ?? this.opening(active)));
-    this.map = { x: GUTTER, y: 3, width: this.cellWidth * this.shown, height: MAP_HEIGHT };
-    this.paintMap(pen, step, active, first, lead.operand);
+    const { colors } = this.stage.theme;
+    const { bursts, picks } = step.form;
+    const wiring = new Wiring(this.stage, step);
+    const fitting = Math.floor((width - GUTTER) / NARROWEST_CELL);
+    const places = Math.max(4, fitting - (fitting % 4));
+    this.count = wiring.active.length;
+    this.shown = Math.min(this.count, places);
+    this.cellWidth = (width - GUTTER) / places;
+    this.first = Math.max(0, Math.min(this.count - this.shown, this.chosen ?? this.opening(wiring)));
+    const window = Array.from({ length: this.shown }, (_, at) => this.first + at);
+    const rows = wiring.rows(window);
 
-    const order = [...step.accesses.keys()].sort(
-      (a, b) => Number(step.accesses[a].operand.writes) - Number(step.accesses[b].operand.writes),
-    );
-    const top = MAP_HEIGHT + 26;
-    const sources = order.filter((position) => !step.accesses[position].operand.writes).length;
-    const pitch = Math.min(CELL.height + 16, (height - top) / order.length);
-    const gap = sources && sources < order.length ? Math.min(36, height - top - pitch * order.length) : 0;
-    const rows = order.map((position, rank) => ({
-      access: step.accesses[position],
-      position,
-      first: step.accesses[position].operand.writes ? first : this.firstSource(step, position, first),
-      y: top + rank * pitch + (rank < sources ? 0 : gap + 10),
-    }));
-    this.paintFeeds(pen, step, rows);
-    rows.forEach((row, rank) => {
-      this.paintRow(pen, step, row, rank === 0 || row.first !== rows[rank - 1].first);
+    const spare = height - MAP_TOP - 36 * rows.length - 40;
+    const area = { x: GUTTER, y: MAP_TOP, width: width - GUTTER - 2, height: Math.max(32, Math.min(96, spare)) };
+    const paintMap = picks === "offsets" ? paintPickMap : paintLaneMap;
+    const map = bursts ? paintBurstMap(pen, wiring, area, bursts) : paintMap(pen, wiring, area);
+    this.map = map;
+    label(pen, map.summary, 0, 9, { color: colors.ink, font: `600 12px ${SANS}`, room: width });
+    if (this.count > this.shown && picks !== "offsets") {
+      const lines = Map.groupBy(window.map(map.boxOf), ({ y }) => y);
+      outline(pen, [...lines.values()].map(bounds), colors.ink, 1.5);
+    }
+
+    const placed = this.place(rows, map.bottom + 12, height, picks === "offsets");
+    if (picks === "offsets") this.paintPicks(pen, step, placed, map.boxOf);
+    else this.paintFeeds(pen, wiring, placed);
+    for (const row of placed) this.paintRow(pen, step, row);
+    return map.summary;
+  }
+
+  /** Stack the rows, with room for wires above the first result. @param {Row[]} rows @param {number} top @param {number} bottom @param {boolean} roomBelow @returns {PlacedRow[]} */
+  place(rows, top, bottom, roomBelow) {
+    const each = Math.max(16, Math.min(42, Math.floor((bottom - top - 24) / rows.length) - 5));
+    const heights = rows.map(({ part, dtype }) => (part === "steers" && !dtype ? Math.min(each, BIT_HEIGHT) : each));
+    const free = bottom - top - heights.reduce((sum, height) => sum + height + 5, 0);
+    const below = roomBelow ? 14 : 0;
+    const wires = rows.length > 1 ? Math.max(0, Math.min(64, free - below)) : 0;
+    const result = rows.findIndex(({ part }) => part === "result");
+    let y = top + Math.max(0, free - wires - below) / 3;
+    return rows.map((row, rank) => {
+      if (rank === result) y += wires;
+      const placed = { ...row, y, height: heights[rank] };
+      y += heights[rank] + 5 + below;
+      return placed;
     });
   }
 
-  /** The first lane of a source that feeds the results in view. @param {Step} step @param {number} position @param {number} first */
-  firstSource(step, position, first) {
-    const { scene } = this.stage;
-    let [lowest, straight] = [Number.POSITIVE_INFINITY, true];
-    for (const feed of step.form.feeds.filter(({ source }) => source === position)) {
-      const sources = scene.list(feed.sources);
-      scene.list(feed.targets).forEach((target, link) => {
-        if (target < first || target >= first + this.shown) return;
-        lowest = Math.min(lowest, sources[link]);
-        straight &&= sources[link] === target;
-      });
-    }
-    const count = scene.list(step.accesses[position].operand.lanes).length;
-    return Math.max(0, Math.min(count - this.shown, straight ? first : lowest));
+  /** @param {PlacedRow} row @param {number} place @returns {Box} */
+  box({ y, height }, place) {
+    return { x: GUTTER + place * this.cellWidth, y, width: this.cellWidth - 3, height };
   }
 
-  /** @param {CanvasRenderingContext2D} pen @param {Step} step @param {import("../model/types.js").Column} active @param {number} first @param {Access["operand"]} operand */
-  paintMap(pen, step, active, first, { total, enabled }) {
-    const { theme } = this.stage;
-    const { map, count } = this;
-    const scale = map.width / Math.max(count, this.shown);
-    for (let lane = 0, end = 0; lane < count; lane = end) {
-      while (end < count && active[end] === active[lane]) end++;
-      const run = { ...map, x: map.x + lane * scale, width: (end - lane) * scale };
-      fill(pen, run, active[lane] ? theme.pipe(step.form.pipe) : theme.colors.line, active[lane] ? 0.55 : 0.5);
-    }
-    if (count > this.shown) {
-      outline(pen, [{ x: map.x + first * scale, y: 1, width: this.shown * scale, height: 16 }], theme.colors.ink, 1.5);
-    }
-    const lanes = `${grouped(total)} lane${total === 1 ? "" : "s"}`;
-    const style = { color: theme.colors.muted, font: `10.5px ${SANS}`, room: GUTTER - 6 };
-    label(pen, enabled < total ? `mask: ${grouped(enabled)}/${grouped(total)}` : lanes, 0, 8, style);
-    if (total > count) label(pen, `bar: first ${grouped(count)}`, 0, 21, style);
-  }
-
-  /** @param {Row} row @param {number} lane @returns {Box} */
-  cell(row, lane) {
-    return {
-      x: GUTTER + (lane - row.first) * this.cellWidth,
-      y: row.y,
-      width: this.cellWidth - 2,
-      height: CELL.height,
-    };
-  }
-
-  /** @param {CanvasRenderingContext2D} pen @param {Step} step @param {Row[]} rows */
-  paintFeeds(pen, step, rows) {
-    const { scene, theme } = this.stage;
-    const inView = (/** @type {Row} */ row, /** @type {number} */ lane) =>
-      lane >= row.first && lane < row.first + this.shown;
+  /** @param {CanvasRenderingContext2D} pen @param {Box} from @param {Box} to @param {string} color */
+  wire(pen, from, to, color) {
+    const [ax, ay, bx] = [from.x + from.width / 2, from.y + from.height, to.x + to.width / 2];
     pen.beginPath();
-    for (const feed of step.form.feeds) {
-      const [from, to] = [feed.source, feed.target].map((wanted) => rows.find(({ position }) => position === wanted));
-      if (!from || !to) continue;
-      const sources = scene.list(feed.sources);
-      scene.list(feed.targets).forEach((target, link) => {
-        if (!inView(to, target) || !inView(from, sources[link])) return;
-        const [a, b] = [this.cell(from, sources[link]), this.cell(to, target)];
-        const [ax, ay, bx] = [a.x + a.width / 2, a.y + a.height, b.x + b.width / 2];
-        pen.moveTo(ax, ay);
-        pen.bezierCurveTo(ax, (ay + b.y) / 2, bx, (ay + b.y) / 2, bx, b.y - 1);
-        pen.moveTo(bx - 3, b.y - 5);
-        pen.lineTo(bx, b.y - 1);
-        pen.lineTo(bx + 3, b.y - 5);
-      });
-    }
-    pen.strokeStyle = theme.pipe(step.form.pipe);
-    pen.lineWidth = 1.25;
+    pen.moveTo(ax, ay);
+    pen.bezierCurveTo(ax, (ay + to.y) / 2, bx, (ay + to.y) / 2 - 6, bx, to.y - 5);
+    pen.strokeStyle = color;
+    pen.lineWidth = 1.4;
     pen.stroke();
+    arrowHead(pen, bx, to.y, Math.PI / 2, color, 7);
   }
 
-  /** @param {CanvasRenderingContext2D} pen @param {Step} step @param {Row} row @param {boolean} numbered */
-  paintRow(pen, step, row, numbered) {
-    const { scene, state, theme } = this.stage;
-    const { ink, muted, card, line, input } = theme.colors;
-    const { operand, address } = row.access;
-    const dtype = scene.dtypes[operand.dtype];
-    const memory = state.after(row.access.memory, operand.writes ? step.index : step.index - 1);
-    const [lanes, active] = [scene.list(operand.lanes), scene.list(operand.active)];
-    const room = GUTTER - 8;
-    label(pen, holderName(scene, row.access), 0, row.y + 5, { color: ink, font: `600 11.5px ${SANS}`, room });
-    label(pen, `${operand.role} · ${dtype.name}`, 0, row.y + 18, { color: muted, font: `10px ${SANS}`, room });
-    // A short vector instruction still takes a whole repeat, with the other lanes off.
-    for (let lane = lanes.length; step.form.pipe === "V" && lane < row.first + this.places; lane++) {
-      outline(pen, [this.cell(row, lane)], line, 1, [2, 2]);
+  /** @param {CanvasRenderingContext2D} pen @param {Wiring} wiring @param {PlacedRow[]} rows */
+  paintFeeds(pen, { links, step }, rows) {
+    const color = this.stage.theme.pipe(step.form.pipe);
+    const result = /** @type {PlacedRow} */ (rows.find(({ position }) => position === 0));
+    const placesIn = (/** @type {Row} */ row) => new Map(row.cells.map(({ lane }, place) => [lane, place]));
+    const resultPlaces = placesIn(result);
+    for (const { source, sources, targets } of links) {
+      const row = rows.find(({ position, part }) => position === source && part === "source");
+      if (!row) continue;
+      const sourcePlaces = placesIn(row);
+      for (let link = 0; link < sources.length; link++) {
+        const from = sourcePlaces.get(sources[link]);
+        const to = result.dtype ? resultPlaces.get(targets[link]) : from;
+        if (from !== undefined && to !== undefined) this.wire(pen, this.box(row, from), this.box(result, to), color);
+      }
     }
-    for (let lane = row.first; lane < Math.min(lanes.length, row.first + this.shown); lane++) {
-      const box = this.cell(row, lane);
-      const { mark, value } = readCell(memory, address + lanes[lane], dtype);
-      fill(pen, box, card);
-      if (!active[lane]) outline(pen, [box], line, 1, [2, 2]);
-      else if (mark !== Mark.DEFINED) fill(pen, box, theme.patterns[mark]);
-      else fill(pen, box, operand.writes ? theme.core(step.block) : input, operand.writes ? 0.42 : 0.2);
-      const middle = box.x + box.width / 2;
-      if (active[lane] && mark !== Mark.DEFINED)
-        fill(pen, { x: middle - 11, y: box.y + 5, width: 22, height: 13 }, card);
-      const missing = active[lane] ? (VALUELESS[mark] ?? "?") : "off";
-      const text =
-        value === null || (!active[lane] && operand.writes)
-          ? missing
-          : formatValue(value, dtype, Math.min(10, Math.floor((box.width - 4) / CHAR)));
-      label(pen, text, middle, box.y + 12, { color: active[lane] ? ink : muted, align: "center" });
-      if (numbered) label(pen, `${lane}`, box.x + 1, box.y - 6, { color: muted, font: `9px ${SANS}` });
-    }
+  }
+
+  /** A Gather's wires, from its source and from the offsets below. @param {CanvasRenderingContext2D} pen @param {Step} step @param {PlacedRow[]} rows @param {(lane: number) => Box} sourceOf */
+  paintPicks(pen, step, [result, offsets], sourceOf) {
+    const { theme } = this.stage;
+    result.cells.forEach(({ lane }, place) => {
+      const to = this.box(result, place);
+      this.wire(pen, sourceOf(lane), to, theme.pipe(step.form.pipe));
+      outline(pen, [sourceOf(lane)], theme.colors.ink, 1.25);
+      const [x, y] = [to.x + to.width / 2, to.y + to.height];
+      fill(pen, { x: x - 0.7, y: y + 5, width: 1.4, height: offsets.y - y - 5 }, theme.colors.steer);
+      arrowHead(pen, x, y, -Math.PI / 2, theme.colors.steer, 7);
+    });
+  }
+
+  /** @param {CanvasRenderingContext2D} pen @param {Step} step @param {PlacedRow} row */
+  paintRow(pen, step, row) {
+    const { ink, muted } = this.stage.theme.colors;
+    const [room, middle, tall] = [GUTTER - 6, row.y + row.height / 2, row.height >= 26];
+    label(pen, row.name, 0, middle - (tall ? 6 : 0), { color: ink, font: `600 12px ${SANS}`, room });
+    const detail = { color: muted, font: `10.5px ${SANS}`, room };
+    const role = row.role.replace("shared_tmp_buffer", "scratch");
+    const kind = row.part === "steers" ? role : `${role} · ${row.dtype?.name ?? "bits"}`;
+    if (tall) label(pen, kind, 0, middle + 8, detail);
+    if (!row.cells.length) label(pen, "none for these lanes", GUTTER, middle, { ...detail, room: undefined });
+    for (const [place, cell] of row.cells.entries()) this.paintCell(pen, step, row, cell, this.box(row, place));
+  }
+
+  /** @param {CanvasRenderingContext2D} pen @param {Step} step @param {Row} row @param {LaneCell} cell @param {Box} box */
+  paintCell(pen, step, { part, dtype }, { index, mark, value, use }, box) {
+    const { theme } = this.stage;
+    const { ink, muted, card, line, input, steer } = theme.colors;
+    const tints = { source: input, steers: steer, result: theme.core(step.block) };
+    const strength = !dtype && !value ? 0.07 : part === "result" ? 0.42 : 0.22;
+    const numbered = index !== "" && box.height >= 26;
+    const [x, y] = [box.x + box.width / 2, box.y + box.height / 2 + (numbered ? 5 : 1)];
+    fill(pen, box, card);
+    if (use !== "on") outline(pen, [box], line, 1, [3, 2]);
+    else if (mark === Mark.DEFINED) fill(pen, box, tints[part], strength);
+    else fill(pen, box, theme.patterns[mark]);
+    const room = Math.min(10, Math.floor((box.width - 1) / VALUE_CHAR));
+    let text = VALUELESS[mark] ?? "?";
+    if (value !== null) text = dtype ? formatValue(value, dtype, room) : `${value}`;
+    if (use === "off" && (value === null || part === "result")) text = "off";
+    const half = (text.length * VALUE_CHAR) / 2 + 2;
+    if (use === "on" && mark !== Mark.DEFINED) fill(pen, { x: x - half, y: y - 7, width: 2 * half, height: 13 }, card);
+    label(pen, text, x, y, { color: use === "on" ? ink : muted, font: `11px ${MONO}`, align: "center" });
+    if (use === "dropped") fill(pen, { x: x - half, y: y - 1, width: 2 * half, height: 1 }, muted);
+    if (numbered) label(pen, index, box.x + 3, box.y + 7, { color: muted, font: `9px ${SANS}`, room: box.width - 5 });
   }
 }

@@ -1,37 +1,50 @@
-/** @import {Stage, Stations, Step} from "../model/types.js" */
+/** @import {Box, Stage, Stations, Step} from "../model/types.js" */
 import { arrowHead, fill, label, outline, SANS } from "../draw/canvas.js";
+import { holderName } from "../model/places.js";
 
-const GAP = 14;
-const HEIGHT = 66;
+const GAP = 10;
+const TALLEST_ROW = 150;
 
-/**
- * An instruction that moves no data, as a row of stops: the life of a queue's slot, or the pipes that a flag orders.
- * @param {CanvasRenderingContext2D} pen @param {Stage} stage @param {Step} step @param {Stations} stations
- * @param {number} width @param {number} height
- */
-export function paintStations(pen, { theme }, step, { stops, lit }, width, height) {
+/** @param {CanvasRenderingContext2D} pen @param {Stage} stage @param {Step} step @param {Stations} stations @param {Box} area */
+function paintRow(pen, { scene, theme }, step, { title, stops, lit }, area) {
   const { ink, muted, line } = theme.colors;
-  const each = (width - 2 - GAP * (stops.length - 1)) / stops.length;
-  const y = Math.max(40, (height - HEIGHT) / 2 + 10);
+  const heading = title.replace("{name0}", () => holderName(scene, step.accesses[0]));
+  label(pen, heading, 0, area.y + 9, { color: ink, font: `600 12px ${SANS}`, room: area.width });
+  const each = (area.width - 2 - GAP * (stops.length - 1)) / stops.length;
+  const height = Math.max(32, Math.min(72, area.height - 58));
+  const y = area.y + area.height - height - 8;
   const centre = (/** @type {number} */ stop) => 1 + stop * (each + GAP) + each / 2;
   stops.forEach(({ name, note }, stop) => {
-    const box = { x: centre(stop) - each / 2, y, width: each, height: HEIGHT };
+    const box = { x: centre(stop) - each / 2, y, width: each, height };
     const color = theme.pipe(name) ?? theme.core(step.block);
     const on = lit.includes(stop);
     const arrived = on && (lit.length !== 2 || stop === lit[1]);
     fill(pen, box, on ? color : line, arrived ? 0.3 : 0.12);
     outline(pen, [box], on ? color : line, arrived ? 2 : 1);
-    const style = /** @type {const} */ ({ align: "center", room: each - 6 });
-    label(pen, name, centre(stop), y + 24, { ...style, color: on ? ink : muted, font: `600 13px ${SANS}` });
-    label(pen, note, centre(stop), y + 44, { ...style, color: on ? ink : muted, font: `10.5px ${SANS}` });
+    const style = /** @type {const} */ ({ align: "center", room: each - 6, color: on ? ink : muted });
+    label(pen, name, centre(stop), y + height / 2 - 7, { ...style, font: `600 13px ${SANS}` });
+    label(pen, note, centre(stop), y + height / 2 + 9, { ...style, font: `11px ${SANS}` });
   });
   if (lit.length !== 2) return;
   const [from, to] = lit.map(centre);
+  const peak = Math.max(area.y + 14, y - 40);
   pen.beginPath();
   pen.moveTo(from, y);
-  pen.bezierCurveTo(from, y - 40, to, y - 40, to, y - 8);
+  pen.bezierCurveTo(from, peak, to, peak, to, y - 8);
   pen.strokeStyle = ink;
   pen.lineWidth = 1.5;
   pen.stroke();
   arrowHead(pen, to, y - 1, Math.PI / 2, ink);
+}
+
+/**
+ * An instruction that moves no data, as rows of stops: the life of a queue's slot, and the pipes that a flag orders.
+ * @param {CanvasRenderingContext2D} pen @param {Stage} stage @param {Step} step @param {Stations[]} rows
+ * @param {number} width @param {number} height
+ */
+export function paintStations(pen, stage, step, rows, width, height) {
+  const each = Math.min(TALLEST_ROW, height / rows.length);
+  for (const [rank, row] of rows.entries()) {
+    paintRow(pen, stage, step, row, { x: 0, y: rank * each, width, height: each });
+  }
 }
