@@ -69,7 +69,7 @@ def _assemble(run: Run, request: Request, budget: Budget, found: findings.Found)
             "instructions": instructions.section(),
             "steps": steps.section(choice, timeline),
             "patches": patches.section(),
-            "sources": sources.section(recording, timeline),
+            "sources": sources.section(recording, timeline, budget.source_characters),
             "picture": picture.section(choice, timeline),
             "pipes": pipes.section(choice, timed_alone),
             "findings": listed,

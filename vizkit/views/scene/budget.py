@@ -19,6 +19,7 @@ class Budget:
     slots: int = 256  # of one block
     findings: int = 64
     stretches: int = 16_384  # of each tensor, in the picture of what the steps that are left out did
+    source_characters: int = 400_000  # of the files that are carried whole
     packed_bytes: int = 3_000_000  # of the whole scene. With the posters and the code, in base64, that is one cell.
     # Work past these would hold up the display, and is done only for a thorough view.
     timed_steps: int = 200_000
@@ -26,7 +27,7 @@ class Budget:
 
     def shrunk(self) -> "Budget":
         """Room for a quarter as much of everything that takes bytes."""
-        sized = ("steps", "value_bytes", "blocks", "slots", "findings", "stretches")
+        sized = ("steps", "value_bytes", "blocks", "slots", "findings", "stretches", "source_characters")
         return replace(self, **{name: max(1, getattr(self, name) // 4) for name in sized})
 
 

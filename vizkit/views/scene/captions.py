@@ -1,7 +1,7 @@
 """Each instruction in plain English.
 
-In a template, `$name` is one of `_PHRASES` or else one of the form's parameters, and is filled in here. The player fills
-in what changes from step to step: `{scalar}`, and operand N's bytes and buffer as `{placeN}` and `{nameN}`.
+In a template, `$name` is one of `_PHRASES` or else one of the form's parameters, and is filled in here. The player
+fills in what changes from step to step: `{scalar}`, and operand N's bytes and buffer as `{placeN}` and `{nameN}`.
 """
 
 from collections.abc import Callable
@@ -134,7 +134,9 @@ def caption(form: Form) -> str:
     """An instruction that `CAPTIONS` lacks raises KeyError: there is no default sentence."""
     template = Template(CAPTIONS[form.name])
     fields = template.get_identifiers()
-    return template.substitute({name: _PHRASES[name](form) if name in _PHRASES else form.params[name] for name in fields})
+    return template.substitute(
+        {name: _PHRASES[name](form) if name in _PHRASES else form.params[name] for name in fields}
+    )
 
 
 def _payload(form: Form) -> str:

@@ -56,6 +56,12 @@ def _unmasked(form: Form, family: str) -> tuple[list[Operand], np.ndarray] | Non
     return operands, (width * np.arange(masked.repeats)[:, None] + masked.enabled).ravel()
 
 
+def _params(form: Form) -> list[str]:
+    """Without what the rows of lanes show: the dtypes, and a pattern tensor's bits."""
+    drawn = ("dtype", "src_dtype", *(("pattern", "pattern_bits") if "pattern_bits" in form.params else ()))
+    return [_param(name, value) for name, value in form.params.items() if name not in drawn]
+
+
 def _param(name: str, value: Any) -> str:
     if name == "mask" and isinstance(value, tuple):
         value = mask_words(value)
@@ -67,7 +73,8 @@ def _bursts(form: Form) -> dict[str, int] | None:
     if not isinstance(form, CopyForm):
         return None
     dst, src = (operand.layout for operand in form.operands)
-    assert isinstance(dst, Bursts) and isinstance(src, Bursts)
+    assert isinstance(dst, Bursts)
+    assert isinstance(src, Bursts)
     payload = form.operands[0].payload
     sizes = {"count": src.count, "length": src.length, "width": dst.length, "left": payload.low if payload else 0}
     return sizes | {"srcPitch": src.pitch, "dstPitch": dst.pitch}
@@ -153,7 +160,7 @@ class Instructions:
             "kind": form.kind,
             "pipe": form.pipe,
             "caption": caption(form),
-            "params": [_param(name, value) for name, value in form.params.items() if not name.endswith("dtype")],
+            "params": _params(form),
             "scalar": DTYPE_IDS[form.scalar.name] if form.scalar else None,
             "operands": operands,
             "feeds": feeds,

@@ -4,9 +4,9 @@ from typing import Any
 
 from vizkit.isa import Form
 
-_SLOT_LIFE = {"free": "nobody holds it", "allocated": "being filled", "queued": "handed on", "dequeued": "being used"}
+_SLOT_LIFE = {"free": "not in use", "allocated": "being filled", "queued": "handed on", "dequeued": "being used"}
 _LEADS_TO = {"AllocTensor": "allocated", "EnQue": "queued", "DeQue": "dequeued"}  # any other call leaves a slot free
-_PIPE_JOBS = {"S": "scalar unit", "MTE2": "copies GM to UB", "V": "vector unit", "MTE3": "copies UB to GM"}
+_PIPE_JOBS = {"S": "scalar unit", "MTE2": "GM to UB", "V": "vector unit", "MTE3": "UB to GM"}
 
 
 def stations(form: Form, previous: str | None = None) -> list[dict[str, Any]] | None:

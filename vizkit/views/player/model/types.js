@@ -39,6 +39,7 @@
  * @property {number} runs a list of (byte offset, byte length) pairs that the operand touches
  * @property {number} lanes a list of each lane's byte offset
  * @property {number} active a list of 1 for each lane that the mask lets through, else 0
+ * @property {boolean} steers whether it chooses which data arrives, as offsets and bitmaps do
  *
  * @typedef {object} Feed lane `sources[i]` of one operand feeds lane `targets[i]` of another
  * @property {number} source
@@ -46,9 +47,18 @@
  * @property {number} sources
  * @property {number} targets
  *
- * @typedef {object} Stations the picture of an instruction that moves no data
+ * @typedef {object} Stations a row of the picture of an instruction that moves no data
+ * @property {string} title
  * @property {{name: string, note: string}[]} stops
  * @property {number[]} lit one stop, or the two ends of an arrow
+ *
+ * @typedef {{count: number, length: number, width: number, left: number, srcPitch: number, dstPitch: number}} Bursts
+ *
+ * @typedef {object} SourceFile
+ * @property {string} name
+ * @property {number} length in lines
+ * @property {Record<string, string>} lines by number; of a huge file, only those near a step's
+ * @property {string[]} colors for each line, a letter for each character
  *
  * @typedef {object} Form
  * @property {string} name
@@ -59,7 +69,10 @@
  * @property {string[]} params
  * @property {Operand[]} operands
  * @property {Feed[]} feeds
- * @property {Stations | null} stations
+ * @property {Stations[] | null} stations
+ * @property {Bursts | null} bursts a copy's shape, in bytes
+ * @property {"pattern" | "offsets" | null} picks how a gather chooses its lanes
+ * @property {number | null} resultBits a list of the bit that a comparison writes for each lane
  *
  * @typedef {{event: number, hit?: number}} Address the arguments of `trace.show` that open on a step
  *
@@ -87,7 +100,7 @@
  * @property {{dtypes: Dtype[], tensors: Tensor[], blocks: Block[], ubBytes: number}} memories
  * @property {{forms: Form[]}} instructions
  * @property {{tiles: string[], groups: string[], faults: [number, string][], overruns: [number, number, string][]}} steps
- * @property {{files: {name: string, lines: Record<string, string>}[], sites: [number, number][]}} sources
+ * @property {{files: SourceFile[], sites: [number, number][]}} sources
  * @property {Record<string, {offset: number, length: number, kind: "bytes" | "int32" | "float64"}>} arrays
  *
  * @typedef {object} Access one operand of one step, placed in a memory

@@ -10,30 +10,39 @@ import { paintStations } from "./stations.js";
 export function instruction(stage) {
   const [name, params] = [make("code"), make("span", { class: "detail" })];
   const canvas = make("canvas", { role: "img", "aria-label": "The instruction's lanes" });
+  const earlier = make("button", { type: "button", "aria-label": "Earlier lanes", title: "Earlier lanes" }, "‹");
+  const later = make("button", { type: "button", "aria-label": "Later lanes", title: "Later lanes" }, "›");
   const lanes = new Lanes(stage);
   let [drawn, painted] = [-1, ""];
   canvas.onpointerdown = canvas.onpointermove = (event) => {
     if (!event.buttons) return;
-    lanes.point(event.offsetX);
+    lanes.point(event.offsetX, event.offsetY);
+    stage.redraw();
+  };
+  earlier.onclick = later.onclick = ({ target }) => {
+    lanes.turn(target === later ? 1 : -1);
     stage.redraw();
   };
   return {
-    element: section("instruction", "Instruction", [name, params], canvas),
+    element: section("instruction", "Instruction", [name, params, earlier, later], canvas),
     draw(step) {
+      const { form } = step;
       if (step.index !== drawn) lanes.chosen = null;
       drawn = step.index;
-      const picture = [step.index, lanes.chosen, stage.theme.name, measure(canvas).width].join();
+      const picture = JSON.stringify([step.index, lanes.chosen, stage.theme.name, measure(canvas)]);
       if (picture === painted) return;
       painted = picture;
-      setText(name, step.form.name);
-      const scalar =
-        step.form.scalar === null || step.form.kind === "scalar" ? [] : [`scalar=${scalarText(stage.scene, step)}`];
-      params.title = [...scalar, ...step.form.params].join(" · ");
+      setText(name, form.name);
+      const scalar = form.scalar === null || form.kind === "scalar" ? [] : [`scalar=${scalarText(stage.scene, step)}`];
+      params.title = [...scalar, ...form.params].join(" · ");
       setText(params, params.title);
       const { pen, width, height } = begin(canvas);
-      if (step.form.stations) paintStations(pen, stage, step, step.form.stations, width, height);
-      else if (step.form.kind === "scalar") paintHits(pen, stage, step, width, height);
-      else if (step.accesses.length) lanes.draw(pen, step, width, height);
+      let words = "";
+      if (form.stations) paintStations(pen, stage, step, form.stations, width, height);
+      else if (form.kind === "scalar") paintHits(pen, stage, step, width, height);
+      else words = lanes.draw(pen, step, width, height);
+      canvas.setAttribute("aria-description", words);
+      earlier.hidden = later.hidden = !words || lanes.count <= lanes.shown;
     },
   };
 }

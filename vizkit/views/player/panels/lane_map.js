@@ -23,13 +23,13 @@ const counted = (count, noun) => `${grouped(count)} ${noun}${count === 1 ? "" : 
 /** Equal spots in rows. @param {Box} area @param {number} count @param {number} across @param {number} tallest */
 function grid(area, count, across, tallest) {
   const rows = Math.max(1, Math.ceil(count / across));
-  const [width, height] = [area.width / across, Math.max(2, Math.min(tallest, Math.floor(area.height / rows)))];
+  const [width, height] = [area.width / across, Math.max(1, Math.min(tallest, Math.floor(area.height / rows)))];
   const gap = height > 12 ? 2 : 1;
   const spot = (/** @type {number} */ at) => ({
     x: area.x + (at % across) * width,
     y: area.y + Math.floor(at / across) * height,
     width: width - (width > 4 ? gap : 0.5),
-    height: height - gap,
+    height: Math.max(1, height - gap),
   });
   return { spot, bottom: area.y + rows * height };
 }
@@ -56,6 +56,7 @@ export function paintLaneMap(pen, wiring, area) {
   }
   side(pen, wiring, total > active.length ? `first ${grouped(active.length)}` : "every lane", area, area.y + 7);
   let summary = `${counted(total, "lane")}, at up to ${repeat} in a repeat`;
+  if (wiring.lead && form.resultBits === null) summary = `${counted(total, "lane")} reduced to ${grouped(accesses[0].operand.total)}`;
   if (enabled < total) summary = `The mask turns on ${grouped(enabled)} of ${counted(total, "lane")}`;
   if (form.picks === "pattern") {
     const kept = accesses[0].operand.total;
@@ -114,7 +115,7 @@ export function paintBurstMap(pen, wiring, area, { count, length, width, left, s
   const { form, accesses } = wiring.step;
   const [dst, src] = accesses;
   const shown = Math.min(count, MOST_BURSTS);
-  const [height, color] = [16, theme.pipe(form.pipe)];
+  const [height, color] = [area.height < 48 ? 13 : 16, theme.pipe(form.pipe)];
   const [top, low] = [area.y, area.y + Math.min(area.height, 56) - height];
   // Each side fills the width, since a tensor's rows may lie far further apart than a slot's.
   const spans = [(shown - 1) * srcPitch + length, (shown - 1) * dstPitch + width].map((span) => Math.max(1, span));
@@ -136,7 +137,7 @@ export function paintBurstMap(pen, wiring, area, { count, length, width, left, s
       fill(pen, box, color);
       const text = `${grouped(length)} B`;
       if (box.width > text.length * CHAR + 2) {
-        label(pen, text, box.x + box.width / 2, box.y + 9, { color: "#ffffff", align: "center" });
+        label(pen, text, box.x + box.width / 2, box.y + height / 2 + 1, { color: "#ffffff", align: "center" });
       }
     }
     outline(pen, [from, to], theme.colors.card);
@@ -144,7 +145,7 @@ export function paintBurstMap(pen, wiring, area, { count, length, width, left, s
   const space = (/** @type {typeof src} */ access) => (scene.tensors[access.memory] ? "GM" : "UB");
   side(pen, wiring, `from ${space(src)}`, area, top + 8);
   side(pen, wiring, `to ${space(dst)}`, area, low + 8);
-  if (count > shown) side(pen, wiring, `first ${shown} bursts`, area, (top + low) / 2 + 8);
+  if (count > shown && area.height >= 48) side(pen, wiring, `first ${shown} bursts`, area, (top + low) / 2 + 8);
   const facts = [`${counted(count, "burst")} of ${grouped(length)} B`];
   if (width > length) facts.push(`padded to ${grouped(width)} B`);
   if (count > 1) facts.push(`with gaps of ${grouped(srcPitch - length)} B, then ${grouped(dstPitch - width)} B`);

@@ -90,7 +90,13 @@ export class Wiring {
     return window.map((lane) => {
       const { mark, value, index } = this.cell(0, bits[lane] >> 3);
       const bit = bits[lane] & 7;
-      return { lane, index: `${index}.${bit}`, mark, value: value === null ? null : (Number(value) >> bit) & 1, use: "on" };
+      return {
+        lane,
+        index: `${index}.${bit}`,
+        mark,
+        value: value === null ? null : (Number(value) >> bit) & 1,
+        use: "on",
+      };
     });
   }
 

@@ -16,6 +16,12 @@ const VALUELESS = { [Mark.DEFINED]: "·", [Mark.PADDING]: "pad" };
 
 /** @typedef {Row & {y: number, height: number}} PlacedRow */
 
+/** A row in words, for a screen reader. @param {Row} row */
+function spoken({ name, cells }) {
+  const words = cells.map(({ value, use }) => `${value ?? "no value"}${use === "on" ? "" : ` (${use})`}`);
+  return `${name}: ${words.join(", ")}`;
+}
+
 export class Lanes {
   /** @param {Stage} stage */
   constructor(stage) {
@@ -63,7 +69,7 @@ export class Lanes {
     const { bursts, picks } = step.form;
     const wiring = new Wiring(this.stage, step);
     const fitting = Math.floor((width - GUTTER) / NARROWEST_CELL);
-    const places = Math.max(4, fitting - (fitting % 4));
+    const places = Math.max(2, fitting - (fitting % (fitting < 8 ? 2 : 4)));
     this.count = wiring.active.length;
     this.shown = Math.min(this.count, places);
     this.cellWidth = (width - GUTTER) / places;
@@ -72,7 +78,8 @@ export class Lanes {
     const rows = wiring.rows(window);
 
     const spare = height - MAP_TOP - 36 * rows.length - 40;
-    const area = { x: GUTTER, y: MAP_TOP, width: width - GUTTER - 2, height: Math.max(32, Math.min(96, spare)) };
+    const least = bursts || picks === "offsets" ? 34 : 16;
+    const area = { x: GUTTER, y: MAP_TOP, width: width - GUTTER - 2, height: Math.max(least, Math.min(96, spare)) };
     const paintMap = picks === "offsets" ? paintPickMap : paintLaneMap;
     const map = bursts ? paintBurstMap(pen, wiring, area, bursts) : paintMap(pen, wiring, area);
     this.map = map;
@@ -82,16 +89,16 @@ export class Lanes {
       outline(pen, [...lines.values()].map(bounds), colors.ink, 1.5);
     }
 
-    const placed = this.place(rows, map.bottom + 12, height, picks === "offsets");
+    const placed = this.place(rows, map.bottom + (spare > 0 ? 12 : 6), height, picks === "offsets");
     if (picks === "offsets") this.paintPicks(pen, step, placed, map.boxOf);
     else this.paintFeeds(pen, wiring, placed);
     for (const row of placed) this.paintRow(pen, step, row);
-    return map.summary;
+    return [map.summary, ...rows.map(spoken)].join(". ");
   }
 
   /** Stack the rows, with room for wires above the first result. @param {Row[]} rows @param {number} top @param {number} bottom @param {boolean} roomBelow @returns {PlacedRow[]} */
   place(rows, top, bottom, roomBelow) {
-    const each = Math.max(16, Math.min(42, Math.floor((bottom - top - 24) / rows.length) - 5));
+    const each = Math.max(13, Math.min(42, Math.floor((bottom - top - 12) / (rows.length + 0.3)) - 5));
     const heights = rows.map(({ part, dtype }) => (part === "steers" && !dtype ? Math.min(each, BIT_HEIGHT) : each));
     const free = bottom - top - heights.reduce((sum, height) => sum + height + 5, 0);
     const below = roomBelow ? 14 : 0;
@@ -175,7 +182,7 @@ export class Lanes {
     const strength = !dtype && !value ? 0.07 : part === "result" ? 0.42 : 0.22;
     const numbered = index !== "" && box.height >= 26;
     const [x, y] = [box.x + box.width / 2, box.y + box.height / 2 + (numbered ? 5 : 1)];
-    fill(pen, box, card);
+    fill(pen, box, card, use === "dropped" ? 0.6 : 1); // a wire may pass behind a dropped lane
     if (use !== "on") outline(pen, [box], line, 1, [3, 2]);
     else if (mark === Mark.DEFINED) fill(pen, box, tints[part], strength);
     else fill(pen, box, theme.patterns[mark]);

@@ -1,41 +1,121 @@
-/** @import {Panel, Stage} from "../model/types.js" */
+/** @import {Panel, SourceFile, Stage} from "../model/types.js" */
+import { measure } from "../draw/canvas.js";
 import { make, section, setText } from "../draw/dom.js";
 
-/** Lines on each side of the current one. vizkit.views.scene.sources carries as many. */
-const CONTEXT = 4;
+/** These three are in pixels, as source.css lays the text out. */
+const ROW = 17;
+const CHARACTER = 6.63;
+const GUTTER = 44;
+/** Rows beyond each edge of the view that are in the page too. The rest are made when they are scrolled to. */
+const SPARE_ROWS = 12;
 
-/** The kernel's line that issued the current instruction. @param {Stage} stage @returns {Panel} */
-export function source({ scene, theme }) {
+/** A line's text, as a span for each run of one colour. @param {string} text @param {string} colors a letter for each character */
+function colored(text, colors) {
+  const characters = [...text];
+  const runs = [...colors.matchAll(/(.)\1*/g)].map(({ 0: run, 1: color, index }) => {
+    const part = characters.slice(index, index + run.length).join("");
+    return color === " " ? part : make("span", { class: color }, part);
+  });
+  return [...runs, characters.slice(colors.length).join("")];
+}
+
+/** @param {SourceFile} file @param {number} number */
+function lineRow({ lines, colors }, number) {
+  const text =
+    number in lines ? colored(lines[number], colors[number - 1] ?? "") : [make("span", { class: "c" }, "⋯ left out")];
+  return make("div", { style: `top: ${(number - 1) * ROW}px` }, make("i", {}, `${number}`), make("code", { title: lines[number]?.trim() ?? "" }, ...text));
+}
+
+/** The file that issued the current instruction, open at its line. @param {Stage} stage @returns {Panel} */
+export function source({ scene, theme, cursor }) {
   const { files, sites } = scene.header.sources;
   const where = make("span", { class: "detail" });
-  const listing = make("div", { class: "listing" });
-  let drawn = -1;
+  const back = make("button", { type: "button", hidden: "" }, "Back to the current line");
+  const sheet = make("div", { class: "sheet" });
+  const listing = make("div", { class: "listing", tabindex: "0", role: "group", "aria-label": "Lines" }, sheet);
+  /** The rows in the page, by line number. @type {Map<number, HTMLElement>} */
+  const rows = new Map();
+  /** The file in view. It differs from the current step's only while the reader looks elsewhere. @type {SourceFile | null} */
+  let opened = null;
+  let [file, line] = [files[0], 0];
+  let [top, left] = [0, 0];
+  let [following, drawnStep, drawnSize] = [true, -1, ""];
+
+  const inView = (margin = 0) =>
+    opened === file && (line - 1) * ROW >= top + margin && line * ROW <= top + measure(listing).height - margin;
+
+  function fillRows() {
+    if (!opened) return;
+    const first = Math.max(1, Math.floor(top / ROW) - SPARE_ROWS);
+    const last = Math.min(opened.length, Math.ceil((top + measure(listing).height) / ROW) + SPARE_ROWS);
+    for (const [number, row] of rows) {
+      if (number >= first && number <= last) continue;
+      row.remove();
+      rows.delete(number);
+    }
+    // From the end, so that the page holds them in order for copying and for screen readers.
+    for (let number = last, next = /** @type {HTMLElement | null} */ (null); number >= first; number--) {
+      const row = rows.get(number) ?? lineRow(opened, number);
+      if (!rows.has(number)) rows.set(number, sheet.insertBefore(row, next));
+      row.classList.toggle("current", opened === file && number === line);
+      next = row;
+    }
+    setText(where, opened === file ? `${file.name}:${line}` : opened.name);
+    back.hidden = following;
+  }
+
+  function openFile() {
+    opened = file;
+    rows.clear();
+    sheet.replaceChildren(file.length ? "" : "The trace does not hold this file's text.");
+    const longest = Object.values(file.lines).reduce((most, text) => Math.max(most, text.length), 0);
+    sheet.style.cssText = `height: ${Math.max(1, file.length) * ROW}px; width: ${GUTTER + (longest + 2) * CHARACTER}px`;
+  }
+
+  /** Scroll only if the line is near an edge, so that the text of a short loop stands still. @param {boolean} anew */
+  function follow(anew) {
+    const { width, height } = measure(listing);
+    const [lastTop, lastLeft] = [top, left];
+    const centre = anew || !inView(height > 5 * ROW ? ROW : 0);
+    if (opened !== file) openFile();
+    if (centre) top = Math.max(0, line - 1 - Math.floor((height / ROW - 1) / 2)) * ROW;
+    top = Math.max(0, Math.min(top, file.length * ROW - height));
+    // A long line gains the indent that every line in view shares.
+    const seen = Array.from({ length: Math.ceil(height / ROW) }, (_, at) => file.lines[Math.floor(top / ROW) + 1 + at]);
+    const indent = Math.min(...seen.filter(Boolean).map((text) => text.search(/\S/)));
+    const overflows = GUTTER + (file.lines[line]?.length ?? 0) * CHARACTER > width;
+    if (overflows || centre) left = overflows ? Math.floor(indent * CHARACTER) : 0;
+    following = true;
+    if (!centre && top === lastTop && left === lastLeft) return;
+    listing.scrollTo(left, top);
+    [top, left] = [listing.scrollTop, listing.scrollLeft];
+  }
+
+  listing.onscroll = () => {
+    if (!listing.clientHeight || (listing.scrollTop === top && listing.scrollLeft === left)) return;
+    [top, left] = [listing.scrollTop, listing.scrollLeft];
+    following &&= !cursor.direction && inView();
+    fillRows();
+  };
+  back.onclick = () => {
+    follow(true);
+    fillRows();
+    listing.focus();
+  };
   return {
-    element: section("source", "Source", [where], listing),
+    element: section("source", "Source", [where, back], listing),
     draw(step) {
       listing.style.setProperty("--pipe", theme.pipe(step.form.pipe));
-      if (step.site === drawn) return;
-      drawn = step.site;
-      const [file, current] = sites[step.site];
-      const { name, lines } = files[file];
-      setText(where, `${name}:${current}`);
-      const numbers = Array.from({ length: 2 * CONTEXT + 1 }, (_, at) => current - CONTEXT + at).filter(
-        (at) => at in lines,
-      );
-      const indent = Math.min(...numbers.map((at) => lines[at].search(/\S/)).filter((column) => column >= 0));
-      const rows = numbers.map((at) =>
-        make(
-          "div",
-          at === current ? { class: "current" } : {},
-          make("i", {}, `${at}`),
-          make(
-            "code",
-            { title: lines[at], style: `padding-left: ${lines[at].search(/\S|$/) - indent}ch` },
-            lines[at].trim(),
-          ),
-        ),
-      );
-      listing.replaceChildren(...(rows.length ? rows : ["The trace does not hold this file's text."]));
+      const size = JSON.stringify(measure(listing));
+      // A tab that was hidden has lost its place.
+      const anew = size !== drawnSize || (!cursor.direction && listing.scrollTop === 0 && top > 0 && following);
+      const steppedByHand = step.index !== drawnStep && !cursor.direction;
+      const [at, number] = sites[step.site];
+      const moved = files[at] !== file || number !== line;
+      [file, line, drawnStep, drawnSize] = [files[at], number, step.index, size];
+      if (!anew && !moved && !steppedByHand) return;
+      if (following || steppedByHand) follow(anew);
+      fillRows();
     },
   };
 }

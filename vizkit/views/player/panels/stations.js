@@ -3,6 +3,7 @@ import { arrowHead, fill, label, outline, SANS } from "../draw/canvas.js";
 import { holderName } from "../model/places.js";
 
 const GAP = 10;
+const SHORTEST_ROW = 74;
 const TALLEST_ROW = 150;
 
 /** @param {CanvasRenderingContext2D} pen @param {Stage} stage @param {Step} step @param {Stations} stations @param {Box} area */
@@ -43,8 +44,10 @@ function paintRow(pen, { scene, theme }, step, { title, stops, lit }, area) {
  * @param {number} width @param {number} height
  */
 export function paintStations(pen, stage, step, rows, width, height) {
-  const each = Math.min(TALLEST_ROW, height / rows.length);
-  for (const [rank, row] of rows.entries()) {
-    paintRow(pen, stage, step, row, { x: 0, y: rank * each, width, height: each });
+  const fitting = rows.slice(0, Math.max(1, Math.floor(height / SHORTEST_ROW)));
+  const each = Math.min(TALLEST_ROW, height / fitting.length);
+  const top = (height - each * fitting.length) / 2;
+  for (const [rank, row] of fitting.entries()) {
+    paintRow(pen, stage, step, row, { x: 0, y: top + rank * each, width, height: each });
   }
 }
