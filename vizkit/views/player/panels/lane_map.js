@@ -56,7 +56,8 @@ export function paintLaneMap(pen, wiring, area) {
   }
   side(pen, wiring, total > active.length ? `first ${grouped(active.length)}` : "every lane", area, area.y + 7);
   let summary = `${counted(total, "lane")}, at up to ${repeat} in a repeat`;
-  if (wiring.lead && form.resultBits === null) summary = `${counted(total, "lane")} reduced to ${grouped(accesses[0].operand.total)}`;
+  if (wiring.lead && form.resultBits === null)
+    summary = `${counted(total, "lane")} reduced to ${grouped(accesses[0].operand.total)}`;
   if (enabled < total) summary = `The mask turns on ${grouped(enabled)} of ${counted(total, "lane")}`;
   if (form.picks === "pattern") {
     const kept = accesses[0].operand.total;

@@ -23,7 +23,12 @@ function colored(text, colors) {
 function lineRow({ lines, colors }, number) {
   const text =
     number in lines ? colored(lines[number], colors[number - 1] ?? "") : [make("span", { class: "c" }, "⋯ left out")];
-  return make("div", { style: `top: ${(number - 1) * ROW}px` }, make("i", {}, `${number}`), make("code", { title: lines[number]?.trim() ?? "" }, ...text));
+  return make(
+    "div",
+    { style: `top: ${(number - 1) * ROW}px` },
+    make("i", {}, `${number}`),
+    make("code", { title: lines[number]?.trim() ?? "" }, ...text),
+  );
 }
 
 /** The file that issued the current instruction, open at its line. @param {Stage} stage @returns {Panel} */
