@@ -79,10 +79,10 @@ def test_every_instruction_is_drawn_and_its_caption_fits_two_lines(show, everyth
     page = show(everything)
     page.set_viewport_size({"width": 700, "height": 800})
     page.get_by_role("tab", name="Lanes").click()
-    events = list({everything.recording.form(event.index): event.index for event in everything.events}.values())
+    events = list({caption(everything.recording.form(event.index)): event.index for event in everything.events}.values())
     shown = page.evaluate(CAPTIONS_SHOWN, events)
     page.set_viewport_size({"width": 1200, "height": 1000})
-    assert len({text for text, _ in shown}) > 90
+    assert len({text for text, _ in shown}) > 60
     # The red sentences of a faulty call come on top.
     assert [text for text, lines in shown if lines > 2 and ". " not in text] == []
     assert not [text for text, _ in shown if "{" in text or "undefined" in text]

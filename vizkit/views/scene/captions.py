@@ -50,7 +50,7 @@ CAPTIONS = {
     "StoreAlign": "packs the low bits of each $src_dtype in {place1} into {place0}, as $dtype.",
     "Compare": "tests {place1} $comparison {place2}, and writes a bit for each lane to {place0}.",
     "CompareScalar": "tests {place1} $comparison {scalar}, and writes a bit for each lane to {place0}.",
-    "Select": "takes {place2} where $selecting_bit is 1, else $otherwise, into {place0}.",
+    "Select": "takes {place2} where $selecting_bit, else $otherwise, into {place0}.",
     "GatherMask": "keeps $kept_lanes, and packs them into {place0}.",
     "Gather": "picks $values from {name1} at the byte offsets in {place2}$base, into {place0}.",
     "Brcb": "repeats each value of {place1} across a 32-byte data block of {place0}.",
@@ -127,7 +127,7 @@ _ORDERS = {
     "ORDER_ONLY_VALUE": "it",
     "ORDER_ONLY_INDEX": "only its index",
 }
-_ATOMICS = {"add": "adding to what is there", "max": "keeping the larger", "min": "keeping the smaller"}
+_ATOMICS = {"add": "adding", "max": "keeping the larger", "min": "keeping the smaller"}
 
 
 def caption(form: Form) -> str:
@@ -154,7 +154,7 @@ def _copy_details(form: Form) -> str:
     if "padding_value" in form.params:
         text += f" set to {form.params['padding_value']:g}"
     if "atomic" in form.params:
-        text += f", {_ATOMICS[form.params['atomic']]} (atomic {form.params['atomic']})"
+        text += f", atomically {_ATOMICS[form.params['atomic']]}"
     if "dropped_bytes" in form.params:
         text += f". The last {form.params['dropped_bytes']} B fill no data block, and are dropped"
     return text
@@ -181,7 +181,7 @@ def _kept_lanes(form: Form) -> str:
 
 def _selecting_bit(form: Form) -> str:
     reused = form.params["sel_mode"] == "VSEL_CMPMASK_SPR"
-    return "its bit in {name1} (reused each repeat)" if reused else "its bit in {name1}"
+    return "{name1} has a 1 bit (reused each repeat)" if reused else "{name1} has a 1 bit"
 
 
 def _found(form: Form) -> str:
