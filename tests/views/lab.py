@@ -28,6 +28,10 @@ def running_notebook(page, cells, folder):
         ),
         folder / "test.ipynb",
     )
+    # Without this, a slow test's notebook would be saved by the clock.
+    settings = folder / "CONFIG/lab/user-settings/@jupyterlab/docmanager-extension/plugin.jupyterlab-settings"
+    settings.parent.mkdir(parents=True)
+    settings.write_text(json.dumps({"autosave": False}))
     token = secrets.token_hex()
     folders = {f"JUPYTER_{name}_DIR": str(folder / name) for name in ("CONFIG", "DATA", "RUNTIME")}
     environment = os.environ | folders | {"JUPYTER_TOKEN": token, "PYTHONPATH": str(Path(__file__).parents[2])}

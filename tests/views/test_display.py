@@ -59,7 +59,7 @@ def test_refuses_what_the_trace_does_not_hold(options, message):
         Player(recording, **options)
 
 
-def test_a_block_too_large_for_the_budget_opens_where_it_still_has_values():
-    recording = kernels.double(blocks=1, tile_len=1024, ub_bytes=16384).recording
-    for budget, tile in [(None, 1), (Budget(value_bytes=7000), 0)]:
-        assert recording.events[build_scene(recording, budget=budget).opening_event].tile == tile
+def test_a_sound_run_opens_at_its_start_and_its_poster_shows_it_finished():
+    recording = kernels.double().recording
+    assert build_scene(recording, budget=Budget(value_bytes=100)).opening_event == 0
+    assert Player(recording).poster != Player(recording, event=0).poster

@@ -1,8 +1,10 @@
 """Players and the widget in a real JupyterLab, with a real kernel."""
 
+import nbformat
 import pytest
 from playwright.sync_api import expect
 
+from tests.browser import open_tab
 from tests.views.lab import running_notebook
 
 CELLS = (
@@ -14,23 +16,30 @@ CELLS = (
     "finish = ipywidgets.Button(description='Finish')\nfinish.on_click(lambda _: setattr(widget, 'cursor', -1))\n"
     "ipywidgets.VBox([widget, echo, finish])",
 )
+NOTEBOOK = "jupyterapp.shell.currentWidget.content"
+STATE = f"[{NOTEBOOK}.activeCellIndex, {NOTEBOOK}.activeCell.model.type, {NOTEBOOK}.outerNode.scrollTop]"
 
 
-@pytest.fixture
-def page(tab, tmp_path):
-    tab.page.set_viewport_size({"width": 1400, "height": 3600})
-    with running_notebook(tab.page, CELLS, tmp_path):
-        yield tab.page
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory):
+    return tmp_path_factory.mktemp("lab")
+
+
+@pytest.fixture(scope="module")
+def page(browser, folder):
+    with open_tab(browser) as tab:
+        tab.page.set_viewport_size({"width": 1400, "height": 3600})
+        with running_notebook(tab.page, CELLS, folder):
+            expect(tab.page.locator(".player")).to_have_count(3, timeout=60_000)
+            yield tab.page
 
 
 def test_several_players_and_a_widget_share_a_notebook(page):
     players = page.locator(".player")
-    expect(players).to_have_count(3, timeout=60_000)
-
     players.nth(1).focus()
-    page.keyboard.press("Home")
+    page.keyboard.press("ArrowRight")
     expect(players.nth(1).get_by_role("status")).to_contain_text("reads 5 from x[0]")
-    expect(players.nth(0).get_by_role("status")).to_contain_text("copies 8 float32 values")
+    expect(players.nth(0).get_by_role("status")).to_contain_text("Before the first event")
 
     widget = players.nth(2)
     expect(widget.get_by_role("status")).to_contain_text("Core 0, tile 0: multiplies")
@@ -38,3 +47,34 @@ def test_several_players_and_a_widget_share_a_notebook(page):
     expect(page.get_by_text("Python saw 0", exact=True)).to_be_visible()
     page.get_by_role("button", name="Finish").click()
     expect(widget.get_by_role("status")).to_contain_text("Core 1, tile 1: gives doubled#1 back")
+
+
+@pytest.mark.parametrize("height", [768, 650])  # the second is what a browser's own bars leave of the first
+def test_the_player_fits_a_laptops_pane(page, height):
+    page.set_viewport_size({"width": 1366, "height": height})
+    player = page.locator(".player").first
+    player.evaluate("player => player.scrollIntoView({block: 'center'})")
+    expect(player).to_be_in_viewport(ratio=0.995)
+    for part in (player.get_by_role("button", name="Keys"), player.get_by_role("region", name="UB", exact=True)):
+        expect(part).to_be_in_viewport(ratio=0.995)
+
+
+def test_the_player_and_jupyterlab_each_keep_their_own_keys(page, folder):
+    page.set_viewport_size({"width": 1366, "height": 768})
+    player = page.locator(".player").first
+    player.get_by_role("button", name="Go to start").click()
+    before = page.evaluate(STATE)
+    # To JupyterLab these mean: the next cell, make it raw, and scroll.
+    for key in ["ArrowDown", "r", "Space", "End"]:
+        page.keyboard.press(key)
+    expect(player.get_by_role("status")).to_contain_text("Core 1, tile 1")
+    assert page.evaluate(STATE) == before
+
+    assert not nbformat.read(folder / "test.ipynb", 4).cells[0].outputs
+    page.keyboard.press("Control+s")
+    page.wait_for_function("!jupyterapp.shell.currentWidget.context.model.dirty")
+    assert nbformat.read(folder / "test.ipynb", 4).cells[0].outputs
+
+    player.get_by_role("status").click()
+    page.keyboard.press("Shift+Enter")
+    expect(page.locator(".jp-InputPrompt").first).to_have_text("[4]:", timeout=30_000)

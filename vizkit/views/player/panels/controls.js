@@ -107,8 +107,8 @@ export function controls(stage) {
     const waiting = before && time === null;
     slider.ariaValueText = `${waiting ? "before " : ""}${unit} ${grouped(at)} of ${last}`;
     slider.style.setProperty("--track", time === null ? turns : "linear-gradient(var(--muted) 0 0)");
-    position.style.width = `${2 * last.length + unit.length + 3}ch`;
-    setText(position, waiting ? (at ? `before ${grouped(at)}` : "start") : `${unit} ${grouped(at)} / ${last}`);
+    position.style.width = `${last.length + unit.length + 1}ch`;
+    setText(position, waiting && !at ? "start" : `${waiting ? "before" : unit} ${grouped(at)}\nof ${last}`);
   }
   // Time runs on between the moments at which panels are drawn.
   cursor.listeners.add(() => cursor.time === null || showPosition());
