@@ -13,7 +13,7 @@ from benchmarks.measuring import Figure
 from vizkit.views.display import Player
 
 TEACHING_GM_BYTES = 65_536
-# Frames a second at 4x, by event and by time; then the slowest of nine seeks all over the run, with layout but not paint.
+# Frames a second at 4x, by event and by time, and the slowest of nine seeks across the run, with layout but not paint.
 MEASURE = """async () => {
   const {cursor, scene} = document.body.firstElementChild.player;
   const frame = () => new Promise(requestAnimationFrame);

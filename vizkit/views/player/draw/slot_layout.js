@@ -7,6 +7,8 @@ const GAP = 7;
 /** Above each row, for the arrows between its slots. Names are below, so that no arrow crosses one. */
 export const GUTTER = 13;
 const SMALLEST = { width: 62, height: 40 };
+/** What every slot gets before any gets more, so that like names can be told apart. */
+const MODEST_WIDTH = 72;
 /** The least that shows a value. */
 const CELL = { width: 29, height: 12 };
 
@@ -35,7 +37,7 @@ export const fewestColumns = (elements, height) => Math.ceil(elements / Math.max
 /** Widths for one row, and how many of its slots then show values. @param {Need[]} needs @param {number} width @param {number} height of the cells */
 function shareRow(needs, width, height) {
   const room = width - GAP * (needs.length - 1);
-  const widths = needs.map(() => Math.min(SMALLEST.width, room / needs.length));
+  const widths = needs.map(() => Math.min(MODEST_WIDTH, room / needs.length));
   const spare = () => room - sum(widths);
   const legible = needs.map(({ elements }) => CELL.width * fewestColumns(elements, height));
   let readable = 0;

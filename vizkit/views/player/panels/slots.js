@@ -9,8 +9,9 @@ import { Mark } from "../model/memory.js";
 import { grouped } from "../model/places.js";
 
 const NAME_FONT = `600 11px ${SANS}`;
+const NARROW_NAME_FONT = `9.5px ${SANS}`;
 const SIZE_FONT = `10px ${SANS}`;
-const INSET = 4;
+const INSET = 3;
 
 /** @typedef {Place & {slot: Slot, dtype: number, folding: Folding}} Drawer a slot, enlarged */
 
@@ -115,13 +116,12 @@ export class Slots {
     const [bytes, contents] = [`${grouped(slot.bytes)} B`, slot.used ? `${count} × ${name}` : "never used"];
     const wordings = [`${bytes} · ${contents}`, contents, cropped ? count : bytes];
     pen.font = NAME_FONT;
+    const nameWidth = pen.measureText(slot.name).width;
     // That a slot is cut short must be said, even at the cost of its name.
-    const beside = Math.max(cropped ? 44 : 0, room - pen.measureText(slot.name).width - 8);
-    label(pen, slot.name, x, caption.y + 7, {
-      color: ink,
-      font: NAME_FONT,
-      room: twoLines || !cropped ? room : room - beside,
-    });
+    const beside = Math.max(cropped ? 38 : 0, room - nameWidth - 8);
+    const nameRoom = twoLines || !cropped ? room : room - beside;
+    const font = nameWidth > nameRoom ? NARROW_NAME_FONT : NAME_FONT;
+    label(pen, slot.name, x, caption.y + 7.5, { color: ink, font, room: nameRoom });
     pen.font = SIZE_FONT;
     const fitting = wordings.find((text) => pen.measureText(text).width <= (twoLines ? room : beside)) ?? "";
     if (twoLines) label(pen, fitting, x, caption.y + 20, { color: muted, font: SIZE_FONT });
