@@ -44,7 +44,7 @@ def test_traits_count_from_the_end_and_refuse_what_is_not_there():
 
 
 def render(widget, page, tmp_path):
-    state = widget.get_state(["cursor", "selection"]) | {"_scene": list(widget._scene)}
+    state = widget.get_state(["cursor", "selection", "_before"]) | {"_scene": list(widget._scene)}
     (tmp_path / "blank.html").write_text("<!doctype html>")
     page.goto((tmp_path / "blank.html").as_uri())
     page.evaluate(RENDER, [widget._esm, state])
@@ -79,3 +79,12 @@ def test_selection_has_the_callers_axes_where_the_host_swapped_them(tab, tmp_pat
 
     widget.set_state({"selection": ["var", [0, 4]]})  # as the browser sends it
     assert widget.selection == ("var", (4, 0))
+
+
+def test_setting_the_cursor_to_the_first_event_leaves_the_start(tab, tmp_path):
+    widget, status = kernels.reverse().widget(), tab.page.get_by_role("status")
+    render(widget, tab.page, tmp_path)
+    expect(status).to_contain_text("Before the first event")
+    widget.cursor = 0  # as it was
+    tab.page.evaluate("before => model.set('_before', before)", widget.get_state()["_before"])
+    expect(status).to_contain_text("reads 5 from x[0]")
