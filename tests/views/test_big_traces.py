@@ -1,7 +1,9 @@
 """Traces that the player cannot carry whole. A lowered budget makes small ones stand in for them."""
 
 import re
+import subprocess
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -151,25 +153,65 @@ def test_too_many_stretches_are_coarsened_and_say_by_how_much():
 
 
 @pytest.mark.parametrize("scalar", [False, True])
-def test_the_call_and_the_command_on_screen_reach_what_was_left_out(show, tight, tmp_path, monkeypatch, scalar):
+def test_the_calls_on_screen_reach_what_was_left_out(show, tight, tmp_path, monkeypatch, scalar):
     trace = vizkit.launch(_spread, {"y": vizkit.empty((5000,), "int32"), "count": 5000}) if scalar else running_sum()
     page = show(trace)
     strip = page.get_by_role("img", name="Every block's steps")
-    strip.click(position={"x": 0.8 * strip.bounding_box()["width"], "y": 20})
-    call, command = page.locator(".advice code").all_text_contents()
+    strip.click(position={"x": 0.8 * strip.bounding_box()["width"], "y": 12})
+    call, for_scripts = page.locator(".advice code").all_text_contents()
     asked = {name: int(value) for name, value in re.findall(r"(\w+)=(\d+)", call)}
     assert abs(asked.get("hit", asked["event"]) / (5000 if scalar else len(trace.events)) - 0.8) < 0.01
 
     monkeypatch.chdir(tmp_path)
-    trace.save("run.vkt")
-    trace.show(**asked).save("called.html")
-    with pytest.raises(SystemExit, match="0"):
-        main(command.split()[1:])
+    eval(call).save("called.html")
+    eval(for_scripts)
     for name in ("called.html", "part.html"):
         page = show((tmp_path / name).read_text("utf-8"))
         expect(page.locator(".position")).to_contain_text(f"event {asked['event']:,} /")
         if scalar:
             expect(page.get_by_role("status")).to_contain_text(f"writes {asked['hit']} to y[{asked['hit']}]")
+
+
+KERNEL = """
+from vizkit import asc
+
+def count(y, last):
+    y_gm = asc.GlobalTensor()
+    y_gm.set_global_buffer(y)
+    for at in range(last):
+        y_gm.set_value(at, at)
+"""
+RUN = ["run", "it's $(my) kernel.py:count", "y=out:3000:int32", "last=3000", "--no-auto-sync", "--cores=2"]
+
+
+def command_line(*words):
+    with pytest.raises(SystemExit, match="0"):
+        main(words)
+
+
+def test_the_command_on_screen_works_when_pasted_into_a_shell(show, tight, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("HOME", str(tmp_path))
+    Path("it's $(my) kernel.py").write_text(KERNEL)
+    for made_by, start in [
+        ([*RUN, "-orun.html", "--show-block", "0"], "vizkit run 'it'"),
+        ([*RUN, "-o", "run.html", "--output=a b.vkt"], "vizkit check 'a b.vkt' -o"),
+        (["check", str(tmp_path / "a b.vkt"), "-o", "run.html"], 'vizkit check "$HOME"'),
+    ]:
+        command_line(*made_by)
+        page = show(Path("run.html").read_text("utf-8"))
+        page.get_by_role("button", name="See another part").click()
+        offered = page.locator(".advice code").inner_text()
+        assert offered.startswith(start)
+        assert str(tmp_path) not in offered
+
+        # The shell splits the words, and this process runs them, so that the lowered budget applies.
+        words = subprocess.run(["sh", "-c", f"printf '%s\\n' {offered}"], capture_output=True, text=True, check=True)
+        command_line(*words.stdout.splitlines()[1:])
+        hit = offered.split()[-1]
+        page = show(Path("part.html").read_text("utf-8"))
+        expect(page.get_by_role("status")).to_contain_text(f"writes {hit} to y[{hit}]")
+        Path("part.html").unlink()
 
 
 def test_a_path_stops_where_steps_are_left_out(show, tight):

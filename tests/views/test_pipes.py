@@ -27,13 +27,17 @@ def test_lanes_explain_stalls_and_all_cores_move_at_once(show):
     page = show(trace, event=muls)
     panel = page.get_by_role("region", name="Pipes")
     expect(panel).to_contain_text("estimate")
-    expect(panel).to_contain_text(f"cycles for MTE2 to fill {kernels.MARKUP}#0.")
+    expect(panel).to_contain_text(f"cycles for MTE2 to fill {kernels.MARKUP}#0, held up by the load into")
+    assert panel.locator(".words").evaluate("words => words.scrollHeight <= words.clientHeight")
 
     lanes = panel.get_by_role("img")
     store = event_of(trace, "DataCopy", 1)
     x = 42 + (lanes.bounding_box()["width"] - 104) * (estimate.start[store] + 10) / estimate.cycles
-    lanes.click(position={"x": x, "y": 80})
+    lanes.click(position={"x": x, "y": lanes.bounding_box()["height"] - 8})
     expect(page.get_by_role("status")).to_contain_text("out to y[0:8]")
+    slim = lanes.bounding_box()["height"]
+    panel.get_by_role("button", name="Enlarge the pipes").click()
+    assert lanes.bounding_box()["height"] > 2 * slim
     whole = lanes.evaluate("canvas => canvas.toDataURL()")
     panel.get_by_role("button", name="Magnify the timeline").click()
     assert lanes.evaluate("canvas => canvas.toDataURL()") != whole
@@ -50,6 +54,23 @@ def test_lanes_explain_stalls_and_all_cores_move_at_once(show):
     page.get_by_role("button", name="Play", exact=True).click()
     expect(page.get_by_role("slider", name="Position")).to_have_value(str(estimate.cycles))
     expect(page.get_by_role("button", name="Play", exact=True)).to_be_visible()
+
+
+@asc.jit
+def _late_for_the_meeting(x):
+    asc.data_copy(ub(0, 4096, name="tile"), gm(x), 4096 if asc.get_block_idx() == 7 else 8)
+    asc.sync_all()
+
+
+def test_the_cores_that_wait_are_counted_and_say_for_whom(show):
+    page = show(vizkit.launch(_late_for_the_meeting, {"x": np.ones(4096, np.float32)}, block_dim=40))
+    page.evaluate(f"{PLAYER}.cursor.seekTime(400)")
+    panel = page.get_by_role("region", name="Pipes")
+    expect(panel).to_contain_text("39 of 40 waiting")
+    expect(panel).to_contain_text("S waits at SyncAll for core 7, the last to arrive, held up by core 7's load into")
+    assert panel.locator(".words").evaluate("words => words.scrollHeight <= words.clientHeight")
+    waits = page.evaluate(f"[6, 7].map((block) => {PLAYER}.cursor.schedule.waits(block).starts.length)")
+    assert waits == [1, 0]
 
 
 @asc.jit

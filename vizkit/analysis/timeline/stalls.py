@@ -85,17 +85,17 @@ class Stalls:
     def _holder(self, event: int) -> tuple[int | None, bool]:
         """The work that takes most of a stall's time, and whether it spent that time waiting for GM.
 
-        It follows back the chain of events of which each started when the one before it ended. The calls from one
+        It follows back the chain of events of which each started when the one before it ended. A block's calls from one
         source line count together, and the last of them stands for all.
         """
         estimate, columns = self._estimate, self._recording.columns
         start, end, stalled = estimate.start.data, estimate.end.data, estimate.stalled.data
         since, at = start[event] - stalled[event], event
-        shares: dict[tuple[int, int, bool], int] = defaultdict(int)
-        holders: dict[tuple[int, int, bool], int] = {}
+        shares: dict[tuple[int, int, int, bool], int] = defaultdict(int)
+        holders: dict[tuple[int, int, int, bool], int] = {}
 
         def blame(at_gm: bool, first: int, last: int) -> None:
-            key = (columns.source.item(at), estimate.pipe.item(at), at_gm)
+            key = (columns.block.item(at), columns.source.item(at), estimate.pipe.item(at), at_gm)
             shares[key] += last - max(first, since)
             holders.setdefault(key, at)
 
@@ -117,20 +117,21 @@ class Stalls:
         if not shares:
             return None, False
         longest = max(shares, key=shares.__getitem__)
-        return holders[longest], longest[2]
+        return holders[longest], longest[-1]
 
     def _work(self, event: int, at_gm: bool, waiting_block: int) -> str:
         """For example "the load into inQueue (line 18)"."""
         recording, form = self._recording, self._recording.form(event)
         block, line = recording.columns.block.item(event), recording.sources[recording.columns.source[event]].line
-        owner = "the" if block == waiting_block else f"{self._unit} {block}'s"
+        article = "" if form.kind == "vector" else "the "
+        owner = article if block == waiting_block else f"{self._unit} {block}'s "
         if form.kind == "copy_in":
             what = f"load into {self._name_of(recording.buffers[recording.places(event)[0][0]])}"
         elif form.kind == "copy_out":
             what = f"store from {self._name_of(recording.buffers[recording.places(event)[1][0]])}"
         else:
             what = "scalar accesses" if form.kind == "scalar" else f"{form.name} on {form.pipe}"
-        words = f"{owner} {what} (line {line})"
+        words = f"{owner}{what} (line {line})"
         if at_gm:
             return f"{words}, which waited for its {_TURN_AT_GM}"
         if slowed_by_sharing(form, self._estimate.end.item(event) - self._estimate.start.item(event)):

@@ -88,7 +88,7 @@ def _notices(choice: Choice, patches: Patches, found: Found) -> list[str]:
     elif lacking:
         notices.append(
             f"To stay small, this view leaves out some {'; '.join(lacking)}. "
-            "trace.show(event=N) gives the steps around event N theirs first."
+            "trace.show(event=N), or --show-event N on the command line, gives the steps around event N theirs first."
         )
     if not len(recording):
         notices.append("The kernel issued no instruction, so there is nothing to play.")

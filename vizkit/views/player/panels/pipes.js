@@ -6,8 +6,8 @@ import { countUpTo } from "../model/scene.js";
 import { PIPES } from "../model/schedule.js";
 import { Lanes } from "./pipes_lanes.js";
 
-/** A long block opens on a window of about this many typical steps. */
-const OPENING_STEPS = 40;
+/** A long block opens on a window in which a typical step is about this many pixels wide. */
+const STEP_WIDTH = 26;
 const FEWEST_CYCLES = 12;
 const INTRODUCTION = "Bars above one another run at the same time. Hatching is a stall: point at it for the reason.";
 
@@ -26,7 +26,9 @@ export function pipes(stage) {
   /** @type {number | undefined} */
   let hovered;
   let hoveredWait = "";
-  let [wanted, followed] = [OPENING_STEPS * schedule.typical, ""];
+  let followed = "";
+  /** The window's length once the reader has zoomed. @type {number | undefined} */
+  let wanted;
   /** @type {{x: number, from: number, moved: boolean} | null} */
   let drag = null;
 
@@ -69,7 +71,7 @@ export function pipes(stage) {
     const waiting = time === null ? 0 : scene.carried.filter((each) => schedule.waiting(each, time)).length;
     const held = waiting > 0 && lanes.cores.cores.length > 1;
     const who = `${unit.toLowerCase()} ${block}`;
-    setText(note, held ? `${who} · ${waiting} of ${lanes.cores.cores.length} waiting` : who);
+    setText(note, held ? `${frame.enlarged ? "" : `${who} · `}${waiting} of ${lanes.cores.cores.length} waiting` : who);
     note.classList.toggle("held", held);
   }
 
@@ -81,7 +83,7 @@ export function pipes(stage) {
     painted = look();
     const spans = (lanes.showsCores ? scene.carried : [cursor.block]).map((block) => schedule.span(block));
     const [first, last] = [Math.min(...spans.map(([start]) => start)), Math.max(...spans.map(([, end]) => end))];
-    lanes.cycles = Math.min(last - first, wanted);
+    lanes.cycles = Math.min(last - first, wanted ?? (measure(canvas).width / STEP_WIDTH) * schedule.typical);
     // Turn the page when the cursor leaves the window, but leave a window that the reader dragged away.
     const place = [cursor.step, cursor.time].join();
     if (place !== followed && (now() < lanes.from || now() > lanes.from + 0.92 * lanes.cycles)) {

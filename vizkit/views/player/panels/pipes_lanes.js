@@ -10,8 +10,10 @@ import { CoreRows } from "./pipes_cores.js";
 const [LEFT, RIGHT, AXIS] = [42, 54, 13];
 /** The height of a pipe's row when the cores' rows share the canvas. */
 const SHARED_PITCH = 17;
-/** More arrows than this hide the bars, so then only the current one is drawn. */
-const ARROWS = 48;
+/** Arrows closer than this many pixels hide the bars, so then only the current one is drawn. */
+const ARROW_SPACING = { strip: 60, enlarged: 20 };
+/** A narrower canvas has no room for each pipe's busy share. */
+const NARROW = 420;
 const FONT = `10px ${SANS}`;
 
 export class Lanes {
@@ -82,7 +84,7 @@ export class Lanes {
     const { schedule } = this;
     const { ink, muted, line } = theme.colors;
     const { pen, width, height } = begin(this.canvas);
-    this.width = Math.max(1, width - LEFT - RIGHT);
+    this.width = Math.max(1, width - LEFT - (width < NARROW ? 2 : RIGHT));
     this.pitch = Math.floor((height - AXIS) / PIPES.length);
     if (this.showsCores) this.pitch = Math.max(SHARED_PITCH, Math.floor(this.pitch * 0.38));
     const { pitch, barHeight } = this;
@@ -94,10 +96,10 @@ export class Lanes {
       const y = AXIS + row * pitch + 1 + barHeight / 2;
       label(pen, pipe, 0, y, { color: ink, font: `600 11px ${SANS}` });
       const share = `${Math.round((100 * lanes[row].busy) / (last - first))}% busy`;
-      if (gapless) label(pen, share, width, y, { color: muted, font: FONT, align: "right" });
+      if (gapless && width >= NARROW) label(pen, share, width, y, { color: muted, font: FONT, align: "right" });
       fill(pen, { x: LEFT, y: y - barHeight / 2, width: this.width, height: barHeight }, line, 0.18);
     });
-    this.axis(pen, height);
+    this.axis(pen, width, height);
     const below = AXIS + PIPES.length * pitch + 7;
     if (this.showsCores)
       this.cores.paint(pen, { x: LEFT, y: below, width: this.width, height: height - below - 1 }, this);
@@ -109,7 +111,8 @@ export class Lanes {
     const steps = lanes.flatMap((lane) => this.visible(lane));
     for (const step of steps) this.bar(pen, step);
     const waits = steps.filter((step) => schedule.back[step] && this.x(this.from + schedule.stalled[step]) > LEFT + 3);
-    if (waits.length <= ARROWS) for (const step of waits) this.arrow(pen, step, muted);
+    const spacing = this.stage.frame.enlarged ? ARROW_SPACING.enlarged : ARROW_SPACING.strip;
+    if (waits.length * spacing <= this.width) for (const step of waits) this.arrow(pen, step, muted);
     const now = this.x(cursor.time ?? 0);
     if (cursor.time !== null) fill(pen, { x: now - 1, y: AXIS - 3, width: 2, height }, ink);
     for (const chosen of [cursor.before ? undefined : cursor.step, hovered]) {
@@ -121,8 +124,8 @@ export class Lanes {
     pen.restore();
   }
 
-  /** @param {CanvasRenderingContext2D} pen @param {number} height */
-  axis(pen, height) {
+  /** @param {CanvasRenderingContext2D} pen @param {number} width @param {number} height */
+  axis(pen, width, height) {
     const { muted, line } = this.stage.theme.colors;
     const least = Math.max(1, (this.cycles * 100) / this.width);
     const power = 10 ** Math.floor(Math.log10(least));
@@ -131,8 +134,7 @@ export class Lanes {
     for (let time = Math.ceil(this.from / every) * every; time <= this.from + this.cycles; time += every) {
       fill(pen, { x: this.x(time), y: 2, width: 1, height }, line, 0.6);
       const text = grouped(time);
-      if (this.x(time) + 3 + text.length * CHAR < LEFT + this.width + RIGHT)
-        label(pen, text, this.x(time) + 3, 6, { color: muted });
+      if (this.x(time) + 3 + text.length * CHAR < width) label(pen, text, this.x(time) + 3, 6, { color: muted });
     }
   }
 
