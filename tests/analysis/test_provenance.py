@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 import vizkit
 from tests.kernels import gm, trace_body, ub
 from vizkit import Chip, TensorSpec, asc, ops
+from vizkit.analysis import words
 
 
 def test_segsum_depends_on_the_run_between_column_and_row():
@@ -160,3 +161,14 @@ def test_reads_that_wait_for_one_writer_are_told_apart_from_their_neighbours():
 
     why = trace_body(body, 128).why("y", 2)
     assert why.inputs["x"] == [(8 * row + 2,) for row in (0, 1, 2, 3, 7, 8, 9, 10)]
+
+
+@settings(max_examples=60, derandomize=True, deadline=None)
+@given(st.sets(st.tuples(st.integers(0, 3), st.integers(0, 2), st.integers(0, 7)), min_size=1))
+def test_ranges_name_each_element_once_and_no_other(indices):
+    named = np.zeros((4, 3, 8), int)
+    for subscript in words.slices(sorted(indices)):
+        axes = [[int(number) for number in axis.split(":")] for axis in subscript.split(", ")]
+        named[tuple(slice(*axis) if len(axis) > 1 else axis[0] for axis in axes)] += 1
+    assert named.max() == 1
+    assert set(map(tuple, np.argwhere(named).tolist())) == indices

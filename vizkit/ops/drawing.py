@@ -83,6 +83,11 @@ class Sheet:
         if shows:
             self.link(box, *shows)
 
+    def input(self, box: Box, content: Any, at: Moment | None, shows: Element | None = None) -> None:
+        """A value of GM, which is faint until it is loaded."""
+        self.cell(box, content, "blank")
+        self.cell(box, content, "input", at, shows)
+
     def link(self, box: Box, tensor: str, flat: int, length: int = 1) -> None:
         self.links.setdefault(box, Link(box, (tensor, int(flat)), length))
 

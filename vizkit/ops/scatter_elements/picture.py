@@ -138,7 +138,7 @@ def _sheet(recording: Recording, tile: Tile) -> Sheet:
 
     for column, update in enumerate(updates):
         sheet.tick(named.cell(0, column), _place(indices, update.flat))
-        sheet.cell(named.cell(0, column), _initial(indices, update.flat), "input", update.loaded)
+        sheet.input(named.cell(0, column), _initial(indices, update.flat), update.loaded)
         sheet.link(named.cell(0, column), "indices", update.flat)
         box = values.cell(0, column)
         if update.source is not None:
@@ -146,6 +146,6 @@ def _sheet(recording: Recording, tile: Tile) -> Sheet:
         if update.slot is None:
             sheet.cell(box, "skip", "unused", update.read)
         else:
-            sheet.cell(box, update.value, "input", update.loaded)
+            sheet.input(box, update.value, update.loaded)
             sheet.arrow(box.bottom, held.cell(0, column_of[update.slot]).top, "S", update.landed)
     return sheet

@@ -11,7 +11,7 @@ from vizkit.ops.drawing import WIDTH, Box, Moment, Sheet, Tone
 from vizkit.ops.watching import watch
 from vizkit.trace import Recording
 
-MOST_ROWS, MOST_SLOTS, MOST_BLOCKS, LEFT, GAP = 16, 16, 4, 78, 8
+MOST_ROWS, MOST_SLOTS, MOST_BLOCKS, LEFT, GAP = 20, 16, 4, 78, 8
 LEGEND: dict[Tone, str] = {
     "blank": "not touched",
     "soft": "loaded by",
@@ -99,7 +99,9 @@ def _shelf(sheet: Sheet, groups: dict[str, dict[int, int]], y: int, *, below: bo
     for heading, items in groups.items():
         grid = sheet.grid(Box(x, y, width * len(items), 30), 1, len(items))
         sheet.outline(grid.box, "blank")
-        fitting = heading if 4.8 * len(heading) < grid.box.width else re.sub(r"([a-z])[a-z]+ ", r"\1", heading)  # "b0, h1"
+        fitting = (
+            heading if 4.8 * len(heading) < grid.box.width else re.sub(r"([a-z])[a-z]+ ", r"\1", heading)
+        )  # "b0, h1"
         sheet.note(grid.box._replace(y=y + 45 if below else y - 28, height=14), fitting)
         for column, (item, number) in enumerate(items.items()):
             boxes[item] = grid.cell(0, column)

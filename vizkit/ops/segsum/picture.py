@@ -50,7 +50,7 @@ def _sheet(events: Iterator[Seen], batch: int, size: int) -> Sheet:
             for row in (seen.elements(1) - batch * size).tolist()[:side]:
                 if 0 <= row < side:
                     flat = batch * size + row
-                    sheet.cell(x.cell(row, 0), seen.value(1, flat), "input", seen.at, ("x", flat))
+                    sheet.input(x.cell(row, 0), seen.value(1, flat), seen.at, ("x", flat))
         elif seen.hit_rows:
             picked = picked or next(seen.hits())[0]
         elif seen.form.name in ("Duplicate", "Adds") and seen.buffer(0).name in ("outQueue", "castQueue"):

@@ -51,7 +51,7 @@ def _comb(recording: Recording, events: Iterator[Seen]) -> Iterator[Sheet]:
     for seen in events:
         if seen.loads("src") and (placed := seen.elements(0)).size == rows * cols:
             for row, column in _cells(src):
-                sheet.cell(src.cell(row, column), seen.value(0, placed[row * cols + column]), "input", seen.at)
+                sheet.input(src.cell(row, column), seen.value(0, placed[row * cols + column]), seen.at)
         elif seen.form.name == "GatherMask":
             size = seen.form.operands[1].dtype.itemsize
             pitch = max(1, seen.form.params["src0_repeat_stride"] * 32 // size)
@@ -95,7 +95,7 @@ def _lookup(recording: Recording, events: Iterator[Seen]) -> Iterator[Sheet]:
             src = sheet.grid(Box(LEFT, 14, SPAN, min(28 * shown[0], 84)), *shown, "src tile")
             boxes = {element: src.cell(*divmod(at, src.columns)) for at, element in enumerate(elements)}
             for at, (element, box) in enumerate(boxes.items()):
-                sheet.cell(box, seen.value(1, element), "input", loaded.get("src"))
+                sheet.input(box, seen.value(1, element), loaded.get("src"))
                 sheet.link(box, "src", element)
                 if at < src.columns:
                     sheet.tick(box, element)
@@ -143,7 +143,7 @@ def _filter(recording: Recording, events: Iterator[Seen]) -> Iterator[Sheet]:
         for tensor, grids, width in (("src", src, cols), ("dst", dst, room)):
             for row, grid in enumerate(grids if seen.loads(tensor) else []):
                 for column in range(grid.columns):
-                    sheet.cell(grid.cell(0, column), seen.value(1, row * width + column), "input", seen.at)
+                    sheet.input(grid.cell(0, column), seen.value(1, row * width + column), seen.at)
         if seen.form.name == "CompareScalar" and len(compared) < high and seen.elements(1)[0] == len(compared) * cols:
             sign = ">" if str(recording.arguments["cmp"]).upper() == "GT" else "="
             limit = recording.events[seen.at.event].params["scalar"]

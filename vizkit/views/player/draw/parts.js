@@ -18,8 +18,8 @@ export function paintOf(theme, tone, block, fresh = false) {
   const { colors } = theme;
   /** @type {Record<string, [string, number]>} */
   const tones = {
-    blank: [colors.muted, 0.07],
-    unused: [colors.muted, 0.07],
+    blank: [colors.muted, 0.09],
+    unused: [colors.muted, 0.09],
     input: [colors.input, 0.28],
     core: [theme.core(block), 0.68],
     soft: [theme.core(block), 0.3],
@@ -31,16 +31,23 @@ export function paintOf(theme, tone, block, fresh = false) {
   return { color, alpha, hatched: tone === "unused", fresh };
 }
 
-/** A number to as many digits as fit. @param {number | string} content @param {number} room in characters */
-function fitted(content, room) {
-  if (typeof content === "string") return content.length <= room ? content : "…";
-  const whole = Math.abs(content) >= 1000 && Math.abs(content) < 1e6 ? [`${Math.round(content)}`] : [];
-  const texts = [...whole, ...[3, 2].map((digits) => `${Number(content.toPrecision(digits))}`)];
-  if (Math.abs(content) < 10) texts.push(content.toFixed(2), content.toFixed(1));
+/** A number to as many digits as fit. @param {number | string} content @param {number} room in characters @param {number} digits at most, of a fraction */
+function fitted(content, room, digits) {
+  if (typeof content === "string" || (Number.isInteger(content) && Math.abs(content) < 1e6)) {
+    return `${content}`.length <= room ? `${content}` : "…";
+  }
+  const whole = Math.abs(content) >= 100 && Math.abs(content) < 1e6 ? [`${Math.round(content)}`] : [];
+  // 0.998 is shown as 1.0, to tell it from an exact 1.
+  const rounded = [digits, 2].map((each) => Number(content.toPrecision(each)));
+  const texts = [
+    ...whole,
+    ...rounded.map((each) => (Number.isInteger(each) && Math.abs(each) < 10 ? each.toFixed(1) : `${each}`)),
+  ];
+  if (Math.abs(content) < 10) texts.push(content.toFixed(2));
   const bare = texts.flatMap((text) => [text, text.replace(/^(-?)0\./, "$1.")]);
   return (
     bare.find((text) => text.length <= room && (Number(text) !== 0 || content === 0)) ??
-    (Math.abs(content) < 0.1 ? "≈0" : "…")
+    (Math.abs(content) < 0.005 ? "≈0" : "…")
   );
 }
 
@@ -52,16 +59,21 @@ export const PAINTERS = {
     fill(pen, inner, paint.color, paint.alpha);
     if (paint.hatched) fill(pen, inner, theme.patterns[Mark.FRESH]);
     if (content === "" || height < 8) return;
-    const largest = Math.min(height - 2, width < 30 ? 11 : 13);
-    const room = (/** @type {number} */ size) => (width - (width < 30 ? 1.5 : 6)) / ((CHAR * size) / 10);
-    // Smaller type is better than a lost digit, down to what can still be read.
-    const text = fitted(content, room(Math.min(largest, typeof content === "string" || width < 30 ? 8.5 : 11)));
-    const size = Math.min(largest, Math.floor((2 * room(1)) / text.length) / 2);
+    const room = (/** @type {number} */ size) => (width - (width < 30 ? 2 : 5)) / ((CHAR * size) / 10);
+    const usual = Math.min(height - 1.5, width < 26 ? 9.5 : width < 48 ? 11 : 13);
+    const digits = width < 38 ? 2 : 3;
+    // Cells of one size share a type size, unless a value would be lost.
+    const size = [usual, 9.5, 8.5, 7.5].find((each) => each <= usual && fitted(content, room(each), digits) !== "…");
+    const text = size ? fitted(content, room(size), digits) : "…";
     const color = paint.alpha < 0.1 ? theme.colors.muted : theme.colors.ink;
-    label(pen, text, x + width / 2, y + height / 2 + 0.5, { color, font: `${size}px ${MONO}`, align: "center" });
+    label(pen, text, x + width / 2, y + height / 2 + 0.5, {
+      color,
+      font: `${size ?? usual}px ${MONO}`,
+      align: "center",
+    });
   },
   outline(pen, box, _content, paint) {
-    outline(pen, [box], paint.color, paint.alpha < 0.1 ? 0.6 : 2);
+    outline(pen, [box], paint.color, paint.alpha < 0.1 || !box.width ? 0.8 : 2);
   },
   arrow(pen, { x, y, width, height }, _content, paint) {
     pen.strokeStyle = paint.color;
