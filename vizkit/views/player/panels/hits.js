@@ -6,7 +6,7 @@ import { countUpTo } from "../model/scene.js";
 import { formatValue, readCell, scalarText } from "../model/values.js";
 
 const ROW = 23;
-const LIST_TOP = 72;
+const LIST_TOP = 64;
 const CELL = 56;
 
 /**
@@ -44,10 +44,10 @@ export function paintHits(pen, stage, step, width, height) {
   const { scene, theme } = stage;
   const { ink, muted, line } = theme.colors;
   const [first, end] = [step.event - 1, step.event].map((event) => countUpTo(scene.columns["steps.event"], event));
-  const rows = Math.min(end - first, Math.floor((height - LIST_TOP) / ROW));
-  const listTop = LIST_TOP + (rows < 3 ? 30 : 0);
+  const rows = Math.min(end - first, Math.max(1, Math.floor((height - LIST_TOP) / ROW)));
+  const listTop = LIST_TOP + Math.max(0, Math.min(30, height - LIST_TOP - rows * ROW));
   paintNeighbours(pen, stage, step, width, listTop);
-  const top = Math.max(first, Math.min(end - rows, step.index - rows + 2));
+  const top = Math.max(first, Math.min(end - rows, step.index, step.index - rows + 2));
   for (let row = 0; row < rows; row++) {
     const hit = scene.step(top + row);
     const [access] = hit.accesses;
@@ -56,13 +56,13 @@ export function paintHits(pen, stage, step, width, height) {
     fill(pen, box, current ? theme.core(step.block) : line, current ? 0.3 : 0.18);
     if (current) outline(pen, [box], theme.core(step.block));
     const color = hit.index > step.index ? muted : ink;
-    const [font, column] = [`12px ${MONO}`, 36 * CHAR];
+    const [font, column] = [`12px ${MONO}`, width < 480 ? 124 : 36 * CHAR];
     label(pen, `hit ${scene.columns["steps.hit"][hit.index] + 1} of ${scene.columns["steps.hits"][hit.index]}`, 8, y, {
       color: muted,
       font: `11px ${SANS}`,
       room: 110,
     });
-    label(pen, hit.form.name, 124, y, { color, font: `600 12px ${SANS}` });
+    if (column > 124) label(pen, hit.form.name, 124, y, { color, font: `600 12px ${SANS}` });
     const text = `${placeOf(scene, access)} ${access.operand.writes ? "←" : "→"} ${scalarText(scene, hit)}`;
     label(pen, text, column, y, { color, font, room: width - column - 8 });
   }

@@ -82,7 +82,8 @@ export function paintPickMap(pen, wiring, area) {
   const spotOf = (/** @type {number} */ element) => Math.floor((element - first) / grain);
   const lit = new Uint8Array(spotOf(end - 1) + 1);
   for (const [low, high] of picked) lit.fill(1, spotOf(low), spotOf(high - 1) + 1);
-  const across = [8, 16, 32].find((each) => lit.length <= each * (each === 8 ? 1 : 4)) ?? 64;
+  const lines = (/** @type {number} */ each) => (each === 8 || area.height < 48 ? 1 : 4);
+  const across = [8, 16, 32].find((each) => lit.length <= each * lines(each)) ?? 64;
   const { spot, bottom } = grid(area, lit.length, across, 24);
   const memory = state.after(access.memory, wiring.step.index - 1);
   for (const [at, on] of lit.entries()) {
@@ -149,12 +150,12 @@ export function paintBurstMap(pen, wiring, area, { count, length, width, left, s
   if (count > shown && area.height >= 48) side(pen, wiring, `first ${shown} bursts`, area, (top + low) / 2 + 8);
   const facts = [`${counted(count, "burst")} of ${grouped(length)} B`];
   if (width > length) facts.push(`padded to ${grouped(width)} B`);
-  if (count > 1) facts.push(`with gaps of ${grouped(srcPitch - length)} B, then ${grouped(dstPitch - width)} B`);
+  if (count > 1) facts.push(`gaps ${grouped(srcPitch - length)} B → ${grouped(dstPitch - width)} B`);
   const lanes = scene.list(dst.operand.lanes);
   const { size } = scene.dtypes[dst.operand.dtype];
   return {
     summary: facts.join(", "),
-    bottom: low + height,
-    boxOf: (lane) => bar(low, dstScale, Math.min(lanes[lane], spans[1] - size), size),
+    bottom: low + height + 3,
+    boxOf: (lane) => ({ ...bar(low + height + 2, dstScale, Math.min(lanes[lane], spans[1] - size), size), height: 1 }),
   };
 }
