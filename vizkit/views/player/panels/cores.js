@@ -89,7 +89,6 @@ export function cores(stage, local) {
   function paintBar({ block, allotment, box }) {
     const pen = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
     pen.clearRect(box.x - 1, box.y - 1, box.width + 2, box.height + 2);
-    fill(pen, box, theme.colors.card);
     paintAddressBar(pen, stage, block, allotment, box, allotment.reach || 1);
     // Faded, like the disabled button under it.
     if (!scene.stepsOfBlock[block].length) fill(pen, box, theme.colors.card, 0.55);
