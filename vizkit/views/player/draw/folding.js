@@ -132,7 +132,7 @@ export class Folding extends Lines {
       column: 0,
       columns: best.columns,
     }));
-    /** A zoomed view moves by this many rows, so that it shows whole planes where they fit. */
+    /** A zoomed view moves by this many rows, so that it shows whole planes where that wastes little. */
     this.rowStep = 1;
     if (corner && this.size) this.zoom(box, corner, largest);
     if (this.rowsAreSplit) this.planeRows = this.rowLength / this.columns;
@@ -147,7 +147,7 @@ export class Folding extends Lines {
     this.rows = Math.ceil(this.size / this.columns);
     const columns = width / this.columns >= READABLE.width ? this.columns : Math.min(this.columns, across);
     const down = Math.max(1, Math.min(this.rows, Math.floor(height / ZOOMED.height)));
-    this.rowStep = this.planeRows && this.planeRows <= down ? this.planeRows : 1;
+    this.rowStep = this.planeRows && down % this.planeRows <= down / 4 ? this.planeRows : 1;
     const rows = down - (down % this.rowStep);
     const abreast = Math.max(1, Math.floor(box.width / (gutter + this.columns * ZOOMED.width)));
     const count = Math.min(abreast, Math.ceil(this.rows / rows));

@@ -138,7 +138,7 @@ function overviews(tensors, box, few) {
 
 /**
  * Each tensor's box and fit. Only when there are too many for their headings do the boxes run past the bottom.
- * @param {{shape: number[], heading: number, name: number}[]} shapes with the width of each heading, and of its name alone @param {Size} room
+ * @param {{shape: number[], heading: number, terse: number}[]} shapes with the width of each heading, and of it without the dtype @param {Size} room
  */
 export function shareShelf(shapes, room) {
   const box = {
@@ -147,7 +147,7 @@ export function shareShelf(shapes, room) {
     width: Math.max(room.width, WIDEST_HEADING + ZOOM_BUTTON),
     height: Math.max(room.height, 60),
   };
-  const [tensors, terse] = /** @type {const} */ (["heading", "name"]).map((width) =>
+  const [tensors, terse] = /** @type {const} */ (["heading", "terse"]).map((width) =>
     shapes.map((each) => ({ lines: new Lines(each.shape), heading: Math.min(each[width], WIDEST_HEADING) })),
   );
   // Beside overviews, the smallest tensors keep their values while they take a third of the box at most.

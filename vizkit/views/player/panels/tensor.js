@@ -10,6 +10,8 @@ import { HEADING, MARGIN } from "../draw/shelf.js";
 import { ownKeys } from "../keys.js";
 import { ravel, sizeOf, unravel } from "../model/places.js";
 
+const HEADING_GAPS = 8;
+
 /** One GM tensor: all of it at once, or zoomed in to its elements. */
 export class TensorCard {
   /** @param {Stage} stage @param {number} id @param {{showReadout: () => void, announce: (text: string) => void}} panel */
@@ -50,20 +52,23 @@ export class TensorCard {
       stage.redraw();
     };
     this.outside = make("span", { class: "fault" });
-    const type = make("span", { class: "detail" }, `${shape.join("×")} ${this.dtype.name}`);
-    const title = `${name}: ${type.textContent}`;
+    const facts = [shape.join("×"), this.dtype.name];
+    const type = make("span", { class: "detail" }, ...facts.map((fact) => make("span", {}, `${fact} `)));
+    const title = `${name}: ${facts.join(" ")}`;
     const heading = make("figcaption", { title }, make("b", {}, name), type, this.zoomButton);
     this.element = make("figure", {}, heading, this.grid, this.outside);
     this.refreshHover = this.listenToPointer();
     this.listenToKeys();
   }
 
-  /** Its shape, and the widths that its heading and its name alone need. */
+  /** Its shape, and the widths that its heading needs with and without the dtype. */
   needs() {
     // In its last box the heading may be cut short.
     this.element.style.width = "100%";
-    const [name, type] = Array.from(this.element.querySelectorAll("b, .detail"), (part) => part.scrollWidth + 6);
-    return { shape: this.tensor.shape, heading: name + type, name };
+    const parts = this.element.querySelectorAll("b, .detail span");
+    const [name, shape, dtype] = Array.from(parts, (part) => part.scrollWidth + 1);
+    const terse = name + shape + HEADING_GAPS;
+    return { shape: this.tensor.shape, heading: terse + dtype, terse };
   }
 
   /** @param {Box} box in the shelf @param {Fit} fit */
@@ -149,7 +154,7 @@ export class TensorCard {
     this.canvas.onwheel = (event) => {
       if (!this.corner || event.ctrlKey) return;
       event.preventDefault();
-      const { row, column, rows, columns } = this.folding.shown;
+      const { row, column, rows } = this.folding.shown;
       const sideways = event.shiftKey || Math.abs(event.deltaX) > Math.abs(event.deltaY) || rows === this.folding.rows;
       const way = Math.sign(Math.abs(event.deltaX) > Math.abs(event.deltaY) ? event.deltaX : event.deltaY);
       this.look(sideways ? { row, column: column + 2 * way } : { row: row + way * this.folding.rowStep, column });
@@ -239,13 +244,14 @@ export class TensorCard {
       if (this.corner && selected !== null && ranges.some(onSelected)) this.zoomTo(selected);
     }
     if (this.corner && selected !== null && selected !== followed.selected) this.zoomTo(selected);
-    this.followed = { step: step.index, selected };
+    this.followed = { step: ranges.length ? step.index : -1, selected };
   }
 
   /** @param {Step} step */
   draw(step) {
     const { scene, state, cursor, theme, highlights } = this.stage;
-    const ranges = step.accesses.filter(({ memory }) => memory === this.id).flatMap((access) => scene.ranges(access));
+    const accesses = cursor.before ? [] : step.accesses;
+    const ranges = accesses.filter(({ memory }) => memory === this.id).flatMap((access) => scene.ranges(access));
     this.follow(step, ranges);
     if (this.hovered) this.refreshHover();
     const { folding, corner, selected, focused } = this;
@@ -269,7 +275,7 @@ export class TensorCard {
     paintCells(pen, theme, folding, { memory, address: 0, dtype: this.dtype, dtypes: scene.dtypes, leftOut });
     paintTicks(pen, theme, folding);
     if (corner) paintScrollBars(pen, theme, folding);
-    paintAccesses(pen, this.stage, step, this.id, (start, end) => this.boxes(start, end));
+    if (ranges.length) paintAccesses(pen, this.stage, step, this.id, (start, end) => this.boxes(start, end));
     highlights.paint(pen, theme, this.id, cursor.shown, (start, end) => this.boxes(start, end));
     if (selected !== null) outline(pen, folding.boxes(selected, selected + 1), theme.colors.ink, 3);
     if (focused !== null) {
@@ -277,7 +283,7 @@ export class TensorCard {
       outline(pen, folding.boxes(focused, focused + 1), theme.colors.ink, 3);
     }
     this.zoomButton.ariaPressed = String(corner !== null);
-    const overruns = step.overruns.filter((overrun) => overrun.memory === this.id);
+    const overruns = step.overruns.filter((overrun) => !cursor.before && overrun.memory === this.id);
     setText(this.outside, overruns.map(({ words }) => words).join(", "));
   }
 }
