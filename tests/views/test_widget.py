@@ -87,4 +87,4 @@ def test_setting_the_cursor_to_the_first_event_leaves_the_start(tab, tmp_path):
     expect(status).to_contain_text("Before the first event")
     widget.cursor = 0  # as it was
     tab.page.evaluate("before => model.set('_before', before)", widget.get_state()["_before"])
-    expect(status).to_contain_text("reads 5 from x[0]")
+    expect(status).to_contain_text("writes 8 to y[0]")  # the last hit of that run

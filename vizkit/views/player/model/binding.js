@@ -12,9 +12,12 @@ export function bind(cursor, model) {
 
   function pull() {
     pulling = true;
-    const [event, before] = [model.get("cursor"), Boolean(model.get("_before"))];
+    const event = model.get("cursor");
+    // A link in the browser sets `cursor` alone, so `_before` may be left over from the start.
+    const start = [0, scene.header.summary.opening].find((step) => events[step] === event);
+    const before = start !== undefined && Boolean(model.get("_before"));
     if (event !== events[cursor.step] || before !== cursor.before)
-      cursor.update({ step: scene.stepOfEvent(event), before, phase: 1, direction: 0 });
+      cursor.update({ step: before ? start : scene.stepOfEvent(event), before, phase: 1, direction: 0 });
     const chosen = model.get("selection");
     cursor.update({ selection: chosen && { tensor: chosen[0], index: chosen[1] } });
     agreed = current();
