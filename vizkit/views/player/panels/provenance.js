@@ -49,15 +49,16 @@ function row(stage, { step: index, operand, memory, bytes }) {
   const writtenAs = state.after(memory, index).writtenAs(ranges[0][0]);
   const dtype = lanes.writes && writtenAs >= 0 ? writtenAs : lanes.dtype;
   const holder = scene.tensors[memory] ?? { name: slot?.name ?? "UB", address: slot?.address, dtype };
+  const place = [`${scene.header.summary.unit} ${block}`, scene.header.steps.tiles[tile]].filter(Boolean).join(", ");
   const texts = [
-    [`${scene.header.summary.unit} ${block}`, scene.header.steps.tiles[tile]].filter(Boolean).join(", "),
+    place.split(" (")[0], // without the tile's labels, which would crowd out the value
     form.name + (group ? ` in ${group}` : ""),
     nameElements(stage, memory, ranges, index, holder),
     `${line}: ${scene.header.sources.files[file].lines[line]?.trim() ?? ""}`,
   ];
   const button = make(
     "button",
-    { type: "button", class: COLORS[role], "data-step": `${index}` },
+    { type: "button", class: COLORS[role], title: place, "data-step": `${index}` },
     ...texts.map((text) => make("span", {}, text)),
   );
   button.style.setProperty("--pipe", theme.pipe(form.pipe));
