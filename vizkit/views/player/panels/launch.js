@@ -109,7 +109,7 @@ export function launch({ scene, cursor, theme, frame }) {
       const name = block && box.width < 90 ? `${block}` : `${unit.toLowerCase()} ${block}`;
       if (box.x >= labelled && box.x + (name.length + 1) * CHAR < width) {
         names.push([name, box.x + 3]);
-        labelled = box.x + (name.length + (box.width > 6 ? 2 : 6)) * CHAR;
+        labelled = box.x + (name.length + 9) * CHAR;
       }
       place = end;
     }

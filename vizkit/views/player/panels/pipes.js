@@ -47,7 +47,8 @@ export function pipes(stage) {
     }
     if (!schedule.stalled[longest]) return timing;
     const wait = `${pipe} waited ${cyclesText(schedule.stalled[longest])} ${schedule.cause(longest)}.`;
-    return frame.enlarged ? `${timing}\nBefore it, ${wait}` : `Before ${name}, ${wait}`;
+    if (frame.enlarged) return `${timing}\nBefore it, ${wait}`;
+    return schedule.works(step) ? `Before ${name}, ${wait}` : wait;
   }
 
   /** The pipes that stand stalled at a time; in the strip, the one that goes on first. @param {number} time */
