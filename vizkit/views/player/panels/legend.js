@@ -7,7 +7,8 @@ import { MARK_NAMES } from "../model/values.js";
 /** What each colour and texture of this run means. @param {Stage} stage @returns {Panel} */
 export function legend({ scene, theme }) {
   const element = make("footer", { "aria-label": "Legend" });
-  const key = (/** @type {string} */ style, /** @type {string} */ text) => make("span", {}, make("i", { style }), text);
+  /** @param {string} style @param {(Node | string)[]} words */
+  const key = (style, ...words) => make("span", {}, make("i", { style }), ...words);
   const written = new Set(scene.columns["patches.mark"]);
   const marks = [Mark.PADDING, Mark.FRESH, Mark.UNDEFINED, Mark.OUTSIDE].filter(
     (mark) => mark === Mark.FRESH || written.has(mark),
@@ -27,7 +28,7 @@ export function legend({ scene, theme }) {
       element.replaceChildren(
         key(`background: ${theme.colors.input}40`, "input"),
         key(`background: ${color}40`, `read by ${who}`),
-        key(`background: ${color}c0`, "written (deeper: larger)"),
+        key(`background: ${color}c0`, "written", make("span", { class: "aside" }, "(deeper: larger)")),
         ...marks.map((mark) => key(`background: url(${theme.swatches[mark]})`, MARK_NAMES[mark])),
         ...(scene.header.summary.contents
           ? [striped(LEFT_OUT, "steps left out"), striped(PARTLY_LEFT_OUT, "… in part of a spot")]
