@@ -33,4 +33,4 @@ def test_moving_a_control_changes_the_chart(tab, tmp_path):
         expect(shares).to_have_count(2, timeout=20_000)
         expect(shape).to_have_value("1x2x4")
         card.get_by_role("button", name="Trace block 0").click()
-        expect(page.locator(".player").get_by_role("status")).to_contain_text("Core 0", timeout=30_000)
+        expect(page.locator(".player").get_by_role("status")).to_contain_text("first event", timeout=30_000)
