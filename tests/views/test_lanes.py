@@ -60,7 +60,7 @@ def test_every_instruction_has_a_sentence_of_its_own(everything):
 @pytest.mark.parametrize(
     ("call", "words"),
     [
-        (("Cast", "int32", "float32", "CAST_FLOOR", 8), "float32 to int32 into {place0}, rounding down (CAST_FLOOR)"),
+        (("Cast", "int32", "float32", "CAST_FLOOR", 8), "to int32 in {place0}, rounding down (CAST_FLOOR)"),
         (("Cast", "float32", "float16", "CAST_NONE", 8), "with no rounding"),
         (("Cast", "float16", "int32", "CAST_NONE", 8, 0x3800), "scaled by 0.5"),
         (("CompareScalar", "float32", "GE", 64), "{place1} ≥ {scalar}"),
@@ -79,9 +79,10 @@ def test_every_instruction_is_drawn_and_its_caption_fits_two_lines(show, everyth
     page = show(everything)
     page.set_viewport_size({"width": 700, "height": 800})
     page.get_by_role("tab", name="Lanes").click()
-    events = list({caption(everything.recording.form(event.index)): event.index for event in everything.events}.values())
+    events = list(
+        {caption(everything.recording.form(event.index)): event.index for event in everything.events}.values()
+    )
     shown = page.evaluate(CAPTIONS_SHOWN, events)
-    page.set_viewport_size({"width": 1200, "height": 1000})
     assert len({text for text, _ in shown}) > 60
     # The red sentences of a faulty call come on top.
     assert [text for text, lines in shown if lines > 2 and ". " not in text] == []
@@ -127,6 +128,7 @@ def long_source():
 def test_source_scrolls_through_the_whole_file_and_leaves_a_reader_there(show):
     trace = long_source()
     page = show(trace, event=kernels.event_of(trace, "Muls"))
+    page.set_viewport_size({"width": 1366, "height": 650})
     source = page.get_by_role("region", name="Source")
     listing, current = source.locator(".listing"), source.locator(".current")
     last = source.get_by_text(f"far = 3000  # {kernels.MARKUP}")
@@ -143,6 +145,11 @@ def test_source_scrolls_through_the_whole_file_and_leaves_a_reader_there(show):
     page.get_by_role("button", name="Pause").click()
     expect(last).to_be_in_viewport()
     source.get_by_role("button", name="Back to the current line").click()
+    expect(current).to_be_in_viewport()
+
+    page.set_viewport_size({"width": 700, "height": 800})
+    for name in ("Source", "Lanes", "Source"):
+        page.get_by_role("tab", name=name).click()
     expect(current).to_be_in_viewport()
 
 

@@ -46,7 +46,7 @@ CAPTIONS = {
     "MulAddDst": "multiplies {place1} by {place2}, and adds that to {place0}.",
     "FusedMulAdd": "multiplies {place0} by {place1} and adds {place2}, in place.",
     "FusedMulAddRelu": "multiplies {place0} by {place1}, adds {place2} and turns negatives to 0, in place.",
-    "Cast": "converts {place1} from $src_dtype to $dtype into {place0}$rounding.",
+    "Cast": "converts {place1} to $dtype in {place0}$rounding.",
     "StoreAlign": "packs the low bits of each $src_dtype in {place1} into {place0}, as $dtype.",
     "Compare": "tests {place1} $comparison {place2}, and writes a bit for each lane to {place0}.",
     "CompareScalar": "tests {place1} $comparison {scalar}, and writes a bit for each lane to {place0}.",
@@ -106,10 +106,10 @@ UNDEFINED_READ = "reads {place0}, which holds no defined value."
 _COMPARISONS = {"LT": "<", "GT": ">", "EQ": "=", "LE": "≤", "GE": "≥", "NE": "≠"}
 _ROUNDINGS = {
     "CAST_NONE": "to nearest",
-    "CAST_RINT": "to nearest, ties to even",
+    "CAST_RINT": "half to even",
     "CAST_FLOOR": "down",
     "CAST_CEIL": "up",
-    "CAST_ROUND": "to nearest, ties away from 0",
+    "CAST_ROUND": "half away from 0",
     "CAST_TRUNC": "towards 0",
     "CAST_ODD": "to odd",
 }
