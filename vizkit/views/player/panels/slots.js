@@ -98,16 +98,20 @@ export class Slots {
   paint(pen, block, allotment) {
     const { scene, state, cursor, theme } = this.stage;
     const memory = state.after(allotment.memory, cursor.shown);
+    pen.font = NAME_FONT;
+    const cramped = this.drawers.some(
+      ({ slot, caption }) => pen.measureText(slot.name).width > caption.width - 2 * INSET,
+    );
     for (const drawer of this.drawers) {
       fill(pen, drawer.caption, theme.core(block), 0.13);
-      this.paintCaption(pen, drawer);
+      this.paintCaption(pen, drawer, cramped ? NARROW_NAME_FONT : NAME_FONT);
       const contents = { memory, address: drawer.slot.address, dtype: scene.dtypes[drawer.dtype] };
       paintCells(pen, theme, drawer.folding, { ...contents, dtypes: scene.dtypes });
     }
   }
 
-  /** @param {CanvasRenderingContext2D} pen @param {Drawer} drawer */
-  paintCaption(pen, { slot, caption, dtype, folding }) {
+  /** @param {CanvasRenderingContext2D} pen @param {Drawer} drawer @param {string} font of the name */
+  paintCaption(pen, { slot, caption, dtype, folding }, font) {
     const { ink, muted } = this.stage.theme.colors;
     const { name, size } = this.stage.scene.dtypes[dtype];
     const [x, room, twoLines] = [caption.x + INSET, caption.width - 2 * INSET, caption.height > 20];
@@ -115,12 +119,11 @@ export class Slots {
     const count = `${cropped ? "first " : ""}${grouped(folding.size)}`;
     const [bytes, contents] = [`${grouped(slot.bytes)} B`, slot.used ? `${count} × ${name}` : "never used"];
     const wordings = [`${bytes} · ${contents}`, contents, cropped ? count : bytes];
-    pen.font = NAME_FONT;
+    pen.font = font;
     const nameWidth = pen.measureText(slot.name).width;
     // That a slot is cut short must be said, even at the cost of its name.
     const beside = Math.max(cropped ? 38 : 0, room - nameWidth - 8);
     const nameRoom = twoLines || !cropped ? room : room - beside;
-    const font = nameWidth > nameRoom ? NARROW_NAME_FONT : NAME_FONT;
     label(pen, slot.name, x, caption.y + 7.5, { color: ink, font, room: nameRoom });
     pen.font = SIZE_FONT;
     const fitting = wordings.find((text) => pen.measureText(text).width <= (twoLines ? room : beside)) ?? "";
