@@ -1,6 +1,7 @@
 """An operator's own picture as a still SVG in the page's colours. player/draw/parts.js draws the live one."""
 
 import math
+import re
 from html import escape
 from typing import Any
 
@@ -8,7 +9,7 @@ from vizkit.ops.drawing import HEIGHT, WIDTH, Box, Moment, Part, Sheet
 from vizkit.trace import Recording
 from vizkit.views.palette import PIPE_COLORS, core_color
 
-_MARGIN = 14
+_MARGIN, _SMALLEST_TYPE = 14, 8
 _MONO_WIDTH, _SANS_WIDTH = 0.61, 0.52  # of a letter, as a fraction of the font's size
 # The page defines these variables. The number is the strength of a filled area.
 _TONES = {
@@ -48,13 +49,13 @@ def _paint(recording: Recording, part: Part) -> tuple[str, float]:
 
 
 def _fitted(content: Any, letters: float) -> str:
-    """A number to as many digits as fit, or nothing."""
+    """A number to as many digits as fit."""
     texts = [str(content)]
     if isinstance(content, float):
-        rounded = [f"{content:z.0f}"] if 1000 <= abs(content) < 1e6 else [f"{content:z.3g}", f"{content:z.2g}"]
+        rounded = [f"{content:z.0f}"] if 1000 <= abs(content) < 1e6 else [f"{content:z.{digits}g}" for digits in (3, 2)]
         rounded = [text.replace("inf", "∞").replace("nan", "NaN") for text in rounded]
-        texts = rounded + [text.replace("0.", ".", 1) for text in rounded if abs(content) < 1]
-    return next((text for text in texts if len(text) <= letters), "")
+        texts = [each for text in rounded for each in (text, re.sub(r"^(-?)0\.", r"\1.", text))]
+    return next((text for text in texts if len(text) <= letters), "…")
 
 
 def _rectangle(box: Box, paint: str) -> str:
@@ -68,10 +69,12 @@ def _text(x: float, y: float, text: str, size: float, classes: str) -> str:
 def _cell(box: Box, content: Any, color: str, strength: float) -> str:
     inner = Box(box.x + 0.5, box.y + 0.5, max(box.width - 1, 0.5), max(box.height - 1, 0.5))
     area = _rectangle(inner, f'fill="{color}" opacity="{strength}"')
-    size = 8 if box.height < 12 else 10 if box.height < 17 or box.width < 56 else 12
-    text = _fitted(content, (box.width - 2) / (_MONO_WIDTH * size))
-    if not text or box.height < 8:
+    if content == "" or box.height < 8:
         return area
+    # Smaller type is better than a lost digit, down to what can still be read.
+    room = (box.width - (2 if box.width < 30 else 7)) / _MONO_WIDTH
+    text = _fitted(content, room / _SMALLEST_TYPE)
+    size = min(13, box.height - 2, room / len(text))
     return area + _text(box.x + box.width / 2, box.y + box.height / 2, text, size, "value")
 
 
@@ -103,8 +106,8 @@ def _dial(box: Box, needle: tuple[float, float], color: str, strength: float) ->
 
 def _note(box: Box, content: tuple[str, str], color: str, strength: float) -> str:
     text, align = content
-    size, classes = (10, f"small {align}") if box.height < 13 else (11.5, align)
-    fitting = min(size, max(8, box.width / (_SANS_WIDTH * max(len(text), 1))))
+    size, classes = (10, f"small {align}") if box.height < 13.5 else (11.5, align)
+    fitting = min(size, max(_SMALLEST_TYPE, box.width / (_SANS_WIDTH * max(len(text), 1))))
     return _text(
         box.x + (box.width if align == "right" else box.width / 2), box.y + box.height / 2, text, fitting, classes
     )
