@@ -5,6 +5,7 @@ import shutil
 import tempfile
 from pathlib import Path
 
+import numpy as np
 from PIL import Image
 from playwright.sync_api import Page, sync_playwright
 
@@ -21,15 +22,18 @@ MOMENTS = {
     "scatter_pa_cache": ("rope", -1),
     "tgather": ("every-fourth", 0),
 }
-CURSOR = "document.querySelector('[standalone]').player.cursor"
+PLAYER = "document.querySelector('[standalone]').player"
 # Shows a moment of playback, with the cursor's own clock stopped.
 SHOW = f"""([step, phase]) => {{
-  const cursor = {CURSOR};
+  const {{ cursor, redraw }} = {PLAYER};
   cursor.tick = () => {{}};
   cursor.update({{ step, phase, direction: 1 }});
+  redraw();
 }}"""
-FLIGHT_FRAMES, FRAME_MS, LAST_FRAME_MS = 9, 70, 2500
+FLIGHT_FRAMES, FRAME_MS, LAST_FRAME_MS = 18, 50, 2500
 MOST_ANIMATION_BYTES = 2_000_000
+# Parts of these would stray into a cropped panel.
+HIDDEN = ".travel, [role=tablist] { visibility: hidden }"
 
 
 def open_page(page: Page, html: str) -> None:
@@ -41,8 +45,7 @@ def open_page(page: Page, html: str) -> None:
 
 def shoot(page: Page, html: str, selector: str, name: str) -> None:
     open_page(page, html)
-    # The ribbon of moving data would cross a cropped panel with neither of its ends in sight.
-    page.locator(selector).screenshot(path=IMAGES / f"{name}.png", style=".travel { display: none }")
+    page.locator(selector).screenshot(path=IMAGES / f"{name}.png", style=HIDDEN)
 
 
 def run_example(operator: str, name: str) -> vizkit.Trace:
@@ -62,7 +65,7 @@ def film(page: Page) -> None:
         durations.append(milliseconds)
 
     hold(900)
-    events = page.evaluate(f"Array.from({CURSOR}.scene.columns['steps.event'])")
+    events = page.evaluate(f"Array.from({PLAYER}.scene.columns['steps.event'])")
     for step, event in enumerate(trace.events[index] for index in events):
         if event.block == 0 and event.kind in ("copy_in", "vector", "copy_out"):
             count = 1 if event.kind == "vector" else FLIGHT_FRAMES
@@ -70,9 +73,16 @@ def film(page: Page) -> None:
                 page.evaluate(SHOW, [step, frame / count])
                 hold(FRAME_MS if frame < count else 450)
     durations[-1] = LAST_FRAME_MS
+    frames[-FLIGHT_FRAMES * 2 // 3].save(IMAGES / "player.png", optimize=True)  # the last row, on its way out
+    save_gif(frames, durations, IMAGES / "player.gif")
 
-    path = IMAGES / "player.webp"
-    frames[0].save(path, save_all=True, append_images=frames[1:], duration=durations, loop=0, lossless=True)
+
+def save_gif(frames: list[Image.Image], durations: list[int], path: Path) -> None:
+    """All frames share one palette, so each stores only the pixels that changed."""
+    samples = Image.fromarray(np.vstack(frames[::9]))
+    palette = samples.quantize(255)  # the last colour is left for "unchanged"
+    first, *rest = (frame.quantize(palette=palette, dither=Image.Dither.NONE) for frame in frames)
+    first.save(path, append_images=rest, duration=durations, loop=0, optimize=True)
     if path.stat().st_size > MOST_ANIMATION_BYTES:
         raise SystemExit(f"{path} has more than {MOST_ANIMATION_BYTES:,} bytes. Film fewer frames.")
 
@@ -84,7 +94,7 @@ def shoot_sweep(page: Page) -> None:
 
 def main() -> None:
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=["--disable-lcd-text"])
         film(browser.new_page(viewport={"width": 1200, "height": 650}))
 
         page = browser.new_page(viewport={"width": 1366, "height": 768}, device_scale_factor=1.5)
