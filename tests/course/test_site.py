@@ -38,6 +38,6 @@ def test_each_player_steps_and_each_chart_is_drawn_offline(site, path, tab):
         player.press("End")
         position = player.get_by_role("slider", name="Position")
         last = position.input_value()
-        player.press("End")
+        player.press("Home")
         expect(position).not_to_have_value(last)
-        expect(player.get_by_role("status")).to_contain_text("Core ")
+        expect(player.get_by_role("status")).to_contain_text("Before ")
