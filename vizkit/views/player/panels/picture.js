@@ -9,6 +9,8 @@ import { ravel, unravel } from "../model/places.js";
 
 /** In a larger panel the cells go on growing, and the type does not. */
 const LARGEST_TYPE = 1.7;
+/** In a short panel the type shrinks less than the rows do, by up to this factor. */
+const [SMALL_TYPE, MOST_CROWDING] = [0.8, 1.3];
 
 /**
  * As vizkit/views/scene/picture.py writes them. A step of -1 is before the launch.
@@ -146,7 +148,8 @@ export function picture(stage) {
   function paint(step) {
     const { pen, ...size } = begin(canvas);
     // Boxes are stretched to fill the panel, but type keeps its shape.
-    const zoom = Math.min(size.width / width, size.height / height, LARGEST_TYPE);
+    const tall = size.height / height;
+    const zoom = Math.min(size.width / width, Math.max(tall, SMALL_TYPE), tall * MOST_CROWDING, LARGEST_TYPE);
     const [across, down] = [size.width / width / zoom, size.height / height / zoom];
     pen.scale(zoom, zoom);
     /** @param {number[]} box */
