@@ -101,7 +101,7 @@ def _place(tensor: Tensor, flat: int) -> str:
 def _sheet(recording: Recording, tile: Tile) -> Sheet:
     var, indices, reduction = recording.tensors["var"], recording.tensors["indices"], recording.arguments["reduction"]
     effect = "the last one wins" if reduction == "none" else f"reduction: {reduction}"
-    column_name = "column (axes as swapped in GM)" if var.swapped else "column"
+    column_name = "column (axes swapped)" if var.swapped else "column"
     sheet = Sheet(f"Each index names its update's {column_name}; {effect}", LEGEND, tile.start)
     updates, slots = tile.excerpt()
     if len(updates) < len(tile.updates) or len(slots) < tile.flats.size:

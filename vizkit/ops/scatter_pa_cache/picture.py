@@ -115,7 +115,7 @@ def _sheet(recording: Recording, traffic: Sequence[Traffic], row_len: int) -> Sh
     pages, page_len = cache.spec.shape[:2]
     title = "Each token goes to the slot that slot_mapping names"
     if len(key.spec.shape) == 4:
-        kept = "a window of them as one mean" if "compress_seq_offset" in recording.tensors else "the latest only"
+        kept = "a window as its mean" if "compress_seq_offset" in recording.tensors else "the latest only"
         title = f"Each head's rows go to consecutive slots, {kept}"
     sheet = Sheet(title, LEGEND)
     groups, total = _groups(recording, traffic)

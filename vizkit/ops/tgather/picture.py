@@ -37,7 +37,7 @@ def _corner(shown: tuple[int, int], shape: tuple[int, int]) -> str:
 def _comb(recording: Recording, events: Iterator[Seen]) -> Iterator[Sheet]:
     rows, cols = shape = _shape(recording, "src")
     high, wide = shown = min(rows, ROWS), min(cols, COLUMNS)
-    sheet = Sheet("A fixed comb keeps some columns of a padded tile, and packs them into one run", LEGEND)
+    sheet = Sheet("A fixed comb keeps some columns of a padded tile, and packs them", LEGEND)
     sheet.excerpt = _corner(shown, shape)
     tall = min(28 * high, 68)
     bits = sheet.grid(Box(LEFT, 1, SPAN - SPARE, 16), 1, wide, "mask")
@@ -125,7 +125,7 @@ def _lookup(recording: Recording, events: Iterator[Seen]) -> Iterator[Sheet]:
 def _filter(recording: Recording, events: Iterator[Seen]) -> Iterator[Sheet]:
     (rows, cols), room = _shape(recording, "src"), _shape(recording, "dst")[1]
     high, wide = min(rows, COMPARED_ROWS), min(cols, COMPARED_COLUMNS)
-    sheet = Sheet("Each row is compared into a bitmap, whose ones pick the hits' flat positions", LEGEND)
+    sheet = Sheet("Each row is compared into a bitmap, which picks the hits' positions", LEGEND)
     gap = 8
     sheet.excerpt, pitch = _corner((high, wide), (rows, cols)), (HEIGHT + gap) / high
     tall = min(24, pitch / 4.4)

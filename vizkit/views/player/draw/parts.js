@@ -104,6 +104,11 @@ export const PAINTERS = {
     // In a narrow player, smaller type is better than a cut sentence.
     pen.font = `${size}px ${SANS}`;
     const fitting = Math.max(8.5, Math.min(size, Math.floor((2 * size * width) / pen.measureText(text).width) / 2));
-    label(pen, text, anchor, y + height / 2, { color, font: `${fitting}px ${SANS}`, align, room: width });
+    label(pen, text, anchor, Math.max(y + height / 2, size * 0.6), {
+      color,
+      font: `${fitting}px ${SANS}`,
+      align,
+      room: width,
+    });
   },
 };
