@@ -99,7 +99,6 @@ def test_a_zoomed_tensor_follows_the_kernel(show):
     trace = kernels.double(tile_len=1024, ub_bytes=16384)
     page = show(trace, event=0)
     page.get_by_role("button", name="Zoom y").click()
-    last_store = max(event.index for event in trace.events if event.kind == "copy_out")
-    page.evaluate(f"{PLAYER}.cursor.seek({PLAYER}.scene.stepOfEvent({last_store}))")
+    page.evaluate(f"{PLAYER}.cursor.jump(1)")  # past the last store
     page.get_by_role("img", name="Tensor y").hover(position={"x": 45, "y": 20})
     expect(page.locator(".gm .readout")).to_have_text("y[3072] = 6144, written by core 1")

@@ -9,6 +9,7 @@ import { describeElement, onHover } from "../draw/readout.js";
 import { HEADING, MARGIN } from "../draw/shelf.js";
 import { ownKeys } from "../keys.js";
 import { ravel, sizeOf, unravel } from "../model/places.js";
+import { countUpTo } from "../model/scene.js";
 
 const HEADING_GAPS = 8;
 
@@ -231,10 +232,27 @@ export class TensorCard {
     return shifted(boxes, this.canvas.getBoundingClientRect());
   }
 
-  /** Keep a zoomed view on the bytes that move, and on an element that has just been selected. @param {Step} step @param {[number, number][]} ranges */
-  follow(step, ranges) {
+  /** The byte ranges that a step touches in this tensor. @param {Step} step */
+  rangesOf({ accesses }) {
+    return accesses.filter(({ memory }) => memory === this.id).flatMap((access) => this.stage.scene.ranges(access));
+  }
+
+  /** The last step that touched this tensor, up to a given one, or -1. @param {Step} step */
+  latestAccess(step) {
+    const { scene, cursor } = this.stage;
+    if (cursor.before) return -1;
+    if (step.accesses.some(({ memory }) => memory === this.id)) return step.index;
+    const [first, end] = scene.columns["patches.first"].subarray(this.id, this.id + 2);
+    const steps = scene.columns["patches.step"].subarray(first, end);
+    return steps[countUpTo(steps, step.index) - 1] ?? -1;
+  }
+
+  /** Keep a zoomed view on the bytes that moved last, and on an element that has just been selected. @param {Step} step */
+  follow(step) {
     const { selected, followed } = this;
-    if (ranges.length && step.index !== followed.step) {
+    const latest = this.latestAccess(step);
+    const ranges = latest < 0 || latest === followed.step ? [] : this.rangesOf(this.stage.scene.step(latest));
+    if (ranges.length) {
       const element = (/** @type {number} */ byte) => clamp(Math.floor(byte / this.dtype.size), this.last);
       const first = element(ranges[0][0]);
       this.touched = [first, Math.max(first, element(ranges[ranges.length - 1][1] - 1))];
@@ -244,15 +262,14 @@ export class TensorCard {
       if (this.corner && selected !== null && ranges.some(onSelected)) this.zoomTo(selected);
     }
     if (this.corner && selected !== null && selected !== followed.selected) this.zoomTo(selected);
-    this.followed = { step: ranges.length ? step.index : -1, selected };
+    this.followed = { step: latest, selected };
   }
 
   /** @param {Step} step */
   draw(step) {
     const { scene, state, cursor, theme, highlights } = this.stage;
-    const accesses = cursor.before ? [] : step.accesses;
-    const ranges = accesses.filter(({ memory }) => memory === this.id).flatMap((access) => scene.ranges(access));
-    this.follow(step, ranges);
+    const ranges = cursor.before ? [] : this.rangesOf(step);
+    this.follow(step);
     if (this.hovered) this.refreshHover();
     const { folding, corner, selected, focused } = this;
     const memory = state.after(this.id, cursor.shown);
