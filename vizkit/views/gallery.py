@@ -123,7 +123,7 @@ def _card(entry: Entry, stem: str, player: Player) -> str:
     verdict = " · ".join([entry.verdict, *(counted(count, severity) for severity, count in severities.items())])
     fault = f'<p class="fault"><b>Upstream fault.</b> {escape(entry.upstream_fault)}</p>'
     return (
-        f'<a class="card" id="{stem}" href="{stem}.html">{_poster(entry.recording, player)}'
+        f'<a class="card" href="{stem}.html" id="{stem}">{_poster(entry.recording, player)}'
         f"<h3>{escape(entry.name)}</h3><p>{escape(entry.description)}</p>{fault if entry.upstream_fault else ''}"
         f'<p class="verdict">{escape(verdict)}</p></a>\n'
     )
