@@ -112,6 +112,7 @@ def test_a_click_lists_the_path_and_each_row_jumps(show):
 
 def test_a_finding_jumps_to_its_event_and_marks_the_bytes(show):
     page = show(kernels.double(copy_len=16, size=40, name=kernels.MARKUP), event=0)
+    page.get_by_role("tab", name="Findings").click()
     overrun = page.locator(".findings details", has=page.locator("code", has_text="buffer-overrun")).first
     overrun.locator("summary").click()
     expect(overrun).to_contain_text(kernels.MARKUP)
