@@ -135,7 +135,7 @@ export function mount(host, buffer, style) {
   });
   cursor.listeners.add(draw);
   if (scene.length) listenToKeys(root, stage, host.hasAttribute("standalone"));
-  new ResizeObserver(() => requestAnimationFrame(redraw)).observe(root);
+  new ResizeObserver(redraw).observe(root);
   new MutationObserver(redraw).observe(document.body, { attributeFilter: ["data-jp-theme-light"] });
   matchMedia("(prefers-color-scheme: dark)").addEventListener("change", redraw);
   mounted = true;
