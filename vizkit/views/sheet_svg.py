@@ -53,6 +53,7 @@ def _fitted(content: Any, letters: float) -> str:
     texts = [str(content)]
     if isinstance(content, float):
         rounded = [f"{content:z.0f}"] if 1000 <= abs(content) < 1e6 else [f"{content:z.{digits}g}" for digits in (3, 2)]
+        rounded.append(f"{content:z.2f}")
         rounded = [text.replace("inf", "∞").replace("nan", "NaN") for text in rounded]
         texts = [each for text in rounded for each in (text, re.sub(r"^(-?)0\.", r"\1.", text))]
     return next((text for text in texts if len(text) <= letters), "…")
@@ -74,7 +75,7 @@ def _cell(box: Box, content: Any, color: str, strength: float) -> str:
     # Smaller type is better than a lost digit, down to what can still be read.
     room = (box.width - (2 if box.width < 30 else 7)) / _MONO_WIDTH
     text = _fitted(content, room / _SMALLEST_TYPE)
-    size = min(13, box.height - 2, room / len(text))
+    size = min(10 if box.width < 30 else 13, box.height - 2, room / len(text))
     return area + _text(box.x + box.width / 2, box.y + box.height / 2, text, size, "value")
 
 
