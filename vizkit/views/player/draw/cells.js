@@ -10,6 +10,8 @@ import { LEFT_OUT, PARTLY_LEFT_OUT } from "./theme.js";
 
 /** Elements smaller than this many pixels share a spot. */
 const FINEST = 2;
+/** A pane of more elements than this has coarser spots, which keeps a seek quick. */
+const [MANY_ELEMENTS, COARSER] = [16384, 3];
 /** A fault is drawn at least this many pixels wide and high, or its texture could not be seen. */
 const SMALLEST_FAULT = 6;
 const sheet = document.createElement("canvas");
@@ -45,8 +47,9 @@ export function paintCells(pen, theme, folding, contents) {
 
 /** @param {CanvasRenderingContext2D} pen @param {Theme} theme @param {Folding} folding @param {Pane} pane @param {Box} box @param {Contents} contents */
 function paintShades(pen, theme, folding, pane, box, { memory, address, dtype, dtypes, leftOut }) {
-  const across = Math.max(1, Math.min(pane.columns, Math.floor(box.width / FINEST)));
-  const down = Math.max(1, Math.min(pane.rows, Math.floor(box.height / FINEST)));
+  const spot = pane.columns * pane.rows > MANY_ELEMENTS ? COARSER : FINEST;
+  const across = Math.max(1, Math.min(pane.columns, Math.floor(box.width / spot)));
+  const down = Math.max(1, Math.min(pane.rows, Math.floor(box.height / spot)));
   const [width, height] = [box.width / across, box.height / down];
   const image = new ImageData(across, down);
   const pixels = image.data;
