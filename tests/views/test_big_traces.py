@@ -167,7 +167,7 @@ def test_the_calls_on_screen_reach_what_was_left_out(show, tight, tmp_path, monk
     eval(for_scripts)
     for name in ("called.html", "part.html"):
         page = show((tmp_path / name).read_text("utf-8"))
-        expect(page.locator(".position")).to_contain_text(f"event {asked['event']:,} /")
+        expect(page.locator(".position")).to_contain_text(f"event {asked['event']:,}\nof")
         if scalar:
             expect(page.get_by_role("status")).to_contain_text(f"writes {asked['hit']} to y[{asked['hit']}]")
 
