@@ -7,9 +7,9 @@ from vizkit.api.explore import explore
 from vizkit.api.functions import check, compile_kernel, launch, load, plan, run, timeline
 from vizkit.api.sweep.running import sweep
 from vizkit.api.trace import Trace
-from vizkit.hardware.chips import Chip, chip
-from vizkit.hardware.errors import InputError
-from vizkit.hardware.tensors import TensorSpec, empty
+from vizkit.errors import InputError
+from vizkit.inputs.tensor_specs import TensorSpec, empty
+from vizkit.machine.chips import Chip, chip
 
 __all__ = [
     "Chip",

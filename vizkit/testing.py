@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from vizkit.analysis.checks.findings import CODES
 from vizkit.api.functions import check
 from vizkit.api.trace import Trace
-from vizkit.hardware.errors import InputError, nearest
+from vizkit.errors import InputError, nearest
 
 __all__ = ["assert_clean"]
 

@@ -15,8 +15,8 @@ from typing import NamedTuple
 import pytest
 
 import vizkit
-from tests.ops import upstream
-from vizkit import ops
+from tests.operators import upstream
+from vizkit import launching
 from vizkit.api.trace import recording_of
 
 HERE = Path(__file__).resolve().parent
@@ -85,7 +85,7 @@ def kernel_of(tmp_path_factory):
 
 def both_runs(kernel, case):
     """The C++ kernel gets the tensors that our kernel found in GM, and the tiling that upstream's tiler chose."""
-    ours = ops.run(case["op"], **upstream.arguments(case))
+    ours = launching.run(case["op"], **upstream.arguments(case))
     tensors = {
         name: tensor.contents.array() if tensor.contents else vizkit.empty(tensor.spec.shape, tensor.spec.dtype)
         for name, tensor in ours.tensors.items()
@@ -117,7 +117,7 @@ def tensor_bytes(recording):
 
 def findings(recording):
     """Without their messages, which quote source lines."""
-    return [dataclasses.astuple(dataclasses.replace(each, message="")) for each in ops.findings(recording)]
+    return [dataclasses.astuple(dataclasses.replace(each, message="")) for each in launching.findings(recording)]
 
 
 def differences(ours, theirs):

@@ -12,7 +12,7 @@ import vizkit
 from tests.views import kernels
 from vizkit import asc
 from vizkit.analysis.accesses import Accesses
-from vizkit.analysis.conflicts import conflicts, touches_by_block
+from vizkit.analysis.order.conflicts import conflicts, touches_by_block
 from vizkit.analysis.timeline import Stall, timeline
 from vizkit.analysis.timeline.perfetto import write_perfetto
 from vizkit.analysis.timeline.stalls import Stalls

@@ -6,7 +6,8 @@ from pathlib import Path
 
 import pytest
 
-from vizkit.ops import operators, segsum
+from vizkit.launching import operators
+from vizkit.operators import segsum
 
 ROOT = Path(__file__).parents[2]
 

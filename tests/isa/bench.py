@@ -6,7 +6,7 @@ import numpy as np
 
 import vizkit
 from vizkit import asc
-from vizkit.hardware.tensors import Empty
+from vizkit.inputs.tensor_specs import Empty
 
 
 def iota(count, dtype="float32", first=0):

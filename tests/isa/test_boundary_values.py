@@ -11,7 +11,7 @@ import pytest
 
 from tests.isa.bench import run
 from vizkit import asc
-from vizkit.hardware.dtypes import DTYPES
+from vizkit.machine.dtypes import DTYPES
 
 ROW = 256  # elements of UB for each case: the longest reduction
 WITH_SCALAR = ("adds", "muls", "maxs", "mins", "leaky_relu", "axpy", "compare_scalar")

@@ -6,7 +6,7 @@ import pytest
 import vizkit
 from tests.isa.bench import full, run, same
 from vizkit import asc
-from vizkit.hardware.dtypes import DTYPES
+from vizkit.machine.dtypes import DTYPES
 
 NAMES = dict(
     zip(

@@ -6,9 +6,9 @@ import pytest
 import vizkit
 from tests.isa.bench import run
 from vizkit import asc
-from vizkit.hardware.dtypes import DTYPES
 from vizkit.isa import Bursts, Memory
 from vizkit.isa.form import _BUILDERS
+from vizkit.machine.dtypes import DTYPES
 from vizkit.trace.replay import At, replay_to
 
 MASK = [0xF0F0_00FF_1234_0001, 0]

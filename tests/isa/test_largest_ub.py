@@ -6,7 +6,7 @@ import pytest
 import vizkit
 from tests.isa.bench import full, iota, run
 from vizkit import asc
-from vizkit.hardware.chips import MAX_UB_BYTES
+from vizkit.machine.chips import MAX_UB_BYTES
 
 CHIP = vizkit.Chip(1, MAX_UB_BYTES, "950")
 

@@ -6,7 +6,7 @@ import numpy as np
 
 import vizkit
 from vizkit import asc
-from vizkit.ops.registry import operators
+from vizkit.launching.registry import operators
 from vizkit.views.display import Player
 
 MARKUP = "</script><img src=x>"

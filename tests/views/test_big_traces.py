@@ -14,7 +14,7 @@ from tests.views import kernels
 from tests.views.conftest import PLAYER
 from vizkit import asc
 from vizkit.cli import main
-from vizkit.hardware.samples import Sample
+from vizkit.inputs.samples import Sample
 from vizkit.isa import Mark
 from vizkit.trace.replay import replay_to
 from vizkit.views.scene import Budget, Request, assembly, build_scene

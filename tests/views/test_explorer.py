@@ -10,7 +10,7 @@ import pytest
 
 import vizkit
 from tests.views import scaling
-from vizkit import ops
+from vizkit import launching
 
 PLOTLY = "application/vnd.plotly.v1+json"
 WIDGET = "application/vnd.jupyter.widget-view+json"
@@ -44,10 +44,10 @@ def own():
     return vizkit.explore(scaling.scale, scaling.tile, x="1000:fp32", cores=4)
 
 
-@pytest.mark.parametrize("name", ops.operators())
+@pytest.mark.parametrize("name", launching.operators())
 def test_every_example_is_planned_as_plan_would(name):
     explorer = vizkit.explore(name)
-    for example in ops.operators()[name].examples:
+    for example in launching.operators()[name].examples:
         explorer.controls["example"].value = example.name
         assert explorer.plan == vizkit.plan(name, chip=example.chip, **example.arguments)
         assert f"key {explorer.plan.key}" in words(explorer)
@@ -99,7 +99,7 @@ def test_attributes_are_controls():
     explorer = vizkit.explore("scatter_elements", example="small")
     explorer.controls["reduction"].value = "add"
     explorer.controls["include_self"].value = False
-    example = ops.operators()["scatter_elements"].examples[0]
+    example = launching.operators()["scatter_elements"].examples[0]
     values = {**example.arguments, "reduction": "add", "include_self": False}
     assert explorer.plan == vizkit.plan("scatter_elements", chip=example.chip, **values)
     assert explorer.plan.fields["includeSelf"] == 0

@@ -8,7 +8,7 @@ import vizkit
 from tests.views import kernels
 from tests.views.conftest import PLAYER
 from vizkit import asc
-from vizkit.ops.drawing import HEIGHT, WIDTH
+from vizkit.launching.ports.drawing import HEIGHT, WIDTH
 from vizkit.views.scene import picture
 
 LAPTOP = {"width": 1366, "height": 650}

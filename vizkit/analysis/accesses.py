@@ -6,8 +6,8 @@ from typing import NamedTuple
 import numpy as np
 
 from vizkit.analysis.arrays import ranges
-from vizkit.hardware.dtypes import DType
 from vizkit.isa import Operand
+from vizkit.machine.dtypes import DType
 from vizkit.trace import Buffer, Recording, Source, Tensor
 from vizkit.trace.columns import HIT_DTYPES
 from vizkit.trace.replay import needed_events

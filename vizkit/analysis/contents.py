@@ -4,10 +4,10 @@ from typing import Any
 
 import numpy as np
 
-from vizkit.hardware import dtypes
-from vizkit.hardware.errors import InputError, nearest
-from vizkit.hardware.typed import whole_number
+from vizkit.errors import InputError, nearest
+from vizkit.inputs.value_text import whole_number
 from vizkit.isa import Bursts
+from vizkit.machine import dtypes
 from vizkit.trace import Recording
 from vizkit.trace.columns import HIT_DTYPES
 from vizkit.trace.replay import replay_to

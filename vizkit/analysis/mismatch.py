@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from vizkit.hardware.errors import InputError
+from vizkit.errors import InputError
 from vizkit.isa import Mark
 from vizkit.trace import Recording
 from vizkit.trace.tables import TOLERANCES

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from vizkit.hardware.dtypes import DType
+from vizkit.machine.dtypes import DType
 from vizkit.trace import Buffer, Recording, Tensor
 
 

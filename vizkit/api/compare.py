@@ -4,13 +4,14 @@ import html
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
-from vizkit.analysis import diff, words
+from vizkit.analysis import words
+from vizkit.analysis.compare import diff
+from vizkit.analysis.compare.first_difference import Parting, comparable_blocks, first_parting
 from vizkit.analysis.output_sizes import printable
-from vizkit.analysis.parting import Parting, comparable_blocks, first_parting
 from vizkit.analysis.timeline import timeline
 from vizkit.api.trace import Trace, recording_of
-from vizkit.ops.overrides import flattened
-from vizkit.ops.plan_text import describe_chip
+from vizkit.launching.overrides import flattened
+from vizkit.launching.plan_text import describe_chip
 from vizkit.trace import Recording
 
 

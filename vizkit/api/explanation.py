@@ -7,15 +7,15 @@ from typing import Any
 
 import numpy as np
 
-from vizkit import ops
-from vizkit.analysis.blame import Blame, blame
+from vizkit import launching
 from vizkit.analysis.checks.evidence import Evidence
+from vizkit.analysis.compare.blame import Blame, blame
 from vizkit.analysis.output_sizes import printable
-from vizkit.hardware.errors import InputError, nearest
-from vizkit.hardware.raw_bits import floats_from_bits
-from vizkit.hardware.samples import as_array
-from vizkit.hardware.tensor_text import read_tensor
-from vizkit.hardware.tensors import TensorSpec
+from vizkit.errors import InputError, nearest
+from vizkit.inputs.raw_bits import floats_from_bits
+from vizkit.inputs.samples import as_array
+from vizkit.inputs.tensor_specs import TensorSpec
+from vizkit.inputs.tensor_text import read_tensor
 from vizkit.trace import Recording, Tensor
 
 
@@ -56,7 +56,7 @@ def explain(recording: Recording, actual: Any, golden: Any, rtol: float | None, 
     if not actuals or goldens.keys() - actuals.keys():
         missing = " and ".join(name for name in goldens if name not in actuals) or "at least one output"
         raise InputError(f"Give the device's own values of {missing} as `actual`.")
-    evidence, findings = Evidence(recording), functools.partial(ops.findings, recording)
+    evidence, findings = Evidence(recording), functools.partial(launching.findings, recording)
     return Explanation(
         recording,
         {name: blame(evidence, name, own, goldens.get(name), rtol, atol, findings) for name, own in actuals.items()},

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
 from vizkit.api.trace import Trace
-from vizkit.hardware.chips import Chip
+from vizkit.machine.chips import Chip
 
 if TYPE_CHECKING:
     from vizkit.views.explorer.widget import Explorer

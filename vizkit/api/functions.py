@@ -5,11 +5,11 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
-from vizkit import ops
+from vizkit import launching
 from vizkit.analysis import timeline as timelines
 from vizkit.analysis.checks.findings import Finding
 from vizkit.api.trace import Trace, recording_of
-from vizkit.hardware.chips import Chip
+from vizkit.machine.chips import Chip
 from vizkit.sim.compiled import BuildArguments, CompiledKernel, launch_either
 from vizkit.trace.inputs import files_named
 from vizkit.trace.vkt import read_vkt
@@ -25,14 +25,14 @@ def plan(
     tiling_key: int | None = None,
     block_dim: int | None = None,
     **arguments: Any,
-) -> ops.Plan:
+) -> launching.Plan:
     """What a tiler decides, and what each block will then do. It prints as a table.
 
     An operator is planned from shapes alone; your own kernel is traced. `tiling`, `tiling_key` and `block_dim` are
     planned as given, even if wrong.
     """
     given: dict[str, Any] = {"tiling": tiling, "tiling_key": tiling_key, "block_dim": block_dim}
-    return ops.plan(target, tiler=tiler, chip=chip, **given, **arguments)
+    return launching.plan(target, tiler=tiler, chip=chip, **given, **arguments)
 
 
 def run(
@@ -57,7 +57,7 @@ def run(
     """
     options: dict[str, Any] = {"tiling": tiling, "tiling_key": tiling_key, "block_dim": block_dim}
     options |= {"tiler": tiler, "reference": reference, "blocks": blocks, "auto_sync": auto_sync, "seed": seed}
-    return Trace(ops.run(target, chip=chip, **options, **arguments), files_named(tiling, arguments))
+    return Trace(launching.run(target, chip=chip, **options, **arguments), files_named(tiling, arguments))
 
 
 def launch(
@@ -105,7 +105,7 @@ def compile_kernel(
 
 def check(trace: Trace) -> list[Finding]:
     """Everything wrong with a run, errors first. A correct kernel gives an empty list."""
-    return list(ops.findings(recording_of(trace)))
+    return list(launching.findings(recording_of(trace)))
 
 
 def timeline(trace: Trace, **costs: float) -> timelines.Timeline:

@@ -8,13 +8,13 @@ from typing import Any, BinaryIO
 
 import numpy as np
 
-from vizkit.analysis import provenance
 from vizkit.analysis.contents import buffer_contents
+from vizkit.analysis.provenance import answers as provenance
 from vizkit.analysis.timeline.perfetto import write_perfetto
 from vizkit.api.charts import Charts
 from vizkit.api.explanation import Explanation, explain
-from vizkit.hardware.chips import Chip
-from vizkit.hardware.errors import InputError, nearest
+from vizkit.errors import InputError, nearest
+from vizkit.machine.chips import Chip
 from vizkit.trace import Event, Recording, Tensor, Tiling
 from vizkit.trace.files import atomic_write
 from vizkit.trace.inputs import refuse_replacing

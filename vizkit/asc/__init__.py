@@ -120,8 +120,8 @@ from vizkit.asc.system import (
 )
 from vizkit.asc.tensors import GlobalTensor, LocalTensor
 from vizkit.asc.unmodelled import refusal as _refusal
-from vizkit.hardware.dtypes import DType as DataType
-from vizkit.hardware.dtypes import (
+from vizkit.machine.dtypes import DType as DataType
+from vizkit.machine.dtypes import (
     bfloat16,
     float16,
     float32,

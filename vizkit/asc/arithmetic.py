@@ -7,7 +7,7 @@ from vizkit.asc.families import binary, may_widen, one_dtype_twice, unary, unary
 from vizkit.asc.modes import MaskArgument, counted, repeated
 from vizkit.asc.params import CopyRepeatParams, UnaryRepeatParams
 from vizkit.asc.tensors import LocalTensor, common_dtype, require_ub
-from vizkit.hardware.errors import InputError
+from vizkit.errors import InputError
 from vizkit.isa.addressing import Extent
 from vizkit.isa.cast import is_scaled
 from vizkit.sim.running import current

@@ -5,7 +5,7 @@ from vizkit.asc.families import binary_extent, held
 from vizkit.asc.modes import MaskArgument, as_mask, plain_count, repeated
 from vizkit.asc.params import BinaryRepeatParams, UnaryRepeatParams
 from vizkit.asc.tensors import LocalTensor, common_dtype, require_ub
-from vizkit.hardware.errors import InputError
+from vizkit.errors import InputError
 from vizkit.isa import Call
 from vizkit.isa.addressing import Extent, Strides
 from vizkit.isa.layout import REPEAT

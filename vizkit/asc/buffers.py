@@ -2,8 +2,8 @@
 
 from vizkit.asc.enums import TPosition
 from vizkit.asc.tensors import LocalTensor, require_ub
-from vizkit.hardware.dtypes import DType
-from vizkit.hardware.errors import InputError
+from vizkit.errors import InputError
+from vizkit.machine.dtypes import DType
 from vizkit.sim.queues import InPlaceQueue, Queue, Slot, handover_flag
 from vizkit.sim.running import current
 

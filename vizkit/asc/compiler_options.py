@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from vizkit.hardware.errors import InputError, nearest
+from vizkit.errors import InputError, nearest
 
 _MODELLED = ("auto_sync", "insert_sync", "kernel_type", "bisheng_options")
 # These steer the build, its diagnostics, the cube unit or a launch that vizkit.launch replaces.

@@ -2,9 +2,9 @@
 
 from vizkit.asc.params import DataCopyExtParams, DataCopyPadExtParams, DataCopyPadParams, DataCopyParams
 from vizkit.asc.tensors import GlobalTensor, LocalTensor, common_dtype
-from vizkit.hardware.dtypes import DTYPES, DType, int64
-from vizkit.hardware.errors import InputError
+from vizkit.errors import InputError
 from vizkit.isa.copies import BurstParams, Padding, pad_bits
+from vizkit.machine.dtypes import DTYPES, DType, int64
 from vizkit.sim.core import Modes
 from vizkit.sim.running import current
 

@@ -4,7 +4,7 @@ import enum
 from typing import Any
 
 from vizkit.asc.unmodelled import refusal
-from vizkit.hardware.errors import InputError
+from vizkit.errors import InputError
 
 
 class _Partial(enum.EnumType):

@@ -9,7 +9,7 @@ from typing import Any, Protocol
 from vizkit.asc.modes import MaskArgument, counted, repeated
 from vizkit.asc.params import BinaryRepeatParams, UnaryRepeatParams
 from vizkit.asc.tensors import LocalTensor, common_dtype, require_ub
-from vizkit.hardware.errors import InputError
+from vizkit.errors import InputError
 from vizkit.isa import Call, Form
 from vizkit.isa.addressing import Extent
 from vizkit.sim.core import Core

@@ -8,7 +8,7 @@ from vizkit.asc.groups import grouped
 from vizkit.asc.modes import MaskArgument, plain_count, repeated
 from vizkit.asc.params import BrcbRepeatParams, GatherMaskParams, TransDataTo5HDParams
 from vizkit.asc.tensors import LocalTensor, common_dtype, require_ub
-from vizkit.hardware.errors import InputError
+from vizkit.errors import InputError
 from vizkit.isa.addressing import Extent
 from vizkit.isa.form import Rules
 from vizkit.isa.gather_mask import examined

@@ -6,7 +6,7 @@ from contextvars import ContextVar
 from typing import Annotated, Any, TypeAlias, TypeVar
 
 from vizkit.asc.compiler_options import check_names, refuse_unmodelled
-from vizkit.hardware.errors import InputError
+from vizkit.errors import InputError
 from vizkit.sim.edited_modules import note_imports
 from vizkit.sim.running import current, running_core
 

@@ -10,7 +10,7 @@ from vizkit.asc.modes import MaskArgument, as_mask
 from vizkit.asc.params import DataCopyExtParams, UnaryRepeatParams
 from vizkit.asc.sync import pipe_barrier
 from vizkit.asc.tensors import GlobalTensor, LocalTensor, require_ub
-from vizkit.hardware.errors import InputError
+from vizkit.errors import InputError
 from vizkit.isa import Call, build
 from vizkit.isa.addressing import MAX_LANES
 from vizkit.isa.layout import DATA_BLOCK, REPEAT, up32

@@ -5,12 +5,12 @@ from functools import partial
 from typing import Any
 
 from vizkit.asc.enums import MaskMode, TPosition
-from vizkit.hardware.dtypes import DType, float16
-from vizkit.hardware.errors import InputError
+from vizkit.errors import InputError
 from vizkit.isa import Form
 from vizkit.isa.addressing import Extent, Mask, Strides
 from vizkit.isa.copies import pad_bits
 from vizkit.isa.layout import REPEAT
+from vizkit.machine.dtypes import DType, float16
 from vizkit.sim.core import Core
 from vizkit.sim.modes import FULL_MASK, MaskOrigin, mask_bits
 from vizkit.sim.running import current

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from vizkit.hardware.dtypes import DType
+from vizkit.machine.dtypes import DType
 
 
 @dataclass(slots=True)

@@ -2,8 +2,8 @@
 
 from vizkit.asc.buffers import TBuf, TQueBind
 from vizkit.asc.enums import HardEvent
-from vizkit.hardware.dtypes import float16
-from vizkit.hardware.errors import InputError
+from vizkit.errors import InputError
+from vizkit.machine.dtypes import float16
 from vizkit.sim.core import Core
 from vizkit.sim.modes import FULL_MASK, MaskOrigin
 from vizkit.sim.queues import InPlaceQueue, Queue, Slot, handover_flag

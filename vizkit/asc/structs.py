@@ -3,8 +3,8 @@
 import copy
 from typing import Any, ClassVar
 
-from vizkit.hardware import dtypes
-from vizkit.hardware.errors import InputError, nearest
+from vizkit.errors import InputError, nearest
+from vizkit.machine import dtypes
 
 
 class Field:

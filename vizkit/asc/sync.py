@@ -4,10 +4,10 @@ from vizkit.asc.copies import data_copy
 from vizkit.asc.enums import CacheLine, DcciDst, HardEvent, PipeID, member
 from vizkit.asc.groups import grouped, order_pipes
 from vizkit.asc.tensors import GlobalTensor, LocalTensor
-from vizkit.hardware.dtypes import int32
-from vizkit.hardware.errors import InputError
+from vizkit.errors import InputError
 from vizkit.isa.layout import DATA_BLOCK
 from vizkit.isa.memory import Mark
+from vizkit.machine.dtypes import int32
 from vizkit.sim.core import Core, Meeting
 from vizkit.sim.pointers import Pointer
 from vizkit.sim.running import current

@@ -7,10 +7,10 @@ from typing import Any
 import numpy as np
 
 from vizkit.asc.enums import RoundMode, member
-from vizkit.hardware.dtypes import DType, bfloat16, float32, uint8
-from vizkit.hardware.errors import InputError
+from vizkit.errors import InputError
 from vizkit.isa.layout import DATA_BLOCK
 from vizkit.isa.rounding import convert
+from vizkit.machine.dtypes import DType, bfloat16, float32, uint8
 from vizkit.sim.pointers import GlobalAddress
 from vizkit.sim.printing import kernel_print
 from vizkit.sim.running import current

@@ -4,8 +4,8 @@ from typing import Any, Self
 
 from vizkit.asc.enums import TPosition
 from vizkit.asc.unmodelled import refusal
-from vizkit.hardware import dtypes
-from vizkit.hardware.errors import InputError
+from vizkit.errors import InputError
+from vizkit.machine import dtypes
 from vizkit.sim.pointers import GlobalAddress, Pointer
 from vizkit.sim.running import current
 

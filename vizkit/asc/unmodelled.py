@@ -3,7 +3,7 @@
 import difflib
 from collections.abc import Iterable
 
-from vizkit.hardware.errors import InputError
+from vizkit.errors import InputError
 
 
 class NotModelled(InputError, AttributeError):

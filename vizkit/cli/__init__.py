@@ -14,8 +14,8 @@ from vizkit.cli.commands.lab import lab
 from vizkit.cli.commands.plan import plan
 from vizkit.cli.commands.run import run
 from vizkit.cli.commands.sweep import sweep
-from vizkit.hardware.errors import InputError
-from vizkit.hardware.limits import FEWER_BLOCKS
+from vizkit.errors import InputError
+from vizkit.inputs.limits import FEWER_BLOCKS
 
 __all__ = ["main"]
 

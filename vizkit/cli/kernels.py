@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from vizkit.api.functions import compile_kernel
-from vizkit.hardware.errors import InputError, nearest
+from vizkit.errors import InputError, nearest
 from vizkit.sim.text_imports import import_afresh, import_file
 
 _CPP_TARGET = re.compile(r"(?P<file>.+?\.(?:cpp|cc|cxx|asc|cce|h|hpp))(?::(?P<entry>[^/]*))?", re.IGNORECASE)

@@ -56,7 +56,7 @@ class Saver:
 
     def _save_player(self, trace: vizkit.Trace, path: Path) -> None:
         from vizkit.views.display import Player  # views load on use
-        from vizkit.views.scene.budget import Command
+        from vizkit.views.scene.size_limits import Command
 
         # Reading a saved trace is quicker than running the kernel again, and needs none of its files.
         if saved := [each for each, suffix in self._suffixes.items() if suffix == ".vkt"]:

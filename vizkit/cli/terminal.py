@@ -9,10 +9,10 @@ import numpy as np
 
 from vizkit.analysis.words import counted
 from vizkit.api.trace import Trace
-from vizkit.hardware.chips import Chip
-from vizkit.hardware.samples import Given
-from vizkit.hardware.tensors import Empty, TensorSpec
-from vizkit.ops.plan_text import describe_chip, table
+from vizkit.inputs.samples import Given
+from vizkit.inputs.tensor_specs import Empty, TensorSpec
+from vizkit.launching.plan_text import describe_chip, table
+from vizkit.machine.chips import Chip
 
 KERNEL_WENT_WRONG = 1
 BAD_INPUT = 2

@@ -5,11 +5,11 @@ import sys
 from collections.abc import Collection, Iterable, Sequence
 from typing import Any
 
-from vizkit.hardware.errors import InputError
-from vizkit.hardware.tensor_text import TENSOR_FORMS, names_a_tensor, read_tensor
-from vizkit.hardware.text_files import decode_text
-from vizkit.hardware.typed import plain_text, read_scalar
-from vizkit.ops.operator import Operator
+from vizkit.errors import InputError
+from vizkit.inputs.tensor_text import TENSOR_FORMS, names_a_tensor, read_tensor
+from vizkit.inputs.text_files import decode_text
+from vizkit.inputs.value_text import plain_text, read_scalar
+from vizkit.launching.operator import Operator
 
 
 def read_pairs(

@@ -6,7 +6,7 @@ import pkgutil
 
 from vizkit.course import exercises
 from vizkit.course.checker import Exercise
-from vizkit.hardware.errors import InputError, nearest
+from vizkit.errors import InputError, nearest
 
 
 @functools.cache

@@ -13,7 +13,7 @@ from vizkit.analysis.words import counted
 from vizkit.api.functions import check
 from vizkit.api.trace import Trace
 from vizkit.course.replies import Reply
-from vizkit.hardware.errors import InputError
+from vizkit.errors import InputError
 
 _PACKAGE = Path(__file__).parents[1]
 _MOST_FINDINGS = 2

@@ -16,7 +16,7 @@ from plotly.offline import get_plotlyjs
 from pygments.formatters import HtmlFormatter
 
 from vizkit.course.working_copy import course_notebooks
-from vizkit.hardware.errors import InputError
+from vizkit.errors import InputError
 from vizkit.trace.files import refuse_foreign, write_text
 from vizkit.views.display import html_page
 

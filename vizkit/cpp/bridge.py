@@ -13,8 +13,8 @@ from vizkit import asc
 from vizkit.cpp import unset
 from vizkit.cpp.native import CALLBACK, SPIN_SECONDS, STOPPED, Argument, Library, Outcome
 from vizkit.cpp.wrapping import Wrapped, Wraps
-from vizkit.hardware import dtypes
-from vizkit.hardware.errors import InputError
+from vizkit.errors import InputError
+from vizkit.machine import dtypes
 from vizkit.sim.pointers import GlobalAddress, Pointer
 from vizkit.sim.running import current
 from vizkit.sim.scalars import origin_of, traced

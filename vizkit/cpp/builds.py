@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from vizkit.cpp import compiler
 from vizkit.cpp.cache import is_whole
-from vizkit.hardware.errors import InputError
+from vizkit.errors import InputError
 
 _LINES = ("-g1",)
 _TOO_OLD = "Unset C++ variables are not checked, because that needs g++ 12 or clang++ 13."

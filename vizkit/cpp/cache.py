@@ -9,7 +9,7 @@ from pathlib import Path
 
 import platformdirs
 
-from vizkit.hardware.errors import InputError
+from vizkit.errors import InputError
 from vizkit.trace.files import atomic_write
 
 

@@ -15,8 +15,8 @@ from typing import NamedTuple
 
 from vizkit.cpp.cache import cached
 from vizkit.cpp.includes import Includes, write_decoded
-from vizkit.hardware.errors import InputError
-from vizkit.hardware.text_files import read_text
+from vizkit.errors import InputError
+from vizkit.inputs.text_files import read_text
 
 INCLUDE = Path(__file__).parent / "include"
 # The device compiler lets through what g++ and clang++ refuse by default, and its integers wrap.

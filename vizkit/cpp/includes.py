@@ -7,8 +7,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from vizkit.cpp.vendor_headers import is_vendors
-from vizkit.hardware.errors import InputError
-from vizkit.hardware.text_files import decode_text
+from vizkit.errors import InputError
+from vizkit.inputs.text_files import decode_text
 
 _INCLUDE = re.compile(rb'#[ \t]*include[ \t]*["<]([^">\r\n]+)')
 Locate = Callable[[str], Path | None]

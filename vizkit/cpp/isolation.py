@@ -14,7 +14,7 @@ import warnings
 from collections.abc import Callable
 from typing import BinaryIO
 
-from vizkit.hardware.errors import InputError
+from vizkit.errors import InputError
 from vizkit.sim.printing import CUT_OFF, MOST_PRINTED
 from vizkit.sim.running import BlockStopped, current
 from vizkit.trace import Recording

@@ -18,10 +18,10 @@ from vizkit.cpp.kernel_files import KernelFiles
 from vizkit.cpp.native import Argument, Library
 from vizkit.cpp.program import CHIP_MACROS, Program
 from vizkit.cpp.scanning import Parameter
-from vizkit.hardware import chips
-from vizkit.hardware.errors import InputError
-from vizkit.hardware.tiling_text import GivenTiling
-from vizkit.hardware.typed import whole_number
+from vizkit.errors import InputError
+from vizkit.inputs.tiling_text import GivenTiling
+from vizkit.inputs.value_text import whole_number
+from vizkit.machine import chips
 from vizkit.sim.arguments import as_tensor, bound, chosen_blocks
 from vizkit.sim.compiled import CompiledKernel
 from vizkit.sim.launch import launch

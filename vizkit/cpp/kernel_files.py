@@ -8,8 +8,8 @@ from typing import Any
 
 from vizkit.cpp import project
 from vizkit.cpp.includes import content_of, find_includes
-from vizkit.hardware.errors import InputError
-from vizkit.hardware.text_files import decode_text
+from vizkit.errors import InputError
+from vizkit.inputs.text_files import decode_text
 
 
 class KernelFiles:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping
 
 from vizkit.cpp import scanning
-from vizkit.hardware.errors import InputError
+from vizkit.errors import InputError
 
 # These start `block_dim` cores that all do vector work, which is what the simulator runs.
 _VECTOR_ONLY = re.compile(

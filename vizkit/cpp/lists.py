@@ -4,7 +4,7 @@ import ctypes
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from vizkit.hardware.errors import InputError
+from vizkit.errors import InputError
 
 _NO_SHAPE = 0xFFFFFFFF  # holds the place of a scalar's dimensions
 

@@ -7,7 +7,7 @@ from typing import Any
 
 from vizkit.cpp.compiler import is_users
 from vizkit.cpp.line_table import LineTable
-from vizkit.hardware.errors import InputError
+from vizkit.errors import InputError
 
 SPIN_SECONDS = 3  # of the kernel's own CPU time, with no call of the API
 STOPPED = -1

@@ -7,8 +7,8 @@ from typing import Any
 from vizkit.cpp import compiler, kernel_types, project, scanning, structs
 from vizkit.cpp.builds import Builds, build_both
 from vizkit.cpp.kernel_files import KernelFiles
-from vizkit.hardware import dtypes
-from vizkit.hardware.errors import InputError
+from vizkit.errors import InputError
+from vizkit.machine import dtypes
 
 _C_TYPES = {"float32": "float", "float16": "half", "bfloat16": "bfloat16_t", "bool": "bool"}
 _DT_NAMES = {"float32": "DT_FLOAT", "bfloat16": "DT_BF16"}

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from vizkit.cpp.scanning import code_only
-from vizkit.hardware.text_files import read_text
+from vizkit.inputs.text_files import read_text
 
 _INSTALLED = re.compile(r"(?:\.\./)+(\w+)/(.+)")
 _REGISTERED = re.compile(r"\bREGISTER_TILING_DATA_CLASS\s*\(\s*(\w+?)(?:_(\d+))?\s*,\s*(\w+)")

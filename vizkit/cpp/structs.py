@@ -9,12 +9,12 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from vizkit.cpp.scanning import code_only
-from vizkit.hardware.dtypes import DTYPES
-from vizkit.hardware.errors import InputError, nearest
-from vizkit.hardware.text_files import read_text
-from vizkit.hardware.tiling_text import GivenTiling, read_tiling, unmatched_notes
-from vizkit.hardware.tiling_words import Words
-from vizkit.hardware.typed import whole_number
+from vizkit.errors import InputError, nearest
+from vizkit.inputs.text_files import read_text
+from vizkit.inputs.tiling_text import GivenTiling, read_tiling, unmatched_notes
+from vizkit.inputs.tiling_words import Words
+from vizkit.inputs.value_text import whole_number
+from vizkit.machine.dtypes import DTYPES
 from vizkit.trace import Tiling
 
 _WORD_BYTES, _BLOCK_BYTES = 8, 32  # hosts pad a struct to one or the other

@@ -5,10 +5,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from vizkit.hardware.chips import MAX_UB_BYTES
-from vizkit.hardware.dtypes import DType
 from vizkit.isa.form import Form, Operand, Rules
 from vizkit.isa.layout import DATA_BLOCK, REPEAT, Bursts, Layout, Listed
+from vizkit.machine.chips import MAX_UB_BYTES
+from vizkit.machine.dtypes import DType
 
 # A wild count is cut here. Even one-byte lanes then leave the largest UB, so the checks still see the overrun.
 MAX_LANES = MAX_UB_BYTES + REPEAT

@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from vizkit.hardware.dtypes import DTYPES, DType
 from vizkit.isa.addressing import Extent, select_lanes
 from vizkit.isa.form import Form, Rules, defines
 from vizkit.isa.rounding import convert
 from vizkit.isa.vector import VectorForm
+from vizkit.machine.dtypes import DTYPES, DType
 
 _NONE, _RINT = ("CAST_NONE",), ("CAST_RINT",)
 _FIVE = ("CAST_RINT", "CAST_FLOOR", "CAST_CEIL", "CAST_ROUND", "CAST_TRUNC")

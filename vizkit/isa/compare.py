@@ -5,13 +5,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from vizkit.hardware.dtypes import DTYPES, uint8
 from vizkit.isa.addressing import Extent, packed, select_lanes
 from vizkit.isa.elementwise import FLOATS, check_dtype
 from vizkit.isa.form import Feed, Form, Operand, Rules, defines
 from vizkit.isa.layout import REPEAT, Bursts
 from vizkit.isa.memory import Mark
 from vizkit.isa.vector import VectorForm
+from vizkit.machine.dtypes import DTYPES, uint8
 
 _ADDS_ON_950 = "bfloat16 int8 uint8 int16 uint16 int32 uint32 int64 uint64"
 _NOT_COMPARED = 255  # above every Mark

@@ -2,9 +2,9 @@
 
 from typing import Any
 
-from vizkit.hardware.dtypes import uint8
 from vizkit.isa.form import Form, Operand, Rules, Sync, defines
 from vizkit.isa.layout import NOTHING
+from vizkit.machine.dtypes import uint8
 
 FLAG_IDS = 8
 _SLOT = (Operand("slot", "none", uint8, NOTHING, alignment=1),)

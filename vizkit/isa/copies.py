@@ -6,11 +6,11 @@ from typing import Any
 
 import numpy as np
 
-from vizkit.hardware.chips import MAX_UB_BYTES
-from vizkit.hardware.dtypes import DTYPES, DType, uint8
 from vizkit.isa.form import Feed, Form, Operand, Place, Rules, defines
 from vizkit.isa.layout import DATA_BLOCK, Bursts, up32
 from vizkit.isa.memory import POISON, Mark
+from vizkit.machine.chips import MAX_UB_BYTES
+from vizkit.machine.dtypes import DTYPES, DType, uint8
 
 ROUTES = {"in": ("copy_in", "MTE2"), "out": ("copy_out", "MTE3"), "within": ("vector", "V")}
 ATOMICS = {"add": np.add, "max": np.maximum, "min": np.minimum}

@@ -5,13 +5,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from vizkit.hardware.dtypes import DTYPES, DType, int16
 from vizkit.isa import lane_math
 from vizkit.isa.addressing import Extent, select_lanes, simulated
 from vizkit.isa.form import Form, Rules, defines
 from vizkit.isa.lane_math import Compute, multiply_add, on_bits, relu, rounded_once
 from vizkit.isa.layout import REPEAT
 from vizkit.isa.vector import VectorForm
+from vizkit.machine.dtypes import DTYPES, DType, int16
 
 FLOATS = "float16 float32"
 ARITHMETIC = f"{FLOATS} int16 int32"

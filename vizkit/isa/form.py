@@ -6,9 +6,9 @@ from typing import Any, Literal, NamedTuple, Protocol
 
 import numpy as np
 
-from vizkit.hardware.dtypes import DType
 from vizkit.isa.layout import DATA_BLOCK, Layout
 from vizkit.isa.memory import Memory
+from vizkit.machine.dtypes import DType
 
 Call = tuple[Any, ...]
 PIPES = ("S", "MTE2", "V", "MTE3")

@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from vizkit.hardware.dtypes import DTYPES, uint8
 from vizkit.isa.addressing import Lanes, simulated
 from vizkit.isa.elementwise import TWO_OR_FOUR_BYTES
 from vizkit.isa.form import Feed, Form, Operand, Rules, defines
 from vizkit.isa.layout import DATA_BLOCK, REPEAT, Bursts
 from vizkit.isa.vector import VectorForm
+from vizkit.machine.dtypes import DTYPES, uint8
 
 # Built-in pattern: lane j is kept when j % step == phase.
 PATTERNS = {1: (2, 0), 2: (2, 1), 3: (4, 0), 4: (4, 1), 5: (4, 2), 6: (4, 3), 7: (1, 0)}

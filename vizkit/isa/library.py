@@ -1,7 +1,7 @@
 """The limits of library calls that are carried out as other instructions, which would not show them."""
 
-from vizkit.hardware.dtypes import DTYPES
 from vizkit.isa.form import Form, Rules, defines
+from vizkit.machine.dtypes import DTYPES
 
 _COUNTING = "int16 float16 int32 float32"
 

@@ -7,9 +7,9 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from vizkit.hardware.errors import InputError
-from vizkit.hardware.limits import TENSOR_BYTES
-from vizkit.hardware.samples import PAGE_BYTES, POISON, Contents, page_count
+from vizkit.errors import InputError
+from vizkit.inputs.limits import TENSOR_BYTES
+from vizkit.inputs.samples import PAGE_BYTES, POISON, Contents, page_count
 from vizkit.isa.layout import Bursts, Layout
 
 

@@ -6,12 +6,12 @@ from typing import Any
 
 import numpy as np
 
-from vizkit.hardware.dtypes import DTYPES, uint32
 from vizkit.isa.addressing import Extent, Lanes, Strides, packed, select_lanes
 from vizkit.isa.elementwise import TWO_OR_FOUR_BYTES
 from vizkit.isa.form import Feed, Form, Operand, Rules, defines
 from vizkit.isa.layout import DATA_BLOCK, REPEAT, Bursts, Listed
 from vizkit.isa.vector import VectorForm
+from vizkit.machine.dtypes import DTYPES, uint32
 
 ROWS = 16  # the data blocks that a transpose takes at once
 _OTHER_SIZES = "int8 uint8 int64 uint64"

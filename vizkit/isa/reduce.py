@@ -5,7 +5,6 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from vizkit.hardware.dtypes import DTYPES, DType
 from vizkit.isa.addressing import MAX_LANES, Extent, Lanes, packed, select_lanes
 from vizkit.isa.elementwise import FLOATS
 from vizkit.isa.form import Feed, Form, Operand, Place, Rules, defines
@@ -13,6 +12,7 @@ from vizkit.isa.layout import DATA_BLOCK, REPEAT
 from vizkit.isa.memory import POISON, Mark
 from vizkit.isa.reduce_steps import ACCUMULATED, Steps
 from vizkit.isa.vector import VectorForm
+from vizkit.machine.dtypes import DTYPES, DType
 
 _INTEGERS = "int16 uint16 int32 uint32"
 _WIDER_SUMS = {"int16": "int32", "uint16": "uint32"}

@@ -6,7 +6,7 @@ from collections.abc import Callable
 import ml_dtypes
 import numpy as np
 
-from vizkit.hardware.dtypes import DType
+from vizkit.machine.dtypes import DType
 
 
 def _away_if(step_out: Callable[[np.ndarray, np.ndarray], np.ndarray]) -> Callable[[np.ndarray], np.ndarray]:

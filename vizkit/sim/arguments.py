@@ -6,13 +6,13 @@ from typing import Any
 
 import numpy as np
 
-from vizkit.hardware.chips import MAX_CORES
-from vizkit.hardware.errors import InputError, nearest
-from vizkit.hardware.raw_bits import floats_from_bits
-from vizkit.hardware.samples import Given, Sample, given, numpy_view
-from vizkit.hardware.tensor_text import names_a_tensor, read_tensor
-from vizkit.hardware.tensors import Empty, TensorSpec
-from vizkit.hardware.typed import whole_number
+from vizkit.errors import InputError, nearest
+from vizkit.inputs.raw_bits import floats_from_bits
+from vizkit.inputs.samples import Given, Sample, given, numpy_view
+from vizkit.inputs.tensor_specs import Empty, TensorSpec
+from vizkit.inputs.tensor_text import names_a_tensor, read_tensor
+from vizkit.inputs.value_text import whole_number
+from vizkit.machine.chips import MAX_CORES
 from vizkit.trace import Expected, Tensor
 from vizkit.trace.tables import TOLERANCES
 

@@ -6,9 +6,9 @@ from collections.abc import Mapping
 from functools import partial
 from typing import Any, NamedTuple, NoReturn
 
-from vizkit.hardware.errors import InputError
-from vizkit.hardware.limits import EVENTS, TENSOR_BYTES
-from vizkit.hardware.tiling_text import GivenTiling
+from vizkit.errors import InputError
+from vizkit.inputs.limits import EVENTS, TENSOR_BYTES
+from vizkit.inputs.tiling_text import GivenTiling
 from vizkit.sim.edited_modules import refuse_edited
 from vizkit.sim.launch import launch
 from vizkit.trace import Recording

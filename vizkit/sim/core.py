@@ -3,8 +3,8 @@
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple, NoReturn
 
-from vizkit.hardware.chips import Chip
 from vizkit.isa import Call, Form, Memory
+from vizkit.machine.chips import Chip
 from vizkit.sim.flags import Flags
 from vizkit.sim.guard import CHUNK, Guard
 from vizkit.sim.modes import Modes

@@ -16,7 +16,7 @@ from pathlib import Path
 from types import CodeType, FunctionType, ModuleType
 from typing import Any, NamedTuple
 
-from vizkit.hardware.errors import InputError
+from vizkit.errors import InputError
 
 _NOT_USERS = (f"{sysconfig.get_path('stdlib')}{os.sep}", f"{Path(__file__).parents[1]}{os.sep}")
 _INSTALLED = {"site-packages", "dist-packages"}

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from vizkit.hardware.errors import CodeError
+from vizkit.errors import CodeError
 
 
 @contextmanager

@@ -1,6 +1,6 @@
 """Telling a loop that will never end from one that is merely long."""
 
-from vizkit.hardware.limits import EVENTS
+from vizkit.inputs.limits import EVENTS
 from vizkit.sim.recorder import Recorder
 
 CHUNK = 4096  # steps (events and scalar accesses) between two looks

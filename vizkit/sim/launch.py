@@ -6,16 +6,16 @@ from typing import Any
 
 import numpy as np
 
-from vizkit.hardware import chips
-from vizkit.hardware.limits import FEWER_BLOCKS, TENSOR_BYTES
+from vizkit.inputs.limits import FEWER_BLOCKS, TENSOR_BYTES
 from vizkit.isa import Memory
+from vizkit.machine import chips
 from vizkit.sim.arguments import as_tensor, bound, checked_seed, chosen_blocks, expectations
-from vizkit.sim.budget import Budget
 from vizkit.sim.exits import exit_is_an_error
-from vizkit.sim.loose_ends import tie_loose_ends
 from vizkit.sim.pointers import GlobalAddress
 from vizkit.sim.recorder import Recorder
 from vizkit.sim.scheduler import run_blocks
+from vizkit.sim.step_limit import Budget
+from vizkit.sim.untraced_reads import tie_loose_ends
 from vizkit.trace import Buffer, Recording, Tiling
 from vizkit.trace.progress import Report, progress_if_long
 

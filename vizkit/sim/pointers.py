@@ -3,8 +3,8 @@
 import operator
 from typing import Any, Self
 
-from vizkit.hardware.dtypes import DType
 from vizkit.isa import Memory
+from vizkit.machine.dtypes import DType
 from vizkit.sim.running import current
 from vizkit.sim.scalars import origin_of
 

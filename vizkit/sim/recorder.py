@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from vizkit.hardware.errors import InputError
+from vizkit.errors import InputError
 from vizkit.isa import Call, Form, build
 from vizkit.sim.sources import Sources
 from vizkit.sim.tiles import infer_tiles

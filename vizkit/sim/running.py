@@ -5,7 +5,7 @@ from __future__ import annotations
 from contextvars import ContextVar
 from typing import TYPE_CHECKING
 
-from vizkit.hardware.errors import InputError
+from vizkit.errors import InputError
 
 if TYPE_CHECKING:
     from vizkit.sim.core import Core

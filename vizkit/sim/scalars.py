@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from vizkit.hardware.dtypes import DType
+from vizkit.machine.dtypes import DType
 from vizkit.sim.running import running_core
 
 

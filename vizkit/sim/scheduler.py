@@ -5,13 +5,13 @@ from collections.abc import Callable, Sequence
 
 from greenlet import getcurrent, greenlet
 
-from vizkit.hardware.chips import Chip
-from vizkit.sim.budget import Budget
+from vizkit.machine.chips import Chip
 from vizkit.sim.core import Core, Meeting
 from vizkit.sim.division import kernel_arithmetic
 from vizkit.sim.pointers import GlobalAddress
 from vizkit.sim.recorder import Recorder
 from vizkit.sim.running import BlockStopped, running_core
+from vizkit.sim.step_limit import Budget
 
 
 def run_blocks(

@@ -11,7 +11,7 @@ from pathlib import Path
 from types import CodeType, FrameType
 from typing import Any
 
-from vizkit.hardware.text_files import decode_text
+from vizkit.inputs.text_files import decode_text
 from vizkit.trace import Source
 
 _PACKAGE = Path(__file__).parent.parent

@@ -10,7 +10,7 @@ from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
 from pathlib import Path
 from types import CodeType, ModuleType
 
-from vizkit.hardware.errors import InputError
+from vizkit.errors import InputError
 from vizkit.sim.edited_modules import is_users_file
 
 _loaded: dict[str, str] = {}  # each module's name, with its file

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from vizkit.hardware.dtypes import DTYPES
+from vizkit.machine.dtypes import DTYPES
 
 
 class EventColumns(NamedTuple):

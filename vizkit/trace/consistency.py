@@ -4,8 +4,8 @@ from typing import Any, get_type_hints
 
 import numpy as np
 
-from vizkit.hardware.chips import MAX_CORES
 from vizkit.isa.form import PIPES
+from vizkit.machine.chips import MAX_CORES
 from vizkit.trace.columns import HIT_DTYPES
 from vizkit.trace.recording import Recording
 from vizkit.trace.tables import Buffer, Source

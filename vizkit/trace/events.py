@@ -7,8 +7,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, overload
 
-from vizkit.hardware.dtypes import DTYPES
 from vizkit.isa import Bursts, Operand
+from vizkit.machine.dtypes import DTYPES
 from vizkit.trace.columns import HIT_DTYPES
 from vizkit.trace.tables import Buffer, Source
 

@@ -8,7 +8,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
-from vizkit.hardware.errors import InputError
+from vizkit.errors import InputError
 
 
 @contextmanager

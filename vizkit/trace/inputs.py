@@ -5,7 +5,7 @@ import os
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from vizkit.hardware.errors import InputError
+from vizkit.errors import InputError
 
 _LONGEST_PATH = 4096
 

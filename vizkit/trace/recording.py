@@ -7,10 +7,10 @@ from typing import Any
 
 import numpy as np
 
-from vizkit.hardware.chips import Chip
-from vizkit.hardware.errors import InputError
-from vizkit.hardware.typed import whole_number
+from vizkit.errors import InputError
+from vizkit.inputs.value_text import whole_number
 from vizkit.isa import Form
+from vizkit.machine.chips import Chip
 from vizkit.trace.columns import (
     EventColumns,
     HitColumns,

@@ -5,11 +5,11 @@ from typing import Any, NoReturn
 
 import numpy as np
 
-from vizkit.hardware.dtypes import DTYPES
-from vizkit.hardware.errors import InputError
-from vizkit.hardware.samples import PAGE_BYTES, SMALL_BYTES, Contents, Excerpt, Given, Sample, page_count
-from vizkit.hardware.tensors import TensorSpec
+from vizkit.errors import InputError
+from vizkit.inputs.samples import PAGE_BYTES, SMALL_BYTES, Contents, Excerpt, Given, Sample, page_count
+from vizkit.inputs.tensor_specs import TensorSpec
 from vizkit.isa.memory import Memory, page_slice
+from vizkit.machine.dtypes import DTYPES
 from vizkit.trace.recording import Recording
 from vizkit.trace.tables import Expected, Parts, Tensor
 

@@ -7,9 +7,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from vizkit.hardware.limits import admit_whole
-from vizkit.hardware.samples import PAGE_BYTES, Contents, Excerpt, page_count
-from vizkit.hardware.tensors import TensorSpec
+from vizkit.inputs.limits import admit_whole
+from vizkit.inputs.samples import PAGE_BYTES, Contents, Excerpt, page_count
+from vizkit.inputs.tensor_specs import TensorSpec
 from vizkit.isa import Mark, Memory
 from vizkit.isa.memory import blank, page_slice
 

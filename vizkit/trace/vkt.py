@@ -10,10 +10,10 @@ from typing import Any, BinaryIO
 
 import numpy as np
 
-from vizkit.hardware.chips import Chip
-from vizkit.hardware.errors import InputError
-from vizkit.hardware.limits import FEWER_BLOCKS, FILE_BYTES
+from vizkit.errors import InputError
+from vizkit.inputs.limits import FEWER_BLOCKS, FILE_BYTES
 from vizkit.isa import build
+from vizkit.machine.chips import Chip
 from vizkit.trace import columns
 from vizkit.trace.consistency import check_consistent
 from vizkit.trace.recording import Recording

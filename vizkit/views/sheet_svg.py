@@ -5,7 +5,7 @@ import re
 from html import escape
 from typing import Any
 
-from vizkit.ops.drawing import HEIGHT, WIDTH, Box, Moment, Part, Sheet
+from vizkit.launching.ports.drawing import HEIGHT, WIDTH, Box, Moment, Part, Sheet
 from vizkit.trace import Recording
 from vizkit.views.palette import PIPE_COLORS, core_color
 

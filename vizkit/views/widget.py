@@ -6,12 +6,12 @@ from typing import Any
 import anywidget
 import traitlets
 
-from vizkit.hardware.errors import InputError, nearest
+from vizkit.errors import InputError, nearest
 from vizkit.trace import Recording
 from vizkit.views import bundle
 from vizkit.views.display import headline
 from vizkit.views.scene import Request, build_scene
-from vizkit.views.scene.budget import check_event
+from vizkit.views.scene.size_limits import check_event
 
 
 def _swap_axes(selection: Any, widget: "PlayerWidget") -> Any:

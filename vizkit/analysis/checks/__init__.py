@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterable
 
 from vizkit.analysis.checks import (
     bounds,
-    budget,
     core_races,
     faults,
     left_out,
@@ -17,6 +16,7 @@ from vizkit.analysis.checks import (
     select_scratch,
     shifts,
     slots,
+    ub_overflow,
     undefined,
     view_overruns,
 )
@@ -30,7 +30,7 @@ Check = Callable[[Evidence], Iterable[Finding]]
 # Causes come before their symptoms.
 _CHECKS: tuple[Check, ...] = (
     faults.check,
-    budget.check,
+    ub_overflow.check,
     select_scratch.check,
     parameters.check,
     shifts.check,

@@ -9,7 +9,7 @@ import numpy as np
 from vizkit.analysis import words
 from vizkit.analysis.accesses import Accesses
 from vizkit.analysis.checks.findings import MOST_EVENTS, MOST_SPANS, Finding, Span
-from vizkit.analysis.lineage import lineage
+from vizkit.analysis.provenance.lineage import lineage
 from vizkit.trace import Recording, Source
 from vizkit.trace.events import hit
 

@@ -6,8 +6,8 @@ import numpy as np
 
 from vizkit.analysis import words
 from vizkit.analysis.checks.evidence import Evidence
-from vizkit.analysis.lineage import Lineage, lineage
-from vizkit.analysis.wanted import Piece
+from vizkit.analysis.provenance.lineage import Lineage, lineage
+from vizkit.analysis.provenance.pending_reads import Piece
 from vizkit.isa import Bursts
 from vizkit.trace import Replay, Tensor
 

@@ -10,7 +10,7 @@ from vizkit.analysis.checks.findings import MOST_SPANS, Finding, Span
 from vizkit.analysis.checks.history import history
 from vizkit.analysis.checks.undefined import runs
 from vizkit.analysis.mismatch import wrong_elements
-from vizkit.hardware.samples import SMALL_BYTES
+from vizkit.inputs.samples import SMALL_BYTES
 from vizkit.isa import Mark
 from vizkit.trace import Recording, Tensor
 

@@ -9,10 +9,10 @@ from vizkit.analysis.arrays import groups
 from vizkit.analysis.checks.evidence import Evidence
 from vizkit.analysis.checks.findings import Finding
 from vizkit.analysis.mismatch import outputs_are_right
-from vizkit.hardware.chips import MAX_UB_BYTES
 from vizkit.isa import Form
 from vizkit.isa.layout import REPEAT
 from vizkit.isa.vector import VectorForm
+from vizkit.machine.chips import MAX_UB_BYTES
 
 # These may accumulate into src1 from one repeat to the next, in these dtypes.
 _ACCUMULATING = ("Add", "Sub", "Mul", "Max", "Min", "AddRelu", "SubRelu")

@@ -10,8 +10,8 @@ from vizkit.analysis.arrays import groups
 from vizkit.analysis.checks import reach
 from vizkit.analysis.checks.evidence import Evidence
 from vizkit.analysis.checks.findings import Finding
-from vizkit.analysis.conflicts import KINDS, WAR, V
-from vizkit.analysis.ordering import compiler_orders, order
+from vizkit.analysis.order.conflicts import KINDS, WAR, V
+from vizkit.analysis.order.happens_before import compiler_orders, order
 from vizkit.isa.form import PIPES
 
 _KINDS = {"RAW": "read after write", "WAR": "write after read", "WAW": "write after write"}

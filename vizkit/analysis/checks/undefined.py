@@ -8,7 +8,7 @@ from vizkit.analysis import words
 from vizkit.analysis.arrays import groups, ranges, true_runs
 from vizkit.analysis.checks.evidence import Evidence
 from vizkit.analysis.checks.findings import MOST_SPANS, Finding, Span
-from vizkit.analysis.lineage import Lineage, lane_bytes, lineage
+from vizkit.analysis.provenance.lineage import Lineage, lane_bytes, lineage
 from vizkit.isa import Mark
 from vizkit.trace.replay import replay_to
 

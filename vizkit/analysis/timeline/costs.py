@@ -7,7 +7,7 @@ from numbers import Real
 
 import numpy as np
 
-from vizkit.hardware.errors import InputError, nearest
+from vizkit.errors import InputError, nearest
 from vizkit.isa import Form
 from vizkit.isa.layout import REPEAT
 from vizkit.isa.vector import VectorForm

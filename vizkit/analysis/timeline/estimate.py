@@ -9,8 +9,8 @@ import numpy as np
 from vizkit.analysis.timeline.costs import Costs, durations, gm_bytes
 from vizkit.analysis.timeline.pipes import Pipes, Stall
 from vizkit.analysis.words import counted
-from vizkit.hardware.chips import PRESETS
 from vizkit.isa.form import PIPES
+from vizkit.machine.chips import PRESETS
 from vizkit.trace import Recording
 from vizkit.trace.progress import Report, progress_if_long
 

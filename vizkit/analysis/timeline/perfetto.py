@@ -8,8 +8,8 @@ import numpy as np
 
 from vizkit.analysis.timeline.estimate import Timeline, timeline
 from vizkit.analysis.timeline.stalls import Stalls
-from vizkit.hardware.chips import MAX_CORES
 from vizkit.isa.form import PIPES
+from vizkit.machine.chips import MAX_CORES
 from vizkit.trace import Recording
 
 

@@ -7,8 +7,8 @@ from typing import NamedTuple
 import numpy as np
 
 from vizkit.analysis.accesses import Accesses
-from vizkit.analysis.conflicts import S
-from vizkit.analysis.ordering import order
+from vizkit.analysis.order.conflicts import S
+from vizkit.analysis.order.happens_before import order
 from vizkit.isa import Form
 from vizkit.isa.form import PIPES
 from vizkit.trace import Recording

@@ -10,14 +10,14 @@ from functools import cached_property
 from typing import Any
 
 from vizkit.analysis.words import counted
-from vizkit.api.sweep.cliffs import Axes, Cliff, describe, find_cliffs, is_numeric, lines, main_axis, summarised
-from vizkit.api.sweep.grid import Case, Target
-from vizkit.api.sweep.measuring import STATUSES, Row
-from vizkit.api.sweep.pasting import to_paste
-from vizkit.api.sweep.table import as_csv, folded
 from vizkit.api.trace import saved_as
-from vizkit.hardware.errors import InputError, nearest
-from vizkit.hardware.tensor_text import read_tensor
+from vizkit.errors import InputError, nearest
+from vizkit.inputs.tensor_text import read_tensor
+from vizkit.launching.sweep.cliffs import Axes, Cliff, describe, find_cliffs, is_numeric, lines, main_axis, summarised
+from vizkit.launching.sweep.grid import Case, Target
+from vizkit.launching.sweep.measuring import STATUSES, Row
+from vizkit.launching.sweep.rerun_commands import to_paste
+from vizkit.launching.sweep.table import as_csv, folded
 from vizkit.trace.files import atomic_write
 from vizkit.trace.inputs import refuse_replacing
 

@@ -6,13 +6,13 @@ import queue
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import TYPE_CHECKING, Any
 
-from vizkit.api.sweep.grid import Case, Target, cases, label, read_axes
-from vizkit.api.sweep.measuring import NOT_RUN, Row, measure
 from vizkit.api.sweep.results import Sweep
-from vizkit.api.sweep.shipping import pack
-from vizkit.hardware.chips import Chip
-from vizkit.hardware.errors import InputError
-from vizkit.hardware.typed import whole_number
+from vizkit.errors import InputError
+from vizkit.inputs.value_text import whole_number
+from vizkit.launching.sweep.function_packing import pack
+from vizkit.launching.sweep.grid import Case, Target, cases, label, read_axes
+from vizkit.launching.sweep.measuring import NOT_RUN, Row, measure
+from vizkit.machine.chips import Chip
 from vizkit.trace.inputs import files_named
 from vizkit.trace.progress import progress_bar
 
@@ -112,7 +112,7 @@ def _collect(finished: Any, total: int, title: str, progress: bool | None) -> di
 def _locally(packed: bytes, timeout: float | None, grid: list[Case], count: int | None) -> _Finished:
     from concurrent.futures import ThreadPoolExecutor
 
-    from vizkit.api.sweep.worker import Worker
+    from vizkit.launching.sweep.worker import Worker
 
     workers = [Worker(packed, timeout) for _ in grid[: count or min(os.cpu_count() or 1, _MOST_WORKERS)]]
     waiting = iter(list(enumerate(grid)))
@@ -141,7 +141,7 @@ def _locally(packed: bytes, timeout: float | None, grid: list[Case], count: int 
 def _on_executor(packed: bytes, timeout: float | None, grid: list[Case], executor: Any) -> _Finished:
     from concurrent.futures import as_completed
 
-    from vizkit.api.sweep.worker import measure_batch
+    from vizkit.launching.sweep.worker import measure_batch
 
     if hasattr(executor, "get_executor"):  # a Dask client
         executor = executor.get_executor(pure=False)

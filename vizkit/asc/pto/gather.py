@@ -12,9 +12,9 @@ from vizkit.asc.params import GatherMaskParams, UnaryRepeatParams
 from vizkit.asc.pto.tiles import BLayout, Tile
 from vizkit.asc.sync import pipe_barrier
 from vizkit.asc.tensors import LocalTensor
-from vizkit.hardware.dtypes import DType, float16, float32, int16, int32, uint32
-from vizkit.hardware.errors import InputError
+from vizkit.errors import InputError
 from vizkit.isa.layout import DATA_BLOCK, REPEAT
+from vizkit.machine.dtypes import DType, float16, float32, int16, int32, uint32
 from vizkit.sim.core import Core
 
 CmpMode = CMPMODE

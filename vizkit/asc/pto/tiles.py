@@ -6,9 +6,9 @@ from vizkit.asc import tensors
 from vizkit.asc.copies import data_copy_pad
 from vizkit.asc.groups import grouped
 from vizkit.asc.params import DataCopyExtParams
-from vizkit.hardware import dtypes
-from vizkit.hardware.errors import InputError
+from vizkit.errors import InputError
 from vizkit.isa.layout import DATA_BLOCK, up32
+from vizkit.machine import dtypes
 from vizkit.sim.pointers import GlobalAddress
 from vizkit.sim.running import current
 

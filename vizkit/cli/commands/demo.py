@@ -7,7 +7,7 @@ import typer
 import vizkit
 from vizkit.analysis.mismatch import verdict
 from vizkit.cli import terminal
-from vizkit.ops.registry import find, operators
+from vizkit.launching.registry import find, operators
 
 
 def demo(

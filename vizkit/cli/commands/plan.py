@@ -5,13 +5,13 @@ from typing import Annotated
 
 import typer
 
-from vizkit import ops
+from vizkit import launching
 from vizkit.cli import options, terminal
 from vizkit.cli.kernels import load_target
 from vizkit.cli.values import read_operator_values, read_tiling_option, read_values, refuse_options
-from vizkit.hardware.chips import choose_chip
-from vizkit.ops.plan_text import describe_plan
-from vizkit.ops.registry import find
+from vizkit.launching.plan_text import describe_plan
+from vizkit.launching.registry import find
+from vizkit.machine.chips import choose_chip
 
 
 def plan(
@@ -43,7 +43,7 @@ def plan(
         given |= {"tiling": read_tiling_option(tiling), "tiling_key": tiling_key, "block_dim": block_dim}
         given["chip"] = choose_chip(chip, operator.family if operator else None, cores=cores, ub=ub)
         refuse_options(values, {*given, "tiler"})
-        made = ops.plan(target, **given, **values)
+        made = launching.plan(target, **given, **values)
         if as_json:
             terminal.say_notes(made.notes)
     if as_json:

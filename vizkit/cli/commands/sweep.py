@@ -7,14 +7,14 @@ from typing import Annotated, Any
 import typer
 
 import vizkit
-from vizkit.api.sweep.grid import read_range
-from vizkit.api.sweep.naming import command_words
 from vizkit.api.sweep.results import SUFFIXES, name_as_typed
 from vizkit.api.trace import saved_as
 from vizkit.cli import options, saving, terminal
 from vizkit.cli.kernels import load_target
 from vizkit.cli.values import read_indices, read_pairs, read_tiling_option, read_values
-from vizkit.hardware.tensor_text import names_a_tensor
+from vizkit.inputs.tensor_text import names_a_tensor
+from vizkit.launching.sweep.grid import read_range
+from vizkit.launching.sweep.naming import command_words
 
 INTERRUPTED = 130
 

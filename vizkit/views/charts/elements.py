@@ -8,7 +8,7 @@ from plotly.subplots import make_subplots
 
 from vizkit.analysis.accesses import Accesses
 from vizkit.analysis.coverage import coverage
-from vizkit.hardware.errors import InputError, nearest
+from vizkit.errors import InputError, nearest
 from vizkit.trace import Recording
 from vizkit.views.charts.style import FAULT, NOTHING, steps_scale, styled
 from vizkit.views.palette import CORES, MUTED

@@ -7,8 +7,8 @@ import plotly.graph_objects as go
 from plotly.subplots import make_subplots
 
 from vizkit.analysis.accesses import Accesses
-from vizkit.analysis.blame import Blame
-from vizkit.analysis.ownership import NOBODY, Ownership
+from vizkit.analysis.compare.blame import Blame
+from vizkit.analysis.compare.ownership import NOBODY, Ownership
 from vizkit.trace import Recording
 from vizkit.views.charts.style import FAULT, LABEL, NOTHING, steps_scale, styled
 

@@ -4,9 +4,9 @@ import textwrap
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from vizkit.ops import Plan, Share
-from vizkit.ops.plan_geometry import boxes_of, buffer_spans, divided_axes, short_tiles
-from vizkit.ops.plan_text import describe_cores, describe_share, describe_tensor, describe_tiles, describe_ub
+from vizkit.launching import Plan, Share
+from vizkit.launching.plan_geometry import boxes_of, buffer_spans, divided_axes, short_tiles
+from vizkit.launching.plan_text import describe_cores, describe_share, describe_tensor, describe_tiles, describe_ub
 from vizkit.views.charts.style import CLEAR, FAULT, GRID, LABEL, NOTHING, THEME, inked, text
 from vizkit.views.palette import INK, core_color
 

@@ -5,10 +5,10 @@ from typing import Any
 
 import ipywidgets as widgets
 
-from vizkit.hardware.chips import PRESETS
-from vizkit.hardware.dtypes import DTYPES
-from vizkit.ops import Plan
-from vizkit.ops.plan_text import describe_field
+from vizkit.launching import Plan
+from vizkit.launching.plan_text import describe_field
+from vizkit.machine.chips import PRESETS
+from vizkit.machine.dtypes import DTYPES
 from vizkit.views.explorer.settings import DTYPE, FIELD, LAUNCH, Settings
 
 _SLIDER_CORES = 72

@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from vizkit.hardware.tensors import TensorSpec
+from vizkit.inputs.tensor_specs import TensorSpec
 
 Specs = Mapping[str, TensorSpec]
 Signature = Mapping[str, str]

@@ -5,15 +5,15 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any, Self
 
-from vizkit import ops
-from vizkit.hardware import chips
-from vizkit.hardware.errors import InputError, nearest
-from vizkit.hardware.samples import Given
-from vizkit.hardware.tensor_text import names_a_tensor, read_tensor
-from vizkit.hardware.tensors import Empty, TensorSpec
-from vizkit.hardware.typed import plain_text, read_scalar, whole_number
-from vizkit.ops.operator import Job, Operator
-from vizkit.ops.registry import find
+from vizkit import launching
+from vizkit.errors import InputError, nearest
+from vizkit.inputs.samples import Given
+from vizkit.inputs.tensor_specs import Empty, TensorSpec
+from vizkit.inputs.tensor_text import names_a_tensor, read_tensor
+from vizkit.inputs.value_text import plain_text, read_scalar, whole_number
+from vizkit.launching.operator import Job, Operator
+from vizkit.launching.registry import find
+from vizkit.machine import chips
 from vizkit.views.explorer import dimensions
 
 LAUNCH = ("tiling_key", "block_dim")
@@ -56,7 +56,7 @@ class Settings:
         call = {"tiler": self.tiler, "chip": self.chip, "tiling": self.tiling, **values}
         edits = dict(self.fields)
         if edits and self.tiling is not None:
-            given = ops.plan(self.target, **call)
+            given = launching.plan(self.target, **call)
             key = {"tiling_key": given.key} if self.operator else {}
             edits = {**key, "block_dim": given.block_dim, **given.fields, **edits}
         call |= {name: edits.pop(name) for name in LAUNCH if name in edits}
@@ -164,7 +164,7 @@ def starting(target: str | Callable[..., object], tiler: Any, values: Mapping[st
 
     first = blank.changed({name: values[name] for name in given}).specs
 
-    def likeness(example: ops.Example) -> tuple[int, int]:
+    def likeness(example: launching.Example) -> tuple[int, int]:
         own = example.arguments
         ranks = sum(len(spec.shape) == len(getattr(own.get(name), "shape", ())) for name, spec in first.items())
         return ranks, len(values.keys() & own.keys())

@@ -2,8 +2,8 @@
 
 from html import escape
 
-from vizkit.ops import Plan
-from vizkit.ops.plan_text import describe_chip
+from vizkit.launching import Plan
+from vizkit.launching.plan_text import describe_chip
 from vizkit.views.charts.style import FAULT, GRID
 from vizkit.views.explorer.chart import HEIGHT
 from vizkit.views.explorer.settings import Settings

@@ -8,10 +8,10 @@ from typing import Any
 import ipywidgets as widgets
 import plotly.graph_objects as go
 
-from vizkit import ops
-from vizkit.hardware.errors import InputError
-from vizkit.hardware.typed import whole_number
-from vizkit.ops.plan_text import describe_chip
+from vizkit import launching
+from vizkit.errors import InputError
+from vizkit.inputs.value_text import whole_number
+from vizkit.launching.plan_text import describe_chip
 from vizkit.trace import Recording
 from vizkit.views.explorer import chart
 from vizkit.views.explorer.controls import Controls
@@ -28,7 +28,7 @@ class Explorer(widgets.VBox):
 
     def __init__(self, settings: Settings, as_trace: Callable[[Recording], Any]) -> None:
         self._settings, self._as_trace, self._warned = settings, as_trace, False
-        self.plan: ops.Plan | None = None
+        self.plan: launching.Plan | None = None
         self.refusal: str | None = None
         self.trace: Any = None
 
@@ -77,7 +77,7 @@ class Explorer(widgets.VBox):
         if self.plan is None:
             raise InputError(f"There is no plan to trace. {self.refusal}")
         block = self._block.value
-        self.trace = self._as_trace(ops.run(self._settings.target, blocks=[block], **self._settings.call()))
+        self.trace = self._as_trace(launching.run(self._settings.target, blocks=[block], **self._settings.call()))
         self._player.outputs = _showing(self.trace.show(block)._repr_mimebundle_())
         return self.trace
 
@@ -86,7 +86,7 @@ class Explorer(widgets.VBox):
         readable = False
         try:
             self._settings, readable = self._settings.changed(changes), True
-            self.plan = ops.plan(self._settings.target, **self._settings.call())
+            self.plan = launching.plan(self._settings.target, **self._settings.call())
         except Exception as error:  # in a callback, JupyterLab would show nothing of it
             self.refusal = _reason(error)
         if readable:  # otherwise the text stays in its box, to be put right
@@ -106,7 +106,7 @@ class Explorer(widgets.VBox):
             return
         self._chart.outputs = _showing(_plotly(chart.figure(self.plan, self._block.value), responsive=True))
 
-    def _titled_figure(self, plan: ops.Plan) -> dict[str, Any]:
+    def _titled_figure(self, plan: launching.Plan) -> dict[str, Any]:
         title = f"{plan.operator}, key {plan.key}" if self._settings.operator else plan.operator
         paragraphs = [understood(self._settings), f"on {describe_chip(plan.chip)}", plan.reason]
         return chart.titled_figure(plan, self._block.value, title, paragraphs + [f"Note: {n}" for n in plan.notes])

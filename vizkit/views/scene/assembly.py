@@ -3,16 +3,16 @@
 from dataclasses import dataclass
 from functools import cached_property
 
-from vizkit.hardware.errors import InputError
+from vizkit.errors import InputError
 from vizkit.trace import Recording
 from vizkit.views import palette
 from vizkit.views.scene import findings, memories, overview, picture, pipes, provenance, sources, steps, summary
-from vizkit.views.scene.budget import Budget, Request
 from vizkit.views.scene.choice import Run, choose
+from vizkit.views.scene.earlier_steps import prelude
 from vizkit.views.scene.instructions import Instructions
 from vizkit.views.scene.packing import Section, pack
 from vizkit.views.scene.patches import Patches
-from vizkit.views.scene.prelude import prelude
+from vizkit.views.scene.size_limits import Budget, Request
 
 
 @dataclass(frozen=True)

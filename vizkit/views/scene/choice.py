@@ -9,7 +9,7 @@ import numpy as np
 from vizkit.analysis.accesses import Accesses
 from vizkit.isa import Bursts, Form
 from vizkit.trace import Recording
-from vizkit.views.scene.budget import Budget
+from vizkit.views.scene.size_limits import Budget
 
 _PAGE_BYTES, _BYTES_A_STEP = 4096, 512  # the browser keeps several bytes for each byte of a page that is touched
 _MOST_GLIMPSES, _GLIMPSE_SHARE, _LEAST_GLIMPSE = 12, 1 / 32, 16

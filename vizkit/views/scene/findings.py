@@ -4,12 +4,12 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from vizkit import ops
+from vizkit import launching
 from vizkit.analysis.checks.findings import Finding
-from vizkit.views.scene.budget import Budget
 from vizkit.views.scene.choice import Choice, Run
 from vizkit.views.scene.instructions import FARTHEST
 from vizkit.views.scene.packing import Section
+from vizkit.views.scene.size_limits import Budget
 
 _MOST_JUMPS, _MOST_LINES = 6, 24
 
@@ -24,7 +24,7 @@ class Found(NamedTuple):
 
 
 def gather(run: Run, budget: Budget) -> Found:
-    findings = list(ops.findings(run.recording))
+    findings = list(launching.findings(run.recording))
     listed = findings[: budget.findings]
     return Found(findings, [[_position(run, each, at) for at in each.events[:_MOST_JUMPS]] for each in listed])
 

@@ -4,7 +4,6 @@ from typing import Any
 
 import numpy as np
 
-from vizkit.hardware.dtypes import DTYPES
 from vizkit.isa import Bursts, Feed, Form, Mark, Operand
 from vizkit.isa.addressing import is_wild, select_lanes
 from vizkit.isa.compare import CompareForm
@@ -12,6 +11,7 @@ from vizkit.isa.copies import CopyForm
 from vizkit.isa.form import Rules
 from vizkit.isa.layout import REPEAT
 from vizkit.isa.rearrange import GatherForm
+from vizkit.machine.dtypes import DTYPES
 from vizkit.trace import Recording
 from vizkit.trace.columns import DTYPE_IDS
 from vizkit.views.scene.captions import UNDEFINED_READ, caption, mask_words

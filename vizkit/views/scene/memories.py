@@ -5,8 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from vizkit.hardware.dtypes import DType
 from vizkit.isa import Mark
+from vizkit.machine.dtypes import DType
 from vizkit.trace import Buffer, Recording
 from vizkit.trace.columns import DTYPE_IDS, HIT_DTYPES
 from vizkit.views.scene.packing import Section

@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 
 from vizkit.analysis.arrays import ranges
-from vizkit.views.scene.budget import Budget, Command
 from vizkit.views.scene.choice import Choice
 from vizkit.views.scene.packing import Section
+from vizkit.views.scene.size_limits import Budget, Command
 
 _SIGNPOSTS = 2048
 

@@ -12,10 +12,10 @@ from vizkit.analysis.arrays import true_runs
 from vizkit.isa import Bursts, Layout, Mark
 from vizkit.trace import Replay
 from vizkit.trace.columns import DTYPE_IDS, HIT_DTYPES
-from vizkit.views.scene.budget import Budget
 from vizkit.views.scene.choice import Choice
 from vizkit.views.scene.memories import buffer_dtypes, computed_dtypes, memory_id
 from vizkit.views.scene.packing import Section, byte_planes
+from vizkit.views.scene.size_limits import Budget
 from vizkit.views.scene.steps import Steps
 
 READ = 255  # in place of a mark: the step read these bytes of GM. It may come with the values that it found.

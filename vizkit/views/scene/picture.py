@@ -7,8 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from vizkit.ops import operators
-from vizkit.ops.drawing import HEIGHT, WIDTH, Box, Moment, Part, Sheet
+from vizkit.launching import operators
+from vizkit.launching.ports.drawing import HEIGHT, WIDTH, Box, Moment, Part, Sheet
 from vizkit.trace import Recording
 from vizkit.views.scene.choice import Choice
 from vizkit.views.scene.packing import Section

@@ -1,0 +1,85 @@
+"""Compares an operator with upstream's figures in conformance/, and a plan with its trace."""
+
+import json
+from collections import Counter
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from vizkit.inputs.tensor_specs import TensorSpec
+from vizkit.machine.chips import Chip
+
+FIGURES = Path(__file__).parent / "conformance"
+
+
+def cases(pattern):
+    """A pytest parameter for each case in the files that match, such as "segsum.stream" or "*.tiling"."""
+    lines = [line for path in sorted(FIGURES.glob(f"{pattern}.jsonl")) for line in path.read_text().splitlines()]
+    assert lines, f"no figures match {pattern}"
+    return [pytest.param(case, id=f"{case['op']}-{case['name']}") for case in map(json.loads, lines)]
+
+
+def arguments(case):
+    """The keyword arguments of plan() or run() for a case."""
+    tensors = {name: _tensor(**tensor) for name, tensor in case["tensors"].items()}
+    return {"chip": Chip(case["cores"], case["ub_bytes"]), **tensors, **case["attrs"]}
+
+
+def _tensor(shape, dtype, values=None):
+    spec = TensorSpec(shape, dtype)
+    return spec if values is None else np.array(values, spec.dtype.numpy).reshape(shape)
+
+
+def assert_same_tiling(tiling, case):
+    assert (tiling.key, tiling.block_dim) == (case["tiling_key"], case["block_dim"])
+    assert list(tiling.fields.items()) == list(case["fields"].items())
+
+
+def streams(recording):
+    """Each block's UB, transfers and call counts, in the figures' form."""
+    blocks = {
+        block: {"block": block, "ub_bytes": recording.ub_reserved[block], "transfers": [], "counts": Counter()}
+        for block in range(recording.tiling.block_dim)
+    }
+    for event in recording.events:
+        stream = blocks[event.block]
+        if event.name == "StoreAlign":  # one event stands for a load and a store of each 64-lane register
+            stream["counts"].update(dict.fromkeys(("LoadAlign", "StoreAlign"), -(-event.params["count"] // 64)))
+        elif event.kind in ("copy_in", "copy_out", "vector"):
+            stream["counts"][event.name] += 1
+        if event.kind in ("copy_in", "copy_out"):
+            (gm,) = (region for region in (*event.reads, *event.writes) if region.space == "GM")
+            stream["transfers"].append([event.kind.removeprefix("copy_"), gm.buffer, gm.offset, gm.nbytes])
+    return list(blocks.values())
+
+
+def assert_plan_matches_trace(plan, recording):
+    """Each block reserves its budget, buffer by buffer, and the shares neither overlap nor leave gaps."""
+    owners = np.zeros(tuple(plan.axes.values()), int)
+    for share in plan.shares:
+        assert share.ub_bytes == recording.ub_reserved[share.block]
+        traced = [buffer for buffer in recording.buffers if buffer.block == share.block and buffer.slot == 0]
+        assert [(each.name, each.slots, each.slot_bytes) for each in share.buffers] == [
+            (each.name, each.slots, each.nbytes) for each in traced
+        ]
+        owners[box(plan, share)] += 1
+    assert (owners == 1).all()
+
+
+def box(plan, share):
+    return np.ix_(*(share.ranges.get(axis, range(length)) for axis, length in plan.axes.items()))
+
+
+def assert_matches_reference(recording):
+    assert recording.expected
+    for name, expected in recording.expected.items():
+        tensor = recording.tensors[name]
+        promised = ... if expected.promised is None else expected.promised
+        assert tensor.defined()[promised].all()
+        actual, wanted = (values[promised].astype(np.float64) for values in (tensor.values(), expected.values))
+        np.testing.assert_allclose(actual, wanted, rtol=expected.rtol, atol=expected.atol)
+
+
+def bits(array):
+    return array.view(f"u{array.itemsize}")

@@ -1,0 +1,1 @@
+"""Which events are ordered before which, and which of them conflict."""

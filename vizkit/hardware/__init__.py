@@ -1,1 +1,0 @@
-"""Chips, dtypes and tensors: the facts that everything else builds on."""

@@ -1,0 +1,1 @@
+"""What people type and save: shapes, tensor files, tiling text, sample data and limits."""

@@ -1,0 +1,125 @@
+"""Lays a caller's tiling values over the tiler's. Their form is checked; whether they make sense is not."""
+
+import reprlib
+from collections.abc import Iterable, Mapping
+from numbers import Real
+from typing import Any
+
+import numpy as np
+
+from vizkit.errors import InputError
+from vizkit.inputs.tiling_text import GivenTiling, read_tiling, unmatched_notes
+from vizkit.inputs.value_text import whole_number
+from vizkit.launching.operator import Operator
+from vizkit.trace import Tiling
+
+_BLOCK_COUNTS = ("blockDim", "usedCoreNum", "needCoreNum")  # the fields that a host also launches with
+
+
+def override(
+    operator: Operator, chosen: Tiling, given: Any, key: int | None, block_dim: int | None
+) -> tuple[Tiling, list[str]]:
+    """As `laid_over`, for a key that the operator has."""
+    try:
+        used, notes = laid_over(chosen, given, key, block_dim, struct_goes_on=operator.struct_goes_on)
+    except InputError as error:
+        raise InputError(f"{operator.name}: {error}") from None
+    if used.key not in operator.kernels:
+        keys = ", ".join(map(str, sorted(operator.kernels)))
+        raise InputError(f"{operator.name} has no kernel for tiling_key {used.key}. Its keys are {keys}.")
+    return used, notes
+
+
+def laid_over(
+    chosen: Tiling,
+    given: Any,
+    key: int | None,
+    block_dim: int | None,
+    *,
+    by_tiler: bool = True,
+    struct_goes_on: bool = False,
+) -> tuple[Tiling, list[str]]:
+    """The tiling to run, and notes on how it came about. `given` is a Tiling or anything that `read_tiling` takes."""
+    if isinstance(given, Tiling):
+        given = {"key": given.key, "block_dim": given.block_dim, "fields": given.fields}
+    found = read_tiling({} if given is None else given, chosen.fields)
+    if found.raw is not None or found.words:
+        found.fields = _unpacked(found, chosen.fields, struct_goes_on)
+    pasted = given is not None and not isinstance(given, Mapping)
+    for name, value in found.fields.items():
+        if pasted and isinstance(chosen.fields[name], list) and isinstance(value, int):
+            found.fields[name] = [value]  # in a log, [3] may be an array or one number
+    fields = {name: _like(chosen.fields[name], value, name) for name, value in found.fields.items()}
+    counts = [fields[name] for name in _BLOCK_COUNTS if name in fields and chosen.fields[name] == chosen.block_dim]
+    launch = {"key": chosen.key, "block_dim": counts[0] if counts else chosen.block_dim} | found.launch
+    used = Tiling(
+        whole_number(launch["key"] if key is None else key, "tiling_key"),
+        whole_number(launch["block_dim"] if block_dim is None else block_dim, "block_dim"),
+        {**chosen.fields, **fields},
+    )
+    notes = unmatched_notes(found, chosen.fields if by_tiler else (), "the tiler's values stand") if pasted else []
+    if by_tiler and (changes := differences(chosen, used)):
+        return used, [f"The tiling was overridden: {'; '.join(changes)}.", *notes]
+    return used, ["The given tiling agrees with the tiler's."] * (pasted and by_tiler) + notes
+
+
+def _unpacked(given: GivenTiling, fields: Mapping[str, Any], goes_on: bool) -> dict[str, Any]:
+    """Upstream's structs hold 64-bit numbers and arrays of 32-bit ones."""
+    if floats := [name for name, value in fields.items() if isinstance(value, float)]:
+        raise InputError(f"the layout of a struct with the float {floats[0]} is not known. Give the fields by name.")
+    layout = np.dtype(
+        [(name, "<i4", len(value)) if isinstance(value, list) else (name, "<i8") for name, value in fields.items()]
+    )
+    packings = given.words.packings() if given.words else {64: given.raw or b""}
+    readings = {}
+    for bits, raw in packings.items():
+        if len(raw) == layout.itemsize or (len(raw) > layout.itemsize and goes_on):
+            record = np.frombuffer(raw, layout, 1)[0]
+            readings[bits] = {name: record[name].tolist() for name in fields}
+    # Words that are not halves of fields pair up into numbers of over 32 bits.
+    if 32 in readings and len(packings) > 1:
+        sizes = [abs(value) for value in readings[32].values() if isinstance(value, int)]
+        if 2 * sum(size >= 2**32 for size in sizes) >= sum(size > 0 for size in sizes):
+            del readings[32]
+    if not readings:
+        size = given.words.sizes() if given.words else f"{len(packings[64]):,} B"
+        raise InputError(
+            f"the tiling has {size}, but the {len(fields)} fields that are modelled take {layout.itemsize:,} B. "
+            "Give the fields by name."
+        )
+    return readings[min(readings)]
+
+
+def _like(original: Any, value: Any, name: str) -> Any:
+    """The value as the type that the tiler gave the field."""
+    what = f"the tiling field {name}"
+    if not isinstance(original, list):
+        if isinstance(original, int):
+            return whole_number(value, what)
+        if not isinstance(value, Real):
+            raise InputError(f"{what} must be a number, got {reprlib.repr(value)}")
+        return value if original is None else type(original)(value)
+    if isinstance(value, Mapping):
+        entries, base = dict(value), original
+    elif isinstance(value, str) or not isinstance(value, Iterable):
+        raise InputError(f"{what} must be a list of up to {len(original)} whole numbers, got {reprlib.repr(value)}")
+    else:
+        entries, base = dict(enumerate(value)), [0] * len(original)
+    if entries and max(entries) >= len(original):
+        raise InputError(f"{what} has room for {len(original)} entries, got {max(entries) + 1}")
+    return [_like(original[at], entries.get(at, each), f"{name}[{at}]") for at, each in enumerate(base)]
+
+
+def differences(chosen: Tiling, used: Tiling) -> list[str]:
+    """Each value that is not the tiler's, in words."""
+    ours, theirs = (flattened(tiling) for tiling in (chosen, used))
+    return [
+        f"{name} is {theirs[name]} (the tiler's is {value})" for name, value in ours.items() if theirs[name] != value
+    ]
+
+
+def flattened(tiling: Tiling) -> dict[str, int]:
+    flat = {"tiling_key": tiling.key, "block_dim": tiling.block_dim}
+    for name, value in tiling.fields.items():
+        flat |= {f"{name}[{at}]": entry for at, entry in enumerate(value)} if isinstance(value, list) else {name: value}
+    return flat

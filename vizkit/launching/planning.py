@@ -1,0 +1,117 @@
+"""Plans a launch: an operator's from shapes alone, and a user's kernel's from a trace."""
+
+import dataclasses
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+from vizkit.analysis.words import counted
+from vizkit.errors import InputError
+from vizkit.launching.arguments import bind
+from vizkit.launching.operator import Job, Operator
+from vizkit.launching.overrides import override
+from vizkit.launching.own_kernels import Function
+from vizkit.launching.plan_geometry import boxes_of, divided_axes
+from vizkit.launching.plan_text import describe_box
+from vizkit.launching.plans import Plan, Share
+from vizkit.launching.registry import find
+from vizkit.launching.running import run
+from vizkit.launching.traced_plans import plan_of
+from vizkit.machine.chips import Chip
+from vizkit.sim.arguments import chosen_blocks
+from vizkit.trace import Tiling
+
+
+def plan(
+    target: Any,
+    /,
+    *,
+    tiler: Function | None = None,
+    chip: Chip | str | None = None,
+    tiling: Any = None,
+    tiling_key: int | None = None,
+    block_dim: int | None = None,
+    **values: Any,
+) -> Plan:
+    """The tiling that the tiler would choose, or the one given, with each block's share and buffers."""
+    if not isinstance(target, str):
+        given: dict[str, Any] = {"tiling": tiling, "tiling_key": tiling_key, "block_dim": block_dim}
+        return plan_of(run(target, tiler=tiler, chip=chip, **given, **values))
+    operator = find(target)
+    if tiler is not None:
+        raise InputError(f"{target} has its own tiler. To change its tiling, pass tiling=.")
+    job, _ = bind(operator, chip, values)
+    chosen, reason = operator.tile(job)
+    used, notes = override(operator, chosen, tiling, tiling_key, block_dim)
+    if used.key != chosen.key:
+        reason = f"This key was given. The tiler chose {chosen.key}: {reason}"
+    shares, quirks = _shares_and_quirks(operator, job, used, is_tilers=used == chosen)
+    made = Plan(
+        used.key,
+        used.block_dim,
+        used.fields,
+        operator=operator.name,
+        chip=job.chip,
+        reason=reason,
+        tensor=operator.divides or operator.output,
+        axes=operator.axes(job),
+        shares=tuple(shares),
+        notes=(*notes, *quirks),
+    )
+    # Where the tiler's own shares go wrong, the operator's notes say so.
+    return made if used == chosen else dataclasses.replace(made, notes=(*made.notes, *_misfits(made)))
+
+
+def _shares_and_quirks(operator: Operator, job: Job, tiling: Tiling, is_tilers: bool) -> tuple[list[Share], list[str]]:
+    """Given values may make no sense. A block whose share cannot be worked out then has none."""
+    senseless = () if is_tilers else (ArithmeticError, LookupError)
+    shares, failures = [], {}
+    for block in chosen_blocks(tiling.block_dim, None)[1]:
+        try:
+            shares.append(operator.share(job, tiling, block))
+        except senseless as error:
+            shares.append(Share(block, {}, 0, 0, 0, ()))
+            failures[block] = error
+    try:
+        quirks = list(operator.notes(job, tiling))
+    except senseless:
+        quirks = []
+    for block, failure in list(failures.items())[:1]:
+        cause = "divides by zero" if isinstance(failure, ZeroDivisionError) else "goes beyond what the tiling can hold"
+        others = f", as does that of {len(failures) - 1:,} more" if len(failures) > 1 else ""
+        quirks.append(f"With these values, working out the share of block {block} {cause}{others}.")
+    return shares, quirks
+
+
+def _misfits(plan: Plan) -> Iterator[str]:
+    """The first place where the shares leave the tensor, leave a gap, and overlap."""
+    sizes = divided_axes(plan)
+    boxes = [
+        (share.block, {axis: box.get(axis, range(size)) for axis, size in sizes.items()})
+        for share in plan.shares
+        for box in boxes_of(share)
+    ]
+    for block, box in boxes:
+        if any(span.start < 0 or span.stop > sizes[axis] for axis, span in box.items()):
+            yield f"Block {block} has {describe_box(box)}, which is not all inside {plan.tensor}."
+            break
+
+    # Cut each axis at every edge, and count the owners of each cell.
+    def inside(at: int, axis: str) -> int:
+        return min(max(at, 0), sizes[axis])
+
+    edges = {
+        axis: sorted({0, size, *(inside(at, axis) for _, box in boxes for at in (box[axis].start, box[axis].stop))})
+        for axis, size in sizes.items()
+    }
+    cell = {axis: {at: index for index, at in enumerate(cuts)} for axis, cuts in edges.items()}
+    owners = np.zeros([len(cuts) - 1 for cuts in edges.values()], np.int32)
+    for _, box in boxes:
+        owners[tuple(slice(*(cell[a][inside(at, a)] for at in (box[a].start, box[a].stop))) for a in sizes)] += 1
+    for wrong, who in ((owners == 0, "No block"), (owners > 1, "More than one block")):
+        if wrong.any():
+            first, *rest = np.argwhere(wrong).tolist()
+            place = {axis: range(*edges[axis][at : at + 2]) for axis, at in zip(sizes, first, strict=True)}
+            more = f", and likewise in {counted(len(rest), 'more place')}" if rest else ""
+            yield f"{who} has {describe_box(place) if place else 'any'} of {plan.tensor}{more}."

@@ -1,0 +1,1 @@
+"""What the operators that ship with vizkit have in common."""

@@ -1,0 +1,1 @@
+"""Running one job over a grid of shapes, dtypes, chips and tilings."""

@@ -1,0 +1,58 @@
+"""Packs a user's functions, with their source lines, for a process that cannot import them."""
+
+import io
+import linecache
+import marshal
+import pickle
+import sys
+from types import CodeType
+from typing import Any
+
+from vizkit.asc.kernels import Kernel
+from vizkit.errors import InputError
+from vizkit.launching.sweep.grid import Target
+from vizkit.sim.edited_modules import refuse_edited
+
+
+def pack(target: Target, contents: object) -> bytes:
+    """`contents`, with the modules of the target's functions sent whole, as they are in memory now."""
+    import cloudpickle
+
+    sources: dict[str, list[str]] = {}
+
+    class Packer(cloudpickle.Pickler):
+        def reducer_override(self, value: Any) -> Any:
+            if isinstance(value, CodeType):
+                sources[value.co_filename] = linecache.getlines(value.co_filename)
+                return marshal.loads, (marshal.dumps(value),)  # cloudpickle would drop the file's name
+            if type(value) is Kernel:
+                return Kernel, (vars(value)["__wrapped__"], value.compiler_options)
+            return super().reducer_override(value)
+
+    functions = [each for each in (target.kernel, *target.helpers.values()) if not isinstance(each, str)]
+    for function in functions:
+        refuse_edited(function)
+    names = {getattr(each, "__module__", None) or "" for each in functions}
+    names -= cloudpickle.list_registry_pickle_by_value()
+    spared = ("vizkit", *sys.stdlib_module_names)
+    modules = [sys.modules[name] for name in names if name in sys.modules and name.split(".")[0] not in spared]
+    for module in modules:
+        cloudpickle.register_pickle_by_value(module)
+    try:
+        Packer(file := io.BytesIO()).dump(contents)
+    except (pickle.PicklingError, TypeError) as error:
+        raise InputError(
+            f"{target.title} cannot be sent to another process ({error}); make that object inside the function"
+        ) from error
+    finally:
+        for module in modules:
+            cloudpickle.unregister_pickle_by_value(module)
+    return pickle.dumps((sys.path, sources, file.getvalue()))
+
+
+def unpack(packed: bytes) -> Any:
+    path, sources, contents = pickle.loads(packed)
+    sys.path += [folder for folder in path if folder not in sys.path]
+    for name, lines in sources.items():
+        linecache.cache[name] = (sum(map(len, lines)), None, lines, name)  # without a time, it is never dropped
+    return pickle.loads(contents)

@@ -1,0 +1,242 @@
+"""Turns a job and the names to sweep into one case for each combination."""
+
+import inspect
+import itertools
+import math
+import re
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from vizkit import launching
+from vizkit.errors import InputError, nearest
+from vizkit.inputs.tensor_specs import Empty, TensorSpec
+from vizkit.launching.registry import find
+from vizkit.launching.sweep.typos import is_text, refuse_typos
+from vizkit.machine import chips, dtypes
+from vizkit.sim.compiled import CompiledKernel
+
+MOST_CASES = 100_000
+OPTIONS = ("chip", "cores", "ub", "block_dim", "tiling_key", "seed", "auto_sync")
+_RANGE = re.compile(r"(-?\d+)\s*\.\.\s*(-?\d+)(?:\s*([:*])\s*(\d+))?")
+_SOURCE = re.compile(r"(?:out:|.*\.bin:)?", re.IGNORECASE | re.DOTALL)
+_MOST_PROBES = 200
+
+
+@dataclass(frozen=True)
+class Target:
+    """An operator's name, or a kernel with its tiler and reference."""
+
+    kernel: str | Callable[..., object]
+    tiler: Callable[..., Any] | None = None
+    reference: Callable[..., Any] | None = None
+    as_typed: tuple[str, ...] = ()  # the words that named all three on the command line
+
+    @property
+    def title(self) -> str:
+        return self.kernel if isinstance(self.kernel, str) else getattr(self.kernel, "__name__", "kernel")
+
+    @property
+    def family(self) -> str | None:
+        return find(self.kernel).family if isinstance(self.kernel, str) else None
+
+    @property
+    def helpers(self) -> dict[str, Any]:
+        return {name: each for name in ("tiler", "reference") if (each := getattr(self, name)) is not None}
+
+
+@dataclass(frozen=True)
+class Case:
+    """One combination, and the call of `run` that it stands for."""
+
+    point: dict[str, Any]
+    values: dict[str, Any]
+    options: dict[str, Any]
+
+
+def read_axes(over: Mapping[str, Any]) -> dict[str, list[Any]]:
+    """Each name's values, without repeats. A grid that is too large is refused before it is built."""
+    if not isinstance(over, Mapping) or not over:
+        raise InputError('say what to sweep, such as over={"N": range(1, 65)}, or --over N=1..64 on the command line')
+    axes = {}
+    for name, values in over.items():
+        if not isinstance(name, str) or not name.isidentifier():
+            raise InputError(f"cannot sweep {name!r}: a name is made of letters, digits and underscores")
+        if isinstance(values, str) and _RANGE.fullmatch(values.strip()):
+            values = read_range(values)
+        if isinstance(values, str) or not isinstance(values, Iterable):
+            raise InputError(f"the values of {name} must be a list or a range, got {values!r}")
+        taken = list(itertools.islice(values, MOST_CASES + 1))
+        if len(taken) > MOST_CASES:
+            raise InputError(f"{name} alone has more than {MOST_CASES:,} values, the limit of a sweep; use a step")
+        if not taken:
+            raise InputError(f"{name} has no values to sweep")
+        axes[name] = list(dict.fromkeys(_plain(name, value) for value in taken))
+    if (size := math.prod(map(len, axes.values()))) > MOST_CASES:
+        sizes = " x ".join(f"{len(values):,} {name}" for name, values in axes.items())
+        raise InputError(f"{sizes} make {size:,} cases, and the limit is {MOST_CASES:,}; use a step or fewer names")
+    return axes
+
+
+def read_range(text: str) -> Iterable[int] | None:
+    """`1..64`, `8..64:8` or `32..4096*2`, with both ends included. None for any other text."""
+    if (match := _RANGE.fullmatch(text.strip())) is None:
+        return None
+    first, last, step = int(match[1]), int(match[2]), int(match[4] or 1)
+    if first > last or step < 1 or (match[3] == "*" and (step < 2 or first < 1)):
+        raise InputError(f"the range {text} does not rise; write it like 1..64, 8..64:8 or 32..4096*2")
+    if match[3] == "*":
+        return itertools.takewhile(lambda value: value <= last, (first * step**power for power in itertools.count()))
+    return range(first, last + 1, step)
+
+
+def _plain(name: str, value: Any) -> Any:
+    """A value that can label a row: a number, text or a chip."""
+    if isinstance(value, np.generic):
+        value = value.item()
+    if isinstance(value, bool | int | float | str | chips.Chip):
+        return value
+    if isinstance(value, tuple | list):
+        return "x".join(map(str, value)) or "()"
+    if isinstance(value, TensorSpec | Empty):
+        return tensor_text(value)
+    try:
+        return dtypes.dtype(value).name
+    except InputError:
+        kinds = "numbers, text, shapes, dtypes, TensorSpecs or chips"
+        raise InputError(f"the values of {name} must be {kinds}, got a {type(value).__name__}") from None
+
+
+def tensor_text(value: TensorSpec | Empty) -> str:
+    if isinstance(value, Empty):
+        return f"out:{tensor_text(value.spec)}"
+    return f"{'x'.join(map(str, value.shape)) or '()'}:{value.dtype.name}"
+
+
+def label(value: Any) -> Any:
+    if not isinstance(value, chips.Chip):
+        return value
+    return value.name if value in chips.PRESETS.values() else f"{value.name} ({value.cores} cores, {value.ub_bytes} B)"
+
+
+def cases(target: Target, axes: dict[str, list[Any]], values: dict[str, Any], options: dict[str, Any]) -> list[Case]:
+    """Every combination, with the last name changing fastest."""
+    arguments, family = _arguments(target, values), target.family
+    pattern = _placeholders(name for name in axes if name not in values)
+    used = {name for value in values.values() for name in _names_in(value, pattern)}
+    for name in axes:
+        if name in values or (name in OPTIONS and name not in arguments and options.get(name) is not None):
+            raise InputError(f"{name} is both given and swept; leave out one")
+    if missing := sorted(used - set(axes)):
+        raise InputError(f"a value is a function of {missing[0]}, which is not swept. {nearest(missing[0], axes)}")
+    direct = [name for name in axes if name in arguments]
+    chosen = [name for name in axes if name in OPTIONS and name not in arguments]
+    fields = [name for name in axes if name not in (*used, *direct, *chosen)]
+    if fields and not isinstance(options.get("tiling") or {}, Mapping):
+        raise InputError(f"to sweep {fields[0]} over a given tiling, pass that tiling as a dict")
+
+    def case(combination: tuple[Any, ...]) -> Case:
+        point = dict(zip(axes, combination, strict=True))
+        filled = {name: _fill(value, point, pattern) for name, value in values.items()}
+        settings = {name: value for name, value in options.items() if value is not None}
+        settings |= {name: point[name] for name in chosen}
+        chip, cores, ub = (settings.pop(name, None) for name in ("chip", "cores", "ub"))
+        chip = chip if isinstance(chip, chips.Chip | None) else str(chip)  # the command line reads 950 as a number
+        settings["chip"] = chips.choose_chip(chip, family, cores=cores, ub=ub)
+        if fields:
+            settings["tiling"] = {**settings.get("tiling", {}), **{name: point[name] for name in fields}}
+        labels = {name: label(value) for name, value in point.items()}
+        return Case(labels, filled | {name: point[name] for name in direct}, settings)
+
+    grid = [case(combination) for combination in itertools.product(*axes.values())]
+    tiling = options.get("tiling")
+    known = _tiling_fields(target, grid) if fields or is_text(tiling) else []
+    if known and is_text(tiling):
+        refuse_typos(tiling, known)
+    for name in fields:
+        if name not in known:
+            choices = dict.fromkeys([*_letters(values), *known, *arguments, *OPTIONS])
+            raise InputError(
+                f"cannot sweep {name!r}: it is in no tensor's shape or dtype, and is no argument, option or tiling "
+                f"field of {target.title}. {nearest(name, choices)}"
+            )
+    return grid
+
+
+def _parameters(function: Callable[..., object] | None) -> list[str]:
+    return [] if function is None else list(inspect.signature(function).parameters)
+
+
+def _arguments(target: Target, values: Mapping[str, Any]) -> list[str]:
+    """The names that `run` takes as values. With a tiler, a kernel's other parameters are its tiling fields."""
+    if isinstance(target.kernel, str):
+        operator = find(target.kernel)
+        operator.check_names(values, also_suggest=OPTIONS)
+        return list(operator.argument_names)
+    named = [*_parameters(target.tiler or target.kernel), *_parameters(target.reference), *values]
+    return [name for name in named if name not in ("chip", "block_dim", "tiling_key")]
+
+
+def _tiling_fields(target: Target, grid: list[Case]) -> list[str]:
+    if isinstance(target.kernel, CompiledKernel) and target.kernel.tiling_parameter:
+        return target.kernel.tiling_fields()
+    if not isinstance(target.kernel, str):
+        return _parameters(target.kernel)
+    fields: dict[str, Any] = {}
+    refusal = None
+    for case in grid[:: -(-len(grid) // _MOST_PROBES)]:
+        try:
+            fields |= launching.plan(target.kernel, chip=case.options["chip"], **case.values).fields
+        except InputError as error:
+            refusal = refusal or error
+    # A misspelt name leaves its letter in a shape, so that nothing can be planned. The name is the better complaint.
+    if refusal and not fields and not _letters(grid[0].values):
+        raise refusal
+    return list(fields)
+
+
+def _placeholders(names: Iterable[str]) -> re.Pattern[str]:
+    """Matches a name that stands alone, or between the `x`s of a shape."""
+    either = "|".join(sorted(names, key=len, reverse=True)) or "(?!)"
+    return re.compile(rf"(?:(?<!\w)|(?<=x))(?:{either})(?:(?!\w)|(?=x))")
+
+
+def _split(text: str) -> tuple[str, str]:
+    """The part of a tensor's text that is left alone, such as a file's name, and the shape and dtype."""
+    start = _SOURCE.match(text).end() if ":" in text else len(text)  # type: ignore[union-attr]  # it matches any text
+    return text[:start], text[start:]
+
+
+def _names_in(value: Any, pattern: re.Pattern[str]) -> list[str]:
+    if inspect.isfunction(value):
+        return _parameters(value)
+    if not isinstance(value, str):
+        return []
+    return [value] if pattern.fullmatch(value) else pattern.findall(_split(value)[1])
+
+
+def _fill(value: Any, point: Mapping[str, Any], pattern: re.Pattern[str]) -> Any:
+    if inspect.isfunction(value):
+        return value(**{name: point[name] for name in _parameters(value)})
+    if not isinstance(value, str):
+        return value
+    if pattern.fullmatch(value):
+        return point[value]
+    source, rest = _split(value)
+    return source + pattern.sub(lambda match: str(point[match[0]]), rest)
+
+
+def _letters(values: Mapping[str, Any]) -> list[str]:
+    """The words in tensors' text that are neither sizes nor dtypes, and so are waiting to be swept."""
+    found = []
+    for text in values.values():
+        if isinstance(text, str) and ":" in text:
+            shape, _, dtype = _split(text)[1].partition(":")
+            found += [word for word in re.split(r"[\Wx]+", shape) if word.isidentifier()]
+            try:
+                dtypes.dtype(dtype)
+            except InputError:
+                found.append(dtype)
+    return found

@@ -1,0 +1,81 @@
+"""What one case comes to."""
+
+import traceback
+from dataclasses import dataclass
+from typing import Any
+
+from vizkit import launching
+from vizkit.analysis.timeline import timeline
+from vizkit.errors import CodeError, InputError, LimitError, RefusedInputError
+from vizkit.launching.sweep.grid import Case, Target
+
+STATUSES = ("ok", "warning", "error", "hung", "crashed", "refused")
+FAILURES = ("error", "hung", "crashed")
+NOT_RUN = "not-run"  # the tiler took the input, and the launch could not be run
+_MOST_FINDINGS = 2
+
+
+@dataclass(frozen=True)
+class Row:
+    """One case of a sweep. `cycles` is an estimate; `message` is the worst findings, or why nothing ran."""
+
+    case: dict[str, Any]
+    status: str
+    codes: tuple[str, ...] = ()
+    message: str = ""
+    key: int | None = None
+    block_dim: int | None = None
+    ub_bytes: int | None = None
+    cycles: int | None = None
+    notes: tuple[str, ...] = ()
+
+    @property
+    def failed(self) -> bool:
+        return self.status in FAILURES
+
+
+def measure(target: Target, case: Case, plan_only: bool) -> Row:
+    try:
+        return _planned(target, case) if plan_only else _traced(target, case)
+    except CodeError as error:
+        if error.__cause__ is None:
+            return Row(case.point, "error", ("bad-result",), str(error))
+        return Row(case.point, "crashed", (type(error.__cause__).__name__,), str(error))
+    except LimitError as error:
+        return Row(case.point, "error", (NOT_RUN,), str(error))
+    except InputError as error:
+        if isinstance(target.kernel, str) or isinstance(error, RefusedInputError):
+            return Row(case.point, "refused", message=str(error))
+        return Row(case.point, "error", (NOT_RUN,), str(error))
+    except (Exception, SystemExit) as error:
+        message = "".join(traceback.format_exception_only(error)).strip()
+        return Row(case.point, "crashed", (type(error).__name__,), message)
+
+
+def _traced(target: Target, case: Case) -> Row:
+    recording = launching.run(target.kernel, **target.helpers, **case.options, **case.values)
+    findings = launching.findings(recording)
+    return Row(
+        case.point,
+        "hung" if recording.stopped else findings[0].severity if findings else "ok",
+        tuple(dict.fromkeys(finding.code for finding in findings)),
+        "\n".join(map(str, findings[:_MOST_FINDINGS])),
+        recording.tiling.key if recording.tiling and recording.operator else None,
+        recording.block_dim,
+        max(recording.ub_reserved.values(), default=0),
+        None if recording.stopped else int(timeline(recording).cycles),
+        recording.notes,
+    )
+
+
+def _planned(target: Target, case: Case) -> Row:
+    plan = launching.plan(target.title, chip=case.options["chip"], **case.values)
+    reserved, capacity = sum(buffer.nbytes for buffer in plan.budget), plan.chip.ub_bytes
+    found = {}
+    if any(share.tiles == 0 and all(share.ranges.values()) for share in plan.shares):
+        found["hang"] = "A block has work, but no tile of it fits."
+    if reserved > capacity:
+        found["ub-overflow"] = f"The buffers take {reserved:,} B of a {capacity:,} B UB."
+    codes = tuple(found) or ("note",) * bool(plan.notes)
+    status = "hung" if "hang" in codes else "warning" if codes else "ok"
+    return Row(case.point, status, codes, " ".join([*found.values(), *plan.notes]), plan.key, plan.block_dim, reserved)

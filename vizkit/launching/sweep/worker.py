@@ -1,0 +1,147 @@
+"""A process that measures cases, and the handle that kills and replaces it.
+
+An executor cannot stop a task that hangs, and most do not outlive one that dies. So no case runs in an executor's own
+process: its task only holds a `Worker`.
+"""
+
+import contextlib
+import os
+import pickle
+import queue
+import signal
+import subprocess
+import sys
+import threading
+from pathlib import Path
+from typing import IO, Any
+
+from vizkit.errors import InputError
+from vizkit.launching.sweep.function_packing import unpack
+from vizkit.launching.sweep.grid import Case
+from vizkit.launching.sweep.measuring import Row, measure
+from vizkit.sim.text_imports import import_afresh
+
+_START = "import sys; sys.path.append(sys.argv[1]); from vizkit.launching.sweep.worker import serve; serve()"
+# It waits for its input to close, as it does however the sweep ends, and kills the worker with all that it started.
+# A thread in the worker could not do so: native code may never hand it the interpreter.
+_WATCHDOG = 'read _; kill -s KILL -- "-$0"'
+_GONE = object()
+
+
+class Worker:
+    """Starts its process when first needed. `close` may be called from any thread, and is final."""
+
+    def __init__(self, packed: bytes, timeout: float | None) -> None:
+        self._packed, self._timeout = packed, timeout
+        self._process: subprocess.Popen[bytes] | None = None
+        self._watchdog: subprocess.Popen[bytes] | None = None
+        self._lock, self._closed = threading.Lock(), False
+
+    def measure(self, case: Case) -> Row:
+        if self._process is None:
+            self._start()
+        try:
+            row = self._ask(case, self._timeout)
+        except queue.Empty:
+            self._stop()
+            return Row(case.point, "hung", ("timeout",), f"Stopped after {self._timeout:g} s: endless, or only long.")
+        if row is _GONE:
+            return Row(case.point, "crashed", ("died",), f"Its process ended with status {self._stop()}.")
+        return row
+
+    def close(self) -> None:
+        self._closed = True
+        self._stop()
+
+    def _start(self) -> None:
+        with self._lock:
+            if self._closed:
+                raise RuntimeError("the sweep is over")
+            self._answers: queue.SimpleQueue[Any] = queue.SimpleQueue()
+            self._process = process = subprocess.Popen(
+                [sys.executable, "-P", "-c", _START, str(Path(__file__).parents[3])],
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                env={"OPENBLAS_NUM_THREADS": "1", **os.environ},
+                start_new_session=True,  # Ctrl-C is for the sweep, which then ends its workers
+            )
+            if os.name == "posix":
+                watch = ["/bin/sh", "-c", _WATCHDOG, str(process.pid)]
+                self._watchdog = subprocess.Popen(
+                    watch,
+                    stdin=subprocess.PIPE,
+                    stdout=subprocess.DEVNULL,
+                    stderr=subprocess.DEVNULL,
+                    start_new_session=True,
+                )
+            self._requests: Any = process.stdin
+            threading.Thread(target=_relay, args=(process.stdout, self._answers), daemon=True).start()
+        if (problem := self._ask(self._packed, None)) is not None:
+            self._stop()
+            raise InputError(f"a worker could not load the job: {'its process ended' if problem is _GONE else problem}")
+
+    def _ask(self, request: object, timeout: float | None) -> Any:
+        with contextlib.suppress(OSError):  # a process that has died is reported by the relay
+            _send(self._requests, request)
+        return self._answers.get(timeout=timeout)
+
+    def _stop(self) -> int | None:
+        with self._lock:
+            process, self._process = self._process, None
+            if process is None:
+                return None
+            if self._watchdog is not None:
+                self._watchdog.kill()
+                self._watchdog.communicate()
+                with contextlib.suppress(ProcessLookupError, PermissionError):  # nothing of the group is left
+                    os.killpg(process.pid, signal.SIGKILL)
+            process.kill()
+            with contextlib.suppress(OSError):
+                self._requests.close()
+            return process.wait()
+
+
+def measure_batch(packed: bytes, timeout: float | None, batch: list[Case]) -> list[Row]:
+    """The task that a caller's executor is given."""
+    with contextlib.closing(Worker(packed, timeout)) as worker:
+        return [worker.measure(case) for case in batch]
+
+
+def _send(pipe: IO[bytes], message: object) -> None:
+    pipe.write(pickle.dumps(message))
+    pipe.flush()
+
+
+def _relay(pipe: IO[bytes], messages: queue.SimpleQueue[Any]) -> None:
+    try:
+        with pipe, contextlib.suppress(EOFError, pickle.UnpicklingError):
+            while True:
+                messages.put(pickle.load(pipe))
+    finally:
+        messages.put(_GONE)
+
+
+def serve() -> None:
+    """The worker's side. It ends as soon as the sweep's process does, even in the middle of a case."""
+    incoming, answers = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    nowhere = os.open(os.devnull, os.O_RDWR)
+    for stream in (0, 1, 2):  # what a kernel prints would bury the table
+        os.dup2(nowhere, stream)
+    requests: queue.SimpleQueue[Any] = queue.SimpleQueue()
+
+    def listen() -> None:
+        try:
+            _relay(incoming, requests)
+        finally:
+            os._exit(1)
+
+    threading.Thread(target=listen, daemon=True).start()
+    import_afresh()
+    try:
+        target, shared = unpack(requests.get())
+    except Exception as error:
+        _send(answers, repr(error))
+        return
+    _send(answers, None)
+    while (case := requests.get()) is not _GONE:
+        _send(answers, measure(target, Case(case.point, shared | case.values, case.options), False))

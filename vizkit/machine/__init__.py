@@ -1,0 +1,1 @@
+"""The machine that is simulated: its chips and element types."""

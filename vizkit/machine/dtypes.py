@@ -1,0 +1,135 @@
+"""Element types, and the many ways people spell them."""
+
+import math
+import re
+import struct
+from typing import Any
+
+import ml_dtypes
+import numpy as np
+
+from vizkit.errors import InputError, nearest
+from vizkit.inputs.value_text import plain_text
+
+
+class DType:
+    """One element type. There is one instance of each, so compare with `is`."""
+
+    def __init__(self, name: str, stored_as: Any, *, per_item: int = 1) -> None:
+        self.name = name
+        self.numpy: np.dtype[Any] = np.dtype(stored_as)
+        self.itemsize: int = self.numpy.itemsize
+        self.per_item = per_item  # 4-bit values are stored two to a byte
+        self.floating = "float" in self.numpy.name
+        self._bits = np.dtype(f"i{self.itemsize}")
+        self._span = 1 << 8 * self.itemsize
+        self._signed = self.numpy.kind == "i"
+        # Only these floats have NaNs with a payload.
+        self._mantissa = {"float32": 23, "float16": 10, "bfloat16": 7}.get(name, 0)
+
+    def sizeof(self) -> int:
+        """Bytes per element."""
+        return self.itemsize
+
+    def to_bits(self, value: Any) -> int:
+        """The element's bytes as a signed integer. Floats round to nearest and integers wrap, as in C++."""
+        if self.floating:
+            if isinstance(value, np.generic) and value.dtype == self.numpy:
+                return np.array(value).view(self._bits).item()
+            number = float(value)
+            if self._mantissa and math.isnan(number):
+                return self._nan_to_bits(number)
+            return np.array(number, self.numpy).view(self._bits).item()
+        half = self._span >> 1
+        return (int(value) + half) % self._span - half
+
+    def from_bits(self, bits: int) -> int | float:
+        """The inverse of `to_bits`."""
+        if self.floating:
+            number = float(self.lane(bits)[0])
+            return self._nan_from_bits(bits) if self._mantissa and math.isnan(number) else number
+        return bits if self._signed else bits % self._span
+
+    # A NaN's bits may be data, such as ReduceMax's index. A conversion would change them, so they are moved by hand.
+    def _nan_from_bits(self, bits: int) -> float:
+        sign, payload = bits >> 8 * self.itemsize - 1 & 1, bits % (1 << self._mantissa)
+        wide = sign << 63 | 0x7FF << 52 | payload << 52 - self._mantissa
+        return struct.unpack("d", struct.pack("Q", wide))[0]
+
+    def _nan_to_bits(self, number: float) -> int:
+        (wide,) = struct.unpack("q", struct.pack("d", number))
+        payload = wide % (1 << 52) >> 52 - self._mantissa or 1 << self._mantissa - 1
+        sign_bit = self._span >> 1
+        exponent = sign_bit - (1 << self._mantissa)
+        return exponent + payload - (sign_bit if wide < 0 else 0)
+
+    def lane(self, bits: int) -> np.ndarray:
+        """A one-element array that holds these bits."""
+        return np.frombuffer(bits.to_bytes(8, "little", signed=True), self.numpy, 1)
+
+    def __repr__(self) -> str:
+        return self.name
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return dtype, (self.name,)
+
+
+float32 = DType("float32", np.float32)
+float16 = DType("float16", np.float16)
+bfloat16 = DType("bfloat16", ml_dtypes.bfloat16)
+int8 = DType("int8", np.int8)
+int16 = DType("int16", np.int16)
+int32 = DType("int32", np.int32)
+int64 = DType("int64", np.int64)
+uint8 = DType("uint8", np.uint8)
+uint16 = DType("uint16", np.uint16)
+uint32 = DType("uint32", np.uint32)
+uint64 = DType("uint64", np.uint64)
+bool_ = DType("bool", np.bool_)
+
+# These can be moved but not computed on.
+MOVED_ONLY = (
+    DType("float8_e4m3fn", ml_dtypes.float8_e4m3fn),
+    DType("float8_e5m2", ml_dtypes.float8_e5m2),
+    DType("hifloat8", np.uint8),
+    DType("float4_e2m1", np.uint8, per_item=2),
+    DType("float4_e1m2", np.uint8, per_item=2),
+)
+_COMPUTED = (float32, float16, bfloat16, int8, int16, int32, int64, uint8, uint16, uint32, uint64, bool_)
+DTYPES = {each.name: each for each in (*_COMPUTED, *MOVED_ONLY)}
+
+_DECORATION = re.compile(r"^(?:(?:torch|np|numpy|tf|ml_dtypes|asc)\.|(?:ge|op|datatype|ascendc)::|dt_|acl_?)+|_t$")
+_SHORT = re.compile(r"(fp|f|bf|i|s|u)(\d+)")
+_LONG = {"fp": "float", "f": "float", "bf": "bfloat", "i": "int", "s": "int", "u": "uint"}
+_ALIASES = {
+    "float": "float32",
+    "half": "float16",
+    "int": "int32",
+    "long": "int64",
+    "short": "int16",
+    "bool_": "bool",
+    "fp8_e4m3fn": "float8_e4m3fn",
+    "fp8_e5m2": "float8_e5m2",
+    "fp4x2_e2m1": "float4_e2m1",
+    "fp4x2_e1m2": "float4_e1m2",
+}
+_NOT_SIMULATED = {"double", "float64", "complex32", "complex64", "complex128", "int4", "uint4"}
+
+
+def dtype(value: Any) -> DType:
+    """The element type meant by a name, or by a NumPy or torch dtype. `float` and `int` are 32 bits, as in C++."""
+    if isinstance(value, DType):
+        return value
+    text = value.__name__ if isinstance(value, type) else value.name if isinstance(value, np.dtype) else str(value)
+    name = _DECORATION.sub("", plain_text(text))
+    if short := _SHORT.fullmatch(name):
+        name = _LONG[short[1]] + short[2]
+    name = _ALIASES.get(name, name)
+    if name in DTYPES:
+        return DTYPES[name]
+    if name in _NOT_SIMULATED:
+        raise InputError(f"dtype {text} is not simulated. Convert the data first, for example with .astype('float32').")
+    if re.fullmatch(r"b(8|16|32|64)", name):
+        same = [each.name for each in _COMPUTED if each.itemsize * 8 == int(name[1:])]
+        raise InputError(f"{text} gives a width, not a dtype. Choose from: {', '.join(same)}.")
+    raise InputError(f"Unknown dtype {text[:80]!r}. {nearest(name, DTYPES)}")

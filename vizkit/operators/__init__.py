@@ -1,0 +1,1 @@
+"""The operators that ship with vizkit, each in a folder of its own."""

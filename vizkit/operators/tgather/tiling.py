@@ -1,0 +1,92 @@
+"""Where upstream's kernels put their tiles. There is no tiler: these are template arguments and hand arithmetic."""
+
+import itertools
+
+from vizkit.asc import CMPMODE, ceildiv
+from vizkit.asc.pto import MaskPattern
+from vizkit.launching.operator import Job
+from vizkit.launching.plans import Reservation, Share
+from vizkit.operators.tgather.kernel import SPARE_COLS, SPARE_ROWS
+from vizkit.operators.tgather.rules import COMPARE, INDEX, MASK, form, row_width
+from vizkit.trace import Tiling
+
+_REASONS = {
+    MASK: "A pattern was given, so this is the mask form: one GatherMask for the whole tile.",
+    INDEX: "Indices were given, so this is the index form: a Muls and a Gather for each row.",
+    COMPARE: "A threshold was given, so this is the compare form: a CompareScalar and a GatherMask for each row.",
+}
+
+
+def signature(job: Job) -> dict[str, str]:
+    return {"src": "T rows columns", "indices": "I dst_rows dst_columns", "threshold": "U rows", "dst": "P rows -"}
+
+
+def axes(job: Job) -> dict[str, int]:
+    rows, cols = job.specs.get("indices", job.specs["src"]).shape
+    return {"row": rows, "column": row_width(job) if form(job) == COMPARE else cols}
+
+
+def buffers(job: Job) -> tuple[Reservation, ...]:
+    src = job.specs["src"]
+    (rows, cols), item_bytes, outputs = src.shape, src.dtype.itemsize, axes(job)["row"] * axes(job)["column"]
+    if form(job) == MASK:
+        capacity = (rows + SPARE_ROWS) * (cols + SPARE_COLS)
+        return (
+            Reservation("src_tile", capacity * item_bytes, "src, with spare rows and columns"),
+            Reservation("dst_tile", src.nbytes, "the kept columns, then bytes that nothing writes"),
+        )
+    if form(job) == INDEX:
+        return (
+            Reservation("index_tile", 4 * outputs, "indices"),
+            Reservation("dst_tile", outputs * item_bytes, "the result; for 4-byte data, first the byte offsets"),
+            Reservation("src_tile", src.nbytes, "src"),
+            Reservation("tmp_tile", 4 * outputs, "byte offsets, for 2-byte data only"),
+        )
+    column = max(rows, 32 // item_bytes)
+    return (
+        Reservation("src_tile", src.nbytes, "src"),
+        Reservation("threshold_tile", column * item_bytes, "each row's threshold, as an integer"),
+        Reservation("dst_tile", 4 * outputs, "the positions of the hits"),
+        Reservation("concat_tile", 4 * column, "each row's number of hits"),
+        Reservation("tmp_tile", rows * ceildiv(cols, 256) * 32, "a bit for each element"),
+        Reservation("positions", 4 * src.size, "each element's position, beyond tmp's declared end"),
+        Reservation("converted", rows * item_bytes, "the thresholds in src's dtype, beyond tmp's declared end"),
+    )
+
+
+def tile(job: Job) -> tuple[Tiling, str]:
+    key, (rows, cols), placed = form(job), job.specs["src"].shape, buffers(job)
+    fields = {"rows": rows, "cols": cols, "dstRows": axes(job)["row"], "dstCols": axes(job)["column"]}
+    if key == MASK:
+        fields["pattern"] = MaskPattern[job.attributes["pattern"]].value
+    if key == COMPARE:
+        fields |= {"cmp": CMPMODE[job.attributes["cmp"]].value, "offset": job.attributes["offset"] or 0}
+    for buffer, address in zip(placed, itertools.accumulate((each.nbytes for each in placed), initial=0), strict=False):
+        if buffer.name.endswith("_tile"):
+            fields[buffer.name.replace("_tile", "Addr")] = address
+    return Tiling(key, 1, fields), _REASONS[key]
+
+
+def share(job: Job, tiling: Tiling, block: int) -> Share:
+    length = tiling.fields["dstRows"] * tiling.fields["dstCols"]
+    return Share(block, {}, 1, length, length, buffers(job))
+
+
+def least_steps(job: Job, tiling: Tiling, share: Share) -> int:
+    """The loads, flags and store, and then each row's calls. The compare form also writes every position."""
+    rows, cols = tiling.fields["dstRows"], tiling.fields["cols"]
+    return 9 + {MASK: 0, INDEX: 4, COMPARE: 9 + cols}[tiling.key] * rows
+
+
+def notes(job: Job, tiling: Tiling) -> list[str]:
+    placed = buffers(job)
+    end = sum(buffer.nbytes for buffer in placed)
+    if end <= job.chip.ub_bytes:
+        return []
+    harmless = (
+        tiling.key == INDEX and job.specs["src"].dtype.itemsize == 4 and end - placed[-1].nbytes <= job.chip.ub_bytes
+    )
+    effect = (
+        "Only tmp_tile lies outside, and 4-byte data never touches it." if harmless else "Nothing on the device checks."
+    )
+    return [f"The tiles end at byte {end:,} of a {job.chip.ub_bytes:,} B UB. {effect}"]
