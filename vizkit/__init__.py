@@ -8,8 +8,9 @@ from vizkit.api.functions import check, compile_kernel, launch, load, plan, run,
 from vizkit.api.sweep.running import sweep
 from vizkit.api.trace import Trace
 from vizkit.errors import InputError
+from vizkit.inputs.chip_text import chip
 from vizkit.inputs.tensor_specs import TensorSpec, empty
-from vizkit.machine.chips import Chip, chip
+from vizkit.machine.chips import Chip
 
 __all__ = [
     "Chip",

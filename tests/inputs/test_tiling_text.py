@@ -1,8 +1,9 @@
 import pytest
 
 import vizkit
+from vizkit.inputs.shape_text import parse_shape
 from vizkit.inputs.tiling_text import read_tiling
-from vizkit.inputs.value_text import parse_shape, read_scalar
+from vizkit.inputs.value_text import read_scalar
 
 NAMES = ["total", "tailNum", "dim", "ends"]
 

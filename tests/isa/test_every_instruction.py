@@ -140,7 +140,7 @@ def test_a_saved_trace_replays_to_the_same_bytes(ran, tmp_path):
     for event in range(ran.events[0].index, len(loaded.events)):
         for replay in replays:
             replay.run(event)
-        assert replays[0].ub(0).data.tobytes() == replays[1].ub(0).data.tobytes()
+        assert replays[0].local(0, "UB").data.tobytes() == replays[1].local(0, "UB").data.tobytes()
     for name, output in ran.trace.outputs.items():
         assert replays[1].gm[name].whole().tobytes() == output.tobytes()
 

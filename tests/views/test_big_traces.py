@@ -89,7 +89,7 @@ def test_a_window_starts_on_the_ub_that_a_whole_replay_gives(key):
     scene = build_scene(recording, Request(event=event), Budget(steps=16))
     assert scene.opening_event == event
     block = recording.columns.block.item(event)
-    ub = replay_to(recording, event).ub(block)
+    ub = replay_to(recording, event).local(block, "UB")
     shown = memory_after(scene, len(recording.tensors) + block, scene.sections["summary"]["opening"], ub.size)
     np.testing.assert_array_equal(shown, np.where(ub.marks == Mark.DEFINED, ub.data.astype(int), -1))
 

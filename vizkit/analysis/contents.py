@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 
 from vizkit.errors import InputError, nearest
+from vizkit.inputs.dtype_text import parse_dtype
 from vizkit.inputs.value_text import whole_number
 from vizkit.isa import Bursts
 from vizkit.machine import dtypes
@@ -25,10 +26,10 @@ def buffer_contents(recording: Recording, name: str, after: int, block: int | No
         raise InputError(
             f"Block {block} has no UB buffer {name!r}. {nearest(name, [each.name for each in own.values()])}"
         )
-    element = _written_as(recording, rows, after) if dtype is None else dtypes.dtype(dtype)
+    element = _written_as(recording, rows, after) if dtype is None else parse_dtype(dtype)
     buffer = own[rows[0]]
     nbytes = min(buffer.nbytes * buffer.slots, recording.chip.ub_bytes) // element.itemsize * element.itemsize
-    data, _ = replay_to(recording, after, block).ub(block).read(Bursts(nbytes), buffer.start)
+    data, _ = replay_to(recording, after, block).local(block, buffer.space).read(Bursts(nbytes), buffer.start)
     return data.view(element.numpy).copy()
 
 

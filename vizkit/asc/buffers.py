@@ -1,10 +1,11 @@
-"""TQue, TQueBind and TBuf, which a TPipe gives UB to."""
+"""TQue, TQueBind and TBuf, which a TPipe gives memory to."""
 
 from vizkit.asc.enums import TPosition
 from vizkit.asc.tensors import LocalTensor, require_ub
 from vizkit.errors import InputError
+from vizkit.machine.description import CoreKind
 from vizkit.machine.dtypes import DType
-from vizkit.sim.queues import InPlaceQueue, Queue, Slot, handover_flag
+from vizkit.sim.queues import InPlaceQueue, Queue, Slot, slot_at
 from vizkit.sim.running import current
 
 _USER_POSITIONS = {TPosition.GM, TPosition.VECIN, TPosition.VECOUT, TPosition.VECCALC}
@@ -73,6 +74,10 @@ class TQueBind:
         self._require_depth("has_idle_buffer")
         return self._queue is not None and any(slot.state == "FREE" for slot in self._queue.slots)
 
+    def _ends(self, kind: CoreKind) -> tuple[str, str]:
+        """The positions that it carries data from and to."""
+        return self._src, self._dst
+
     def _require_depth(self, what: str) -> None:
         if not self._depth:
             raise InputError(f"{what} needs a queue of depth 1 or more, and this one has depth 0.")
@@ -93,12 +98,13 @@ class TQueBind:
         self._require_depth(f"{call} with positions")
         if src is None or dst is None or src == dst == TPosition.GM or not {src, dst} <= _USER_POSITIONS:
             raise InputError(f"{call} takes two positions of GM, VECIN, VECOUT and VECCALC, at most one of them GM.")
-        return handover_flag(TPosition(src).name, TPosition(dst).name)
+        return current().kind.queue_flag(TPosition(src).name, TPosition(dst).name)
 
     def _live(self, call: str) -> Queue:
         if self._queue is None:
             core = current()
-            core.signal((call,), (core.ub.place(self, self._name, self._dst, 0, 0), 0))
+            position = core.kind.queue_position(*self._ends(core.kind))
+            core.signal((call,), (core.allocator.place(self, self._name, position, 0, 0), 0))
             core.hang("not-initialised")
         return self._queue
 
@@ -107,12 +113,15 @@ class TQue(TQueBind):
     """VECIN carries data from MTE2 to V, and VECOUT from V to MTE3."""
 
     def __init__(self, pos: TPosition = TPosition.VECIN, depth: int = 1, mask: int = 0, *, name: str = "") -> None:
-        ends = {TPosition.VECIN: (TPosition.GM, pos), TPosition.VECOUT: (pos, TPosition.GM)}.get(pos, (pos, pos))
-        super().__init__(*ends, depth, name=name)
+        super().__init__(pos, pos, depth, name=name)
+
+    def _ends(self, kind: CoreKind) -> tuple[str, str]:
+        position = kind.position(self._src)
+        return position.queue_source, position.queue_target
 
 
 class TBuf:
-    """Scratch UB with no state and no flags. `name` overrides the variable's."""
+    """Scratch memory with no state and no flags. `name` overrides the variable's."""
 
     def __init__(self, pos: TPosition = TPosition.VECCALC, *, name: str = "") -> None:
         self._position, self._name = TPosition(pos).name, name
@@ -120,7 +129,8 @@ class TBuf:
 
     def get(self, dtype: DType, len: int | None = None, shape: object = None) -> LocalTensor:
         if self._slot is None:  # as on the device: an empty view of address 0, which every use overruns
-            self._slot = Slot(current().ub.place(self, self._name, self._position, 0, 0), 0, 0)
+            core = current()
+            self._slot = slot_at(core, core.allocator.place(self, self._name, self._position, 0, 0))
         tensor = _view(self._slot, dtype)
         if len is not None:
             tensor.set_size(len)
@@ -135,10 +145,9 @@ class TBuf:
 
 
 def _view(slot: Slot, dtype: DType | LocalTensor) -> LocalTensor:
-    memory = current().ub.memory
     if isinstance(dtype, DType):
-        return LocalTensor.at(memory, slot.row, slot.address, slot.end, dtype)
+        return LocalTensor.at(slot.memory, slot.row, slot.address, slot.end, dtype)
     if not isinstance(dtype, LocalTensor):
         raise InputError(f"Give the tensor's type as asc.float32 or x.dtype, not {dtype!r}.")
-    dtype.point_at(LocalTensor.at(memory, slot.row, slot.address, slot.end, dtype.dtype))
+    dtype.point_at(LocalTensor.at(slot.memory, slot.row, slot.address, slot.end, dtype.dtype))
     return dtype

@@ -1,19 +1,16 @@
-"""Moving bytes between GM and UB."""
+"""Moving bytes between memories, along the machine's routes."""
 
 from vizkit.asc.params import DataCopyExtParams, DataCopyPadExtParams, DataCopyPadParams, DataCopyParams
 from vizkit.asc.tensors import GlobalTensor, LocalTensor, common_dtype
 from vizkit.errors import InputError
 from vizkit.isa.copies import BurstParams, Padding, pad_bits
+from vizkit.machine.description import GM, Route
 from vizkit.machine.dtypes import DTYPES, DType, int64
-from vizkit.sim.core import Modes
+from vizkit.sim.core import Core
+from vizkit.sim.modes import Modes
 from vizkit.sim.running import current
 
 Tensor = GlobalTensor | LocalTensor
-_ROUTES: dict[tuple[type, type], str] = {
-    (LocalTensor, GlobalTensor): "in",
-    (GlobalTensor, LocalTensor): "out",
-    (LocalTensor, LocalTensor): "within",
-}
 
 
 def data_copy(
@@ -24,14 +21,15 @@ def data_copy(
     repeat_params: DataCopyParams | None = None,
 ) -> None:
     """Copy whole 32-byte data blocks. A `count` of elements that does not fill the last one is rounded down."""
-    core, route, size = current(), _route("data_copy", dst, src), repeat_params or count
+    core, size = current(), repeat_params or count
+    route = _route("data_copy", core, dst, src)
     if more:
         raise InputError("vizkit does not model data_copy with DataCopyEnhancedParams or with slices.")
     if size is None or isinstance(size, DataCopyExtParams):
         raise InputError("data_copy needs a count or DataCopyParams. DataCopyExtParams go with data_copy_pad.")
     extent = _bursts(size) if isinstance(size, DataCopyParams) else size
-    atomic = core.modes.atomic if route == "out" else None
-    core.issue(("DataCopy", route, common_dtype("data_copy", dst, src), extent, atomic), (dst, src))
+    atomic = core.modes.atomic if route.target == GM else None
+    core.issue(("DataCopy", route.name, common_dtype("data_copy", dst, src), extent, atomic), (dst, src))
 
 
 def data_copy_pad(
@@ -41,8 +39,9 @@ def data_copy_pad(
     pad_params: DataCopyPadExtParams | DataCopyPadParams | None = None,
 ) -> None:
     """Copy exact bytes on the GM side. In UB each burst starts on a 32-byte boundary and is padded to the next."""
-    core, route = current(), _route("data_copy_pad", dst, src)
-    if route == "within":
+    core = current()
+    route = _route("data_copy_pad", core, dst, src)
+    if GM not in (route.source, route.target):
         raise InputError("data_copy_pad goes between GM and UB. Within UB, use data_copy, or adds with 0.")
     if not isinstance(data_copy_params, DataCopyExtParams | DataCopyParams):
         raise InputError("data_copy_pad takes DataCopyExtParams(bursts, bytes_each, src_gap, dst_gap), not a count.")
@@ -50,11 +49,11 @@ def data_copy_pad(
     if isinstance(data_copy_params, DataCopyParams):
         bits = 16
     padding: Padding | None = None
-    if route == "in" and pad_params is not None:
+    if route.source == GM and pad_params is not None:
         fill = _fill(core.modes, pad_params, dst.dtype)
         padding = bool(pad_params.is_pad), pad_params.left_padding, pad_params.right_padding, fill
-    atomic = core.modes.atomic if route == "out" else None
-    core.issue(("DataCopyPad", route, dtype, _bursts(data_copy_params), bits, padding, atomic), (dst, src))
+    atomic = core.modes.atomic if route.target == GM else None
+    core.issue(("DataCopyPad", route.name, dtype, _bursts(data_copy_params), bits, padding, atomic), (dst, src))
 
 
 def _fill(modes: Modes, params: DataCopyPadExtParams | DataCopyPadParams, dtype: DType) -> int | None:
@@ -69,13 +68,17 @@ def _fill(modes: Modes, params: DataCopyPadExtParams | DataCopyPadParams, dtype:
     return DTYPES[f"int{8 * dtype.itemsize}"].to_bits(modes.pad_bits)
 
 
-def _route(call: str, dst: object, src: object) -> str:
-    route = _ROUTES.get((type(dst), type(src)))
-    if route is None:
+def _route(call: str, core: Core, dst: object, src: object) -> Route:
+    if not isinstance(dst, Tensor) or not isinstance(src, Tensor):
         raise InputError(
             f"{call} cannot copy from a {type(src).__name__} to a {type(dst).__name__}. One side must be in UB, "
             "and a tensor argument must first be bound with GlobalTensor().set_global_buffer."
         )
+    source, target = core.recorder.buffers[src.row].space, core.recorder.buffers[dst.row].space
+    route = core.kind.routes_by_ends.get((source, target))
+    if route is None:
+        routes = ", ".join(f"{each.source} to {each.target}" for each in core.kind.routes)
+        raise InputError(f"{call} cannot copy from {source} to {target}. A {core.kind.name} core copies {routes}.")
     return route
 
 

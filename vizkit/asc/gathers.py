@@ -39,7 +39,9 @@ def gather_mask(
     pattern: int | str
     pattern_dtype = ""
     if isinstance(src1_pattern, LocalTensor):  # the bits decide what is written, so they are part of the call
-        _, bitmap = examined(Rules("GatherMask", core.recorder.family), src0.dtype.itemsize, reduce_mode, mask, strides)
+        _, bitmap = examined(
+            Rules("GatherMask", core.recorder.machine), src0.dtype.itemsize, reduce_mode, mask, strides
+        )
         pattern = src1_pattern.memory.read(bitmap, src1_pattern.address)[0].tobytes().hex()
         places.append(src1_pattern)
         if src1_pattern.dtype.name != "uint8":  # plain bytes, as compare writes them, suit any lanes

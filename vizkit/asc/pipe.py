@@ -1,4 +1,4 @@
-"""TPipe, which hands out a core's UB and event ids. A core has one at a time."""
+"""TPipe, which hands out a core's memories and event ids. A core has one at a time."""
 
 from vizkit.asc.buffers import TBuf, TQueBind
 from vizkit.asc.enums import HardEvent
@@ -6,12 +6,12 @@ from vizkit.errors import InputError
 from vizkit.machine.dtypes import float16
 from vizkit.sim.core import Core
 from vizkit.sim.modes import FULL_MASK, MaskOrigin
-from vizkit.sim.queues import InPlaceQueue, Queue, Slot, handover_flag
+from vizkit.sim.queues import InPlaceQueue, Queue, slot_at
 from vizkit.sim.running import current
 
 
 class TPipe:
-    """Making one does what init_soc_state does, and starts at address 0 of UB."""
+    """Making one does what init_soc_state does, and starts at address 0 of each memory."""
 
     _queues: list[Queue]
 
@@ -27,7 +27,7 @@ class TPipe:
         self._in_use = True
 
     def init(self) -> None:
-        """Hand out UB and event ids from the start again, after destroy. It waits for nothing."""
+        """Hand out memory and event ids from the start again, after destroy. It waits for nothing."""
         self._start_again()
 
     def init_buffer(
@@ -36,15 +36,15 @@ class TPipe:
         """`init_buffer(queue, slots, bytes_each)` or `init_buffer(tbuf, bytes)`. Sizes round up to 32 bytes."""
         core, owner = self._core, buf or que
         if isinstance(owner, TQueBind) and len is not None:
-            position = owner._dst if owner._src == "GM" else owner._src
-            rows = core.ub.reserve(owner, owner._name, "queue", position, num, len)
-            flag = handover_flag(owner._src, owner._dst)
+            source, target = owner._ends(core.kind)
+            flag = core.kind.queue_flag(source, target)
+            position = core.kind.queue_position(source, target)
+            rows = core.allocator.reserve(owner, owner._name, "queue", position, num, len)
             owner._queue = Queue(core, rows, owner._depth, flag) if owner._depth else InPlaceQueue(core, rows, flag)
             self._queues.append(owner._queue)
         elif isinstance(owner, TBuf) and (len is None or not num):
-            (row,) = core.ub.reserve(owner, owner._name, "buf", owner._position, 1, num or len or 0)
-            made = core.recorder.buffers[row]
-            owner._slot = Slot(row, made.address, made.address + made.nbytes)
+            (row,) = core.allocator.reserve(owner, owner._name, "buf", owner._position, 1, num or len or 0)
+            owner._slot = slot_at(core, row)
         else:
             raise InputError("Write init_buffer(queue, slots, bytes_each) for a queue, or init_buffer(tbuf, bytes).")
         self._in_use = True
@@ -90,7 +90,7 @@ class TPipe:
 
     def _start_again(self) -> None:
         self._core.signal(("Reset", False))
-        self._core.ub.reset()
+        self._core.allocator.reset()
         self._core.flags.reset()
         self._queues, self._in_use = [], True
 

@@ -4,6 +4,7 @@ import copy
 from typing import Any, ClassVar
 
 from vizkit.errors import InputError, nearest
+from vizkit.inputs.dtype_text import parse_dtype
 from vizkit.machine import dtypes
 
 
@@ -11,7 +12,7 @@ class Field:
     """A number of one dtype. `name` and `enum` only matter to generated C++."""
 
     def __init__(self, dtype: dtypes.DType, default: Any = None, name: str | None = None, enum: str | None = None):
-        self.dtype, self.default = dtypes.dtype(dtype), default
+        self.dtype, self.default = parse_dtype(dtype), default
 
     def hold(self, value: Any) -> Any:
         return self.dtype.from_bits(self.dtype.to_bits(value))

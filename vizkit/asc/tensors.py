@@ -1,10 +1,11 @@
-"""Typed views of GM and UB. As on the device, nothing here checks bounds: the trace shows where an access went."""
+"""Typed views of memory. As on the device, nothing here checks bounds: the trace shows where an access went."""
 
 from typing import Any, Self
 
 from vizkit.asc.enums import TPosition
 from vizkit.asc.unmodelled import refusal
 from vizkit.errors import InputError
+from vizkit.inputs.dtype_text import parse_dtype
 from vizkit.machine import dtypes
 from vizkit.sim.pointers import GlobalAddress, Pointer
 from vizkit.sim.running import current
@@ -64,7 +65,7 @@ class GlobalTensor(_Tensor):
 
 
 class LocalTensor(_Tensor):
-    """Take one from a TQue or a TBuf, or place `tile_size` elements at UB byte `addr` yourself."""
+    """Take one from a TQue or a TBuf, or place `tile_size` elements at byte `addr` of a memory yourself."""
 
     __slots__ = ()
 
@@ -78,11 +79,12 @@ class LocalTensor(_Tensor):
         name: str = "",
     ) -> None:
         if dtype is not None:
-            self.dtype = dtypes.dtype(dtype)
+            self.dtype = parse_dtype(dtype)
         if addr is not None:
-            ub, nbytes = current().ub, int(tile_size) * self.dtype.itemsize
-            self.memory, self.address, self.end, self.origin = ub.memory, int(addr), int(addr) + nbytes, 0
-            self.row = ub.place(self, name, TPosition(pos).name, addr, nbytes)
+            core, nbytes = current(), int(tile_size) * self.dtype.itemsize
+            self.row = core.allocator.place(self, name, TPosition(pos).name, addr, nbytes)
+            self.memory, self.origin = core.memory_of(self.row), 0
+            self.address, self.end = int(addr), int(addr) + nbytes
 
     def get_phy_addr(self, offset: int = 0) -> int:
         return self.element(offset)[0]

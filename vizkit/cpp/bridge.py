@@ -14,6 +14,7 @@ from vizkit.cpp import unset
 from vizkit.cpp.native import CALLBACK, SPIN_SECONDS, STOPPED, Argument, Library, Outcome
 from vizkit.cpp.wrapping import Wrapped, Wraps
 from vizkit.errors import InputError
+from vizkit.inputs.dtype_text import parse_dtype
 from vizkit.machine import dtypes
 from vizkit.sim.pointers import GlobalAddress, Pointer
 from vizkit.sim.running import current
@@ -169,7 +170,7 @@ class Bridge:
             fields = [self._decode(next(stream), stream) for _ in range(next(stream))]
             return self._wraps.build(getattr(asc, self._texts[word]), fields)
         name = self._texts[word] if word else "a type that is not a number"
-        dtype = dtypes.DTYPES.get(name) or dtypes.dtype(name)
+        dtype = dtypes.DTYPES.get(name) or parse_dtype(name)
         if tag == _DTYPE:
             return dtype
         return (
@@ -179,7 +180,6 @@ class Bridge:
         )
 
     def _local(self, dtype: dtypes.DType, row: int, address: int, end: int) -> asc.LocalTensor:
-        ub = self._core.ub
         if row == _BY_ADDRESS:
             buffers = self._core.recorder.buffers
             holders = (
@@ -189,8 +189,8 @@ class Bridge:
             )
             row = next(holders, -1)
         if row < 0:  # never given memory: every use of it overruns
-            row = ub.place(None, "unset LocalTensor", "VECCALC", 0, 0)
-        return asc.LocalTensor.at(ub.memory, row, address, end, dtype)
+            row = self._core.allocator.place(None, "unset LocalTensor", self._core.kind.default_position, 0, 0)
+        return asc.LocalTensor.at(self._core.memory_of(row), row, address, end, dtype)
 
     @staticmethod
     def _row_at(pointer: int) -> int:

@@ -19,9 +19,9 @@ from vizkit.cpp.native import Argument, Library
 from vizkit.cpp.program import CHIP_MACROS, Program
 from vizkit.cpp.scanning import Parameter
 from vizkit.errors import InputError
+from vizkit.inputs.chip_text import choose_chip
 from vizkit.inputs.tiling_text import GivenTiling
 from vizkit.inputs.value_text import whole_number
-from vizkit.machine import chips
 from vizkit.sim.arguments import as_tensor, bound, chosen_blocks
 from vizkit.sim.compiled import CompiledKernel
 from vizkit.sim.launch import launch
@@ -108,7 +108,7 @@ class CppKernel(CompiledKernel):
 
     def launch(self, arguments: Mapping[str, Any], **options: Any) -> Recording:
         self._refresh()
-        chip = chips.choose_chip(options.get("chip"), options.get("family"))
+        chip = choose_chip(options.get("chip"), options.get("family"))
         self._adopt(self._program_for(chip.family or options.get("family") or "A2"))
         listed = lists.spread(arguments, self._pointers) if isinstance(arguments, Mapping) else {}
         values = bound(self, self.__name__, {**arguments, **dict.fromkeys(listed)} if listed else arguments)

@@ -8,6 +8,7 @@ from vizkit.cpp import compiler, kernel_types, project, scanning, structs
 from vizkit.cpp.builds import Builds, build_both
 from vizkit.cpp.kernel_files import KernelFiles
 from vizkit.errors import InputError
+from vizkit.inputs.dtype_text import parse_dtype
 from vizkit.machine import dtypes
 
 _C_TYPES = {"float32": "float", "float16": "half", "bfloat16": "bfloat16_t", "bool": "bool"}
@@ -125,7 +126,7 @@ class Program:
         spelled = []
         for each in self.template:
             is_type = each.name in given and each.type in ("typename", "class")
-            spelled.append(_spelled(dtypes.dtype(given[each.name]) if is_type else given.get(each.name, each.default)))
+            spelled.append(_spelled(parse_dtype(given[each.name]) if is_type else given.get(each.name, each.default)))
         return f"<{', '.join(spelled)}>" if spelled else ""
 
 

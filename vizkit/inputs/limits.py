@@ -4,7 +4,7 @@ import os
 from typing import NamedTuple
 
 from vizkit.errors import InputError, LimitError
-from vizkit.inputs.value_text import parse_bytes
+from vizkit.inputs.byte_text import parse_bytes
 
 
 class Limit(NamedTuple):

@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from vizkit.errors import InputError
+from vizkit.inputs.dtype_text import parse_dtype
 from vizkit.inputs.limits import TENSOR_BYTES, admit_whole
 from vizkit.inputs.tensor_specs import TensorSpec
 from vizkit.machine import dtypes
@@ -108,7 +109,7 @@ def as_array(value: Any, name: str = "the tensor") -> np.ndarray:
     if not hasattr(value, "dtype") or not hasattr(value, "shape"):
         raise InputError(f"{name} is a {type(value).__name__}. Pass a NumPy array, or a TensorSpec for sample data.")
     try:
-        dtype = dtypes.dtype(value.dtype)
+        dtype = parse_dtype(value.dtype)
     except InputError as error:
         raise InputError(f"{name}: {error}") from None
     TENSOR_BYTES.admit(math.prod(value.shape) * dtype.itemsize, f"{name} takes", _SAMPLE_INSTEAD)

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from typing import Any
 
 from vizkit.errors import InputError
-from vizkit.inputs.value_text import parse_shape
+from vizkit.inputs.dtype_text import parse_dtype
+from vizkit.inputs.shape_text import parse_shape
 from vizkit.machine import dtypes
 
 
@@ -18,7 +19,7 @@ class TensorSpec:
 
     def __init__(self, shape: Any, dtype: Any) -> None:
         object.__setattr__(self, "shape", parse_shape(shape))
-        object.__setattr__(self, "dtype", dtypes.dtype(dtype))
+        object.__setattr__(self, "dtype", parse_dtype(dtype))
         if self.dtype.per_item > 1 and (not self.shape or self.shape[-1] % self.dtype.per_item):
             raise InputError(f"{self} packs two values to a byte, so its last dimension must be even.")
 

@@ -7,6 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from vizkit.errors import InputError
+from vizkit.inputs.dtype_text import parse_dtype
 from vizkit.inputs.samples import Given, as_array
 from vizkit.inputs.tensor_specs import Empty, TensorSpec
 from vizkit.machine import dtypes
@@ -77,7 +78,7 @@ def _read_raw(name: str, spec: TensorSpec) -> np.ndarray | Given:
         raise InputError(f"the file has {found:,} B, but {spec} takes {spec.nbytes:,} B; {_what_fits(found, spec)}")
     data = np.asarray(np.memmap(path, np.uint8, "r")) if found else np.empty(0, np.uint8)
     array = data.view(spec.dtype.numpy).reshape(spec.stored_shape)
-    return array if dtypes.dtype(array.dtype) is spec.dtype else Given(spec, as_array(array))
+    return array if parse_dtype(array.dtype) is spec.dtype else Given(spec, as_array(array))
 
 
 def _what_fits(nbytes: int, spec: TensorSpec) -> str:

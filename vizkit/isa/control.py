@@ -4,6 +4,7 @@ from typing import Any
 
 from vizkit.isa.form import Form, Operand, Rules, Sync, defines
 from vizkit.isa.layout import NOTHING
+from vizkit.machine.description import ALL_PIPES, flag_pipes
 from vizkit.machine.dtypes import uint8
 
 FLAG_IDS = 8
@@ -12,7 +13,7 @@ _SLOT = (Operand("slot", "none", uint8, NOTHING, alignment=1),)
 
 def _signal(action: Any, flag: str) -> tuple[str, Sync]:
     """A set is queued on the flag's first pipe, and a wait stalls its second."""
-    source, target = flag.split("_")
+    source, target = flag_pipes(flag)
     return source if action == "set" else target, Sync(action, source, target)
 
 
@@ -28,7 +29,7 @@ def _barrier(rules: Rules, pipe: str) -> Form:
     if pipe == "S":
         rules.report("PipeBarrier<PIPE_S> is not allowed: the scalar unit orders its own work")
     params = {"pipe": f"PIPE_{pipe}"}
-    return Form("PipeBarrier", "sync", "S" if pipe == "ALL" else pipe, params, sync=Sync("barrier", pipe, pipe))
+    return Form("PipeBarrier", "sync", "S" if pipe == ALL_PIPES else pipe, params, sync=Sync("barrier", pipe, pipe))
 
 
 @defines("SyncAll")
@@ -37,7 +38,7 @@ def _sync_all(rules: Rules, used_cores: int | None = None) -> Form:
     if used_cores is None and rules.family == "310P":
         rules.report("310P chips have only the software form, SyncAll(gmWorkspace, ubWorkspace)")
     params = {} if used_cores is None else {"used_cores": used_cores}
-    return Form("SyncAll", "sync", "S", params, sync=Sync("sync_all", "ALL", "ALL"))
+    return Form("SyncAll", "sync", "S", params, sync=Sync("sync_all", ALL_PIPES, ALL_PIPES))
 
 
 @defines("AllocTensor", "EnQue", "DeQue", "FreeTensor", "FreeAllEvent", "InitSlot", "AwaitFreed")
@@ -58,7 +59,7 @@ def _init_buffer(rules: Rules, slots: int, nbytes: int) -> Form:
 
 @defines("Reset", "Destroy")
 def _end_of_pipe(rules: Rules, waits_for_all: bool = True) -> Form:
-    return Form(rules.name, "sync", "S", sync=Sync("barrier", "ALL", "ALL") if waits_for_all else None)
+    return Form(rules.name, "sync", "S", sync=Sync("barrier", ALL_PIPES, ALL_PIPES) if waits_for_all else None)
 
 
 @defines(

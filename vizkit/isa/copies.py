@@ -10,9 +10,9 @@ from vizkit.isa.form import Feed, Form, Operand, Place, Rules, defines
 from vizkit.isa.layout import DATA_BLOCK, Bursts, up32
 from vizkit.isa.memory import POISON, Mark
 from vizkit.machine.chips import MAX_UB_BYTES
+from vizkit.machine.description import GM, Route
 from vizkit.machine.dtypes import DTYPES, DType, uint8
 
-ROUTES = {"in": ("copy_in", "MTE2"), "out": ("copy_out", "MTE3"), "within": ("vector", "V")}
 ATOMICS = {"add": np.add, "max": np.maximum, "min": np.minimum}
 _BURST_FIELDS = ("block_count", "block_len", "src_stride", "dst_stride")
 _LARGER_THAN_ANY_UB = 4 * MAX_UB_BYTES
@@ -87,7 +87,7 @@ class CopyForm(Form):
 
 
 def _copy(
-    rules: Rules, route: str, dtype: DType, dst: Bursts, src: Bursts, params: dict[str, Any], atomic: Atomic
+    rules: Rules, route: Route, dtype: DType, dst: Bursts, src: Bursts, params: dict[str, Any], atomic: Atomic
 ) -> CopyForm:
     params = {"dtype": dtype.name, **params}
     gm_alignment = 1 if rules.name == "DataCopyPad" else dtype.itemsize
@@ -97,16 +97,22 @@ def _copy(
     if src.length % dtype.itemsize:
         rules.report(f"block_len = {src.length:,} bytes is not a whole number of {dtype} elements")
         dtype = uint8
-    operands = (
-        Operand("dst", "update" if atomic else "write", dtype, dst, gm_alignment if route == "out" else DATA_BLOCK),
-        Operand("src", "read", dtype, src, gm_alignment if route == "in" else DATA_BLOCK),
+    dst_alignment, src_alignment = (
+        gm_alignment if memory == GM else rules.machine.memory(memory).alignment
+        for memory in (route.target, route.source)
     )
-    return CopyForm(rules.name, *ROUTES[route], params, operands, atomic=atomic)
+    operands = (
+        Operand("dst", "update" if atomic else "write", dtype, dst, dst_alignment),
+        Operand("src", "read", dtype, src, src_alignment),
+    )
+    return CopyForm(rules.name, route.event_kind, route.pipe, params, operands, atomic=atomic)
 
 
 @defines("DataCopy")
-def _data_copy(rules: Rules, route: str, dtype_name: str, extent: int | BurstParams, atomic: Atomic = None) -> Form:
-    dtype = DTYPES[dtype_name]
+def _data_copy(
+    rules: Rules, route_name: str, dtype_name: str, extent: int | BurstParams, atomic: Atomic = None
+) -> Form:
+    route, dtype = rules.machine.route(route_name), DTYPES[dtype_name]
     if rules.family == "310P" and dtype_name == "bfloat16":
         rules.report("310P chips have no bfloat16; copy its bits as uint16")
     if isinstance(extent, int):
@@ -122,15 +128,21 @@ def _data_copy(rules: Rules, route: str, dtype_name: str, extent: int | BurstPar
 
 @defines("DataCopyPad")
 def _data_copy_pad(
-    rules: Rules, route: str, dtype_name: str, extent: BurstParams, bits: int, padding: Padding | None, atomic: Atomic
+    rules: Rules,
+    route_name: str,
+    dtype_name: str,
+    extent: BurstParams,
+    bits: int,
+    padding: Padding | None,
+    atomic: Atomic,
 ) -> Form:
     """`bits` is the width of the struct's strides: 16 in DataCopyParams; 32 in DataCopyExtParams, or 64 on a 950."""
-    dtype = DTYPES[dtype_name]
+    route, dtype = rules.machine.route(route_name), DTYPES[dtype_name]
     if rules.family == "310P":
         rules.report("310P chips have no DataCopyPad; use DataCopy with whole 32-byte data blocks")
     count, length, src_gap, dst_gap = _padded_bursts(rules, route, extent, bits)
     params: dict[str, Any] = dict(zip(_BURST_FIELDS, extent, strict=True))
-    if route == "out":
+    if route.target == GM:
         dst, src = Bursts(length, count, length + dst_gap), Bursts(length, count, up32(length) + src_gap * DATA_BLOCK)
         return _copy(rules, route, dtype, dst, src, params, atomic)
 
@@ -150,13 +162,13 @@ def _data_copy_pad(
     return form
 
 
-def _padded_bursts(rules: Rules, route: str, extent: BurstParams, bits: int) -> BurstParams:
+def _padded_bursts(rules: Rules, route: Route, extent: BurstParams, bits: int) -> BurstParams:
     """The parameters as the instruction's fields hold them."""
     count, length = rules.fit("block_count", extent[0], 12), rules.fit("block_len", extent[1], min(bits, 21))
-    gm_bits, ub_bits = (40, 16) if bits == 64 else (bits, bits)
-    src_bits, dst_bits = (gm_bits, ub_bits) if route == "in" else (ub_bits, gm_bits)
+    gm_bits, local_bits = (40, 16) if bits == 64 else (bits, bits)
+    src_bits, dst_bits = (gm_bits, local_bits) if route.source == GM else (local_bits, gm_bits)
     src_gap = extent[2]
-    if not (bits == 64 and route == "in" and -length <= src_gap < 0):  # a 950 may read the same bytes again
+    if not (bits == 64 and route.source == GM and -length <= src_gap < 0):  # a 950 may read the same bytes again
         src_gap = rules.fit("src_stride", src_gap, src_bits)
     return count, length, src_gap, rules.fit("dst_stride", extent[3], dst_bits)
 

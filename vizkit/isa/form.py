@@ -8,6 +8,7 @@ import numpy as np
 
 from vizkit.isa.layout import DATA_BLOCK, Layout
 from vizkit.isa.memory import Memory
+from vizkit.machine.description import Machine
 from vizkit.machine.dtypes import DType
 
 Call = tuple[Any, ...]
@@ -104,8 +105,8 @@ class Form:
 class Rules:
     """Holds a builder's parameters to the hardware's limits, and collects what breaks them."""
 
-    def __init__(self, name: str, family: str) -> None:
-        self.name, self.family = name, family
+    def __init__(self, name: str, machine: Machine) -> None:
+        self.name, self.machine, self.family = name, machine, machine.family
         self.problems: list[str] = []
 
     def report(self, problem: str) -> None:
@@ -146,8 +147,8 @@ def defines(*names: str) -> Callable[[Builder], Builder]:
     return register
 
 
-def build(call: Call, family: str) -> Form:
-    rules = Rules(call[0], family)
+def build(call: Call, machine: Machine) -> Form:
+    rules = Rules(call[0], machine)
     form = _BUILDERS[call[0]](rules, *call[1:])
     form.call, form.problems = call, tuple(rules.problems)
     return form

@@ -1,4 +1,4 @@
-"""GM and UB as bytes, each with a mark that says whether it holds anything."""
+"""Memories as bytes, each with a mark that says whether it holds anything."""
 
 import contextlib
 import mmap
@@ -56,7 +56,7 @@ def page_slice(number: int) -> slice:
 
 
 class Memory:
-    """One core's UB, or one GM tensor. Pages are filled when first touched.
+    """One memory of one core, or one GM tensor. Pages are filled when first touched.
 
     Outside it, reads give undefined bytes and writes are dropped.
     """

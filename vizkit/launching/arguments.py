@@ -4,11 +4,13 @@ from collections.abc import Mapping
 from typing import Any
 
 from vizkit.errors import InputError
+from vizkit.inputs.chip_text import choose_chip
+from vizkit.inputs.dtype_text import parse_dtype
 from vizkit.inputs.samples import Given, Sample
 from vizkit.inputs.tensor_specs import TensorSpec
 from vizkit.inputs.tensor_text import names_a_tensor
 from vizkit.launching.operator import Job, Operator
-from vizkit.machine import chips, dtypes
+from vizkit.machine import chips
 from vizkit.sim.arguments import read_argument
 
 
@@ -30,7 +32,7 @@ def bind(operator: Operator, chip: chips.Chip | str | None, arguments: Mapping[s
     tensors = {name: values[name] for name in tensor_names if name in values}
     job = Job(
         operator.name,
-        chips.choose_chip(chip, operator.family),
+        choose_chip(chip, operator.family),
         {name: _spec(f"{operator.name}: {name}", value) for name, value in tensors.items()},
         {name: values[name] for name in operator.attributes},
         frozenset(name for name, value in tensors.items() if isinstance(value, TensorSpec)),
@@ -45,6 +47,6 @@ def _spec(label: str, value: Any) -> TensorSpec:
     if not hasattr(value, "shape") or not hasattr(value, "dtype"):
         raise InputError(f"{label} is a {type(value).__name__}. Pass a NumPy array, or a TensorSpec for sample data.")
     try:
-        return TensorSpec(value.shape, dtypes.dtype(value.dtype))
+        return TensorSpec(value.shape, parse_dtype(value.dtype))
     except InputError as error:
         raise InputError(f"{label}: {error}") from None

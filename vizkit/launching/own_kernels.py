@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from vizkit.errors import CodeError, InputError, RefusedInputError, nearest
+from vizkit.inputs.chip_text import choose_chip
 from vizkit.inputs.samples import Given, Sample
 from vizkit.inputs.tensor_specs import Empty
 from vizkit.inputs.tensor_text import names_a_tensor
@@ -40,7 +41,7 @@ def run_kernel(
     **options: Any,
 ) -> Recording:
     """The kernel, the tiler and the reference each get those of the values that they name. `options` are launch's."""
-    machine, parameters = chips.choose_chip(chip), parameters_of(kernel)
+    machine, parameters = choose_chip(chip), parameters_of(kernel)
     with _refusing_the_input():
         values = {
             name: read_argument(name, value) if names_a_tensor(value) else value for name, value in values.items()

@@ -1,10 +1,12 @@
-"""One block running on one vector core. Both kernel languages end up here."""
+"""One block running on one core. Both kernel languages end up here."""
 
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple, NoReturn
 
 from vizkit.isa import Call, Form, Memory
 from vizkit.machine.chips import Chip
+from vizkit.machine.description import GM
+from vizkit.sim.allocator import Allocator
 from vizkit.sim.flags import Flags
 from vizkit.sim.guard import CHUNK, Guard
 from vizkit.sim.modes import Modes
@@ -12,7 +14,6 @@ from vizkit.sim.pointers import GlobalAddress, Pointer
 from vizkit.sim.recorder import Recorder
 from vizkit.sim.running import BlockStopped
 from vizkit.sim.scalars import origin_of, traced
-from vizkit.sim.ub import UnifiedBuffer
 from vizkit.trace import Fault
 from vizkit.trace.columns import DTYPE_IDS
 
@@ -38,7 +39,9 @@ class Core:
         self.meet = meet  # returns once every block of the meeting has called it
         self._tick = tick  # called now and then
         self.locate: Callable[[int], int] = recorder.sources.here
-        self.ub = UnifiedBuffer(self, Memory(chip.ub_bytes))
+        self.kind = recorder.machine.core_kind(recorder.machine.kernel_types[0].core(block).kind)
+        self.memories = {memory.name: Memory(memory.size) for memory in self.kind.memories}
+        self.allocator = Allocator(self)
         self.flags = Flags(self)
         self.modes = Modes()
         self.after_issue: Callable[[Form], None] | None = None  # checks the next instruction once it is recorded
@@ -51,6 +54,10 @@ class Core:
         self.last_event = -1
         self.stopped = False
         self._guard, self._until_look = Guard(), CHUNK
+
+    def memory_of(self, buffer_row: int) -> Memory:
+        """The memory that holds one of this core's buffers."""
+        return self.memories[self.recorder.buffers[buffer_row].space]
 
     def issue(self, call: Call, places: Sequence[Pointer] = (), scalar: Any = None) -> Form:
         """Run one instruction and record it."""
@@ -65,7 +72,10 @@ class Core:
                 recorder.links.pending += recorder.event_count, -1, origin
         for position, place in enumerate(places):
             operands += place.row, place.address
-            if place.address + form.operands[position].layout.high > place.end and place.memory is self.ub.memory:
+            if (
+                place.address + form.operands[position].layout.high > place.end
+                and recorder.buffers[place.row].space != GM
+            ):
                 recorder.overhangs.pending += recorder.event_count, position, -1, place.end
             if place.origin:
                 recorder.links.pending += recorder.event_count, position, place.origin
@@ -120,7 +130,7 @@ class Core:
 
     def finish(self) -> None:
         """Note the state that the block leaves behind for the next kernel."""
-        self.ub.name_buffers()
+        self.allocator.name_buffers()
         if self.stopped:
             return
         self.flags.report_leaks()
@@ -142,7 +152,7 @@ class Core:
         recorder = self.recorder
         dtype, source = DTYPE_IDS[tensor.dtype.name], self.locate(4)
         recorder.hits.pending += tensor.row, address, dtype, mark, bits, source, value_origin, origin
-        if address + tensor.dtype.itemsize > tensor.end and tensor.memory is self.ub.memory:
+        if address + tensor.dtype.itemsize > tensor.end and recorder.buffers[tensor.row].space != GM:
             event = recorder.event_count - (recorder.open_run == recorder.event_count)  # the run that it joins
             recorder.overhangs.pending += event, -1, recorder.hit_count, tensor.end
         recorder.hit_count += 1

@@ -1,11 +1,9 @@
-"""The flags between one core's pipes, and the eight event ids of each pair that queues and kernels share."""
+"""The flags between one core's pipes, and the event ids of each pair that queues and kernels share."""
 
 from __future__ import annotations
 
 from collections import defaultdict, deque
 from typing import TYPE_CHECKING
-
-from vizkit.isa.control import FLAG_IDS
 
 if TYPE_CHECKING:
     from vizkit.sim.core import Core
@@ -17,14 +15,15 @@ _QUEUE_DEPTH = 4  # the kernel calls a TQue, that its Queue, that a helper of it
 class Flags:
     def __init__(self, core: Core) -> None:
         self._core = core
-        self._queues_can_clash = core.recorder.family != "950"  # whose queues lock mutexes instead of setting flags
+        self._queues_can_clash = core.kind.queues_share_event_ids
+        self._ids = core.kind.event_ids
         # For each id: free, taken by AllocEventID, or the queue call that holds it.
-        self._holders: dict[str, list[int | None]] = defaultdict(lambda: [_FREE] * FLAG_IDS)
+        self._holders: dict[str, list[int | None]] = defaultdict(lambda: [_FREE] * core.kind.event_ids)
         self._raised: dict[tuple[str, int], deque[int]] = defaultdict(deque)
 
     def set(self, flag: str, event_id: int) -> None:
         event = self._core.signal(("SetFlag", flag, event_id))
-        raised, holder = self._raised[flag, event_id % FLAG_IDS], self._holders[flag][event_id % FLAG_IDS]
+        raised, holder = self._raised[flag, event_id % self._ids], self._holders[flag][event_id % self._ids]
         if raised:
             self._core.fault("flag-set-twice", [raised[-1]])
         elif holder is not _FREE and holder != _ALLOCATED and self._queues_can_clash:
@@ -32,7 +31,7 @@ class Flags:
         raised.append(event)
 
     def wait(self, flag: str, event_id: int) -> None:
-        raised = self._raised[flag, event_id % FLAG_IDS]
+        raised = self._raised[flag, event_id % self._ids]
         if not raised:
             self._core.signal(("WaitFlag", flag, event_id))
             self._core.hang("flag-never-set", [events[0] for events in self._raised.values() if events])
@@ -45,15 +44,15 @@ class Flags:
     def fetch(self, flag: str) -> int:
         """With none free the device hands out an id past the last, which SetFlag then reports."""
         event_id = self.lowest_free(flag)
-        return FLAG_IDS if event_id is None else event_id
+        return self._ids if event_id is None else event_id
 
     def allocate(self, flag: str) -> int:
-        if (event_id := self.fetch(flag)) < FLAG_IDS:
+        if (event_id := self.fetch(flag)) < self._ids:
             self._holders[flag][event_id] = _ALLOCATED
         return event_id
 
     def release(self, flag: str, event_id: int) -> None:
-        self._holders[flag][event_id % FLAG_IDS] = _FREE
+        self._holders[flag][event_id % self._ids] = _FREE
 
     def free_id_for_queue(self, name: str, flag: str, slot: tuple[int, int]) -> int:
         """With none free, the queue call of this name never returns."""

@@ -1,6 +1,7 @@
 """Telling a loop that will never end from one that is merely long."""
 
 from vizkit.inputs.limits import EVENTS
+from vizkit.machine.description import GM
 from vizkit.sim.recorder import Recorder
 
 CHUNK = 4096  # steps (events and scalar accesses) between two looks
@@ -25,7 +26,7 @@ class Guard:
 
         places = set(zip(operands[::2], operands[1::2], strict=True)) | set(zip(hits[::8], hits[1::8], strict=True))
         buffers = recorder.buffers
-        inside = {0 <= address < buffers[row].nbytes for row, address in places if buffers[row].space == "GM"}
+        inside = {0 <= address < buffers[row].nbytes for row, address in places if buffers[row].space == GM}
         self._stray = self._stray + 1 if inside == {False} else 0
 
         seen = places, set(events[2::3]) if not hits else set(hits[4::8])

@@ -6,9 +6,12 @@ from typing import Any
 
 import numpy as np
 
+from vizkit.inputs.chip_text import choose_chip
 from vizkit.inputs.limits import FEWER_BLOCKS, TENSOR_BYTES
 from vizkit.isa import Memory
 from vizkit.machine import chips
+from vizkit.machine.description import GM
+from vizkit.machine.families import machine_of
 from vizkit.sim.arguments import as_tensor, bound, checked_seed, chosen_blocks, expectations
 from vizkit.sim.exits import exit_is_an_error
 from vizkit.sim.pointers import GlobalAddress
@@ -45,7 +48,7 @@ def launch(
     """
     title = title or str(getattr(kernel, "__name__", "kernel"))
     arguments = bound(kernel, title, arguments)
-    machine = chips.choose_chip(chip, family)
+    chip = choose_chip(chip, family)
     block_dim, traced = chosen_blocks(block_dim, blocks)
     seed = checked_seed(seed)
     tensors = {name: tensor for name, value in arguments.items() if (tensor := as_tensor(name, value, seed))}
@@ -54,25 +57,25 @@ def launch(
         TENSOR_BYTES.admit(nbytes, f"The tensors of {title} take", FEWER_BLOCKS)
     known = None if callable(expected) else expectations({} if expected is None else expected, tensors)
 
-    recorder = Recorder(machine.family or family or "A2")
+    recorder = Recorder(machine_of(chip.family or family or "A2", chip.ub_bytes))
     addresses = {}
     for row, (name, tensor) in enumerate(tensors.items()):
-        recorder.buffers.append(Buffer("GM", name, tensor.spec.nbytes))
+        recorder.buffers.append(Buffer(GM, name, tensor.spec.nbytes))
         memory = Memory(tensor.spec.nbytes, tensor.contents)
         addresses[name] = GlobalAddress.at(memory, row, 0, memory.size, tensor.spec.dtype)
     # NumPy's scalars keep their width, and so wrap as C++ integers do.
     body = partial(kernel, **{**arguments, **addresses})
     with progress_if_long(f"Tracing {title}", len(traced), "block") as usual, exit_is_an_error("kernel"):
         budget = Budget(recorder, title, len(traced), report or usual)
-        stopped = run_blocks(recorder, machine, traced, block_dim, budget, body, _workspace(addresses))
+        stopped = run_blocks(recorder, chip, traced, block_dim, budget, body, _workspace(addresses))
 
     for name, tensor in tensors.items():
         tensor.final = addresses[name].memory if addresses[name].memory.written else None
         tensor.swapped = (swapped or {}).get(name)
     recording = Recording(
         title=title,
-        chip=machine,
-        family=recorder.family,
+        chip=chip,
+        machine=recorder.machine,
         block_dim=block_dim,
         blocks=traced,
         auto_sync=bool(auto_sync) and recorder.auto_sync,

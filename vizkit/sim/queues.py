@@ -3,12 +3,15 @@
 from collections import deque
 from dataclasses import dataclass
 
+from vizkit.isa import Memory
+from vizkit.machine.description import reverse_flag
 from vizkit.sim.core import Core
 from vizkit.sim.pointers import Pointer
 
 
 @dataclass(slots=True)
 class Slot:
+    memory: Memory
     row: int
     address: int
     end: int
@@ -17,9 +20,9 @@ class Slot:
     raised: tuple[str, int, int] | None = None  # the flag that the slot's next owner waits for
 
 
-def handover_flag(source: str, target: str) -> str:
-    """The flag that EnQue sets. Only the two memories matter, and every position but GM is in UB."""
-    return "MTE2_V" if source == "GM" else "V_MTE3" if target == "GM" else "MTE2_MTE3"
+def slot_at(core: Core, buffer_row: int) -> Slot:
+    buffer = core.recorder.buffers[buffer_row]
+    return Slot(core.memory_of(buffer_row), buffer_row, buffer.address, buffer.address + buffer.nbytes)
 
 
 class Queue:
@@ -27,9 +30,8 @@ class Queue:
 
     def __init__(self, core: Core, rows: range, depth: int, flag: str) -> None:
         self._core, self._depth, self._flag = core, depth, flag
-        self._free_flag = "_".join(reversed(flag.split("_")))
-        buffers = core.recorder.buffers
-        self.slots = [Slot(row, buffers[row].address, buffers[row].address + buffers[row].nbytes) for row in rows]
+        self._free_flag = reverse_flag(flag)
+        self.slots = [slot_at(core, row) for row in rows]
         self.queued: deque[Slot] = deque()
         self._by_row = {slot.row: slot for slot in self.slots}
         self._next = 0

@@ -8,6 +8,7 @@ import numpy as np
 
 from vizkit.errors import InputError
 from vizkit.isa import Call, Form, build
+from vizkit.machine.description import Machine
 from vizkit.sim.sources import Sources
 from vizkit.sim.tiles import infer_tiles
 from vizkit.trace import Buffer, Fault
@@ -42,8 +43,8 @@ class Table:
 
 
 class Recorder:
-    def __init__(self, family: str) -> None:
-        self.family = family
+    def __init__(self, machine: Machine) -> None:
+        self.machine, self.family = machine, machine.family
         self.auto_sync = True  # until the kernel says that it is compiled without
         self.sources = Sources()
         self.forms: list[Form] = []
@@ -68,7 +69,7 @@ class Recorder:
     def form_row(self, call: Call) -> int:
         if call not in self.form_rows:
             call = _plain(call, call[0])
-            self.forms.append(build(call, self.family))
+            self.forms.append(build(call, self.machine))
             self.form_rows[call] = len(self.forms) - 1
         return self.form_rows[call]
 
@@ -110,7 +111,9 @@ class Recorder:
         form, source, value = self.events.arrays()
         starts, *context = self._contexts.arrays()
         block, tile, labels, group = (np.repeat(each, np.diff(starts, append=self.event_count)) for each in context)
-        return EventColumns(form, source, value, block, infer_tiles(self.forms, form, block, tile), labels, group)
+        return EventColumns(
+            form, source, value, block, infer_tiles(self.machine, self.forms, form, block, tile), labels, group
+        )
 
     def tables(self) -> dict[str, Any]:
         """The recorder's share of a Recording's fields."""

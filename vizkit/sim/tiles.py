@@ -5,17 +5,22 @@ from collections.abc import Sequence
 import numpy as np
 
 from vizkit.isa import Form
+from vizkit.machine.description import GM, Machine
 
 _OTHER, _LOAD, _WORK, _STORE, _PREPARE = range(5)
 
 
-def infer_tiles(forms: Sequence[Form], form: np.ndarray, block: np.ndarray, tile: np.ndarray) -> np.ndarray:
+def infer_tiles(
+    machine: Machine, forms: Sequence[Form], form: np.ndarray, block: np.ndarray, tile: np.ndarray
+) -> np.ndarray:
     """Fill in the tiles that are -1, in place.
 
     A tile starts with the first load after a store, or after any work where a block loads more often than it stores
     (a reduction). The waits just before that load are its own.
     """
-    roles = np.array([_role(each) for each in forms], np.int8)[form]
+    loading = {kind.scalar_pipe for kind in machine.core_kinds}
+    loading |= {route.pipe for kind in machine.core_kinds for route in kind.routes if route.source == GM}
+    roles = np.array([_role(each, loading) for each in forms], np.int8)[form]
     order = np.argsort(block, kind="stable")
     for events in np.split(order, np.flatnonzero(np.diff(block[order])) + 1):
         if events.size and tile[events].max() >= 0:
@@ -25,9 +30,9 @@ def infer_tiles(forms: Sequence[Form], form: np.ndarray, block: np.ndarray, tile
     return tile
 
 
-def _role(form: Form) -> int:
+def _role(form: Form, loading_pipes: set[str]) -> int:
     if form.name in ("AllocTensor", "WaitFlag"):
-        return _PREPARE if form.pipe in ("S", "MTE2") else _OTHER
+        return _PREPARE if form.pipe in loading_pipes else _OTHER
     return {"copy_in": _LOAD, "copy_out": _STORE, "vector": _WORK, "scalar": _WORK}.get(form.kind, _OTHER)
 
 

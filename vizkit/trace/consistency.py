@@ -4,8 +4,8 @@ from typing import Any, get_type_hints
 
 import numpy as np
 
-from vizkit.isa.form import PIPES
 from vizkit.machine.chips import MAX_CORES
+from vizkit.machine.description import ALL_PIPES, GM
 from vizkit.trace.columns import HIT_DTYPES
 from vizkit.trace.recording import Recording
 from vizkit.trace.tables import Buffer, Source
@@ -30,9 +30,9 @@ def check_consistent(recording: Recording) -> None:
         _require(all(abs(number) < 2**40 for number in numbers), "the operator's labels")
     _require(type(recording.block_dim) is int and 1 <= recording.block_dim <= MAX_CORES, "the blocks")
     _require(all(max(abs(each.address), abs(each.nbytes)) < 2**62 for each in recording.buffers), "the buffers")
-    _require(all(_is_whole(form.call) and form.pipe in PIPES for form in recording.forms), "the forms")
+    _require(all(_is_whole(form.call) and form.pipe in recording.pipes for form in recording.forms), "the forms")
     synced = {pipe for form in recording.forms if form.sync for pipe in (form.sync.source, form.sync.target)}
-    _require(synced <= {*PIPES, "ALL"}, "the flags")
+    _require(synced <= {*recording.pipes, ALL_PIPES}, "the flags")
     for tensor in recording.tensors.values():
         first, second = (0, 0) if tensor.swapped is None else tensor.swapped
         _require(tensor.swapped is None or {first, second} <= set(range(len(tensor.spec.shape))), "the swapped axes")
@@ -55,7 +55,7 @@ def check_consistent(recording: Recording) -> None:
 
     ub_blocks = [buffer.block for buffer in recording.buffers[len(recording.tensors) :]]
     _require(np.isin(np.r_[columns.block, ub_blocks, recording.stopped], recording.blocks).all(), "the blocks")
-    gm = [(buffer.name, buffer.nbytes) for buffer in recording.buffers if buffer.space == "GM"]
+    gm = [(buffer.name, buffer.nbytes) for buffer in recording.buffers if buffer.space == GM]
     _require(gm == [(name, tensor.spec.nbytes) for name, tensor in recording.tensors.items()], "the tensors")
     _require(recording.first_operand[-1] == operands.buffer.size, "the operands")
     _require(recording.first_hit[0] == 0 and (np.diff(recording.first_hit) > 0).all(), "the scalar runs")

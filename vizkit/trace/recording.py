@@ -11,6 +11,7 @@ from vizkit.errors import InputError
 from vizkit.inputs.value_text import whole_number
 from vizkit.isa import Form
 from vizkit.machine.chips import Chip
+from vizkit.machine.description import CoreKind, KernelType, Machine
 from vizkit.trace.columns import (
     EventColumns,
     HitColumns,
@@ -28,7 +29,7 @@ from vizkit.trace.tables import Buffer, Expectations, Expected, Fault, Source, T
 class Recording:
     title: str  # the operator's or the kernel's name
     chip: Chip
-    family: str
+    machine: Machine
     block_dim: int
     blocks: tuple[int, ...]  # those that were traced
     auto_sync: bool
@@ -58,6 +59,28 @@ class Recording:
 
     def __len__(self) -> int:
         return self.columns.form.size
+
+    @property
+    def family(self) -> str:
+        return self.machine.family
+
+    @property
+    def kernel_type(self) -> KernelType:
+        return self.machine.kernel_types[0]
+
+    def core_kind(self, block: int) -> CoreKind:
+        """The kind of core on which the events of this block ran."""
+        return self.machine.core_kind(self.kernel_type.core(block).kind)
+
+    @cached_property
+    def core_kinds(self) -> tuple[CoreKind, ...]:
+        """The kinds of core that this launch starts."""
+        return tuple(self.machine.core_kind(name) for name in dict.fromkeys(self.kernel_type.core_kinds))
+
+    @cached_property
+    def pipes(self) -> tuple[str, ...]:
+        """The names of those cores' pipes."""
+        return tuple(dict.fromkeys(name for kind in self.core_kinds for name in kind.pipe_names))
 
     @property
     def events(self) -> Events:

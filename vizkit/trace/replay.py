@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from vizkit.isa import Memory
+from vizkit.machine.description import GM
 from vizkit.trace.columns import HIT_DTYPES
 from vizkit.trace.recording import Recording
 
@@ -21,25 +22,26 @@ class At(NamedTuple):
 class Replay:
     """Fresh memories, and the means to run events on them. Run each block's events in order.
 
-    A caller that runs all its events in order can name the blocks whose UB to `keep`. The others' go as they end.
+    A caller that runs all its events in order can name the blocks whose memories to `keep`. The others' go as they end.
     """
 
     def __init__(self, recording: Recording, keep: Collection[int] | None = None) -> None:
         self.recording = recording
         self.gm = {name: Memory(tensor.spec.nbytes, tensor.contents) for name, tensor in recording.tensors.items()}
-        self._ub: dict[int, Memory] = {}
+        self._local: dict[int, dict[str, Memory]] = {}
         self._keep = None if any(form.name == "SyncAll" for form in recording.forms) else keep
 
-    def ub(self, block: int) -> Memory:
-        if block not in self._ub:
+    def local(self, block: int, space: str) -> Memory:
+        """The memory of this name on the block's core."""
+        if block not in self._local:
             if self._keep is not None:  # with no SyncAll, a block starts only when those before it have ended
-                self._ub = {kept: memory for kept, memory in self._ub.items() if kept in self._keep}
-            self._ub[block] = Memory(self.recording.chip.ub_bytes)
-        return self._ub[block]
+                self._local = {kept: memories for kept, memories in self._local.items() if kept in self._keep}
+            self._local[block] = {each.name: Memory(each.size) for each in self.recording.core_kind(block).memories}
+        return self._local[block][space]
 
     def memory(self, buffer_row: int) -> Memory:
         buffer = self.recording.buffers[buffer_row]
-        return self.gm[buffer.name] if buffer.space == "GM" else self.ub(buffer.block)
+        return self.gm[buffer.name] if buffer.space == GM else self.local(buffer.block, buffer.space)
 
     def places(self, event: int) -> list[At]:
         """Where each of the event's operands starts."""
@@ -72,7 +74,7 @@ class Replay:
 
 
 def replay_to(recording: Recording, last: int, block: int | None = None) -> Replay:
-    """Memory after event `last`. Given a block, only that block's UB is promised, which is often much quicker."""
+    """Memory after event `last`. Given a block, only its own memories are promised, which is often much quicker."""
     blocks = None if block is None else [block]
     replay = Replay(recording, blocks)
     for event in np.flatnonzero(needed_events(recording, blocks)[: last + 1]).tolist():

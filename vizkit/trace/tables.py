@@ -32,14 +32,14 @@ class Source(NamedTuple):
 
 
 class Buffer(NamedTuple):
-    """A GM tensor, or one slot of a named piece of one block's UB. A queue's slots are consecutive rows."""
+    """A GM tensor, or one slot of a named piece of one core's memory. A queue's slots are consecutive rows."""
 
     space: str
     name: str
     nbytes: int  # of this slot
     address: int = 0
     block: int = -1
-    kind: str = "tensor"  # in UB: "queue", "buf" (a TBuf) or "placed" (at an address the kernel chose)
+    kind: str = "tensor"  # in a core: "queue", "buf" (a TBuf) or "placed" (at an address the kernel chose)
     position: str = "GM"
     slot: int = 0
     slots: int = 1

@@ -14,6 +14,7 @@ from vizkit.errors import InputError
 from vizkit.inputs.limits import FEWER_BLOCKS, FILE_BYTES
 from vizkit.isa import build
 from vizkit.machine.chips import Chip
+from vizkit.machine.families import machine_of
 from vizkit.trace import columns
 from vizkit.trace.consistency import check_consistent
 from vizkit.trace.recording import Recording
@@ -22,7 +23,7 @@ from vizkit.trace.tables import Buffer, Fault, Source, Tiling
 
 FORMAT_VERSION = 2
 _HEADER = "trace.json"
-_PLAIN = ("title", "family", "block_dim", "auto_sync", "operator", "arguments", "files", "labels", "groups")
+_PLAIN = ("title", "block_dim", "auto_sync", "operator", "arguments", "files", "labels", "groups")
 _TUPLES = ("blocks", "notes", "stopped")
 _COLUMNS: dict[str, Any] = {
     "columns": columns.EventColumns,
@@ -59,6 +60,7 @@ def _header(recording: Recording, tensors: list[dict[str, Any]]) -> dict[str, An
         "format": "vizkit-trace",
         "version": FORMAT_VERSION,
         **{name: getattr(recording, name) for name in (*_PLAIN, *_TUPLES)},
+        "family": recording.family,
         "chip": asdict(recording.chip),
         "tiling": tiling and {"key": tiling.key, "block_dim": tiling.block_dim, "fields": dict(tiling.fields)},
         "tensors": tensors,
@@ -112,13 +114,16 @@ def _recording(header: dict[str, Any], archive: zipfile.ZipFile) -> Recording:
             fields[table] = kind(*(np.empty(0, code) for _, code in codes))
         else:
             fields[table] = kind(*(array(f"{table}/{field}", code) for field, code in codes))
+    chip = Chip(**header["chip"])
+    machine = machine_of(header["family"], chip.ub_bytes)
     recording = Recording(
         **fields,
-        chip=Chip(**header["chip"]),
+        chip=chip,
+        machine=machine,
         tiling=header["tiling"] and Tiling(**header["tiling"]),
         tensors=tensors,
         buffers=[Buffer(*row) for row in zip(*(header["buffers"][field] for field in Buffer._fields), strict=True)],
-        forms=[build(_frozen(call), header["family"]) for call in header["forms"]],
+        forms=[build(_frozen(call), machine) for call in header["forms"]],
         sources=[Source(*source) for source in header["sources"]],
         faults=[Fault(**fault | {"related": tuple(fault["related"])}) for fault in header["faults"]],
         expectations=expected.copy,

@@ -6,8 +6,8 @@ from hypothesis import strategies as st
 from tests.operators import quirks, upstream
 from vizkit import launching
 from vizkit.errors import InputError
+from vizkit.inputs.dtype_text import parse_dtype
 from vizkit.inputs.tensor_specs import TensorSpec
-from vizkit.machine import dtypes
 from vizkit.machine.chips import Chip
 
 
@@ -46,7 +46,7 @@ def test_kernel_computes_the_definition_bit_for_bit(sizes, per_position, dtype, 
     generator, chip = np.random.default_rng(seed), Chip(cores, ub_bytes)
     # Unrelated values in the two halves of cos and sin, so that mixing the halves up shows.
     arrays = {
-        name: generator.normal(size=spec.shape).astype(dtypes.dtype(dtype).numpy)
+        name: generator.normal(size=spec.shape).astype(parse_dtype(dtype).numpy)
         for name, spec in specs(batches, heads, length, length if per_position else 1).items()
     }
     recording = launching.run("interleave_rope", chip=chip, **arrays)

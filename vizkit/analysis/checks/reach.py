@@ -7,6 +7,7 @@ import numpy as np
 
 from vizkit.analysis.accesses import Accesses
 from vizkit.isa import Mark, Memory
+from vizkit.machine.families import UB
 from vizkit.trace import Replay
 from vizkit.trace.replay import needed_events
 
@@ -47,7 +48,7 @@ def _replay(accesses: Accesses, overruns: dict[int, np.ndarray], bytes_of: _Byte
 
     reached = set()
     for event in np.flatnonzero(needed_events(recording, recording.columns.block[list(strays)])).tolist():
-        ub, own = replay.ub(recording.columns.block.item(event)), strays.get(event, {})
+        ub, own = replay.local(recording.columns.block.item(event), UB), strays.get(event, {})
         if recording.form(event).kind == "scalar":
             for row in accesses.of_event(event).tolist():
                 replay.run_hit(accesses.hit.item(row))

@@ -10,6 +10,7 @@ from vizkit.analysis.checks.evidence import Evidence
 from vizkit.analysis.checks.findings import MOST_SPANS, Finding, Span
 from vizkit.analysis.provenance.lineage import Lineage, lane_bytes, lineage
 from vizkit.isa import Mark
+from vizkit.machine.families import UB
 from vizkit.trace.replay import replay_to
 
 _MOST_FOLLOWED = 1 << 18  # elements of one store whose history is walked
@@ -87,7 +88,7 @@ def _used(evidence: Evidence, rows: np.ndarray) -> Finding:
         layout, start = accesses.operands[accesses.shape[first]].layout, int(accesses.address[first])
         _, marks = (
             replay_to(evidence.recording, event - 1, int(accesses.block[first]))
-            .ub(accesses.block[first])
+            .local(accesses.block[first], UB)
             .read(layout, start)
         )
         addresses = (start + layout.offsets())[slice(None) if marks is None else marks > Mark.DEFINED]

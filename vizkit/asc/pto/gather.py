@@ -136,8 +136,8 @@ def _scratch(core: Core, tmp: Tile, name: str, past_bytes: int, length: int, dty
     end, row = start + length * dtype.itemsize, tmp.data().row
     others = (each for each in core.recorder.buffers if each.block == core.block and each.name not in _SCRATCH)
     if not any(each.address < end and start < each.address + each.nbytes for each in others):
-        row = core.ub.place(tmp, name, "VEC", start, end - start)
-    return LocalTensor.at(core.ub.memory, row, start, end, dtype)
+        row = core.allocator.place(tmp, name, "VEC", start, end - start)
+    return LocalTensor.at(core.memory_of(row), row, start, end, dtype)
 
 
 def _convert(converted: LocalTensor, threshold: Tile, src: Tile) -> None:

@@ -7,6 +7,7 @@ from vizkit.asc.copies import data_copy_pad
 from vizkit.asc.groups import grouped
 from vizkit.asc.params import DataCopyExtParams
 from vizkit.errors import InputError
+from vizkit.inputs.dtype_text import parse_dtype
 from vizkit.isa.layout import DATA_BLOCK, up32
 from vizkit.machine import dtypes
 from vizkit.sim.pointers import GlobalAddress
@@ -31,7 +32,7 @@ class Tile:
         *,
         name: str = "",
     ) -> None:
-        self.dtype, self.rows, self.cols, self.layout, self._name = dtypes.dtype(dtype), rows, cols, layout, name
+        self.dtype, self.rows, self.cols, self.layout, self._name = parse_dtype(dtype), rows, cols, layout, name
         self.valid = valid or (rows, cols)
         self.nbytes = rows * cols * self.dtype.itemsize
         self._data: tensors.LocalTensor | None = None
@@ -66,9 +67,9 @@ class GlobalTensor:
 
 def TASSIGN(tile: Tile, address: int) -> None:
     """Put the tile at a UB byte address. Nothing moves, and as on the device nothing is checked."""
-    ub = current().ub
-    row = ub.place(tile, tile._name, "VEC", address, tile.nbytes)
-    tile._data = tensors.LocalTensor.at(ub.memory, row, int(address), int(address) + tile.nbytes, tile.dtype)
+    core = current()
+    row = core.allocator.place(tile, tile._name, "VEC", address, tile.nbytes)
+    tile._data = tensors.LocalTensor.at(core.memory_of(row), row, int(address), int(address) + tile.nbytes, tile.dtype)
 
 
 def TLOAD(dst: Tile, src: GlobalTensor) -> None:

@@ -9,9 +9,9 @@ from vizkit import launching
 from vizkit.cli import options, terminal
 from vizkit.cli.kernels import load_target
 from vizkit.cli.values import read_operator_values, read_tiling_option, read_values, refuse_options
+from vizkit.inputs.chip_text import choose_chip
 from vizkit.launching.plan_text import describe_plan
 from vizkit.launching.registry import find
-from vizkit.machine.chips import choose_chip
 
 
 def plan(

@@ -17,8 +17,8 @@ from vizkit.cli.values import (
     read_values,
     refuse_options,
 )
+from vizkit.inputs.chip_text import choose_chip
 from vizkit.launching.registry import find
-from vizkit.machine.chips import choose_chip
 
 
 def run(

@@ -12,10 +12,12 @@ import numpy as np
 
 from vizkit import launching
 from vizkit.errors import InputError, nearest
+from vizkit.inputs.chip_text import choose_chip
+from vizkit.inputs.dtype_text import parse_dtype
 from vizkit.inputs.tensor_specs import Empty, TensorSpec
 from vizkit.launching.registry import find
 from vizkit.launching.sweep.typos import is_text, refuse_typos
-from vizkit.machine import chips, dtypes
+from vizkit.machine import chips
 from vizkit.sim.compiled import CompiledKernel
 
 MOST_CASES = 100_000
@@ -103,7 +105,7 @@ def _plain(name: str, value: Any) -> Any:
     if isinstance(value, TensorSpec | Empty):
         return tensor_text(value)
     try:
-        return dtypes.dtype(value).name
+        return parse_dtype(value).name
     except InputError:
         kinds = "numbers, text, shapes, dtypes, TensorSpecs or chips"
         raise InputError(f"the values of {name} must be {kinds}, got a {type(value).__name__}") from None
@@ -144,7 +146,7 @@ def cases(target: Target, axes: dict[str, list[Any]], values: dict[str, Any], op
         settings |= {name: point[name] for name in chosen}
         chip, cores, ub = (settings.pop(name, None) for name in ("chip", "cores", "ub"))
         chip = chip if isinstance(chip, chips.Chip | None) else str(chip)  # the command line reads 950 as a number
-        settings["chip"] = chips.choose_chip(chip, family, cores=cores, ub=ub)
+        settings["chip"] = choose_chip(chip, family, cores=cores, ub=ub)
         if fields:
             settings["tiling"] = {**settings.get("tiling", {}), **{name: point[name] for name in fields}}
         labels = {name: label(value) for name, value in point.items()}
@@ -236,7 +238,7 @@ def _letters(values: Mapping[str, Any]) -> list[str]:
             shape, _, dtype = _split(text)[1].partition(":")
             found += [word for word in re.split(r"[\Wx]+", shape) if word.isidentifier()]
             try:
-                dtypes.dtype(dtype)
+                parse_dtype(dtype)
             except InputError:
                 found.append(dtype)
     return found

@@ -12,6 +12,7 @@ from typing import Any
 
 import numpy as np
 
+from vizkit.inputs.chip_text import base_name, default_chip
 from vizkit.inputs.tensor_specs import Empty, TensorSpec
 from vizkit.inputs.value_text import read_scalar
 from vizkit.launching.sweep.grid import Case, Target, tensor_text
@@ -69,8 +70,8 @@ def _option_text(value: Any) -> str:
 
 
 def _chip_words(chip: chips.Chip, family: str | None) -> list[str] | None:
-    base = chips.PRESETS.get(chips.base_name(chip)) or chips.default_chip(chip.family or family)
-    words = [] if base == chips.default_chip(family) else ["--chip", base.name]
+    base = chips.PRESETS.get(base_name(chip)) or default_chip(chip.family or family)
+    words = [] if base == default_chip(family) else ["--chip", base.name]
     if chip.cores != base.cores:
         words += ["--cores", str(chip.cores)]
     if (chip.ub_bytes, chip.tiler_ub_bytes) == (base.ub_bytes, base.tiler_ub_bytes):
@@ -115,6 +116,6 @@ def _python_call(target: Target, values: dict[str, Any], options: dict[str, Any]
     if chip not in chips.PRESETS.values():
         fields = ", ".join(f"{name}={value!r}" for name, value in dataclasses.asdict(chip).items())
         parts.append(f"chip=vizkit.Chip({fields})")
-    elif chip != chips.default_chip(target.family):
+    elif chip != default_chip(target.family):
         parts.append(f"chip={chip.name!r}")
     return f"vizkit.run({', '.join(parts)})"

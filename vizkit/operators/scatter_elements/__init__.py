@@ -4,9 +4,9 @@ from collections.abc import Mapping
 
 import numpy as np
 
+from vizkit.inputs.dtype_text import parse_dtype
 from vizkit.launching.operator import Job, Operator
 from vizkit.launching.parts import Rows, Slab, rows_under
-from vizkit.machine import dtypes
 from vizkit.operators.scatter_elements import checks, host, kernel, notes, rules, shares, tiling
 from vizkit.operators.scatter_elements.examples import EXAMPLES
 from vizkit.operators.scatter_elements.picture import picture
@@ -49,7 +49,7 @@ OPERATOR = Operator(
     share=shares.share,
     least_steps=shares.least_steps,
     notes=notes.from_shapes,
-    kernels={key: kernel.instantiate(*map(dtypes.dtype, pair)) for pair, key in tiling.KEYS.items()},
+    kernels={key: kernel.instantiate(*map(parse_dtype, pair)) for pair, key in tiling.KEYS.items()},
     draws=host.draws,
     stage=host.stage,
     reference=_reference,

@@ -4,9 +4,9 @@ from typing import Any
 
 import numpy as np
 
+from vizkit.inputs.dtype_text import parse_dtype
 from vizkit.inputs.samples import as_array
 from vizkit.launching.operator import Example
-from vizkit.machine import dtypes
 from vizkit.machine.chips import Chip
 
 
@@ -14,7 +14,7 @@ def _call(
     shape: tuple[int, ...], dtype: str, indices: Any, index_dtype: str = "int32", **attributes: Any
 ) -> dict[str, Any]:
     """var counts up from 0 and updates from 51, so that each number in a result can be followed by eye."""
-    positions, stored = np.array(indices, index_dtype), dtypes.dtype(dtype).numpy
+    positions, stored = np.array(indices, index_dtype), parse_dtype(dtype).numpy
     return {
         "var": as_array(np.arange(np.prod(shape)).reshape(shape).astype(stored)),
         "indices": as_array(positions),

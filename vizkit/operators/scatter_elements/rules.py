@@ -8,9 +8,10 @@ from typing import Any, Self
 import numpy as np
 
 from vizkit.errors import InputError, nearest
+from vizkit.inputs.byte_text import parse_bytes
 from vizkit.inputs.samples import Sample
 from vizkit.inputs.tensor_specs import TensorSpec
-from vizkit.inputs.value_text import parse_bytes, whole_number
+from vizkit.inputs.value_text import whole_number
 from vizkit.launching.operator import Job
 from vizkit.machine import dtypes
 

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from vizkit.errors import InputError
+from vizkit.inputs.dtype_text import parse_dtype
 from vizkit.inputs.samples import Given, as_array
 from vizkit.inputs.tensor_specs import TensorSpec
 from vizkit.launching.operator import Job
@@ -42,7 +43,7 @@ def tidy(arguments: dict[str, Any]) -> dict[str, Any]:
     if arguments["key_dtype"] is None:
         specs = (value for value in pair.values() if isinstance(value, TensorSpec))
         dtype = next((spec.dtype for spec in specs if spec.dtype in _HELD_IN_BYTES), None)
-    elif (dtype := dtypes.dtype(arguments["key_dtype"])) not in dtypes.MOVED_ONLY:
+    elif (dtype := parse_dtype(arguments["key_dtype"])) not in dtypes.MOVED_ONLY:
         raise InputError(
             f"scatter_pa_cache: key_dtype is {dtype}, but it only says what uint8 data stands for: "
             f"{', '.join(_MOVED_ONLY)}. Leave it out for any other dtype."

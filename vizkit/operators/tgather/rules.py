@@ -6,9 +6,9 @@ import numpy as np
 
 from vizkit.asc.pto import MaskPattern
 from vizkit.errors import InputError, nearest
+from vizkit.inputs.dtype_text import parse_dtype
 from vizkit.inputs.value_text import whole_number
 from vizkit.launching.operator import Job
-from vizkit.machine import dtypes
 
 # Upstream has a kernel for each form and no tiler, so these keys are ours.
 MASK, INDEX, COMPARE = 1, 2, 3
@@ -32,7 +32,7 @@ def tidy(values: dict[str, Any]) -> dict[str, Any]:
         values[name] = None if values[name] is None else whole_number(values[name], f"tgather: {name}")
     src, threshold = values["src"], values.get("threshold")
     if isinstance(threshold, int | float | np.number) and hasattr(src, "shape") and src.shape:
-        bits = 8 * dtypes.dtype(src.dtype).itemsize
+        bits = 8 * parse_dtype(src.dtype).itemsize
         number = whole_number(threshold, "tgather: threshold, which is stored as an integer,")
         if not -(1 << bits - 1) <= number < 1 << bits:
             raise InputError(f"tgather: threshold is {number:,}, but it must fit in {bits} bits, as src's elements do")

@@ -7,6 +7,7 @@ from typing import Any, Self
 
 from vizkit import launching
 from vizkit.errors import InputError, nearest
+from vizkit.inputs.chip_text import choose_chip, default_chip
 from vizkit.inputs.samples import Given
 from vizkit.inputs.tensor_specs import Empty, TensorSpec
 from vizkit.inputs.tensor_text import names_a_tensor, read_tensor
@@ -101,11 +102,11 @@ class Settings:
             return self._with_example(value)
         if name == "chip":
             family = self.operator.family if self.operator else None
-            return replace(self, chip=chips.choose_chip(value, family))
+            return replace(self, chip=choose_chip(value, family))
         if name == "cores":
-            return replace(self, chip=chips.choose_chip(self.chip, cores=_scalar(value)))
+            return replace(self, chip=choose_chip(self.chip, cores=_scalar(value)))
         if name == "ub":
-            return replace(self, chip=chips.choose_chip(self.chip, ub=value))
+            return replace(self, chip=choose_chip(self.chip, ub=value))
         if name == "tiling" and isinstance(value, Mapping):
             return replace(self, tiling=None, fields=dict(value))
         if name == "tiling":
@@ -157,7 +158,7 @@ def starting(target: str | Callable[..., object], tiler: Any, values: Mapping[st
         return _own_kernel(target, tiler, values)
     operator = find(target)
     names = operator.tensor_names
-    blank = Settings(target, tiler, chips.default_chip(operator.family), dict.fromkeys(names), operator.attributes)
+    blank = Settings(target, tiler, default_chip(operator.family), dict.fromkeys(names), operator.attributes)
     given = {name for name in names if name in values}
     if "example" in values or not given:
         return blank.changed({"example": operator.examples[0].name, **values})
@@ -187,7 +188,7 @@ def _own_kernel(kernel: Callable[..., object], tiler: Any, values: Mapping[str, 
     if not tensors:
         raise InputError("Give the tensors to start from, such as explore(kernel, tiler, x='1000:fp32').")
     attributes = {name: value for name, value in read.items() if name not in tensors}
-    settings = Settings(kernel, tiler, chips.default_chip(), tensors, attributes)
+    settings = Settings(kernel, tiler, default_chip(), tensors, attributes)
     return replace(settings, signature=dimensions.guess_signature(settings.specs)).changed(controls)
 
 

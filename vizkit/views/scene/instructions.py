@@ -11,6 +11,7 @@ from vizkit.isa.copies import CopyForm
 from vizkit.isa.form import Rules
 from vizkit.isa.layout import REPEAT
 from vizkit.isa.rearrange import GatherForm
+from vizkit.machine.description import Machine
 from vizkit.machine.dtypes import DTYPES
 from vizkit.trace import Recording
 from vizkit.trace.columns import DTYPE_IDS
@@ -38,7 +39,7 @@ def _first_offsets(operand: Operand) -> np.ndarray:
     return layout.low + burst * layout.pitch + lane * size
 
 
-def _unmasked(form: Form, family: str) -> tuple[list[Operand], np.ndarray] | None:
+def _unmasked(form: Form, machine: Machine) -> tuple[list[Operand], np.ndarray] | None:
     """If a mask turns lanes off: the operands with every lane on, and where the form's own lanes fall among those."""
     strides = tuple(operand.strides for operand in form.operands if operand.strides)
     lane_by_lane = getattr(form, "repeat_lanes", 0) and len(strides) == len(form.operands)
@@ -47,7 +48,7 @@ def _unmasked(form: Form, family: str) -> tuple[list[Operand], np.ndarray] | Non
     size = max(operand.dtype.itemsize for operand in form.operands)
     roles, width = [operand.role for operand in form.operands], REPEAT // size
     masked, whole = (
-        select_lanes(Rules(form.name, family), (False, mask, form.params["repeat_times"], strides), size, roles, 16)
+        select_lanes(Rules(form.name, machine), (False, mask, form.params["repeat_times"], strides), size, roles, 16)
         for mask in (form.params["mask"], width)
     )
     if any(operand.lanes != masked.total for operand in form.operands):
@@ -127,7 +128,7 @@ class Instructions:
         return self._lists.setdefault(data, len(self._lists))
 
     def _describe(self, form: Form) -> dict[str, Any]:
-        unmasked = _unmasked(form, self._recording.family)
+        unmasked = _unmasked(form, self._recording.machine)
         order = drawn_operands(form)
         links, operands = self._links(form), []
         for drawn, at in enumerate(order):

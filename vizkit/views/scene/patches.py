@@ -10,6 +10,7 @@ import numpy as np
 
 from vizkit.analysis.arrays import true_runs
 from vizkit.isa import Bursts, Layout, Mark
+from vizkit.machine.families import UB
 from vizkit.trace import Replay
 from vizkit.trace.columns import DTYPE_IDS, HIT_DTYPES
 from vizkit.views.scene.choice import Choice
@@ -140,7 +141,7 @@ class Patches:
 
     def _resume(self, step: int, block: int, dtypes: dict[int, int]) -> None:
         """All that earlier steps left in its UB."""
-        memory, recording = self._replay.ub(block), self._recording
+        memory, recording = self._replay.local(block, UB), self._recording
         own = [(buffer, row) for row, buffer in enumerate(recording.buffers) if buffer.block == block and row in dtypes]
         # A kernel may reach past a slot, so its dtype holds as far as the next one that is used.
         rows = {min(max(each.address, 0), memory.size): row for each, row in own}

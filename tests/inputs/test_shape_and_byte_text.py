@@ -6,7 +6,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from vizkit.errors import InputError
-from vizkit.inputs.value_text import parse_bytes, parse_shape
+from vizkit.inputs.byte_text import parse_bytes
+from vizkit.inputs.shape_text import parse_shape
 
 
 @pytest.mark.parametrize(

@@ -1,12 +1,11 @@
-"""Who owns which bytes of one core's UB."""
+"""Who owns which bytes of one core's memories."""
 
 from __future__ import annotations
 
+import math
 from types import FrameType
 from typing import TYPE_CHECKING
 
-from vizkit.isa import Memory
-from vizkit.isa.layout import up32
 from vizkit.sim.pointers import Pointer
 from vizkit.sim.sources import Names, kernel_frame, variables
 from vizkit.trace import Buffer
@@ -14,47 +13,51 @@ from vizkit.trace import Buffer
 if TYPE_CHECKING:
     from vizkit.sim.core import Core
 
-MAX_SLOTS = 64
 
-
-class UnifiedBuffer:
-    def __init__(self, core: Core, memory: Memory) -> None:
-        self._core, self.memory = core, memory
-        self.top = self._slots = 0
+class Allocator:
+    def __init__(self, core: Core) -> None:
+        self._core = core
+        self.tops = dict.fromkeys(core.memories, 0)  # in each memory, where the next buffer goes
+        self._slots = 0
         self._owners: list[tuple[range, object, FrameType]] = []
-        self._placed: dict[tuple[int, int, str], int] = {}
+        self._placed: dict[tuple[str, int, int, str], int] = {}
 
     def reserve(self, owner: object, name: str, kind: str, position: str, slots: int, nbytes: int) -> range:
         """InitBuffer: slots go back to back in call order, whether or not they fit. Returns their rows."""
         core, first = self._core, len(self._core.recorder.buffers)
         core.recorder.form_row(call := ("InitBuffer", slots, nbytes))
-        size, count = up32(int(nbytes) % (1 << 32)), max(int(slots) % 256, 1)
+        memory = core.kind.memory(core.kind.position(position).memory)
+        size = math.ceil(int(nbytes) % (1 << 32) / memory.alignment) * memory.alignment
+        count, top = max(int(slots) % 256, 1), self.tops[memory.name]
         made = Buffer(
-            "UB", name, size, 0, core.block, kind, position, 0, count, core.recorder.event_count, core.locate(3)
+            memory.name, name, size, 0, core.block, kind, position, 0, count, core.recorder.event_count, core.locate(3)
         )
-        core.recorder.buffers += (made._replace(address=self.top + slot * size, slot=slot) for slot in range(count))
+        core.recorder.buffers += (made._replace(address=top + slot * size, slot=slot) for slot in range(count))
         self._owners.append((range(first, first + count), owner, kernel_frame()))
-        core.signal(call, (first, self.top))
-        self.top, self._slots = self.top + count * size, self._slots + count
-        if self._slots > MAX_SLOTS:
-            core.fault("too-many-slots", slots=self._slots, limit=MAX_SLOTS)
+        core.signal(call, (first, top))
+        self.tops[memory.name] += count * size
+        self._slots += count
+        if self._slots > core.kind.max_slots:
+            core.fault("too-many-slots", slots=self._slots, limit=core.kind.max_slots)
         return self._owners[-1][0]
 
     def place(self, owner: object, name: str, position: str, address: int, nbytes: int) -> int:
         """A buffer at an address of the kernel's choosing. Returns its row."""
-        core, key = self._core, (int(address), int(nbytes), name)
+        core, address, nbytes = self._core, int(address), int(nbytes)
+        space = core.kind.position(position).memory
+        key = space, address, nbytes, name
         if key not in self._placed:
             row = self._placed[key] = len(core.recorder.buffers)
             event, source = core.recorder.event_count, core.locate(3)
             core.recorder.buffers.append(
-                Buffer("UB", name, key[1], key[0], core.block, "placed", position, 0, 1, event, source)
+                Buffer(space, name, nbytes, address, core.block, "placed", position, 0, 1, event, source)
             )
             self._owners.append((range(row, row + 1), owner, kernel_frame()))
         return self._placed[key]
 
     def reset(self) -> None:
-        """Hand out UB from address 0 again. Its bytes stay."""
-        self.top = self._slots = 0
+        """Hand out each memory from address 0 again. Its bytes stay."""
+        self.tops, self._slots = dict.fromkeys(self.tops, 0), 0
 
     def name_buffers(self) -> None:
         """Give each unnamed buffer the name of the variable that holds it. Only now has every assignment been made."""

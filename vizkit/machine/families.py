@@ -1,0 +1,65 @@
+"""The machine of each chip family. This is the one place that lists memories, pipes, routes and flags."""
+
+from functools import lru_cache
+
+from vizkit.machine.description import GM, CoreKind, KernelType, LocalMemory, Machine, Pipe, Position, Route
+
+UB = "UB"
+
+# Select, and on 310P Brcb, take their scratch from the last 8 KiB of UB. The 950's lies beyond what a kernel may use.
+_SCRATCH_BYTES = 8 * 1024
+_SCRATCH_START = {"A2": 184 * 1024, "A3": 184 * 1024, "310P": 248 * 1024}
+
+
+@lru_cache(maxsize=64)
+def machine_of(family: str, ub_bytes: int) -> Machine:
+    """A family's machine, on a chip with this much UB."""
+    return Machine(
+        family=family,
+        core_kinds=(_vector_core(family, ub_bytes),),
+        kernel_types=(KernelType("vector", ("vector",)),),
+    )
+
+
+def _vector_core(family: str, ub_bytes: int) -> CoreKind:
+    ub = LocalMemory(UB, ub_bytes, alignment=32)
+    if family in _SCRATCH_START:
+        # The address is fixed in the vendor's library, so a smaller UB has no scratch inside it.
+        start = max(_SCRATCH_START[family], ub_bytes - _SCRATCH_BYTES)
+        ub = ub._replace(scratch_start=start, scratch_bytes=_SCRATCH_BYTES)
+    return CoreKind(
+        name="vector",
+        memories=(ub,),
+        positions=(
+            Position("VECIN", UB, queue_source=GM, queue_target="VECIN"),
+            Position("VECOUT", UB, queue_source="VECOUT", queue_target=GM),
+            Position("VECCALC", UB, queue_source="VECCALC", queue_target="VECCALC"),
+            Position("MAX", UB, queue_source="MAX", queue_target="MAX"),  # the vendor's library takes it for UB
+            Position("VEC", UB, queue_source="VEC", queue_target="VEC"),  # PTO's name for it
+        ),
+        default_position="VECCALC",
+        pipes=(
+            Pipe("S", "scalar unit", in_order=True),
+            Pipe("MTE2", "copies GM to UB"),
+            Pipe("V", "vector unit", in_order=family == "950"),
+            Pipe("MTE3", "copies UB to GM"),
+        ),
+        scalar_pipe="S",
+        routes=(
+            Route("in", GM, UB, pipe="MTE2", event_kind="copy_in", queue_flag="MTE2_V"),
+            Route("out", UB, GM, pipe="MTE3", event_kind="copy_out", queue_flag="V_MTE3"),
+            # A queue within UB carries data that passes through: MTE2 fills a slot and MTE3 empties it.
+            Route("within", UB, UB, pipe="V", event_kind="vector", queue_flag="MTE2_MTE3"),
+        ),
+        flags=(
+            *("MTE2_V", "V_MTE2", "MTE3_V", "V_MTE3", "MTE2_MTE3", "MTE3_MTE2", "V_V"),
+            *("S_V", "V_S", "S_MTE2", "MTE2_S", "S_MTE3", "MTE3_S"),
+        ),
+        event_ids=8,
+        queues_share_event_ids=family != "950",  # whose queues lock mutexes instead of setting flags
+        max_slots=64,
+        auto_sync_pairs=(
+            *(("S", "S"), ("S", "MTE2"), ("S", "V"), ("S", "MTE3")),
+            *(("MTE2", "S"), ("V", "S"), ("MTE3", "S"), ("V", "V")),
+        ),
+    )
