@@ -16,6 +16,7 @@ from vizkit.analysis.order.conflicts import conflicts, touches_by_block
 from vizkit.analysis.timeline import Stall, timeline
 from vizkit.analysis.timeline.perfetto import write_perfetto
 from vizkit.analysis.timeline.stalls import Stalls
+from vizkit.trace import Events
 
 
 def bound(address):
@@ -182,7 +183,7 @@ def test_blocks_beyond_the_cores_run_in_rounds():
 def test_a_wait_names_its_set_and_its_slot():
     recording = added(1, 4096, 1, tiles=2)
     estimate = timeline(recording)
-    enque, deque = (next(e.index for e in recording.events if e.name == name) for name in ("EnQue", "DeQue"))
+    enque, deque = (next(e.index for e in Events(recording) if e.name == name) for name in ("EnQue", "DeQue"))
     assert (estimate.waited_for[deque], estimate.start[deque]) == (enque, estimate.end[enque])
     assert Stalls(recording).cause(deque).startswith("for MTE2 to fill ")
     assert estimate.busy[0]["MTE2"] == pytest.approx(4 * 351, rel=0.02)
@@ -208,7 +209,7 @@ def test_sync_all_holds_every_block_for_the_slowest():
 
     recording = run(body, block_dim=3)
     estimate = timeline(recording)
-    meetings = np.array([e.index for e in recording.events if e.name == "SyncAll"]).reshape(2, 3)
+    meetings = np.array([e.index for e in Events(recording) if e.name == "SyncAll"]).reshape(2, 3)
     assert [np.unique(estimate.end[each]).size for each in meetings] == [1, 1]
     assert estimate.cycles > 2 * 16384 / 25
     assert "for block 1" in Stalls(recording).cause(meetings[1, 0])
@@ -255,7 +256,7 @@ def test_the_export_keeps_the_trace_event_formats_rules():
         tracks[record["pid"], record["tid"]].append((round(record["ts"] * 1000), round(record["dur"] * 1000)))
     for spans in tracks.values():  # Perfetto drops slices that overlap without nesting
         assert all(0 <= dur <= later - ts for (ts, dur), (later, _) in itertools.pairwise(spans))
-    for event, record in zip(recording.events, (r for r in slices if r["cat"] != "stall"), strict=True):
+    for event, record in zip(Events(recording), (r for r in slices if r["cat"] != "stall"), strict=True):
         assert (record["name"], threads[record["pid"], record["tid"]]) == (event.name, event.pipe)
         assert record["ts"] == pytest.approx(estimate.start[event.index] / 1850, abs=0.001)
     sets, waits = ({r["bind_id"]: r["ts"] for r in slices if r.get(way)} for way in ("flow_out", "flow_in"))

@@ -110,7 +110,7 @@ def test_only_stated_bytes_are_written_and_only_fed_lanes_change(ran):
         return rng.uniform(-9, 9, 1024).astype("float32").view(np.uint8)
 
     for event in ran.events:
-        form, scalar = recording.form(event.index), recording.columns.value.item(event.index)
+        form, scalar = recording.form(event.index), recording.columns.scalar.item(event.index)
         if form.kind in ("sync", "scalar"):
             continue
         images = [noise() for _ in form.operands]

@@ -11,7 +11,7 @@ from vizkit.inputs.tensor_specs import TensorSpec
 from vizkit.launching.operator import Staged
 from vizkit.launching.plans import Share
 from vizkit.machine.chips import Chip
-from vizkit.trace import Expected, Tiling
+from vizkit.trace import Events, Expected, Tiling
 
 X = TensorSpec((1, 4, 8), "float32")
 TOY = Chip(2, 2048)
@@ -58,7 +58,7 @@ def test_a_wrong_tiling_runs_as_given_and_is_noted():
 def test_another_key_and_block_count_run_as_given():
     recording = launching.run("segsum", x=X, chip=TOY, tiling_key=1000, block_dim=60)
     assert (recording.tiling.key, recording.block_dim) == (1000, 60)
-    assert {event.block for event in recording.events if event.kind == "copy_out"} == {0, 1}
+    assert {event.block for event in Events(recording) if event.kind == "copy_out"} == {0, 1}
     upstream.assert_matches_reference(recording)
 
 

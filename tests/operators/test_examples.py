@@ -4,6 +4,7 @@ from tests.operators import quirks, upstream
 from vizkit import launching
 from vizkit.analysis.mismatch import verdict
 from vizkit.launching.plan_geometry import short_tiles
+from vizkit.trace import Events
 
 EXAMPLES = [
     pytest.param(name, example, id=f"{name}-{example.name}")
@@ -50,10 +51,10 @@ def test_a_block_writes_exactly_its_share(name, example):
         assert owned.size == written.sum()
 
         stored = {}
-        for event in recording.events:
+        for event in Events(recording):
             if event.kind == "copy_out":
                 stored[event.tile] = stored.get(event.tile, 0) + event.writes[0].nbytes
-        assert list(stored) == sorted({event.tile for event in recording.events}) == list(range(share.tiles))
+        assert list(stored) == sorted({event.tile for event in Events(recording)}) == list(range(share.tiles))
         lengths = [nbytes // recording.tensors["y"].spec.dtype.itemsize for nbytes in stored.values()]
         assert (len(lengths), lengths[0], lengths[-1]) == (share.tiles, share.tile_len, share.tail_len)
         assert sum(length < share.tile_len for length in lengths) == short_tiles(share)

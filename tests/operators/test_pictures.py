@@ -9,6 +9,7 @@ import pytest
 import vizkit
 from tests.views import kernels
 from vizkit import launching
+from vizkit.trace import Events
 from vizkit.views.scene import build_scene, picture
 
 EXAMPLES = [
@@ -31,7 +32,7 @@ def test_a_cell_shows_its_element_from_the_event_that_moves_it(name, example):
     for cell in cells:
         tensor, flat = cell.shows
         assert cell.content == values[tensor][flat].item(), cell
-        event = recording.events[cell.at.event]
+        event = Events(recording)[cell.at.event]
         assert any(region.buffer.startswith(tensor) for region in event.reads + event.writes), cell
 
 

@@ -9,6 +9,7 @@ import pytest
 
 from vizkit.inputs.tensor_specs import TensorSpec
 from vizkit.machine.chips import Chip
+from vizkit.trace import Events
 
 FIGURES = Path(__file__).parent / "conformance"
 
@@ -42,7 +43,7 @@ def streams(recording):
         block: {"block": block, "ub_bytes": recording.ub_reserved[block], "transfers": [], "counts": Counter()}
         for block in range(recording.tiling.block_dim)
     }
-    for event in recording.events:
+    for event in Events(recording):
         stream = blocks[event.block]
         if event.name == "StoreAlign":  # one event stands for a load and a store of each 64-lane register
             stream["counts"].update(dict.fromkeys(("LoadAlign", "StoreAlign"), -(-event.params["count"] // 64)))

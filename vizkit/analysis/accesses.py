@@ -59,8 +59,8 @@ class Accesses:
         self.address = column(address, hits.address)
         self.low = column(address + low[shape], hits.address)
         self.high = column(address + high[shape], hits.address + hit_bytes)
-        self.reads = column(reads[shape] > 0, hits.mark > 0)
-        self.writes = column(writes[shape] > 0, hits.mark == 0)
+        self.reads = column(reads[shape] > 0, ~hits.writes)
+        self.writes = column(writes[shape] > 0, hits.writes)
         self.source = column(recording.columns.source[event[kept]], hits.source)
         self.block = recording.columns.block[self.event]
         self.in_gm = self.buffer < len(recording.tensors)

@@ -39,7 +39,7 @@ def _written_as(recording: Recording, rows: list[int], after: int) -> dtypes.DTy
         recording.per_event([bool(f.operands) and f.operands[0].writes for f in recording.forms], bool)
     )
     writers = writers[np.isin(recording.operands.buffer[recording.first_operand[writers]], rows)]
-    stores = np.flatnonzero((recording.hits.mark == 0) & np.isin(recording.hits.buffer, rows))
+    stores = np.flatnonzero(recording.hits.writes & np.isin(recording.hits.buffer, rows))
     events = np.concatenate([writers, recording.event_of_hit(stores)])
     if not events.size:
         return dtypes.uint8

@@ -15,7 +15,7 @@ from vizkit.api.charts import Charts
 from vizkit.api.explanation import Explanation, explain
 from vizkit.errors import InputError, nearest
 from vizkit.machine.chips import Chip
-from vizkit.trace import Event, Recording, Tensor, Tiling
+from vizkit.trace import Event, Events, Recording, Tensor, Tiling
 from vizkit.trace.files import atomic_write
 from vizkit.trace.inputs import refuse_replacing
 from vizkit.trace.jsonl import write_jsonl
@@ -58,7 +58,7 @@ class Trace:
     @property
     def events(self) -> Sequence[Event]:
         """In execution order."""
-        return self.recording.events
+        return Events(self.recording)
 
     @property
     def inputs(self) -> Mapping[str, np.ndarray]:

@@ -15,8 +15,9 @@ from collections.abc import Callable
 from typing import BinaryIO
 
 from vizkit.errors import InputError
+from vizkit.sim.event_log import BlockStopped
 from vizkit.sim.printing import CUT_OFF, MOST_PRINTED
-from vizkit.sim.running import BlockStopped, current
+from vizkit.sim.running import current
 from vizkit.trace import Recording
 from vizkit.trace.progress import Report
 from vizkit.trace.vkt import read_vkt, write_vkt
@@ -155,7 +156,7 @@ def _serve(run: Callable[[], Recording], result: BinaryIO, outcome: ctypes.c_int
 
 def _write_outcome(run: Callable[[], Recording], result: BinaryIO) -> int:
     try:
-        write_vkt(run(), result)
+        write_vkt(run(), result, compress=False)
         return _WHOLE
     except InputError as error:
         kind, message = _REFUSED, "\n".join([str(error), *getattr(error, "__notes__", ())])

@@ -1,23 +1,18 @@
 """Who owns which bytes of one core's memories."""
 
-from __future__ import annotations
-
 import math
 from types import FrameType
-from typing import TYPE_CHECKING
 
+from vizkit.sim.event_log import EventLog
 from vizkit.sim.pointers import Pointer
 from vizkit.sim.sources import Names, kernel_frame, variables
 from vizkit.trace import Buffer
 
-if TYPE_CHECKING:
-    from vizkit.sim.core import Core
-
 
 class Allocator:
-    def __init__(self, core: Core) -> None:
+    def __init__(self, core: EventLog) -> None:
         self._core = core
-        self.tops = dict.fromkeys(core.memories, 0)  # in each memory, where the next buffer goes
+        self.tops = {memory.name: 0 for memory in core.kind.memories}  # in each memory, where the next buffer goes
         self._slots = 0
         self._owners: list[tuple[range, object, FrameType]] = []
         self._placed: dict[tuple[str, int, int, str], int] = {}
@@ -30,7 +25,7 @@ class Allocator:
         size = math.ceil(int(nbytes) % (1 << 32) / memory.alignment) * memory.alignment
         count, top = max(int(slots) % 256, 1), self.tops[memory.name]
         made = Buffer(
-            memory.name, name, size, 0, core.block, kind, position, 0, count, core.recorder.event_count, core.locate(3)
+            memory.name, name, size, 0, core.block, kind, position, 0, count, core.recorder.event_count, core.locate()
         )
         core.recorder.buffers += (made._replace(address=top + slot * size, slot=slot) for slot in range(count))
         self._owners.append((range(first, first + count), owner, kernel_frame()))
@@ -48,7 +43,7 @@ class Allocator:
         key = space, address, nbytes, name
         if key not in self._placed:
             row = self._placed[key] = len(core.recorder.buffers)
-            event, source = core.recorder.event_count, core.locate(3)
+            event, source = core.recorder.event_count, core.locate()
             core.recorder.buffers.append(
                 Buffer(space, name, nbytes, address, core.block, "placed", position, 0, 1, event, source)
             )

@@ -1,19 +1,14 @@
 """The flags between one core's pipes, and the event ids of each pair that queues and kernels share."""
 
-from __future__ import annotations
-
 from collections import defaultdict, deque
-from typing import TYPE_CHECKING
 
-if TYPE_CHECKING:
-    from vizkit.sim.core import Core
+from vizkit.sim.event_log import EventLog
 
 _FREE, _ALLOCATED = None, -1
-_QUEUE_DEPTH = 4  # the kernel calls a TQue, that its Queue, that a helper of its own, and that these flags
 
 
 class Flags:
-    def __init__(self, core: Core) -> None:
+    def __init__(self, core: EventLog) -> None:
         self._core = core
         self._queues_can_clash = core.kind.queues_share_event_ids
         self._ids = core.kind.event_ids
@@ -69,14 +64,14 @@ class Flags:
 
     def set_for_queue(self, name: str, flag: str, event_id: int, slot: tuple[int, int]) -> tuple[str, int, int]:
         """Raise a flag and hold its id. Returns what `wait_for_queue` needs."""
-        event = self._holders[flag][event_id] = self._core.signal((name, flag, event_id), slot, None, _QUEUE_DEPTH)
+        event = self._holders[flag][event_id] = self._core.signal((name, flag, event_id), slot)
         if self._queues_can_clash and (by_hand := self._raised.get((flag, event_id))):
             self._core.fault("queue-takes-raised-flag", [by_hand[-1]])
         return flag, event_id, event
 
     def wait_for_queue(self, name: str, raised: tuple[str, int, int], slot: tuple[int, int]) -> None:
         flag, event_id, event = raised
-        self._core.signal((name, flag, event_id), slot, event, _QUEUE_DEPTH)
+        self._core.signal((name, flag, event_id), slot, event)
 
     def reset(self) -> None:
         self._holders.clear()

@@ -2,6 +2,7 @@
 
 from vizkit.inputs.limits import EVENTS
 from vizkit.machine.description import GM
+from vizkit.sim.growing_table import GrowingTable
 from vizkit.sim.recorder import Recorder
 
 CHUNK = 4096  # steps (events and scalar accesses) between two looks
@@ -19,17 +20,18 @@ class Guard:
     def verdict(self, recorder: Recorder) -> tuple[str, int] | None:
         """Why the block should stop and for how many steps that has held, judged by the recorder's pending rows."""
         self.steps += CHUNK
-        events, operands, hits = recorder.events.pending, recorder.operands.pending, recorder.hits.pending
-        forms = [recorder.forms[row] for row in set(events[::3])]
-        moves = hits or any(operand.layout.nbytes for form in forms for operand in form.operands)
+        events, operands, hits = recorder.events, recorder.operands, recorder.hits
+        forms = [recorder.forms[row] for row in set(events.pending_column("form"))]
+        moves = hits.pending or any(operand.layout.nbytes for form in forms for operand in form.operands)
         self._idle = 0 if moves else self._idle + 1
 
-        places = set(zip(operands[::2], operands[1::2], strict=True)) | set(zip(hits[::8], hits[1::8], strict=True))
+        places = _places(operands) | _places(hits)
         buffers = recorder.buffers
         inside = {0 <= address < buffers[row].nbytes for row, address in places if buffers[row].space == GM}
         self._stray = self._stray + 1 if inside == {False} else 0
 
-        seen = places, set(events[2::3]) if not hits else set(hits[4::8])
+        values = hits.pending_column("bits") if hits.pending else events.pending_column("scalar")
+        seen = places, set(values)
         self._stale, self._last = self._stale + 1 if seen == self._last else 0, seen
 
         for reason, chunks, limit in (
@@ -41,3 +43,7 @@ class Guard:
             if chunks >= limit:
                 return reason, chunks * CHUNK
         return None
+
+
+def _places(table: GrowingTable) -> set[tuple[int, int]]:
+    return set(zip(table.pending_column("buffer"), table.pending_column("address"), strict=True))

@@ -5,7 +5,7 @@ from typing import Any, Self
 
 from vizkit.isa import Memory
 from vizkit.machine.dtypes import DType
-from vizkit.sim.running import current
+from vizkit.sim.event_log import join_origins
 from vizkit.sim.scalars import origin_of
 
 _REACH = 1 << 61  # addresses wrap here, which leaves room to add lengths to them in int64
@@ -39,7 +39,7 @@ class Pointer:
         origin = self.origin
         if type(index) is not int:
             if theirs := origin_of(index):
-                origin = current().recorder.join(origin, theirs) if origin else theirs
+                origin = join_origins(origin, theirs)
             index = int(operator.index(index))
         address = self.address + index * self.dtype.itemsize
         if not -_REACH <= address < _REACH:

@@ -1,7 +1,6 @@
 """Collects events as plain lists, which are quick to append to, and moves them into columns a chunk at a time."""
 
 import operator
-from array import array
 from typing import Any
 
 import numpy as np
@@ -9,37 +8,25 @@ import numpy as np
 from vizkit.errors import InputError
 from vizkit.isa import Call, Form, build
 from vizkit.machine.description import Machine
+from vizkit.sim.growing_table import GrowingTable
 from vizkit.sim.sources import Sources
 from vizkit.sim.tiles import infer_tiles
 from vizkit.trace import Buffer, Fault
 from vizkit.trace.columns import (
-    TYPECODES,
     EventColumns,
     HitColumns,
     JoinColumns,
     LinkColumns,
     OperandColumns,
     OverhangColumns,
+    RunColumns,
     TaintColumns,
+    column_types,
 )
 
-
-class Table:
-    """Rows wait in `pending`, laid end to end."""
-
-    def __init__(self, typecodes: str) -> None:
-        self.pending: list[int] = []
-        self._columns = [array(code) for code in typecodes]
-
-    def flush(self) -> None:
-        if self.pending:
-            for position, column in enumerate(self._columns):
-                column.fromlist(self.pending[position :: len(self._columns)])
-            self.pending.clear()
-
-    def arrays(self) -> list[np.ndarray]:
-        self.flush()
-        return [np.frombuffer(column, column.typecode) for column in self._columns]
+# The columns that are recorded for each event, and those that are recorded only where they change.
+_OF_EACH_EVENT = ("form", "source", "scalar", "awaited")
+_OF_A_STRETCH = ("block", "tile", "labels", "group")
 
 
 class Recorder:
@@ -55,14 +42,16 @@ class Recorder:
         self.event_count = self.hit_count = self._join_count = 0
         self.open_run = -1  # equals event_count while the last event is a scalar run that may still grow
 
-        self.events = Table(TYPECODES[EventColumns][:3])
-        self.operands = Table(TYPECODES[OperandColumns])
-        self.hits = Table(TYPECODES[HitColumns])
-        self.links = Table(TYPECODES[LinkColumns])
-        self.taints = Table(TYPECODES[TaintColumns])
-        self.overhangs = Table(TYPECODES[OverhangColumns])
-        self._joins = Table(TYPECODES[JoinColumns])
-        self._contexts = Table("qiiii")  # from this event on: block, tile, labels, group
+        types = column_types(EventColumns)
+        self.events = GrowingTable({name: types[name] for name in _OF_EACH_EVENT})
+        self._stretches = GrowingTable({"first_event": "int64"} | {name: types[name] for name in _OF_A_STRETCH})
+        self.operands = GrowingTable(column_types(OperandColumns))
+        self.runs = GrowingTable(column_types(RunColumns))
+        self.hits = GrowingTable(column_types(HitColumns))
+        self.links = GrowingTable(column_types(LinkColumns))
+        self.taints = GrowingTable(column_types(TaintColumns))
+        self.overhangs = GrowingTable(column_types(OverhangColumns))
+        self._joins = GrowingTable(column_types(JoinColumns))
         self._label_rows: dict[tuple[tuple[str, ...], tuple[Any, ...]], int] = {((), ()): 0}
         self._label_names: dict[tuple[str, ...], tuple[str, ...]] = {}
 
@@ -80,7 +69,7 @@ class Recorder:
 
     def enter(self, block: int, tile: int, labels: int, group: int) -> None:
         """Later events belong here. A tile of -1 is inferred afterwards."""
-        self._contexts.pending += self.event_count, block, tile, labels, group
+        self._stretches.pending += self.event_count, block, tile, labels, group
         self.open_run = -1
 
     def join(self, left: int, right: int) -> int:
@@ -92,12 +81,13 @@ class Recorder:
         for table in (
             self.events,
             self.operands,
+            self.runs,
             self.hits,
             self.links,
             self.taints,
             self.overhangs,
             self._joins,
-            self._contexts,
+            self._stretches,
         ):
             table.flush()
 
@@ -108,28 +98,28 @@ class Recorder:
         return int(tiles[-1]) if tiles.size else 0
 
     def _columns(self) -> EventColumns:
-        form, source, value = self.events.arrays()
-        starts, *context = self._contexts.arrays()
-        block, tile, labels, group = (np.repeat(each, np.diff(starts, append=self.event_count)) for each in context)
-        return EventColumns(
-            form, source, value, block, infer_tiles(self.machine, self.forms, form, block, tile), labels, group
-        )
+        columns, stretches = self.events.arrays(), self._stretches.arrays()
+        lengths = np.diff(stretches["first_event"], append=self.event_count)
+        columns |= {name: np.repeat(stretches[name], lengths) for name in _OF_A_STRETCH}
+        infer_tiles(self.machine, self.forms, columns["form"], columns["block"], columns["tile"])
+        return EventColumns(**columns)
 
     def tables(self) -> dict[str, Any]:
         """The recorder's share of a Recording's fields."""
-        columns, hits = self._columns(), HitColumns(*self.hits.arrays())
+        columns, runs, hits = self._columns(), RunColumns(**self.runs.arrays()), HitColumns(**self.hits.arrays())
         if self.hit_count:
-            runs = np.flatnonzero(columns.form == self.form_row(("GetValue",)))
-            writing = runs[np.minimum.reduceat(hits.mark, columns.value[runs]) == 0]
+            events = np.flatnonzero(columns.form == self.form_row(("GetValue",)))
+            writing = events[np.logical_or.reduceat(hits.writes, runs.first_hit)]
             columns.form[writing] = self.form_row(("SetValue",))
         return {
             "columns": columns,
-            "operands": OperandColumns(*self.operands.arrays()),
+            "operands": OperandColumns(**self.operands.arrays()),
+            "runs": runs,
             "hits": hits,
-            "links": LinkColumns(*self.links.arrays()),
-            "joins": JoinColumns(*self._joins.arrays()),
-            "taints": TaintColumns(*self.taints.arrays()),
-            "overhangs": OverhangColumns(*self.overhangs.arrays()),
+            "links": LinkColumns(**self.links.arrays()),
+            "joins": JoinColumns(**self._joins.arrays()),
+            "taints": TaintColumns(**self.taints.arrays()),
+            "overhangs": OverhangColumns(**self.overhangs.arrays()),
             "forms": self.forms,
             "buffers": self.buffers,
             "sources": self.sources.table,

@@ -1,20 +1,13 @@
-"""Which core the kernel API is talking to. Each block's greenlet has its own."""
-
-from __future__ import annotations
+"""Which core the kernel API is talking to."""
 
 from contextvars import ContextVar
-from typing import TYPE_CHECKING
+from typing import cast
 
 from vizkit.errors import InputError
+from vizkit.sim.core import Core
+from vizkit.sim.event_log import running_log
 
-if TYPE_CHECKING:
-    from vizkit.sim.core import Core
-
-running_core: ContextVar[Core] = ContextVar("running_core")
-
-
-class BlockStopped(BaseException):
-    """Unwinds a block that can go no further. It is no Exception, so that a kernel's `except` does not catch it."""
+running_core = cast("ContextVar[Core]", running_log)  # every EventLog that runs is a Core
 
 
 def current() -> Core:

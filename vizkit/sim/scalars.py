@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from vizkit.machine.dtypes import DType
-from vizkit.sim.running import running_core
+from vizkit.sim.event_log import join_origins
 
 
 class _Traced:
@@ -39,10 +39,7 @@ def origin_of(value: object) -> int:
 
 def chosen(winner: Any, loser: Any) -> Any:
     """The winner of a comparison. Unlike min() and max(), it remembers both: another loser might have won."""
-    origin, theirs = origin_of(winner), origin_of(loser)
-    if origin and theirs and theirs != origin and (core := running_core.get(None)) is not None:
-        origin = core.recorder.join(origin, theirs)
-    return traced(plain(winner), origin or theirs)
+    return traced(plain(winner), join_origins(origin_of(winner), origin_of(loser)))
 
 
 def plain(value: Any) -> Any:
@@ -61,9 +58,9 @@ def _binary(operation: Callable[[Any, Any], Any], reflected: bool) -> Callable[[
     def method(self: Any, other: Any) -> Any:
         if not isinstance(other, int | float):
             return NotImplemented
-        origin, theirs = self.origin, origin_of(other)
-        if theirs and theirs != origin and (core := running_core.get(None)) is not None:
-            origin = core.recorder.join(origin, theirs)
+        origin = self.origin
+        if theirs := origin_of(other):
+            origin = join_origins(origin, theirs)
         left, right = plain(self), plain(other)
         return _result(operation(right, left) if reflected else operation(left, right), origin)
 

@@ -8,9 +8,10 @@ from greenlet import getcurrent, greenlet
 from vizkit.machine.chips import Chip
 from vizkit.sim.core import Core, Meeting
 from vizkit.sim.division import kernel_arithmetic
+from vizkit.sim.event_log import BlockStopped
 from vizkit.sim.pointers import GlobalAddress
 from vizkit.sim.recorder import Recorder
-from vizkit.sim.running import BlockStopped, running_core
+from vizkit.sim.running import running_core
 from vizkit.sim.step_limit import Budget
 
 

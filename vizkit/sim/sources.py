@@ -21,7 +21,7 @@ _NOTEBOOK_CELL = re.compile(r"ipykernel_\d+|^<ipython-input")
 
 def kernel_frame() -> FrameType:
     """The innermost frame that is not part of the kernel API."""
-    frame = sys._getframe(2)
+    frame = sys._getframe()
     while frame.f_code.co_filename.startswith(_API) and frame.f_back is not None:
         frame = frame.f_back
     return frame
@@ -40,9 +40,9 @@ class Sources:
         self._sites: dict[int, dict[int, int] | None] = {}  # by code object and instruction; None for the API's code
         self._codes: list[CodeType] = []  # held so that their ids stay theirs
 
-    def here(self, skip: int) -> int:
-        """The row of the kernel's current line. The `skip` innermost frames are known to be the API's own."""
-        frame: Any = sys._getframe(skip)
+    def here(self) -> int:
+        """The row of the kernel's current line."""
+        frame: Any = sys._getframe(1)
         try:
             while (sites := self._sites[id(frame.f_code)]) is None:
                 frame = frame.f_back
@@ -54,7 +54,7 @@ class Sources:
                 self._sites[id(code)] = None if code.co_filename.startswith(_API) and frame.f_back else {}
             if (sites := self._sites[id(code)]) is not None:
                 sites[frame.f_lasti] = self.row(code.co_filename, frame.f_lineno)
-            return self.here(skip + 1)
+            return self.here()
 
     def row(self, path: str, line: int) -> int:
         if (path, line) not in self._rows:

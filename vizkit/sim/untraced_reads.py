@@ -15,12 +15,12 @@ from vizkit.trace.columns import HIT_DTYPES, JoinColumns, LinkColumns
 def tie_loose_ends(recording: Recording) -> None:
     hits, links = recording.hits, recording.links
     floating = np.array([dtype.floating for dtype in HIT_DTYPES])[hits.dtype]
-    if not floating.any() or not (loose := np.flatnonzero(floating & (hits.mark > 0) & ~_seen_again(recording))).size:
+    if not floating.any() or not (loose := np.flatnonzero(floating & ~hits.writes & ~_seen_again(recording))).size:
         return
     scalars = np.flatnonzero(
         recording.per_event([bool(form.scalar and form.scalar.floating) for form in recording.forms], bool)
     )
-    rows = np.concatenate([loose, np.flatnonzero(floating & (hits.mark == 0))])
+    rows = np.concatenate([loose, np.flatnonzero(floating & hits.writes)])
     moments = [
         *zip(recording.event_of_hit(rows).tolist(), rows.tolist(), strict=True),
         *((e, -1) for e in scalars.tolist()),
@@ -40,7 +40,7 @@ def tie_loose_ends(recording: Recording) -> None:
     for event, row in sorted(moments):
         if (now := recording.columns.block.item(event)) != block:
             block, pending = now, 0
-        if row >= 0 and hits.mark[row]:
+        if row >= 0 and not hits.writes[row]:
             pending, used = join(0 if used else pending, row + 1), False
         elif pending and row >= 0:
             hits.value_origin[row], used = join(hits.value_origin.item(row), pending), True
@@ -58,11 +58,14 @@ def _seen_again(recording: Recording) -> np.ndarray:
     for at in reversed(range(len(left))):
         if -at - 1 in seen:
             seen |= {left[at], right[at]}
-    return np.isin(np.arange(1, hits.mark.size + 1), list(seen))
+    return np.isin(np.arange(1, hits.buffer.size + 1), list(seen))
 
 
 def _is_plain_constant(recording: Recording, event: int) -> bool:
     """Filling with zero or an infinity is how a kernel starts afresh."""
     form = recording.form(event)
     assert form.scalar is not None
-    return form.name == "Duplicate" and abs(form.scalar.from_bits(recording.columns.value.item(event))) in (0, math.inf)
+    return form.name == "Duplicate" and abs(form.scalar.from_bits(recording.columns.scalar.item(event))) in (
+        0,
+        math.inf,
+    )

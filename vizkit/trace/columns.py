@@ -4,82 +4,91 @@ An *origin* says which scalar reads a number was computed from: 0 for none, n > 
 and n < 0 for both origins of join -n - 1.
 """
 
-from typing import NamedTuple
+from functools import cache
+from typing import Annotated, NamedTuple, get_type_hints
 
 import numpy as np
 
 from vizkit.machine.dtypes import DTYPES
 
+Bools = Annotated[np.ndarray, "bool"]
+Int8s = Annotated[np.ndarray, "int8"]
+Int32s = Annotated[np.ndarray, "int32"]
+Int64s = Annotated[np.ndarray, "int64"]
+
 
 class EventColumns(NamedTuple):
-    form: np.ndarray
-    source: np.ndarray
-    value: np.ndarray  # its scalar's bits; for a wait, how many events back its set is; for a scalar run, its first hit
-    block: np.ndarray
-    tile: np.ndarray
-    labels: np.ndarray
-    group: np.ndarray  # the tile instruction it belongs to, or -1
+    form: Int32s
+    source: Int32s
+    scalar: Int64s  # the bits of its scalar operand, or 0
+    awaited: Int32s  # the event that set the flag it waits for, or -1
+    block: Int32s
+    tile: Int32s
+    labels: Int32s
+    group: Int32s  # the tile instruction it belongs to, or -1
 
 
 class OperandColumns(NamedTuple):
     """Every event's operands, end to end, in the order of its form's."""
 
-    buffer: np.ndarray
-    address: np.ndarray  # from the start of the GM tensor, or of UB
+    buffer: Int32s
+    address: Int64s  # from the start of the GM tensor, or of the core's memory
+
+
+class RunColumns(NamedTuple):
+    """The events that are runs of scalar accesses, in order."""
+
+    first_hit: Int64s
 
 
 class HitColumns(NamedTuple):
     """Every GetValue and SetValue, in order."""
 
-    buffer: np.ndarray
-    address: np.ndarray
-    dtype: np.ndarray  # index into HIT_DTYPES
-    mark: np.ndarray  # of what a read found; 0 for a write
-    bits: np.ndarray
-    source: np.ndarray
-    value_origin: np.ndarray
-    address_origin: np.ndarray
+    buffer: Int32s
+    address: Int64s
+    dtype: Int8s  # index into HIT_DTYPES
+    writes: Bools
+    mark: Int8s  # of the element, as a read found it or a write left it
+    bits: Int64s
+    source: Int32s
+    value_origin: Int32s
+    address_origin: Int32s
 
 
 class LinkColumns(NamedTuple):
     """Where an event's address or scalar came from, if it came from scalar reads."""
 
-    event: np.ndarray
-    operand: np.ndarray  # -1 for the scalar
-    origin: np.ndarray
+    event: Int32s
+    operand: Int8s  # -1 for the scalar
+    origin: Int32s
 
 
 class JoinColumns(NamedTuple):
-    left: np.ndarray
-    right: np.ndarray
+    left: Int32s
+    right: Int32s
 
 
 class TaintColumns(NamedTuple):
     """The events that stored undefined bytes in GM or used them as addresses."""
 
-    event: np.ndarray
-    mark: np.ndarray
+    event: Int32s
+    mark: Int8s
 
 
 class OverhangColumns(NamedTuple):
-    """The UB accesses that pass the end of the view they were made through."""
+    """The accesses to a core's memory that pass the end of the view they were made through."""
 
-    event: np.ndarray
-    operand: np.ndarray  # -1 for a scalar access
-    hit: np.ndarray  # -1 for an operand
-    end: np.ndarray  # the view's, from the start of UB
+    event: Int32s
+    operand: Int8s  # -1 for a scalar access
+    hit: Int32s  # -1 for an operand
+    end: Int64s  # the view's, from the start of the memory
 
 
-# The array module's code for each column's type, in field order.
-TYPECODES: dict[type, str] = {
-    EventColumns: "iiqiiii",
-    OperandColumns: "iq",
-    HitColumns: "iqbbqiii",
-    LinkColumns: "ibi",
-    JoinColumns: "ii",
-    TaintColumns: "ib",
-    OverhangColumns: "ibiq",
-}
+@cache
+def column_types(table: type) -> dict[str, str]:
+    """The name of each column's dtype, in field order."""
+    return {name: hint.__metadata__[0] for name, hint in get_type_hints(table, include_extras=True).items()}
+
 
 # Saved traces hold positions in this list: add to its end only.
 _HIT_DTYPE_NAMES = (

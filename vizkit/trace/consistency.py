@@ -59,8 +59,8 @@ def check_consistent(recording: Recording) -> None:
     _require(gm == [(name, tensor.spec.nbytes) for name, tensor in recording.tensors.items()], "the tensors")
     _require(recording.first_operand[-1] == operands.buffer.size, "the operands")
     _require(recording.first_hit[0] == 0 and (np.diff(recording.first_hit) > 0).all(), "the scalar runs")
-    waits = np.flatnonzero(recording.per_event([bool(form.sync) for form in recording.forms], bool))
-    _require(((columns.value[waits] >= 0) & (columns.value[waits] <= waits)).all(), "the flags")
+    _require(recording.runs.first_hit.size == recording.scalar_runs.size, "the scalar runs")
+    _require(((columns.awaited >= -1) & (columns.awaited < np.arange(events))).all(), "the flags")
 
 
 def _is_whole(part: object) -> bool:

@@ -1,19 +1,15 @@
 """Events as objects, made from the columns when someone asks for one."""
 
-from __future__ import annotations
-
 import operator
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, overload
+from typing import Any, overload
 
 from vizkit.isa import Bursts, Operand
 from vizkit.machine.dtypes import DTYPES
 from vizkit.trace.columns import HIT_DTYPES
+from vizkit.trace.recording import Recording
 from vizkit.trace.tables import Buffer, Source
-
-if TYPE_CHECKING:
-    from vizkit.trace.recording import Recording
 
 
 @dataclass(frozen=True)
@@ -92,8 +88,7 @@ class Events(Sequence[Event]):
 
 
 def _event(recording: Recording, index: int) -> Event:
-    form_row, source, value, block, tile, labels, group = (column.item(index) for column in recording.columns)
-    form = recording.forms[form_row]
+    columns, form = recording.columns, recording.form(index)
     params = dict(form.params)
     reads, writes = [], []
     for operand, (row, address) in zip(form.operands, recording.places(index), strict=True):
@@ -107,28 +102,26 @@ def _event(recording: Recording, index: int) -> Event:
         if operand.writes:
             writes.append(region)
     if form.scalar is not None:
-        params["scalar"] = form.scalar.from_bits(value)
+        params["scalar"] = form.scalar.from_bits(columns.scalar.item(index))
     hits = tuple(hit(recording, row) for row in recording.hit_rows(index))
     if hits:
         reads, writes = _hit_regions(hits, "GetValue"), _hit_regions(hits, "SetValue")
         params |= {"dtype": hits[0].dtype, "count": len(hits)}
-    parent = recording.groups[group] if group >= 0 else None
-    where = recording.sources[source]
-    names = dict(recording.labels[labels])
+    group = columns.group.item(index)
     return Event(
-        index,
-        block,
-        tile,
-        form.name,
-        form.kind,
-        form.pipe,
-        tuple(reads),
-        tuple(writes),
-        where,
-        params,
-        names,
-        parent,
-        hits,
+        index=index,
+        block=columns.block.item(index),
+        tile=columns.tile.item(index),
+        name=form.name,
+        kind=form.kind,
+        pipe=form.pipe,
+        reads=tuple(reads),
+        writes=tuple(writes),
+        source=recording.sources[columns.source.item(index)],
+        params=params,
+        labels=dict(recording.labels[columns.labels.item(index)]),
+        parent=recording.groups[group] if group >= 0 else None,
+        hits=hits,
     )
 
 
@@ -145,10 +138,17 @@ def _region(operand: Operand, buffer: Buffer, address: int, mask: Any) -> Region
 
 
 def hit(recording: Recording, row: int) -> Hit:
-    buffer_row, address, dtype_row, mark, bits, source = (column.item(row) for column in recording.hits[:6])
-    buffer, dtype = recording.buffers[buffer_row], HIT_DTYPES[dtype_row]
-    name, offset = "GetValue" if mark else "SetValue", address - buffer.start
-    return Hit(name, buffer.space, buffer.name, offset, dtype.name, dtype.from_bits(bits), recording.sources[source])
+    hits = recording.hits
+    buffer, dtype = recording.buffers[hits.buffer.item(row)], HIT_DTYPES[hits.dtype.item(row)]
+    return Hit(
+        name="SetValue" if hits.writes.item(row) else "GetValue",
+        space=buffer.space,
+        buffer=buffer.name,
+        offset=hits.address.item(row) - buffer.start,
+        dtype=dtype.name,
+        value=dtype.from_bits(hits.bits.item(row)),
+        source=recording.sources[hits.source.item(row)],
+    )
 
 
 def _hit_regions(hits: Sequence[Hit], name: str) -> list[Region]:

@@ -5,12 +5,13 @@ import math
 from dataclasses import is_dataclass
 from typing import Any, BinaryIO
 
+from vizkit.trace.events import Events
 from vizkit.trace.recording import Recording
 from vizkit.trace.tables import Source
 
 
 def write_jsonl(recording: Recording, file: BinaryIO) -> None:
-    for event in recording.events:
+    for event in Events(recording):
         file.write(json.dumps(as_json(event), separators=(",", ":")).encode() + b"\n")
 
 

@@ -19,9 +19,9 @@ from vizkit.trace.columns import (
     LinkColumns,
     OperandColumns,
     OverhangColumns,
+    RunColumns,
     TaintColumns,
 )
-from vizkit.trace.events import Events
 from vizkit.trace.tables import Buffer, Expectations, Expected, Fault, Source, Tensor, Tiling
 
 
@@ -51,6 +51,7 @@ class Recording:
 
     columns: EventColumns
     operands: OperandColumns
+    runs: RunColumns
     hits: HitColumns
     links: LinkColumns
     joins: JoinColumns
@@ -81,10 +82,6 @@ class Recording:
     def pipes(self) -> tuple[str, ...]:
         """The names of those cores' pipes."""
         return tuple(dict.fromkeys(name for kind in self.core_kinds for name in kind.pipe_names))
-
-    @property
-    def events(self) -> Events:
-        return Events(self)
 
     @property
     def steps(self) -> int:
@@ -126,7 +123,7 @@ class Recording:
     @cached_property
     def first_hit(self) -> np.ndarray:
         """Run i of `scalar_runs` has rows first_hit[i] to first_hit[i + 1] of `hits`."""
-        return np.append(self.columns.value[self.scalar_runs], self.hits.buffer.size)
+        return np.append(self.runs.first_hit, self.hits.buffer.size)
 
     @cached_property
     def ub_reserved(self) -> dict[int, int]:

@@ -55,7 +55,7 @@ class Replay:
                 self.run_hit(row)
         elif form.moves_data:
             with np.errstate(all="ignore"):
-                return form.run(self.places(event), self.recording.columns.value.item(event))
+                return form.run(self.places(event), self.recording.columns.scalar.item(event))
         return 0
 
     def run_step(self, event: int, hit: int) -> None:
@@ -68,7 +68,7 @@ class Replay:
     def run_hit(self, row: int) -> None:
         """One access of a scalar run, for those who step through it."""
         hits = self.recording.hits
-        if not hits.mark.item(row):
+        if hits.writes.item(row):
             memory = self.memory(hits.buffer.item(row))
             memory.set(hits.address.item(row), _HIT_BYTES[hits.dtype.item(row)], hits.bits.item(row))
 
@@ -95,6 +95,4 @@ def _reads_what_it_writes(recording: Recording) -> bool:
     written = [row for row, tensor in enumerate(recording.tensors.values()) if tensor.final is not None]
     loads = np.flatnonzero(recording.per_event([form.kind == "copy_in" for form in recording.forms], bool))
     loaded = recording.operands.buffer[recording.first_operand[loads] + 1]
-    return bool(
-        np.isin(loaded, written).any() or np.isin(recording.hits.buffer[recording.hits.mark > 0], written).any()
-    )
+    return bool(np.isin(loaded, written).any() or np.isin(recording.hits.buffer[~recording.hits.writes], written).any())

@@ -15,7 +15,7 @@ from vizkit.inputs.limits import FEWER_BLOCKS, FILE_BYTES
 from vizkit.isa import build
 from vizkit.machine.chips import Chip
 from vizkit.machine.families import machine_of
-from vizkit.trace import columns
+from vizkit.trace import columns, format_1
 from vizkit.trace.consistency import check_consistent
 from vizkit.trace.recording import Recording
 from vizkit.trace.stored_tensors import load_tensor, store_tensor
@@ -28,6 +28,7 @@ _TUPLES = ("blocks", "notes", "stopped")
 _COLUMNS: dict[str, Any] = {
     "columns": columns.EventColumns,
     "operands": columns.OperandColumns,
+    "runs": columns.RunColumns,
     "hits": columns.HitColumns,
     "links": columns.LinkColumns,
     "joins": columns.JoinColumns,
@@ -36,8 +37,10 @@ _COLUMNS: dict[str, Any] = {
 }
 
 
-def write_vkt(recording: Recording, file: BinaryIO) -> None:
-    with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+def write_vkt(recording: Recording, file: BinaryIO, *, compress: bool = True) -> None:
+    with zipfile.ZipFile(
+        file, "w", zipfile.ZIP_DEFLATED if compress else zipfile.ZIP_STORED, compresslevel=1
+    ) as archive:
 
         def store(name: str, pieces: Sequence[np.ndarray]) -> None:
             stored = sum(member.file_size for member in archive.infolist())  # what could not be opened is not saved
@@ -108,14 +111,13 @@ def _recording(header: dict[str, Any], archive: zipfile.ZipFile) -> Recording:
     expected = {tensor.name: wanted for tensor, wanted in loaded if wanted is not None}
 
     fields: dict[str, Any] = {name: header[name] for name in _PLAIN} | {name: tuple(header[name]) for name in _TUPLES}
-    for table, kind in _COLUMNS.items():
-        codes = zip(kind._fields, columns.TYPECODES[kind], strict=True)
-        if table == "overhangs" and header["version"] == 1:  # format 1 has no such table
-            fields[table] = kind(*(np.empty(0, code) for _, code in codes))
-        else:
-            fields[table] = kind(*(array(f"{table}/{field}", code) for field, code in codes))
     chip = Chip(**header["chip"])
     machine = machine_of(header["family"], chip.ub_bytes)
+    forms = [build(_frozen(call), machine) for call in header["forms"]]
+    if header["version"] == 1:
+        array = format_1.with_new_columns(array, forms)
+    for table, kind in _COLUMNS.items():
+        fields[table] = kind(*(array(f"{table}/{name}", dtype) for name, dtype in columns.column_types(kind).items()))
     recording = Recording(
         **fields,
         chip=chip,
@@ -123,7 +125,7 @@ def _recording(header: dict[str, Any], archive: zipfile.ZipFile) -> Recording:
         tiling=header["tiling"] and Tiling(**header["tiling"]),
         tensors=tensors,
         buffers=[Buffer(*row) for row in zip(*(header["buffers"][field] for field in Buffer._fields), strict=True)],
-        forms=[build(_frozen(call), machine) for call in header["forms"]],
+        forms=forms,
         sources=[Source(*source) for source in header["sources"]],
         faults=[Fault(**fault | {"related": tuple(fault["related"])}) for fault in header["faults"]],
         expectations=expected.copy,

@@ -11,6 +11,7 @@ from vizkit.errors import InputError
 from vizkit.inputs.samples import Sample
 from vizkit.inputs.tensor_specs import TensorSpec
 from vizkit.machine.chips import Chip
+from vizkit.trace import Events
 
 NAME = "scatter_elements"
 DTYPES = ["float32", "float16", "bfloat16", "int32", "int8", "uint8"]
@@ -89,7 +90,7 @@ def test_every_path_gives_the_reference_bit_for_bit(seed, dtype, reduction, incl
     np.testing.assert_array_equal(upstream.bits(values), upstream.bits(expected))
     upstream.assert_plan_matches_trace(plan, recording)
     quirks.assert_no_other_finding(recording)
-    assert sum(event.kind == "copy_out" for event in recording.events) == sum(each.tiles for each in plan.shares)
+    assert sum(event.kind == "copy_out" for event in Events(recording)) == sum(each.tiles for each in plan.shares)
 
 
 def test_the_cases_that_onnx_ships(monkeypatch):
@@ -149,7 +150,7 @@ def test_the_small_path_checks_no_index(cores, indices, wanted, note):
 def test_a_bad_index_is_found_with_the_store_that_it_steered(cores, indices, severity, words, options):
     recording = run(np.zeros((2, 4)), indices, [[7], [8]], chip=Chip(cores, 24576), **options)
     finding = quirks.assert_found(recording, f"{severity} index-out-of-range", *words, "steers this SetValue")
-    assert (finding.count, recording.events[finding.events[0]].kind) == (1, "scalar")
+    assert (finding.count, Events(recording)[finding.events[0]].kind) == (1, "scalar")
 
 
 def test_a_bad_index_is_named_in_the_callers_axes():

@@ -7,6 +7,7 @@ import vizkit
 from tests.operators import quirks, upstream
 from vizkit import Chip, InputError, TensorSpec, asc, launching
 from vizkit.inputs.samples import Sample
+from vizkit.trace import Events
 
 NAME = "scatter_pa_cache"
 OPERATOR = launching.operators()[NAME]
@@ -272,7 +273,7 @@ def steering(recording, event):
 @pytest.mark.parametrize("example", EXAMPLES)
 def test_the_trace_knows_what_steered_each_store_and_divisor(example):
     recording = run(example)
-    for event in recording.events:
+    for event in Events(recording):
         if event.kind == "copy_out":
             assert steering(recording, event) & {"slot_mapping", "slotMappingBuf", "kSlotMappingBuf"}
         elif event.name == "Duplicate" and event.writes[0].buffer == "divideBuf":

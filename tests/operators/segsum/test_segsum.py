@@ -8,6 +8,7 @@ from vizkit import launching
 from vizkit.errors import InputError
 from vizkit.inputs.tensor_specs import TensorSpec
 from vizkit.machine.chips import Chip
+from vizkit.trace import Events
 
 TOLERANCES = {"float32": 1e-5, "float16": 5e-4, "bfloat16": 4e-3}
 
@@ -48,7 +49,7 @@ def test_kernel_computes_the_definition(leading, size, dtype, cores, ub_bytes, s
 def test_a_kernel_that_never_ends_is_stopped_and_keeps_its_trace(size, ub_bytes):
     recording = launching.run("segsum", x=TensorSpec((1, 1, size), "float16"), chip=Chip(48, ub_bytes))
     assert recording.stopped == (0,)
-    assert next(event for event in recording.events if event.kind == "copy_in").reads[0].nbytes == 0
+    assert next(event for event in Events(recording) if event.kind == "copy_in").reads[0].nbytes == 0
     assert recording.tensors["y"].final is None or not recording.tensors["y"].final.marks.any()
     assert "never ends" in recording.notes[0]
     assert quirks.found(recording) == {"error hang"}
@@ -69,7 +70,7 @@ def test_the_plan_warns_of_exactly_the_shapes_that_never_end(size, endless):
 @pytest.mark.parametrize(("ub_bytes", "side"), [(448, 8), (2048, 1)])
 def test_labels_give_each_store_its_place_in_the_triangle(ub_bytes, side):
     recording = launching.run("segsum", x=TensorSpec((1, 2, 20), "float32"), chip=Chip(2, ub_bytes))
-    stores = [event for event in recording.events if event.kind == "copy_out"]
+    stores = [event for event in Events(recording) if event.kind == "copy_out"]
     assert len(stores) >= 40
     for event in stores:
         batch, row, column = np.unravel_index(event.writes[0].offset // 4, (2, 20, 20))

@@ -9,7 +9,7 @@ from vizkit.analysis.checks.findings import Finding
 from vizkit.analysis.checks.mask_wordings import MASK_WORDINGS
 from vizkit.analysis.checks.wording import Wording
 from vizkit.analysis.mismatch import outputs_are_right, verdict
-from vizkit.trace import Fault
+from vizkit.trace import Events, Fault
 
 _SYNC_ALL = (
     "Every block must reach each SyncAll, even one with no work. To leave the last blocks out, use the software form, "
@@ -285,7 +285,7 @@ def _facts(evidence: Evidence, fault: Fault) -> dict[str, object]:
     return {
         **facts,
         **detail,
-        "parent": recording.events[fault.event].parent if fault.kind == "row-overflow" else None,
+        "parent": Events(recording)[fault.event].parent if fault.kind == "row-overflow" else None,
         "live": len(fault.related) + 1,
         "holders": words.listed(dict.fromkeys(holders), 8) or "AllocEventID",
         "state": _STATES.get(detail.get("state", "")),

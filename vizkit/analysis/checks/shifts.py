@@ -19,16 +19,17 @@ def check(evidence: Evidence) -> Iterator[Finding]:
         return
     width = recording.per_event(widths)
     has_limit = recording.family != "950"
-    wrong = (width > 0) & ((columns.value < 0) | (has_limit & (columns.value > width)))
+    wrong = (width > 0) & ((columns.scalar < 0) | (has_limit & (columns.scalar > width)))
     events = np.flatnonzero(wrong)
     for group in groups(events, columns.source[events]):
         form = recording.form(group[0])
         dtype = form.operands[0].dtype
         allowed = f"0 to {width[group[0]]}" if has_limit else "0 or more"
+        distance = dtype.from_bits(columns.scalar.item(group[0]))
         yield evidence.finding(
             "bad-parameter",
             True,
-            f"{form.name} shifts {dtype} by {dtype.from_bits(int(columns.value[group[0]])):,} bits; it takes {allowed}",
+            f"{form.name} shifts {dtype} by {distance:,} bits; it takes {allowed}",
             [evidence.at_event(group[0])],
             group,
         )

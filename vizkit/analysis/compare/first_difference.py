@@ -10,7 +10,7 @@ import numpy as np
 
 from vizkit.analysis.arrays import ranges
 from vizkit.isa import Bursts, Form
-from vizkit.trace import Event, Recording
+from vizkit.trace import Event, Events, Recording
 
 _UB = -1
 
@@ -41,10 +41,9 @@ class _Run:
     def __init__(self, recording: Recording, forms: dict[Hashable, int], tensors: list[int]) -> None:
         self.recording, columns = recording, recording.columns
         numbers = [forms.setdefault(_what_it_does(form), len(forms)) for form in recording.forms]
-        has_scalar = recording.per_event([form.scalar is not None for form in recording.forms], bool)
         hits = np.zeros(len(recording), np.int64)
         hits[recording.scalar_runs] = np.diff(recording.first_hit)
-        self.heads = np.stack([recording.per_event(numbers), np.where(has_scalar, columns.value, 0), hits], axis=1)
+        self.heads = np.stack([recording.per_event(numbers), columns.scalar, hits], axis=1)
         self.memory = np.array(tensors + [_UB] * (len(recording.buffers) - len(tensors)), np.int64)
         self._order = np.argsort(columns.block, kind="stable")
         self._edges = np.searchsorted(columns.block[self._order], np.arange(recording.block_dim + 1))
@@ -61,8 +60,8 @@ class _Run:
 
     def hits(self, events: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         counts, table = self.heads[events, 2], self.recording.hits
-        rows = ranges(self.recording.columns.value[events], counts)
-        fields = self.memory[table.buffer[rows]], table.address[rows], table.dtype[rows], table.mark[rows] > 0
+        rows = ranges(self.recording.first_hit[self.recording.scalar_runs.searchsorted(events)], counts)
+        fields = self.memory[table.buffer[rows]], table.address[rows], table.dtype[rows], ~table.writes[rows]
         return counts, np.stack(fields, axis=1)
 
 
@@ -96,7 +95,8 @@ def first_parting(first: Recording, second: Recording, partners: Mapping[str, st
         return None
     _, block, step = min(found)
     one, other = (
-        run.recording.events[int(events[step])] if step < (events := run.events(block)).size else None for run in (a, b)
+        Events(run.recording)[int(events[step])] if step < (events := run.events(block)).size else None
+        for run in (a, b)
     )
     if one is None or other is None:
         name, ended = ("first", first) if one is None else ("second", second)

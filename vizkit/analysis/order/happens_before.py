@@ -36,13 +36,12 @@ def compiler_orders(first: int, second: int) -> bool:
 def order(accesses: Accesses) -> Ordering:
     """Most blocks of a launch do the same at other addresses of GM, and each such pattern is worked out once."""
     recording, columns = accesses.recording, accesses.recording.columns
-    waits = np.array([form.waits for form in recording.forms], bool)
     cores = _Cores(recording)
     known: dict[tuple[bytes, ...], tuple[np.ndarray, np.ndarray]] = {}
     found: tuple[list[np.ndarray], list[np.ndarray]] = [], []
     for events, touches in touches_by_block(accesses):
         forms = columns.form[events]
-        awaited = events.searchsorted(events - columns.value[events] * waits[forms])
+        awaited = events.searchsorted(np.where(columns.awaited[events] < 0, events, columns.awaited[events]))
         if (pattern := (forms.tobytes(), awaited.tobytes(), touches.tobytes())) not in known:
             known[pattern] = cores.follow(forms, awaited, touches)
         for rows, tables in zip(known[pattern], found, strict=True):

@@ -45,11 +45,8 @@ def _names(recording: Recording, estimate: Timeline) -> Iterator[dict[str, Any]]
 
 def _slices(recording: Recording, estimate: Timeline) -> Iterator[dict[str, Any]]:
     columns, stalls = recording.columns, Stalls(recording)
-    waits = recording.per_event(
-        [form.sync is not None and form.sync.action == "wait" for form in recording.forms], bool
-    )
-    arrivals = np.flatnonzero(waits & (columns.value > 0))
-    sets = (arrivals - columns.value[arrivals]).tolist()
+    arrivals = np.flatnonzero(columns.awaited >= 0)
+    sets = columns.awaited[arrivals].tolist()
     flows = {at: {"bind_id": hex(at + 1), "flow_out": True} for at in sets}
     flows |= {at: {"bind_id": hex(by + 1), "flow_in": True} for at, by in zip(arrivals.tolist(), sets, strict=True)}
 

@@ -79,8 +79,8 @@ class Pipes:
                     end[waiting], reason[waiting], waited_for[waiting] = end[last], sync_all, last
                     stalled[waiting] += delay
 
-        rows = (columns.block, self.pipe, self.rule, columns.value, durations, not_before)
-        for event, (block, pipe, rule, back, cycles, served) in enumerate(
+        rows = (columns.block, self.pipe, self.rule, columns.awaited, durations, not_before)
+        for event, (block, pipe, rule, awaited, cycles, served) in enumerate(
             zip(*(each.data for each in rows), strict=True)
         ):
             if block in gathered:  # blocks run on from a SyncAll only once all have reached it
@@ -88,8 +88,8 @@ class Pipes:
             last = latest[block]
             free, cause, why = end[last[pipe]], last[S], issue
             if rule == flag:
-                if back and end[event - back] >= end[cause]:
-                    cause, why = event - back, flag
+                if awaited >= 0 and end[awaited] >= end[cause]:
+                    cause, why = awaited, flag
             elif rule:
                 drained = [last[other] for other in self.drains[event]] if rule == auto_sync else last
                 cause, why = max(drained, key=end.__getitem__), auto_sync if rule == auto_sync else barrier

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from vizkit.launching.ports.block_replay import Seen, watch
 from vizkit.launching.ports.drawing import HEIGHT, WIDTH, Box, Grid, Moment, Sheet, Tone
-from vizkit.trace import Recording
+from vizkit.trace import Events, Recording
 
 LEFT, SPARE = 44, 58  # the widths of the labels, and of the comb's unused columns
 SPAN = WIDTH - LEFT - 2
@@ -146,7 +146,7 @@ def _filter(recording: Recording, events: Iterator[Seen]) -> Iterator[Sheet]:
                     sheet.input(grid.cell(0, column), seen.value(1, row * width + column), seen.at)
         if seen.form.name == "CompareScalar" and len(compared) < high and seen.elements(1)[0] == len(compared) * cols:
             sign = ">" if str(recording.arguments["cmp"]).upper() == "GT" else "="
-            limit = recording.events[seen.at.event].params["scalar"]
+            limit = Events(recording)[seen.at.event].params["scalar"]
             label = bits[len(compared)].box._replace(x=0, width=LEFT - 5)
             sheet.note(label, f"{sign} {limit:g}?", "right", seen.at)
             compared.append(seen.at)

@@ -6,6 +6,7 @@ import numpy as np
 
 from vizkit.analysis.arrays import ranges
 from vizkit.trace import Recording
+from vizkit.trace.columns import RunColumns
 from vizkit.views.scene.choice import Choice
 
 
@@ -15,13 +16,8 @@ def excerpt(choice: Choice) -> Recording:
     events, first_steps = np.unique(run.event[choice.positions], return_index=True)
     columns = type(recording.columns)(*(column[events] for column in recording.columns))
     is_hit = run.hit[choice.positions] >= 0
-    runs = is_hit[first_steps]
-    columns.value[runs] = (np.cumsum(is_hit) - 1)[first_steps[runs]]
-
-    waiting = np.array([form.waits for form in recording.forms])
-    waits = np.flatnonzero(waiting[columns.form])
-    sets = events[waits] - columns.value[waits]
-    columns.value[waits] = np.where(np.isin(sets, events), waits - np.searchsorted(events, sets), 0)
+    first_hit = (np.cumsum(is_hit) - 1)[first_steps[is_hit[first_steps]]]
+    columns.awaited[:] = np.where(np.isin(columns.awaited, events), np.searchsorted(events, columns.awaited), -1)
 
     firsts = recording.first_operand[events]
     operands, hits = ranges(firsts, recording.first_operand[events + 1] - firsts), run.hit[choice.positions[is_hit]]
@@ -30,5 +26,6 @@ def excerpt(choice: Choice) -> Recording:
         blocks=tuple(sorted(choice.blocks)),
         columns=columns,
         operands=type(recording.operands)(*(column[operands] for column in recording.operands)),
+        runs=RunColumns(first_hit),
         hits=type(recording.hits)(*(column[hits] for column in recording.hits)),
     )

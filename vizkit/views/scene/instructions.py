@@ -104,13 +104,13 @@ class Instructions:
             self._add(key, self._describe(form) | {"stations": stations(form, previous)})
         return self._ids[key]
 
-    def of_hit(self, dtype_name: str, mark: int) -> int:
-        """A single GetValue or SetValue. `mark` is that of what a read found, and 0 for a write."""
-        key = (dtype_name, mark)
+    def of_hit(self, dtype_name: str, writes: bool, mark: int) -> int:
+        """A single GetValue or SetValue."""
+        key = (dtype_name, writes, mark)
         if key not in self._ids:
             dtype = DTYPES[dtype_name]
-            operand = Operand("element", "read" if mark else "write", dtype, Bursts(dtype.itemsize))
-            form = Form("GetValue" if mark else "SetValue", "scalar", "S", {"dtype": dtype_name}, (operand,))
+            operand = Operand("element", "write" if writes else "read", dtype, Bursts(dtype.itemsize))
+            form = Form("SetValue" if writes else "GetValue", "scalar", "S", {"dtype": dtype_name}, (operand,))
             form.scalar = dtype if mark <= Mark.DEFINED else None
             self._add(key, self._describe(form) | ({} if form.scalar else {"caption": UNDEFINED_READ}))
         return self._ids[key]

@@ -127,9 +127,10 @@ class Patches:
                 continue
             self._play(step.event, step.hit)
             if step.hit >= 0:
-                row, address, dtype, mark = (column.item(step.hit) for column in recording.hits[:4])
-                element = HIT_DTYPES[dtype]
-                self._touch(index, block, row, address, Bursts(element.itemsize), element.name, writes=not mark)
+                hits = recording.hits
+                row, address = hits.buffer.item(step.hit), hits.address.item(step.hit)
+                element, writes = HIT_DTYPES[hits.dtype.item(step.hit)], hits.writes.item(step.hit)
+                self._touch(index, block, row, address, Bursts(element.itemsize), element.name, writes)
                 continue
             for operand, (row, address) in zip(form.operands, recording.places(step.event), strict=True):
                 name = operand.dtype.name if row < len(self._tensors) else computed.get(row, operand.dtype.name)

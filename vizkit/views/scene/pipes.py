@@ -25,7 +25,7 @@ def section(choice: Choice, alone: bool) -> Section:
     if alone:
         _, first_steps, events = np.unique(events, return_index=True, return_inverse=True)
         recording, rank = excerpt(choice), np.arange(events.size) - first_steps[events]
-    estimate, values = timeline(recording), recording.columns.value[events]
+    estimate = timeline(recording)
 
     shares = np.ones(len(recording), np.int64)
     shares[recording.scalar_runs] = np.diff(recording.first_hit)
@@ -33,8 +33,7 @@ def section(choice: Choice, alone: bool) -> Section:
     start = estimate.start[events] + rank * cycles
     stalled = np.where(rank == 0, estimate.stalled[events], 0)
 
-    waits = recording.per_event([form.waits for form in recording.forms], bool)
-    awaited = np.where(waits[events] & (values > 0), events - values, -1)
+    awaited = recording.columns.awaited[events]
     awaited = np.where((awaited < 0) & (stalled > 0), estimate.waited_for[events], awaited)
     step = np.searchsorted(events, awaited, side="right") - 1
     in_lanes = (

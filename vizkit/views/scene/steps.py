@@ -52,10 +52,11 @@ def list_steps(choice: Choice, instructions: Instructions) -> Steps:
             last_calls[block].clear()
             resumed.add(block)
         if row >= 0:
-            buffer, address, dtype, mark, bits, source = (column.item(row) for column in recording.hits[:6])
-            end = address + HIT_DTYPES[dtype].itemsize
-            problems = faults.of_hit(recording, buffer, address, end, not mark)
-            steps.add(event, row, instructions.of_hit(HIT_DTYPES[dtype].name, mark), source, bits, problems)
+            hits = recording.hits
+            buffer, address, writes = hits.buffer.item(row), hits.address.item(row), hits.writes.item(row)
+            dtype, source, bits = HIT_DTYPES[hits.dtype.item(row)], hits.source.item(row), hits.bits.item(row)
+            problems = faults.strays(recording.buffers[buffer], address, address + dtype.itemsize, writes)
+            steps.add(event, row, instructions.of_hit(dtype.name, writes, hits.mark.item(row)), source, bits, problems)
             steps.accesses.append((buffer, address))
             continue
         form, places, previous = recording.form(event), recording.places(event), None
@@ -63,7 +64,7 @@ def list_steps(choice: Choice, instructions: Instructions) -> Steps:
             previous = last_calls[block].get(places[0][0], form.name if block in resumed else None)
             last_calls[block][places[0][0]] = form.name
         drawn = instructions.of_form(columns.form.item(event), previous)
-        scalar = columns.value.item(event) if form.scalar else 0
+        scalar = columns.scalar.item(event)
         steps.add(event, -1, drawn, columns.source.item(event), scalar, faults.of_event(recording, event))
         steps.accesses += [places[at] for at in drawn_operands(form)]
     for block in recording.stopped:

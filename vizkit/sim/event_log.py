@@ -1,0 +1,74 @@
+"""One block's entries in the recording: its events, and its faults."""
+
+from collections.abc import Callable, Sequence
+from contextvars import ContextVar
+from typing import Any, NoReturn
+
+from vizkit.isa import Call
+from vizkit.sim.guard import CHUNK, Guard
+from vizkit.sim.recorder import Recorder
+from vizkit.trace import Fault
+
+
+class BlockStopped(BaseException):
+    """Unwinds a block that can go no further. It is no Exception, so that a kernel's `except` does not catch it."""
+
+
+class EventLog:
+    """The part of a Core that its flags and memories report to."""
+
+    def __init__(self, recorder: Recorder, block: int, tick: Callable[[], None]) -> None:
+        self.recorder, self.block = recorder, block
+        self.kind = recorder.machine.core_kind(recorder.machine.kernel_types[0].core(block).kind)
+        self.locate: Callable[[], int] = recorder.sources.here  # gives the source row of the kernel's current line
+        self.last_event = -1
+        self.stopped = False
+        self._tick = tick  # called now and then
+        self._guard, self._until_look = Guard(), CHUNK
+
+    def signal(self, call: Call, slot: tuple[int, int] | tuple[()] = (), awaited: int = -1) -> int:
+        """Record a flag, queue or mode call, with the set event that it waits for. Returns the event's index."""
+        recorder = self.recorder
+        row = recorder.form_rows.get(call)
+        if row is None:
+            row = recorder.form_row(call)
+        recorder.operands.pending += slot
+        self._log(row, self.locate(), 0, awaited)
+        return self.last_event
+
+    def fault(self, kind: str, related: Sequence[int] = (), event: int | None = None, **detail: Any) -> None:
+        """Note what is wrong with the last event, and carry on."""
+        self.recorder.faults.append(Fault(kind, self.last_event if event is None else event, tuple(related), detail))
+
+    def hang(self, kind: str, related: Sequence[int] = (), **detail: Any) -> NoReturn:
+        """The block can go no further than the last event."""
+        self.fault(kind, related, **detail)
+        self.stopped = True
+        raise BlockStopped
+
+    def _log(self, form_row: int, source: int, scalar: int = 0, awaited: int = -1) -> None:
+        recorder = self.recorder
+        recorder.events.pending += form_row, source, scalar, awaited
+        self.last_event = recorder.event_count
+        recorder.event_count += 1
+        self._until_look -= 1
+        if self._until_look <= 0:
+            self._look()
+
+    def _look(self) -> None:
+        self._until_look = CHUNK
+        verdict = self._guard.verdict(self.recorder)
+        self.recorder.flush()
+        self._tick()
+        if verdict is not None:
+            self.hang("runaway", reason=verdict[0], steps=verdict[1])
+
+
+running_log: ContextVar[EventLog] = ContextVar("running_log")  # each block's greenlet has its own
+
+
+def join_origins(ours: int, theirs: int) -> int:
+    """The origin of a number that was computed from two others. See trace.columns."""
+    if ours and theirs and ours != theirs and (log := running_log.get(None)) is not None:
+        return log.recorder.join(ours, theirs)
+    return ours or theirs
