@@ -6,8 +6,8 @@ import pytest
 import vizkit
 from tests.isa.bench import run
 from vizkit import asc
-from vizkit.isa import Bursts, Memory
-from vizkit.isa.form import _BUILDERS
+from vizkit.isa import INSTRUCTIONS, Bursts, Memory
+from vizkit.isa.parts import Wiring
 from vizkit.machine.dtypes import DTYPES
 from vizkit.trace.replay import At, replay_to
 
@@ -86,8 +86,7 @@ def ran():
 
 
 def test_every_instruction_that_moves_data_is_here(ran):
-    moving = {name for name, builder in _BUILDERS.items() if not builder.__module__.endswith(("control", "library"))}
-    moving -= {"SetAtomicMax", "SetAtomicMin", "SetAtomicAdd", "SetPadValue"}
+    moving = {name for name, instruction in INSTRUCTIONS.items() if instruction.wiring is not Wiring.NONE}
     assert moving <= {event.name for event in ran.events}
 
 

@@ -5,12 +5,9 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
+from vizkit.inputs.value_text import counted as counted
 from vizkit.machine.dtypes import DType
 from vizkit.trace import Buffer, Recording, Tensor
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
 def number(value: np.generic) -> str:

@@ -15,7 +15,6 @@ from vizkit.isa.gather_mask import examined
 from vizkit.isa.layout import REPEAT
 from vizkit.isa.rearrange import ROWS
 from vizkit.sim.core import Core
-from vizkit.sim.modes import FULL_MASK
 from vizkit.sim.running import current
 
 
@@ -110,10 +109,6 @@ def brcb(dst: LocalTensor, src0: LocalTensor, repeat_times: int, repeat_params: 
     require_ub("brcb", dst, src0)
     strides = repeat_params.dst_blk_stride, repeat_params.dst_rep_stride
     core.issue(("Brcb", common_dtype("brcb", dst, src0), repeat_times, strides), (dst, src0))
-    if core.recorder.family != "950":
-        core.modes.set_mask(FULL_MASK)
-    if core.recorder.family == "310P":
-        core.modes.counter = False
 
 
 def transpose(dst: LocalTensor, src: LocalTensor, shared_tmp_buffer: None = None, params: None = None) -> None:

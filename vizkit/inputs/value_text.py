@@ -57,3 +57,7 @@ def plain_text(text: str) -> str:
     if len(text) > _MAX_TEXT:
         raise InputError(f"{reprlib.repr(text)} is {len(text):,} characters long; the limit is {_MAX_TEXT:,}")
     return ascii_forms(text).replace("\u00d7", "x").lower().rstrip(", \t\r\n").strip("'\" \t\r\n")
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"

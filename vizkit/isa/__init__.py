@@ -1,11 +1,11 @@
-"""What each instruction does to bytes, and which source lanes feed which result lanes.
+"""The instructions, each declared once (see declaration.py) in its family's file.
 
 A call is a plain tuple: the instruction's name, then everything that shapes it except its addresses and its scalar.
 `build` turns a call into a Form. Saved traces hold calls, so a builder's arguments are part of the file format:
 add new ones last, with defaults.
 """
 
-from vizkit.isa import (  # noqa: F401  (each defines its instructions)
+from vizkit.isa import (  # noqa: F401  (each declares its instructions)
     cast,
     compare,
     control,
@@ -16,8 +16,27 @@ from vizkit.isa import (  # noqa: F401  (each defines its instructions)
     rearrange,
     reduce,
 )
-from vizkit.isa.form import Call, Feed, Form, Operand, Place, build
+from vizkit.isa.declaration import INSTRUCTIONS, Instruction, build, declared
+from vizkit.isa.feeds import Feed
+from vizkit.isa.form import Call, Form, Operand, Place
 from vizkit.isa.layout import Bursts, Layout, Listed
 from vizkit.isa.memory import Mark, Memory
+from vizkit.isa.parts import Trait
 
-__all__ = ["Bursts", "Call", "Feed", "Form", "Layout", "Listed", "Mark", "Memory", "Operand", "Place", "build"]
+__all__ = [
+    "INSTRUCTIONS",
+    "Bursts",
+    "Call",
+    "Feed",
+    "Form",
+    "Instruction",
+    "Layout",
+    "Listed",
+    "Mark",
+    "Memory",
+    "Operand",
+    "Place",
+    "Trait",
+    "build",
+    "declared",
+]

@@ -91,6 +91,13 @@ def select_lanes(
     return Lanes(repeats, enabled, repeats * enabled.size, strides, params)
 
 
+def check_dtype(rules: Rules, dtype: DType, extent: Extent) -> None:
+    """Report a dtype that the chip lacks, in the count form or in the repeat form."""
+    rules.takes(dtype)
+    if not rules.problems and not isinstance(extent, int) and dtype.itemsize not in (2, 4):
+        rules.report(f"{rules.name} takes {dtype} only in its count form; the repeat form takes 2- and 4-byte types")
+
+
 def simulated(rules: Rules, parameter: str, count: int, lanes_each: int = 1) -> int:
     """As much of a count as is run. Short strides can keep any count inside UB, so a cut must not go unreported."""
     most = MAX_LANES // max(lanes_each, 1)

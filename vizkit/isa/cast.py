@@ -3,7 +3,18 @@
 import numpy as np
 
 from vizkit.isa.addressing import Extent, select_lanes
-from vizkit.isa.form import Form, Rules, defines
+from vizkit.isa.captions import runs
+from vizkit.isa.costs import UNMEASURED, PerRepeat
+from vizkit.isa.declaration import Instruction, declare
+from vizkit.isa.form import Form, Rules
+from vizkit.isa.parts import (
+    Dtypes,
+    Overlap,
+    Use,
+    Wiring,
+    no_scratch,
+)
+from vizkit.isa.registers import MASK_AND_MODE, USES_MASK, Register, Registers
 from vizkit.isa.rounding import convert
 from vizkit.isa.vector import VectorForm
 from vizkit.machine.dtypes import DTYPES, DType
@@ -56,7 +67,6 @@ def is_scaled(source: DType, target: DType) -> bool:
     return source.name == "int32" and target.name == "float16"
 
 
-@defines("Cast")
 def _cast(
     rules: Rules, target_name: str, source_name: str, mode: str, extent: Extent, scale_bits: int | None = None
 ) -> Form:
@@ -92,7 +102,6 @@ def _cast(
     )
 
 
-@defines("StoreAlign")
 def _store_packed(rules: Rules, target_name: str, source_name: str, count: int) -> Form:
     """A loop of LoadAlign and packing StoreAlign, a register at a time, as one instruction."""
     target, source = DTYPES[target_name], DTYPES[source_name]
@@ -107,3 +116,43 @@ def _store_packed(rules: Rules, target_name: str, source_name: str, count: int) 
         repeats=lanes.repeats,
         repeat_lanes=lanes.enabled.size,
     )
+
+
+def _cast_caption(form: Form) -> str:
+    dst, src = form.operands
+    return f"converts {{lanes}} of {{src}} from {src.dtype} to {dst.dtype}, into {{dst}}."
+
+
+declare(
+    Instruction(
+        name="Cast",
+        summary="converts src to dst's dtype",
+        operands={"dst": Use.RESULT, "src": Use.SOURCE},
+        dtypes=Dtypes(
+            " ".join(_A2),
+            " ".join(name for name in _ADDS_ON_950 if name not in _A2),
+            on_310p=" ".join(_310P),
+            note="as sources; each has its own targets and rounding modes",
+        ),
+        build=_cast,
+        wiring=Wiring.LANE_BY_LANE,
+        registers=Registers(reads=(*MASK_AND_MODE, Register.DEQ_SCALE), sets=MASK_AND_MODE),
+        overlap=Overlap.SAME_LANES,
+        scratch=no_scratch,
+        cost=PerRepeat(29, 1),
+        caption=_cast_caption,
+    ),
+    Instruction(
+        name="StoreAlign",
+        summary="keeps the low bytes of each lane",
+        operands={"dst": Use.RESULT, "src": Use.SOURCE},
+        dtypes=Dtypes("", " ".join(name for name, dtype in DTYPES.items() if dtype.itemsize > 1), note="as sources"),
+        build=_store_packed,
+        wiring=Wiring.LANE_BY_LANE,
+        registers=USES_MASK,
+        overlap=Overlap.SAME_LANES,
+        scratch=no_scratch,
+        cost=UNMEASURED,
+        caption=runs,
+    ),
+)

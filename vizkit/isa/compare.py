@@ -5,15 +5,30 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from vizkit.isa.addressing import Extent, packed, select_lanes
-from vizkit.isa.elementwise import FLOATS, check_dtype
-from vizkit.isa.form import Feed, Form, Operand, Rules, defines
+from vizkit.isa.addressing import Extent, check_dtype, packed, select_lanes
+from vizkit.isa.captions import runs
+from vizkit.isa.costs import PerRepeat
+from vizkit.isa.declaration import Instruction, declare
+from vizkit.isa.feeds import Feed
+from vizkit.isa.form import Form, Operand, Rules
 from vizkit.isa.layout import REPEAT, Bursts
 from vizkit.isa.memory import Mark
+from vizkit.isa.parts import (
+    FLOATS,
+    Dtypes,
+    Overlap,
+    ReservedScratch,
+    Use,
+    Wiring,
+    no_scratch,
+)
+from vizkit.isa.registers import USES_MASK
 from vizkit.isa.vector import VectorForm
 from vizkit.machine.dtypes import DTYPES, uint8
 
 _ADDS_ON_950 = "bfloat16 int8 uint8 int16 uint16 int32 uint32 int64 uint64"
+_COMPARED = Dtypes(FLOATS, _ADDS_ON_950, note="A2 and A3 also take int32, with EQ only")
+_SCRATCH_LANES = 32
 _NOT_COMPARED = 255  # above every Mark
 _TESTS: dict[str, Callable[..., np.ndarray]] = {
     "LT": np.less,
@@ -29,21 +44,20 @@ _TESTS: dict[str, Callable[..., np.ndarray]] = {
 class CompareForm(VectorForm):
     bits: np.ndarray | slice  # the result's bit for each lane that is compared
 
-    def result_marks(self, undefined: dict[int, np.ndarray]) -> np.ndarray:
+    def result_marks(self, position: int, undefined: dict[int, np.ndarray]) -> np.ndarray:
         """A byte is undefined only if all its compared lanes are: kernels must compare past a ragged end."""
-        marks = np.full(8 * self.operands[0].lanes, _NOT_COMPARED, np.uint8)
+        marks = np.full(8 * self.operands[position].lanes, _NOT_COMPARED, np.uint8)
         marks[self.bits] = np.maximum.reduce(list(undefined.values()))
         best = marks.reshape(-1, 8).min(axis=1)
         best[best == _NOT_COMPARED] = Mark.DEFINED
         return best
 
 
-@defines("Compare", "CompareScalar")
 def _compare(rules: Rules, dtype_name: str, mode: str, extent: Extent, masked: bool = False) -> Form:
     """It packs the bits of whole repeats with no gaps. Only if `masked` does the mask count: other lanes give 0."""
     dtype, sources = DTYPES[dtype_name], ("src0", "src1") if rules.name == "Compare" else ("src0",)
     if dtype_name != "int32" or rules.family in ("310P", "950"):
-        check_dtype(rules, dtype, extent, FLOATS, _ADDS_ON_950)
+        check_dtype(rules, dtype, extent)
     elif mode != "EQ":
         rules.report(f"{rules.name} takes int32 only with EQ on {rules.family} chips; cast to float32 for {mode}")
     width = REPEAT // dtype.itemsize
@@ -79,11 +93,10 @@ def _compare(rules: Rules, dtype_name: str, mode: str, extent: Extent, masked: b
     )
 
 
-@defines("Select")
 def _select(rules: Rules, dtype_name: str, mode: str, extent: Extent, held: str = "") -> Form:
     """`held` is the bitmap's bytes in hexadecimal, so that only the chosen side feeds a lane."""
     dtype, has_scalar = DTYPES[dtype_name], mode == "VSEL_TENSOR_SCALAR_MODE"
-    check_dtype(rules, dtype, extent, FLOATS, _ADDS_ON_950)
+    check_dtype(rules, dtype, extent)
     roles = ("dst", "src0") if has_scalar else ("dst", "src0", "src1")
     lanes, width = select_lanes(rules, extent, dtype.itemsize, roles), REPEAT // dtype.itemsize
 
@@ -119,3 +132,53 @@ def _select(rules: Rules, dtype_name: str, mode: str, extent: Extent, held: str 
         wiring=wiring,
         repeats=lanes.repeats,
     )
+
+
+def _select_scratch(form: Form, family: str) -> ReservedScratch | None:
+    if family == "950" or form.params["sel_mode"] == "VSEL_CMPMASK_SPR":
+        return None
+    itemsize = 4 if form.scalar is None else min(form.scalar.itemsize, 4)
+    return ReservedScratch(0, _SCRATCH_LANES * itemsize, "In its scalar and tensor modes")
+
+
+declare(
+    Instruction(
+        name="Compare",
+        summary="one bit of dst for each lane: whether the comparison of src0 with src1 holds",
+        operands={"dst": Use.RESULT, "src0": Use.SOURCE, "src1": Use.SOURCE},
+        dtypes=_COMPARED,
+        build=_compare,
+        wiring=Wiring.FIXED,
+        registers=USES_MASK,
+        overlap=Overlap.SAME_LANES,
+        scratch=no_scratch,
+        cost=PerRepeat(21, 2),
+        caption=runs,
+    ),
+    Instruction(
+        name="CompareScalar",
+        summary="as Compare, against one value",
+        operands={"dst": Use.RESULT, "src0": Use.SOURCE, "src1_scalar": Use.SCALAR},
+        dtypes=_COMPARED,
+        build=_compare,
+        wiring=Wiring.FIXED,
+        registers=USES_MASK,
+        overlap=Overlap.SAME_LANES,
+        scratch=no_scratch,
+        cost=PerRepeat(22, 1),
+        caption=runs,
+    ),
+    Instruction(
+        name="Select",
+        summary="src0 where a lane's bit of sel_mask is 1, else src1, which may be a number",
+        operands={"dst": Use.RESULT, "sel_mask": Use.SOURCE, "src0": Use.SOURCE, "src1": Use.SOURCE},
+        dtypes=Dtypes(FLOATS, _ADDS_ON_950),
+        build=_select,
+        wiring=Wiring.CHOSEN_BY_DATA,
+        registers=USES_MASK,
+        overlap=Overlap.SAME_LANES,
+        scratch=_select_scratch,
+        cost=PerRepeat(45, 1.5),
+        caption=runs,
+    ),
+)

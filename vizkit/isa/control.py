@@ -1,11 +1,28 @@
 """Instructions that move no data through a pipe: flags, barriers, queue calls, modes and scalar access."""
 
+from collections.abc import Callable, Mapping
 from typing import Any
 
-from vizkit.isa.form import Form, Operand, Rules, Sync, defines
-from vizkit.isa.layout import NOTHING
+from vizkit.inputs.value_text import counted
+from vizkit.isa.captions import Caption, runs, sets_mode
+from vizkit.isa.costs import BY_SCALAR_ACCESS, ONE_CYCLE, Cost
+from vizkit.isa.declaration import Instruction, declare
+from vizkit.isa.form import Form, Operand, Rules, Sync
+from vizkit.isa.layout import NOTHING, Bursts
+from vizkit.isa.memory import Mark
+from vizkit.isa.parts import (
+    EVERY_DTYPE,
+    NO_DTYPES,
+    Dtypes,
+    Overlap,
+    Trait,
+    Use,
+    Wiring,
+    no_scratch,
+)
+from vizkit.isa.registers import MASK_AND_MODE, Register, Registers
 from vizkit.machine.description import ALL_PIPES, flag_pipes
-from vizkit.machine.dtypes import uint8
+from vizkit.machine.dtypes import DType, uint8
 
 FLAG_IDS = 8
 _SLOT = (Operand("slot", "none", uint8, NOTHING, alignment=1),)
@@ -17,14 +34,12 @@ def _signal(action: Any, flag: str) -> tuple[str, Sync]:
     return source if action == "set" else target, Sync(action, source, target)
 
 
-@defines("SetFlag", "WaitFlag")
 def _flag(rules: Rules, flag: str, event_id: int) -> Form:
     rules.fit("event_id", event_id, 3)
     pipe, sync = _signal("set" if rules.name == "SetFlag" else "wait", flag)
     return Form(rules.name, "sync", pipe, {"flag": flag, "event_id": event_id}, sync=sync)
 
 
-@defines("PipeBarrier")
 def _barrier(rules: Rules, pipe: str) -> Form:
     if pipe == "S":
         rules.report("PipeBarrier<PIPE_S> is not allowed: the scalar unit orders its own work")
@@ -32,7 +47,6 @@ def _barrier(rules: Rules, pipe: str) -> Form:
     return Form("PipeBarrier", "sync", "S" if pipe == ALL_PIPES else pipe, params, sync=Sync("barrier", pipe, pipe))
 
 
-@defines("SyncAll")
 def _sync_all(rules: Rules, used_cores: int | None = None) -> Form:
     """The software form has `used_cores`, and joins only that many blocks, from block 0 on."""
     if used_cores is None and rules.family == "310P":
@@ -41,7 +55,6 @@ def _sync_all(rules: Rules, used_cores: int | None = None) -> Form:
     return Form("SyncAll", "sync", "S", params, sync=Sync("sync_all", ALL_PIPES, ALL_PIPES))
 
 
-@defines("AllocTensor", "EnQue", "DeQue", "FreeTensor", "FreeAllEvent", "InitSlot", "AwaitFreed")
 def _queue_call(rules: Rules, flag: str | None = None, event_id: int | None = None) -> Form:
     """Without a flag it is bookkeeping alone: a slot's first use, or a call that failed."""
     if flag is None:
@@ -50,36 +63,148 @@ def _queue_call(rules: Rules, flag: str | None = None, event_id: int | None = No
     return Form(rules.name, "queue", pipe, {"flag": flag, "event_id": event_id}, _SLOT, sync=sync)
 
 
-@defines("InitBuffer")
 def _init_buffer(rules: Rules, slots: int, nbytes: int) -> Form:
     if slots < 1 or nbytes < 1:
         rules.report(f"InitBuffer needs at least one slot of at least one byte, and got {slots} of {nbytes:,} bytes")
     return Form("InitBuffer", "queue", "S", {"num": slots, "len": nbytes}, _SLOT)
 
 
-@defines("Reset", "Destroy")
 def _end_of_pipe(rules: Rules, waits_for_all: bool = True) -> Form:
     return Form(rules.name, "sync", "S", sync=Sync("barrier", ALL_PIPES, ALL_PIPES) if waits_for_all else None)
 
 
-@defines(
-    *("SetMaskCount", "SetMaskNorm", "ResetMask", "SetVectorMask", "SetDeqScale", "SetAtomicNone", "InitSocState"),
-    "Stop",  # where a C++ kernel failed with no other event to blame
-    "UseUnset",  # where one used an unset variable, likewise
-)
 def _mode(rules: Rules, *settings: tuple[str, Any]) -> Form:
     """The mode itself is part of the call of each later instruction that it affects."""
     return Form(rules.name, "sync", "S", dict(settings))
 
 
-@defines("DataCacheCleanAndInvalid")
 def _clean_cache(rules: Rules, entire: bool, of_ub: bool = False) -> Form:
     """Writes back and drops the scalar unit's 64-byte cache line at its operand, or the entire cache."""
     params = {"entire": entire} | ({"of_ub": True} if of_ub else {})
     return Form(rules.name, "sync", "S", params, (Operand("dst", "none", uint8, NOTHING, alignment=1),))
 
 
-@defines("GetValue", "SetValue")
 def _scalar_run(rules: Rules) -> Form:
     """A run of scalar accesses, named SetValue if any of them writes. The trace lists them as hits."""
     return Form(rules.name, "scalar", "S")
+
+
+def single_access(dtype: DType, mark: int) -> Form:
+    """One access of a scalar run, to be drawn. `mark` is that of what a read found, and 0 for a write."""
+    operand = Operand("element", "read" if mark else "write", dtype, Bursts(dtype.itemsize))
+    scalar = dtype if mark <= Mark.DEFINED else None
+    return Form("GetValue" if mark else "SetValue", "scalar", "S", {"dtype": dtype.name}, (operand,), scalar)
+
+
+def _read_caption(form: Form) -> str:
+    return "reads {scalar} from {element}." if form.scalar else "reads {element}, which holds no defined value."
+
+
+def _ordering_caption(form: Form) -> str:
+    if form.sync is None:
+        return runs(form)
+    action, source, target = form.sync
+    if action == "set":
+        return f"sets a flag that tells the {target} pipe when {source} has finished its work so far."
+    if action == "wait":
+        return f"makes the {target} pipe wait for the flag from {source}."
+    return (
+        f"lets {'every pipe' if source == ALL_PIPES else f'the {source} pipe'} finish its work before more is started."
+    )
+
+
+def _reserving_caption(form: Form) -> str:
+    return f"reserves {counted(form.params['num'], 'slot')} of {form.params['len']:,} B in UB, at {{slot.name}}."
+
+
+def _reset_caption(form: Form) -> str:
+    if form.sync is None:
+        return "hands out UB from address 0 again, without waiting for all pipes."
+    return _ordering_caption(form)
+
+
+def _control(
+    name: str,
+    summary: str,
+    operands: Mapping[str, Use],
+    build: Callable[..., Form],
+    caption: Caption,
+    *traits: Trait,
+    sets: tuple[Register, ...] = (),
+    dtypes: Dtypes = NO_DTYPES,
+    cost: Cost = ONE_CYCLE,
+) -> Instruction:
+    return Instruction(
+        name=name,
+        summary=summary,
+        operands=operands,
+        dtypes=dtypes,
+        build=build,
+        wiring=Wiring.NONE,
+        registers=Registers(reads=(), sets=sets),
+        overlap=Overlap.NO_SOURCE,
+        scratch=no_scratch,
+        cost=cost,
+        caption=caption,
+        traits=traits,
+    )
+
+
+def mode_setter(
+    name: str,
+    summary: str,
+    sets: tuple[Register, ...],
+    build: Callable[..., Form] = _mode,
+    dtypes: Dtypes = NO_DTYPES,
+) -> Instruction:
+    return _control(name, summary, {}, build, sets_mode, sets=sets, dtypes=dtypes)
+
+
+def _on_slot(name: str, summary: str, caption: Caption, *traits: Trait) -> Instruction:
+    return _control(name, summary, {"slot": Use.NAMED}, _queue_call, caption, *traits)
+
+
+_EVERY_MODE = (*MASK_AND_MODE, Register.ATOMIC, Register.DEQ_SCALE)
+
+# fmt: off
+declare(
+    _control("SetFlag", "raises a flag when its first pipe gets this far", {}, _flag, _ordering_caption),
+    _control("WaitFlag", "stalls a flag's second pipe until the flag is up", {}, _flag, _ordering_caption),
+    _control("PipeBarrier", "lets one pipe, or all, finish before more starts", {}, _barrier, _ordering_caption),
+    _control("SyncAll", "waits for the other blocks", {}, _sync_all, "waits until every core has reached this line."),
+
+    _control("InitBuffer", "reserves slots in UB", {"slot": Use.NAMED}, _init_buffer,
+             _reserving_caption, Trait.RESERVES, Trait.LENGTH_IN_BYTES),
+    _on_slot("AllocTensor", "takes a free slot",
+             "takes the free slot {slot.name}, to fill it.", Trait.TAKES_FREE_SLOT),
+    _on_slot("EnQue", "hands a slot to the next pipe",
+             "puts {slot.name} in its queue, for the next pipe to use once it is filled.", Trait.QUEUES_SLOT),
+    _on_slot("DeQue", "takes the oldest queued slot",
+             "takes {slot.name} from its queue, waiting until it is filled.", Trait.TAKES_QUEUED_SLOT),
+    _on_slot("FreeTensor", "gives a slot back",
+             "gives {slot.name} back, so that it can be filled again.", Trait.FREES_SLOT),
+    _on_slot("FreeAllEvent", "waits for the flags of a queue's freed slots", _ordering_caption),
+    _on_slot("InitSlot", "raises the flag that says that a new slot is free", _ordering_caption),
+    _on_slot("AwaitFreed", "waits for the flag of a freed slot", _ordering_caption),
+    _control("Reset", "frees all of a TPipe's buffers", {}, _end_of_pipe,
+             _reset_caption, Trait.RELEASES_BUFFERS, sets=_EVERY_MODE),
+    _control("Destroy", "ends a TPipe", {}, _end_of_pipe, _ordering_caption),
+
+    mode_setter("SetMaskCount", "later masks count elements", (Register.MASK_MODE,)),
+    mode_setter("SetMaskNorm", "later masks pick the lanes of each repeat", (Register.MASK_MODE,)),
+    mode_setter("ResetMask", "turns every lane on", (Register.MASK,)),
+    mode_setter("SetVectorMask", "sets the mask register", (Register.MASK,)),
+    mode_setter("SetDeqScale", "sets the scale of a Cast from int32 to float16", (Register.DEQ_SCALE,)),
+    mode_setter("SetAtomicNone", "later stores overwrite GM again", (Register.ATOMIC,)),
+    mode_setter("InitSocState", "puts the modes back as they are at launch", _EVERY_MODE),
+    mode_setter("Stop", "marks where a C++ kernel failed with no other event to blame", ()),
+    mode_setter("UseUnset", "marks where a C++ kernel used an unset variable", ()),
+
+    _control("DataCacheCleanAndInvalid", "writes back and drops the scalar unit's cache", {"dst": Use.NAMED},
+             _clean_cache, runs, Trait.CLEANS_CACHE),
+    _control("GetValue", "the scalar unit reads one element", {"element": Use.SOURCE}, _scalar_run,
+             _read_caption, dtypes=EVERY_DTYPE, cost=BY_SCALAR_ACCESS),
+    _control("SetValue", "the scalar unit writes one element", {"element": Use.RESULT, "value": Use.SCALAR},
+             _scalar_run, "writes {scalar} to {element}.", Trait.ADDS, dtypes=EVERY_DTYPE, cost=BY_SCALAR_ACCESS),
+)
+# fmt: on

@@ -6,9 +6,24 @@ from typing import Any
 
 import numpy as np
 
-from vizkit.isa.form import Feed, Form, Operand, Place, Rules, defines
+from vizkit.inputs.value_text import counted
+from vizkit.isa.control import mode_setter
+from vizkit.isa.costs import BY_GM_BANDWIDTH, PerRepeat, Transfer
+from vizkit.isa.declaration import Instruction, declare
+from vizkit.isa.feeds import Feed
+from vizkit.isa.form import Form, Operand, Place, Rules
 from vizkit.isa.layout import DATA_BLOCK, Bursts, up32
 from vizkit.isa.memory import POISON, Mark
+from vizkit.isa.parts import (
+    EVERY_DTYPE,
+    Dtypes,
+    Overlap,
+    Trait,
+    Use,
+    Wiring,
+    no_scratch,
+)
+from vizkit.isa.registers import Register, Registers
 from vizkit.machine.chips import MAX_UB_BYTES
 from vizkit.machine.description import GM, Route
 from vizkit.machine.dtypes import DTYPES, DType, uint8
@@ -108,7 +123,6 @@ def _copy(
     return CopyForm(rules.name, route.event_kind, route.pipe, params, operands, atomic=atomic)
 
 
-@defines("DataCopy")
 def _data_copy(
     rules: Rules, route_name: str, dtype_name: str, extent: int | BurstParams, atomic: Atomic = None
 ) -> Form:
@@ -126,7 +140,6 @@ def _data_copy(
     return _copy(rules, route, dtype, dst, src, dict(zip(_BURST_FIELDS, extent, strict=True)), atomic)
 
 
-@defines("DataCopyPad")
 def _data_copy_pad(
     rules: Rules,
     route_name: str,
@@ -185,20 +198,74 @@ def pad_bits(dtype: DType, value: float) -> int:
     return dtype.to_bits(value) % (1 << 8 * dtype.itemsize)
 
 
-@defines("SetPadValue")
 def _set_pad_value(rules: Rules, setting: tuple[str, str]) -> Form:
     if rules.family == "310P":
         rules.report("310P chips have no SetPadValue")
     return Form(rules.name, "sync", "S", dict([setting]))
 
 
-@defines("SetAtomicAdd", "SetAtomicMax", "SetAtomicMin")
 def _set_atomic(rules: Rules, setting: tuple[str, str]) -> Form:
-    dtype = DTYPES[setting[1]]
-    if rules.family != "310P":
-        rules.takes(dtype, "int8 int16 int32 float16 bfloat16 float32")
-    elif rules.name == "SetAtomicAdd":
-        rules.takes(dtype, "int16 float16 float32")
+    if rules.family != "310P" or rules.name == "SetAtomicAdd":
+        rules.takes(DTYPES[setting[1]])
     else:
         rules.report(f"310P chips have no {rules.name}; their one atomic operation is SetAtomicAdd")
     return Form(rules.name, "sync", "S", dict([setting]))
+
+
+def _caption(form: Form) -> str:
+    dst, src = form.operands
+    text = f"copies {counted(src.lanes, f'{src.dtype.name} value')} ({src.layout.nbytes:,} B)"
+    text += f" from {{src}} {'out to' if form.kind == 'copy_out' else 'into'} {{dst}}"
+    if isinstance(src.layout, Bursts) and src.layout.count > 1:
+        text += f", in {src.layout.count:,} bursts"
+    if dst.payload is not None:
+        text += f", with {dst.layout.nbytes - dst.payload.nbytes:,} B of padding"
+    if "atomic" in form.params:
+        text += f", combining with what is there (atomic {form.params['atomic']})"
+    if "dropped_bytes" in form.params:
+        text += f". The last {form.params['dropped_bytes']} B asked for fill no 32-byte data block, and are dropped"
+    return text + "."
+
+
+_COMBINED = Dtypes("int8 int16 int32 float16 bfloat16 float32", on_310p="")
+_ADDED = _COMBINED._replace(on_310p="int16 float16 float32")
+declare(
+    Instruction(
+        name="DataCopy",
+        summary="copies whole 32-byte data blocks between GM and UB, or within UB",
+        operands={"dst": Use.RESULT, "src": Use.SOURCE},
+        dtypes=EVERY_DTYPE,
+        build=_data_copy,
+        wiring=Wiring.LANE_BY_LANE,
+        registers=Registers(reads=(Register.ATOMIC,), sets=()),
+        overlap=Overlap.SAME_LANES,
+        scratch=no_scratch,
+        cost=Transfer(within=PerRepeat(13, 1)),
+        caption=_caption,
+        traits=(Trait.TRANSFERS,),
+    ),
+    Instruction(
+        name="DataCopyPad",
+        summary="copies bursts of any length between GM and UB, and pads each in UB to whole data blocks",
+        operands={"dst": Use.RESULT, "src": Use.SOURCE},
+        dtypes=EVERY_DTYPE._replace(on_310p=""),
+        build=_data_copy_pad,
+        wiring=Wiring.FIXED,
+        registers=Registers(reads=(Register.ATOMIC, Register.PAD_VALUE), sets=(Register.PAD_VALUE,)),
+        overlap=Overlap.NO_SOURCE,
+        scratch=no_scratch,
+        cost=BY_GM_BANDWIDTH,
+        caption=_caption,
+        traits=(Trait.TRANSFERS, Trait.LENGTH_IN_BYTES),
+    ),
+    mode_setter(
+        "SetPadValue",
+        "sets what DataCopyPad pads with",
+        (Register.PAD_VALUE,),
+        _set_pad_value,
+        EVERY_DTYPE._replace(on_310p=""),
+    ),
+    mode_setter("SetAtomicAdd", "later stores add to what GM holds", (Register.ATOMIC,), _set_atomic, _ADDED),
+    mode_setter("SetAtomicMax", "later stores keep the larger value", (Register.ATOMIC,), _set_atomic, _COMBINED),
+    mode_setter("SetAtomicMin", "later stores keep the smaller value", (Register.ATOMIC,), _set_atomic, _COMBINED),
+)

@@ -1,86 +1,61 @@
 """Arithmetic, lane by lane. NumPy rounds each result to the operand's type, as the vector unit does."""
 
+from collections.abc import Callable, Mapping
 from functools import partial
-from typing import NamedTuple
 
 import numpy as np
 
 from vizkit.isa import lane_math
-from vizkit.isa.addressing import Extent, select_lanes, simulated
-from vizkit.isa.form import Form, Rules, defines
+from vizkit.isa.addressing import Extent, check_dtype, select_lanes, simulated
+from vizkit.isa.captions import Caption, runs, writes
+from vizkit.isa.costs import UNMEASURED, Cost, PerRepeat
+from vizkit.isa.declaration import INSTRUCTIONS, Instruction, declare
+from vizkit.isa.form import Form, Rules, ScalarRange
 from vizkit.isa.lane_math import Compute, multiply_add, on_bits, relu, rounded_once
 from vizkit.isa.layout import REPEAT
+from vizkit.isa.parts import (
+    FLOATS,
+    TWO_OR_FOUR_BYTES,
+    Dtypes,
+    Overlap,
+    Trait,
+    Use,
+    Wiring,
+    no_scratch,
+)
+from vizkit.isa.registers import USES_MASK
 from vizkit.isa.vector import VectorForm
 from vizkit.machine.dtypes import DTYPES, DType, int16
 
-FLOATS = "float16 float32"
-ARITHMETIC = f"{FLOATS} int16 int32"
-TWO_OR_FOUR_BYTES = f"{FLOATS} bfloat16 int16 uint16 int32 uint32"
-_INT8S, _INT64S, _UNSIGNED = "int8 uint8", "int64 uint64", "uint16 uint32"
-_MOVED_ON_950 = f"{_INT8S} {_INT64S} float8_e4m3fn float8_e5m2 hifloat8"
-_ABSENT_ON_310P = ("ShiftLeft", "ShiftRight", "Copy")
+_BINARY = {"dst": Use.RESULT, "src0": Use.SOURCE, "src1": Use.SOURCE}
+_UNARY = {"dst": Use.RESULT, "src": Use.SOURCE}
+_WITH_SCALAR = {"dst": Use.RESULT, "src": Use.SOURCE, "scalar": Use.SCALAR}
+_UPDATING = {"dst": Use.UPDATED}
 
 
-class Arithmetic(NamedTuple):
-    sources: tuple[str, ...]
-    has_scalar: bool
-    compute: Compute
-    on_a2: str
-    adds_on_950: str = ""
+def _lane_by_lane(
+    rules: Rules, compute: Compute, dtype: DType, source: DType, extent: Extent, params: dict[str, str]
+) -> VectorForm:
+    """The form of the declared operands. `dtype` is the result's, and `source` that of the others."""
+    uses = INSTRUCTIONS[rules.name].operands
+    roles = [role for role, use in uses.items() if use is not Use.SCALAR]
+    lanes = select_lanes(rules, extent, dtype.itemsize, roles, block_bits=8 if "src1" in roles else 16)
+    dst = lanes.operand(0, "dst", "update" if uses["dst"] is Use.UPDATED else "write", dtype)
+    return VectorForm(
+        rules.name,
+        params=params | lanes.params,
+        operands=(dst, *(lanes.operand(at, role, "read", source) for at, role in enumerate(roles[1:], 1))),
+        scalar=source if "scalar" in uses else None,
+        compute=compute,
+        repeats=lanes.repeats,
+        repeat_lanes=lanes.enabled.size,
+    )
 
 
-def check_dtype(rules: Rules, dtype: DType, extent: Extent, on_a2: str, adds_on_950: str) -> None:
-    """Report a dtype that the chip lacks, in this form of the instruction."""
-    if rules.family == "310P" and rules.name in _ABSENT_ON_310P:
-        rules.report(f"310P chips have no {rules.name}")
-        return
-    rules.takes(dtype, on_a2, adds_on_950)
-    if not rules.problems and not isinstance(extent, int) and dtype.itemsize not in (2, 4):
-        rules.report(f"{rules.name} takes {dtype} only in its count form; the repeat form takes 2- and 4-byte types")
-
-
-_BINARY, _UNARY = ("src0", "src1"), ("src",)
-_SUMMED = ARITHMETIC, f"bfloat16 {_INT8S} {_UNSIGNED} {_INT64S}"
-_WITH_SCALAR = ARITHMETIC, f"bfloat16 {_INT8S} {_INT64S}"
-_RECTIFIED = f"{FLOATS} int16", _INT64S
-_BITWISE = "int16 uint16", f"{_INT8S} int32 uint32 {_INT64S}"
-_SHIFTED = "int16 uint16 int32 uint32", f"{_INT8S} {_INT64S}"
-ELEMENTWISE = {
-    "Add": Arithmetic(_BINARY, False, np.add, *_SUMMED),
-    "Sub": Arithmetic(_BINARY, False, np.subtract, *_SUMMED),
-    "Mul": Arithmetic(_BINARY, False, np.multiply, ARITHMETIC, f"bfloat16 {_UNSIGNED} {_INT64S}"),
-    "Div": Arithmetic(_BINARY, False, lane_math.divide, FLOATS, f"int16 int32 {_UNSIGNED} {_INT64S}"),
-    "Max": Arithmetic(_BINARY, False, lane_math.maximum, *_SUMMED),
-    "Min": Arithmetic(_BINARY, False, lane_math.minimum, *_SUMMED),
-    "Adds": Arithmetic(_UNARY, True, np.add, *_WITH_SCALAR),
-    "Muls": Arithmetic(_UNARY, True, np.multiply, ARITHMETIC, f"bfloat16 {_INT64S}"),
-    "Maxs": Arithmetic(_UNARY, True, lane_math.maximum, *_WITH_SCALAR),
-    "Mins": Arithmetic(_UNARY, True, lane_math.minimum, *_WITH_SCALAR),
-    "Exp": Arithmetic(_UNARY, False, rounded_once(np.exp), FLOATS),
-    "Ln": Arithmetic(_UNARY, False, rounded_once(np.log), FLOATS),
-    "Sqrt": Arithmetic(_UNARY, False, rounded_once(np.sqrt), FLOATS),
-    "Abs": Arithmetic(_UNARY, False, np.abs, FLOATS, "int8 int16 int32 int64"),
-    "Relu": Arithmetic(_UNARY, False, relu, f"{FLOATS} int32", "int64"),
-    "Rsqrt": Arithmetic(_UNARY, False, rounded_once(lambda lanes: 1 / np.sqrt(lanes)), FLOATS),
-    "Reciprocal": Arithmetic(_UNARY, False, rounded_once(np.reciprocal), FLOATS, _INT64S),
-    "LeakyRelu": Arithmetic(_UNARY, True, lane_math.leaky_relu, FLOATS),
-    "AddRelu": Arithmetic(_BINARY, False, lambda left, right: relu(left + right), *_RECTIFIED),
-    "SubRelu": Arithmetic(_BINARY, False, lambda left, right: relu(left - right), *_RECTIFIED),
-    "And": Arithmetic(_BINARY, False, on_bits(np.bitwise_and), *_BITWISE),
-    "Or": Arithmetic(_BINARY, False, on_bits(np.bitwise_or), *_BITWISE),
-    "Not": Arithmetic(_UNARY, False, on_bits(np.invert), _BITWISE[0], f"{_BITWISE[1]} {FLOATS}"),
-    "ShiftLeft": Arithmetic(_UNARY, True, lane_math.shift_left, *_SHIFTED),
-    "ShiftRight": Arithmetic(_UNARY, True, lane_math.shift_right, *_SHIFTED),
-    "Duplicate": Arithmetic((), True, lambda scalar: scalar, TWO_OR_FOUR_BYTES, f"bool {_MOVED_ON_950}"),
-}
-
-
-@defines(*ELEMENTWISE)
 def _elementwise(
-    rules: Rules, dtype_name: str, extent: Extent, round_en: bool = False, may_halve: bool = False
+    compute: Compute, rules: Rules, dtype_name: str, extent: Extent, round_en: bool = False, may_halve: bool = False
 ) -> Form:
-    arithmetic, dtype = ELEMENTWISE[rules.name], DTYPES[dtype_name]
-    compute = lane_math.shift_right_rounding if round_en else arithmetic.compute
+    dtype = DTYPES[dtype_name]
     if may_halve and _runs_on_half_lanes(rules, dtype, extent):
         rules.report(
             f"{rules.name} on {dtype} acts as {rules.name} on int16 on {rules.family} chips, so count = {extent:,} "
@@ -88,20 +63,24 @@ def _elementwise(
         )
         dtype = int16
     else:
-        check_dtype(rules, dtype, extent, arithmetic.on_a2, arithmetic.adds_on_950)
-    if round_en and rules.family == "950":
-        rules.report("ShiftRight does not round on 950 chips; leave round_en off")
-    roles = ("dst", *arithmetic.sources)
-    lanes = select_lanes(rules, extent, dtype.itemsize, roles, block_bits=8 if arithmetic.sources == _BINARY else 16)
-    return VectorForm(
-        rules.name,
-        params={"dtype": dtype_name, **lanes.params} | ({"round_en": True} if round_en else {}),
-        operands=tuple(lanes.operand(at, role, "read" if at else "write", dtype) for at, role in enumerate(roles)),
-        scalar=dtype if arithmetic.has_scalar else None,
-        compute=on_bits(compute) if dtype_name == "bool" else compute,
-        repeats=lanes.repeats,
-        repeat_lanes=lanes.enabled.size,
+        check_dtype(rules, dtype, extent)
+    if dtype_name == "bool":
+        compute = on_bits(compute)
+    return _lane_by_lane(rules, compute, dtype, dtype, extent, {"dtype": dtype_name})
+
+
+def _shift(compute: Compute, rules: Rules, dtype_name: str, extent: Extent, round_en: bool = False) -> Form:
+    form = _elementwise(lane_math.shift_right_rounding if round_en else compute, rules, dtype_name, extent)
+    if round_en:
+        form.params["round_en"] = True
+        if rules.family == "950":
+            rules.report("ShiftRight does not round on 950 chips; leave round_en off")
+    most = None if rules.family == "950" else 8 * DTYPES[dtype_name].itemsize
+    allowed = "0 or more" if most is None else f"0 to {most}"
+    form.scalar_range = ScalarRange(
+        0, most, f"{rules.name} shifts {dtype_name} by {{value:,}} bits; it takes {allowed}"
     )
+    return form
 
 
 def _runs_on_half_lanes(rules: Rules, dtype: DType, extent: Extent) -> bool:
@@ -111,11 +90,10 @@ def _runs_on_half_lanes(rules: Rules, dtype: DType, extent: Extent) -> bool:
     return rules.family in ("A2", "A3") and is_count_form and is_wide
 
 
-@defines("Copy")
 def _copy(rules: Rules, dtype_name: str, extent: Extent, counts_each_repeat: bool = False) -> Form:
     """With `counts_each_repeat`, a counter-mode mask is the length of every repeat, which may pass 8 data blocks."""
     dtype = DTYPES[dtype_name]
-    check_dtype(rules, dtype, extent, TWO_OR_FOUR_BYTES, _MOVED_ON_950)
+    check_dtype(rules, dtype, extent)
     if isinstance(extent, int) and rules.family in ("A2", "A3"):
         rules.report(f"Copy has no count form on {rules.family} chips; give a mask and repeats, or use DataCopy")
     lanes = select_lanes(rules, extent, dtype.itemsize, ("dst", "src"), block_bits=16, repeat_bits=12)
@@ -143,32 +121,169 @@ def _multiply_add_relu(dst: np.ndarray, factor: np.ndarray, addend: np.ndarray, 
     return relu(multiply_add(dst, factor, addend, fused))
 
 
-# These read the destination too, so it is the first argument of each.
-ACCUMULATING = {
-    "Axpy": Arithmetic(_UNARY, True, _add_product, FLOATS, f"bfloat16 {_INT64S}"),
-    "MulAddDst": Arithmetic(_BINARY, False, _add_product, FLOATS, _INT64S),
-    "FusedMulAdd": Arithmetic(_BINARY, False, multiply_add, FLOATS, f"bfloat16 {_INT64S}"),
-    "FusedMulAddRelu": Arithmetic(_BINARY, False, _multiply_add_relu, FLOATS, _INT64S),
-}
-
-
-@defines(*ACCUMULATING)
-def _accumulating(rules: Rules, dtype_name: str, source_name: str, extent: Extent, may_overflow: bool = False) -> Form:
-    """Axpy and MulAddDst may take float16 sources into a float32 destination.
+def _accumulating(
+    compute: Compute, rules: Rules, dtype_name: str, source_name: str, extent: Extent, may_overflow: bool = False
+) -> Form:
+    """`compute` takes the destination first. Axpy and MulAddDst may take float16 sources into float32.
 
     With `may_overflow` the product overflows on its own, except on a 950, whose multiply-add is fused.
     """
-    arithmetic, dtype, source = ACCUMULATING[rules.name], DTYPES[dtype_name], DTYPES[source_name]
-    check_dtype(rules, dtype, extent, arithmetic.on_a2, arithmetic.adds_on_950)
-    roles = ("dst", *arithmetic.sources)
-    lanes = select_lanes(rules, extent, dtype.itemsize, roles, block_bits=8 if arithmetic.sources == _BINARY else 16)
-    sources = (lanes.operand(at, role, "read", source) for at, role in enumerate(arithmetic.sources, 1))
-    return VectorForm(
-        rules.name,
-        params={"dtype": dtype_name, "src_dtype": source_name, **lanes.params},
-        operands=(lanes.operand(0, "dst", "update", dtype), *sources),
-        scalar=source if arithmetic.has_scalar else None,
-        compute=partial(arithmetic.compute, fused=not may_overflow or rules.family == "950"),
-        repeats=lanes.repeats,
-        repeat_lanes=lanes.enabled.size,
+    dtype, source = DTYPES[dtype_name], DTYPES[source_name]
+    check_dtype(rules, dtype, extent)
+    compute = partial(compute, fused=not may_overflow or rules.family == "950")
+    return _lane_by_lane(rules, compute, dtype, source, extent, {"dtype": dtype_name, "src_dtype": source_name})
+
+
+def _row(
+    name: str,
+    summary: str,
+    operands: Mapping[str, Use],
+    compute: Compute,
+    dtypes: Dtypes,
+    cost: Cost,
+    caption: Caption,
+    overlap: Overlap | Mapping[str, Overlap],
+    *traits: Trait,
+    build: Callable[..., Form] = _elementwise,
+) -> Instruction:
+    return Instruction(
+        name=name,
+        summary=summary,
+        operands=operands,
+        dtypes=dtypes,
+        build=partial(build, compute),
+        wiring=Wiring.LANE_BY_LANE,
+        registers=USES_MASK,
+        overlap=overlap,
+        scratch=no_scratch,
+        cost=cost,
+        caption=caption,
+        traits=traits,
     )
+
+
+_NUMBERS = f"{FLOATS} int16 int32"
+_INT8S, _INT64S, _UNSIGNED = "int8 uint8", "int64 uint64", "uint16 uint32"
+_MOVED_ON_950 = f"{_INT8S} {_INT64S} float8_e4m3fn float8_e5m2 hifloat8"
+_SUMMED = Dtypes(_NUMBERS, f"bfloat16 {_INT8S} {_UNSIGNED} {_INT64S}")
+_SUMMED_WITH_SCALAR = Dtypes(_NUMBERS, f"bfloat16 {_INT8S} {_INT64S}")
+_RECTIFIED = Dtypes(f"{FLOATS} int16", _INT64S)
+_BITWISE = Dtypes("int16 uint16", f"{_INT8S} int32 uint32 {_INT64S}")
+_SHIFTED = Dtypes("int16 uint16 int32 uint32", f"{_INT8S} {_INT64S}", on_310p="")
+_SAME = Overlap.SAME_LANES
+_INTO_SRC1 = {"src0": Overlap.SAME_LANES, "src1": Overlap.ACCUMULATES}
+_banked = partial(PerRepeat, sets_up_mask=True, banked=True)
+_by_element = partial(PerRepeat, by_the_element=True)
+
+# A row is: name, summary; operands, computation, dtypes; cost, caption, overlap rule and any traits.
+# fmt: off
+declare(
+    _row("Add", "dst = src0 + src1",
+         _BINARY, np.add, _SUMMED,
+         _banked(24, 2), writes("adds {src0} and {src1}"), _INTO_SRC1, Trait.ADDS),
+    _row("Sub", "dst = src0 - src1",
+         _BINARY, np.subtract, _SUMMED,
+         _banked(24, 2), writes("subtracts {src1} from {src0}"), _INTO_SRC1),
+    _row("Mul", "dst = src0 * src1",
+         _BINARY, np.multiply, Dtypes(_NUMBERS, f"bfloat16 {_UNSIGNED} {_INT64S}"),
+         _banked(25, 2), writes("multiplies {src0} by {src1}"), _INTO_SRC1),
+    _row("Div", "dst = src0 / src1",
+         _BINARY, lane_math.divide, Dtypes(FLOATS, f"int16 int32 {_UNSIGNED} {_INT64S}"),
+         PerRepeat(31, 4, sets_up_mask=True), writes("divides {src0} by {src1}"), _SAME),
+    _row("Max", "the larger of src0 and src1",
+         _BINARY, lane_math.maximum, _SUMMED,
+         _banked(24, 2), writes("takes the larger of {src0} and {src1}"), _INTO_SRC1),
+    _row("Min", "the smaller of src0 and src1",
+         _BINARY, lane_math.minimum, _SUMMED,
+         _banked(24, 2), writes("takes the smaller of {src0} and {src1}"), _INTO_SRC1),
+    _row("Adds", "dst = src + scalar",
+         _WITH_SCALAR, np.add, _SUMMED_WITH_SCALAR,
+         PerRepeat(25, 1), writes("adds {scalar} to {src}"), _SAME, Trait.ADDS),
+    _row("Muls", "dst = src * scalar",
+         _WITH_SCALAR, np.multiply, Dtypes(_NUMBERS, f"bfloat16 {_INT64S}"),
+         PerRepeat(26, 1), writes("multiplies {src} by {scalar}"), _SAME),
+    _row("Maxs", "the larger of src and scalar",
+         _WITH_SCALAR, lane_math.maximum, _SUMMED_WITH_SCALAR,
+         PerRepeat(23, 1), writes("takes the larger of {src} and {scalar}"), _SAME),
+    _row("Mins", "the smaller of src and scalar",
+         _WITH_SCALAR, lane_math.minimum, _SUMMED_WITH_SCALAR,
+         PerRepeat(23, 1), writes("takes the smaller of {src} and {scalar}"), _SAME),
+    _row("Exp", "e to the power of src",
+         _UNARY, rounded_once(np.exp), Dtypes(FLOATS),
+         _by_element(31, 2), writes("takes the exponential of {src}"), _SAME),
+    _row("Ln", "the natural logarithm of src",
+         _UNARY, rounded_once(np.log), Dtypes(FLOATS),
+         _by_element(33, 2), writes("takes the logarithm of {src}"), _SAME),
+    _row("Sqrt", "the square root of src",
+         _UNARY, rounded_once(np.sqrt), Dtypes(FLOATS),
+         _by_element(31, 2), writes("takes the square root of {src}"), _SAME),
+    _row("Abs", "the magnitude of src",
+         _UNARY, np.abs, Dtypes(FLOATS, "int8 int16 int32 int64"),
+         PerRepeat(20, 1), writes("takes the absolute value of {src}"), _SAME),
+    _row("Relu", "src where it is positive, else 0",
+         _UNARY, relu, Dtypes(f"{FLOATS} int32", "int64"),
+         PerRepeat(23, 1), runs, _SAME),
+    _row("Rsqrt", "1 over the square root of src",
+         _UNARY, rounded_once(lambda lanes: 1 / np.sqrt(lanes)), Dtypes(FLOATS),
+         PerRepeat(24, 1), runs, _SAME),
+    _row("Reciprocal", "1 / src",
+         _UNARY, rounded_once(np.reciprocal), Dtypes(FLOATS, _INT64S),
+         UNMEASURED, runs, _SAME),
+    _row("LeakyRelu", "src, times scalar where it is negative",
+         _WITH_SCALAR, lane_math.leaky_relu, Dtypes(FLOATS),
+         UNMEASURED, runs, _SAME),
+    _row("AddRelu", "src0 + src1 where that is positive, else 0",
+         _BINARY, lambda left, right: relu(left + right), _RECTIFIED,
+         UNMEASURED, runs, _INTO_SRC1),
+    _row("SubRelu", "src0 - src1 where that is positive, else 0",
+         _BINARY, lambda left, right: relu(left - right), _RECTIFIED,
+         UNMEASURED, runs, _INTO_SRC1),
+    _row("And", "dst = src0 & src1",
+         _BINARY, on_bits(np.bitwise_and), _BITWISE,
+         _banked(20, 2), runs, _SAME),
+    _row("Or", "dst = src0 | src1",
+         _BINARY, on_bits(np.bitwise_or), _BITWISE,
+         _banked(20, 2), runs, _SAME),
+    _row("Not", "dst = ~src",
+         _UNARY, on_bits(np.invert), Dtypes(_BITWISE.on_a2, f"{_BITWISE.adds_on_950} {FLOATS}"),
+         UNMEASURED, runs, _SAME),
+    _row("ShiftLeft", "dst = src << scalar, and a signed lane keeps its sign",
+         _WITH_SCALAR, lane_math.shift_left, _SHIFTED,
+         UNMEASURED, runs, _SAME, build=_shift),
+    _row("ShiftRight", "dst = src >> scalar",
+         _WITH_SCALAR, lane_math.shift_right, _SHIFTED,
+         UNMEASURED, runs, _SAME, build=_shift),
+    _row("Duplicate", "every lane gets scalar",
+         {"dst": Use.RESULT, "scalar": Use.SCALAR}, lambda scalar: scalar,
+         Dtypes(TWO_OR_FOUR_BYTES, f"bool {_MOVED_ON_950}"),
+         PerRepeat(17, 1), "fills {lanes} of {dst} with {scalar}.", Overlap.NO_SOURCE, Trait.FILLS),
+    _row("Axpy", "dst += src * scalar",
+         _WITH_SCALAR | _UPDATING, _add_product, Dtypes(FLOATS, f"bfloat16 {_INT64S}"),
+         UNMEASURED, runs, Overlap.APART_IF_WIDENED, Trait.ADDS, build=_accumulating),
+    _row("MulAddDst", "dst += src0 * src1",
+         _BINARY | _UPDATING, _add_product, Dtypes(FLOATS, _INT64S),
+         UNMEASURED, runs, Overlap.APART_IF_WIDENED, build=_accumulating),
+    _row("FusedMulAdd", "dst = dst * src0 + src1",
+         _BINARY | _UPDATING, multiply_add, Dtypes(FLOATS, f"bfloat16 {_INT64S}"),
+         UNMEASURED, runs, _SAME, build=_accumulating),
+    _row("FusedMulAddRelu", "dst = relu(dst * src0 + src1)",
+         _BINARY | _UPDATING, _multiply_add_relu, Dtypes(FLOATS, _INT64S),
+         UNMEASURED, runs, _SAME, build=_accumulating),
+)
+# fmt: on
+
+declare(
+    Instruction(
+        name="Copy",
+        summary="moves lanes within UB, under a mask and strides",
+        operands=_UNARY,
+        dtypes=Dtypes(TWO_OR_FOUR_BYTES, _MOVED_ON_950, on_310p=""),
+        build=_copy,
+        wiring=Wiring.LANE_BY_LANE,
+        registers=USES_MASK,
+        overlap=Overlap.SAME_LANES,
+        scratch=no_scratch,
+        cost=PerRepeat(13, 1),
+        caption=runs,
+    )
+)

@@ -1,13 +1,15 @@
 """A Form is one instruction with everything fixed but its addresses and its scalar."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple, Protocol
 
 import numpy as np
 
+from vizkit.isa.feeds import AnyFeed
 from vizkit.isa.layout import DATA_BLOCK, Layout
 from vizkit.isa.memory import Memory
+from vizkit.isa.registers import Register
 from vizkit.machine.description import Machine
 from vizkit.machine.dtypes import DType
 
@@ -26,7 +28,8 @@ class Place(Protocol):
 
 class Operand(NamedTuple):
     role: str  # the API's name for it: "dst", "src0", ...
-    access: Literal["read", "write", "update", "none"]  # an update reads and then writes
+    # An update reads and then writes. Scratch is written, but holds no result.
+    access: Literal["read", "write", "update", "scratch", "none"]
     dtype: DType
     layout: Layout  # every byte touched; a lane is one element of it
     alignment: int = DATA_BLOCK  # what its address must be a multiple of
@@ -39,6 +42,10 @@ class Operand(NamedTuple):
 
     @property
     def writes(self) -> bool:
+        return self.access in ("write", "update", "scratch")
+
+    @property
+    def is_result(self) -> bool:
         return self.access in ("write", "update")
 
     @property
@@ -50,13 +57,12 @@ class Operand(NamedTuple):
         return self.layout.offsets(self.dtype.itemsize)
 
 
-class Feed(NamedTuple):
-    """Lane `src[i]` of operand `operand` feeds lane `dst[i]` of operand 0."""
+class ScalarRange(NamedTuple):
+    """The values that a scalar operand may have. It is no part of the call, so a check holds each event to this."""
 
-    operand: int
-    dst: np.ndarray
-    src: np.ndarray
-    steers: bool = False  # it chooses which data arrives (an offset, a mask), and is not that data
+    low: int
+    high: int | None
+    complaint: str  # with {value} for the scalar
 
 
 class Sync(NamedTuple):
@@ -75,11 +81,18 @@ class Form:
     kind: str
     pipe: str
     params: dict[str, Any] = field(default_factory=dict)
-    operands: tuple[Operand, ...] = ()  # the destination first
+    operands: tuple[Operand, ...] = ()  # a result first
     scalar: DType | None = None  # the type of its scalar operand, if it has one
     sync: Sync | None = None
     problems: tuple[str, ...] = ()  # each parameter that the hardware cannot take, in words
     call: Call = ()
+    scalar_range: ScalarRange | None = None
+    resets: tuple[Register, ...] = ()  # the registers that it puts back to rest on this chip
+
+    @property
+    def results(self) -> list[int]:
+        """The positions of the operands that hold its results."""
+        return [position for position, operand in enumerate(self.operands) if operand.is_result]
 
     @property
     def moves_data(self) -> bool:
@@ -93,7 +106,7 @@ class Form:
         """Execute it. Returns the worst undefined Mark that reached GM or an address, else 0."""
         return 0
 
-    def feeds(self) -> list[Feed]:
+    def feeds(self) -> Sequence[AnyFeed]:
         """Which source lanes feed which result lanes. The scalar, if any, feeds them all."""
         return []
 
@@ -105,8 +118,9 @@ class Form:
 class Rules:
     """Holds a builder's parameters to the hardware's limits, and collects what breaks them."""
 
-    def __init__(self, name: str, machine: Machine) -> None:
+    def __init__(self, name: str, machine: Machine, dtypes: Sequence[str] = ()) -> None:
         self.name, self.machine, self.family = name, machine, machine.family
+        self._dtypes = dtypes  # as declared for this family
         self.problems: list[str] = []
 
     def report(self, problem: str) -> None:
@@ -124,31 +138,10 @@ class Rules:
             )
         return held
 
-    def takes(self, dtype: DType, on_a2: str, adds_on_950: str = "") -> None:
-        """Report a dtype that this family's instruction lacks. Both lists are names with spaces between."""
-        names = f"{on_a2} {adds_on_950 if self.family == '950' else ''}".split()
-        if self.family == "310P":
-            names = [name for name in names if name != "bfloat16"]
-        if dtype.name not in names:
+    def takes(self, dtype: DType, only: str | None = None) -> None:
+        """Report a dtype that the instruction lacks on this family. `only` lists the fewer that one form takes."""
+        names = self._dtypes if only is None else only.split()
+        if not names:
+            self.report(f"{self.family} chips have no {self.name}")
+        elif dtype.name not in names:
             self.report(f"{self.name} has no {dtype.name} form on {self.family} chips; it takes {', '.join(names)}")
-
-
-Builder = Callable[..., Form]
-_BUILDERS: dict[str, Builder] = {}
-
-
-def defines(*names: str) -> Callable[[Builder], Builder]:
-    """Register `builder(rules, *arguments)` as the one definition of these instructions."""
-
-    def register(builder: Builder) -> Builder:
-        _BUILDERS.update(dict.fromkeys(names, builder))
-        return builder
-
-    return register
-
-
-def build(call: Call, machine: Machine) -> Form:
-    rules = Rules(call[0], machine)
-    form = _BUILDERS[call[0]](rules, *call[1:])
-    form.call, form.problems = call, tuple(rules.problems)
-    return form

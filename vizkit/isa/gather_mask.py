@@ -3,9 +3,20 @@
 import numpy as np
 
 from vizkit.isa.addressing import Lanes, simulated
-from vizkit.isa.elementwise import TWO_OR_FOUR_BYTES
-from vizkit.isa.form import Feed, Form, Operand, Rules, defines
+from vizkit.isa.costs import PerRepeat
+from vizkit.isa.declaration import Instruction, declare
+from vizkit.isa.feeds import Feed
+from vizkit.isa.form import Form, Operand, Rules
 from vizkit.isa.layout import DATA_BLOCK, REPEAT, Bursts
+from vizkit.isa.parts import (
+    TWO_OR_FOUR_BYTES,
+    Dtypes,
+    Overlap,
+    Use,
+    Wiring,
+    no_scratch,
+)
+from vizkit.isa.registers import MASK_AND_MODE, Register, Registers
 from vizkit.isa.vector import VectorForm
 from vizkit.machine.dtypes import DTYPES, uint8
 
@@ -30,7 +41,6 @@ def examined(rules: Rules, itemsize: int, reduce_mode: bool, mask: int, asked: S
     return lanes, Bursts(-(-width // 8), repeats, pattern_stride * DATA_BLOCK)
 
 
-@defines("GatherMask")
 def _gather_mask(
     rules: Rules,
     dtype_name: str,
@@ -42,7 +52,7 @@ def _gather_mask(
 ) -> Form:
     """`pattern` is a built-in's number, or in hexadecimal the bytes that a pattern tensor held."""
     dtype = DTYPES[dtype_name]
-    rules.takes(dtype, TWO_OR_FOUR_BYTES, "int8 uint8")
+    rules.takes(dtype)
     if pattern_dtype not in ("", f"uint{8 * dtype.itemsize}"):
         rules.report(
             f"the pattern for {dtype} lanes must be a uint{8 * dtype.itemsize} tensor, not {pattern_dtype}: "
@@ -83,3 +93,25 @@ def _gather_mask(
         wiring=wiring,
         repeats=repeats * -(-width * dtype.itemsize // REPEAT),
     )
+
+
+def _caption(form: Form) -> str:
+    which = {1: "the even", 2: "the odd"}.get(form.params["pattern"], f"{form.operands[0].lanes:,} of the")
+    return f"keeps {which} lanes of {{src0}} and packs them into {{dst}}."
+
+
+declare(
+    Instruction(
+        name="GatherMask",
+        summary="packs the lanes of src0 that a pattern keeps",
+        operands={"dst": Use.RESULT, "src0": Use.SOURCE, "src1_pattern": Use.SOURCE},
+        dtypes=Dtypes(TWO_OR_FOUR_BYTES, "int8 uint8"),
+        build=_gather_mask,
+        wiring=Wiring.MOVED_BY_DATA,
+        registers=Registers(reads=(), sets=(*MASK_AND_MODE, Register.KEPT_COUNT)),
+        overlap=Overlap.SAME_LANES,
+        scratch=no_scratch,
+        cost=PerRepeat(14, 2),
+        caption=_caption,
+    ),
+)

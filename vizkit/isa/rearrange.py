@@ -7,14 +7,28 @@ from typing import Any
 import numpy as np
 
 from vizkit.isa.addressing import Extent, Lanes, Strides, packed, select_lanes
-from vizkit.isa.elementwise import TWO_OR_FOUR_BYTES
-from vizkit.isa.form import Feed, Form, Operand, Rules, defines
+from vizkit.isa.captions import runs
+from vizkit.isa.costs import UNMEASURED, PerLane, PerRepeat
+from vizkit.isa.declaration import Instruction, declare
+from vizkit.isa.feeds import Feed
+from vizkit.isa.form import Form, Operand, Rules
 from vizkit.isa.layout import DATA_BLOCK, REPEAT, Bursts, Listed
+from vizkit.isa.parts import (
+    TWO_OR_FOUR_BYTES,
+    Dtypes,
+    Overlap,
+    ReservedScratch,
+    Use,
+    Wiring,
+    no_scratch,
+)
+from vizkit.isa.registers import MASK_AND_MODE, NO_REGISTERS, USES_MASK, Register, Registers
 from vizkit.isa.vector import VectorForm
 from vizkit.machine.dtypes import DTYPES, uint32
 
 ROWS = 16  # the data blocks that a transpose takes at once
-_OTHER_SIZES = "int8 uint8 int64 uint64"
+_MOVED = Dtypes(TWO_OR_FOUR_BYTES, "int8 uint8 int64 uint64")
+_BRCB_SCRATCH = {4: ReservedScratch(0, 256, "On 310P"), 2: ReservedScratch(1024, 768, "On 310P")}  # by element size
 
 
 @dataclass(eq=False, kw_only=True)
@@ -23,11 +37,10 @@ class GatherForm(VectorForm):
         return int(undefined[2].max()) if 2 in undefined else 0
 
 
-@defines("Gather")
 def _gather(rules: Rules, dtype_name: str, extent: Extent, base: int = 0, held: str = "") -> Form:
     """`held` is the offsets' bytes in hexadecimal. Without them the form only says where the offsets lie."""
     dtype = DTYPES[dtype_name]
-    rules.takes(dtype, TWO_OR_FOUR_BYTES, _OTHER_SIZES)
+    rules.takes(dtype)
     lanes = select_lanes(rules, extent, dtype.itemsize, ("dst",), repeat_bits=8 if rules.family == "310P" else 16)
     if dtype.itemsize == 1 and rules.family == "950" and not isinstance(extent, int):
         rules.report(f"Gather takes {dtype} only with a count, not with a mask and repeats")
@@ -81,10 +94,9 @@ def _moving(
     )
 
 
-@defines("Brcb")
 def _brcb(rules: Rules, dtype_name: str, repeat_times: int, asked: Strides) -> Form:
     dtype = DTYPES[dtype_name]
-    rules.takes(dtype, TWO_OR_FOUR_BYTES, _OTHER_SIZES)
+    rules.takes(dtype)
     width = REPEAT // dtype.itemsize
     lanes: Lanes = select_lanes(rules, (False, width, repeat_times, (asked,)), dtype.itemsize, ("dst",), 16, 16)
     params = {name: value for name, value in lanes.params.items() if name != "mask"}
@@ -93,20 +105,25 @@ def _brcb(rules: Rules, dtype_name: str, repeat_times: int, asked: Strides) -> F
     return _moving(rules, params, dst, src, lambda: np.arange(lanes.total) // (width // 8), lanes.repeats)
 
 
+def _brcb_scratch(form: Form, family: str) -> ReservedScratch | None:
+    """A 310P carries out Brcb as a transpose of its scratch, unless the data blocks lie apart."""
+    dst = form.operands[0]
+    transposes = family == "310P" and dst.lanes > 0 and form.params["dst_blk_stride"] <= 1
+    return _BRCB_SCRATCH.get(dst.dtype.itemsize) if transposes else None
+
+
 def _transposed(repeats: int, columns: int) -> np.ndarray:
     return np.arange(repeats * ROWS * columns).reshape(repeats, ROWS, columns).transpose(0, 2, 1).ravel()
 
 
-@defines("Transpose")
 def _transpose(rules: Rules, dtype_name: str) -> Form:
     dtype = DTYPES[dtype_name]
-    rules.takes(dtype, "float16 int16 uint16")
+    rules.takes(dtype)
     matrix = Bursts(ROWS * ROWS * dtype.itemsize)
     dst, src = Operand("dst", "write", dtype, matrix), Operand("src", "read", dtype, matrix)
     return _moving(rules, {}, dst, src, lambda: _transposed(1, ROWS), ROWS * DATA_BLOCK // REPEAT)
 
 
-@defines("TransDataTo5HD")
 def _trans_data(
     rules: Rules,
     dtype_name: str,
@@ -118,7 +135,7 @@ def _trans_data(
 ) -> Form:
     """The rows are byte offsets from the lowest. Column after column of the source rows fills the result rows."""
     dtype = DTYPES[dtype_name]
-    rules.takes(dtype, "int8 uint8 int16 uint16 float16 int32 uint32 float32", "bfloat16")
+    rules.takes(dtype)
     size, repeats = dtype.itemsize, rules.fit("repeat_times", repeat_times, 8)
     columns = min(DATA_BLOCK // size, ROWS)
     steps = np.arange(repeats) if repeats != 1 else np.ones(1, int)  # a lone repeat starts one stride on
@@ -134,3 +151,62 @@ def _trans_data(
         operands.append(Operand(role, "write" if role == "dst" else "read", dtype, packed(starts, size)))
     dst, src = operands
     return _moving(rules, params, dst, src, lambda: _transposed(repeats, columns), 2 * repeats)
+
+
+declare(
+    Instruction(
+        name="Gather",
+        summary="dst[i] is the element src_base + src_offset[i] bytes into src",
+        operands={"dst": Use.RESULT, "src": Use.SOURCE, "src_offset": Use.SOURCE},
+        dtypes=_MOVED,
+        build=_gather,
+        wiring=Wiring.MOVED_BY_DATA,
+        registers=USES_MASK,
+        # Upstream's TGATHER gathers over its own offsets, lane for lane.
+        overlap={"src": Overlap.APART, "src_offset": Overlap.IDENTICAL_OR_APART},
+        scratch=no_scratch,
+        cost=PerLane(15, 0.1875),
+        caption=runs,
+    ),
+    Instruction(
+        name="Brcb",
+        summary="each repeat takes 8 elements, and fills one 32-byte data block with each",
+        operands={"dst": Use.RESULT, "src0": Use.SOURCE},
+        dtypes=_MOVED,
+        build=_brcb,
+        wiring=Wiring.FIXED,
+        registers=Registers(
+            reads=(), sets=(), resets={"A2": (Register.MASK,), "A3": (Register.MASK,), "310P": MASK_AND_MODE}
+        ),
+        overlap=Overlap.APART,
+        scratch=_brcb_scratch,
+        cost=PerRepeat(13, 1),
+        caption=runs,
+    ),
+    Instruction(
+        name="Transpose",
+        summary="transposes a 16 by 16 matrix",
+        operands={"dst": Use.RESULT, "src": Use.SOURCE},
+        dtypes=Dtypes("float16 int16 uint16"),
+        build=_transpose,
+        wiring=Wiring.FIXED,
+        registers=NO_REGISTERS,
+        overlap=Overlap.SAME_LANES,
+        scratch=no_scratch,
+        cost=UNMEASURED,
+        caption=runs,
+    ),
+    Instruction(
+        name="TransDataTo5HD",
+        summary="each repeat transposes 16 data blocks, one at each listed tensor",
+        operands={"dst": Use.RESULT, "src": Use.SOURCE},
+        dtypes=Dtypes("int8 uint8 int16 uint16 float16 int32 uint32 float32", "bfloat16"),
+        build=_trans_data,
+        wiring=Wiring.FIXED,
+        registers=NO_REGISTERS,
+        overlap=Overlap.SAME_LANES,
+        scratch=no_scratch,
+        cost=UNMEASURED,
+        caption=runs,
+    ),
+)

@@ -1,16 +1,26 @@
 """Reductions. A sum is a binary tree over neighbours, rounded to the operand's type at every level."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from vizkit.isa.addressing import MAX_LANES, Extent, Lanes, packed, select_lanes
-from vizkit.isa.elementwise import FLOATS
-from vizkit.isa.form import Feed, Form, Operand, Place, Rules, defines
+from vizkit.isa.captions import runs
+from vizkit.isa.costs import UNMEASURED, Cost, PerRepeat
+from vizkit.isa.declaration import Instruction, declare
+from vizkit.isa.feeds import Feed
+from vizkit.isa.form import Form, Operand, Rules
 from vizkit.isa.layout import DATA_BLOCK, REPEAT
-from vizkit.isa.memory import POISON, Mark
+from vizkit.isa.parts import (
+    FLOATS,
+    Dtypes,
+    Overlap,
+    Use,
+    Wiring,
+    no_scratch,
+)
 from vizkit.isa.reduce_steps import ACCUMULATED, Steps
+from vizkit.isa.registers import USES_MASK
 from vizkit.isa.vector import VectorForm
 from vizkit.machine.dtypes import DTYPES, DType
 
@@ -66,7 +76,6 @@ def _into_results(result: np.ndarray, lanes_each: int) -> list[Feed]:
     return [Feed(1, (result[:, None] * lanes_each + np.arange(lanes_each)).ravel(), each.repeat(lanes_each))]
 
 
-@defines(*(f"{scope}Reduce{what}" for scope in ("Whole", "Block") for what in ("Sum", "Max", "Min")), "PairReduceSum")
 def _within_repeats(
     rules: Rules,
     dtype_name: str,
@@ -122,7 +131,7 @@ def _within_repeats(
 
 def _check_kinds(rules: Rules, dtype: DType, result: DType, order: str) -> None:
     """Report a dtype or an order that this family lacks."""
-    rules.takes(dtype, FLOATS, _INTEGERS if rules.name.startswith("Whole") else "")
+    rules.takes(dtype)
     if rules.name == "WholeReduceSum" and rules.family == "950":
         wanted = _WIDER_SUMS.get(dtype.name, dtype.name)
         if result.name != wanted:
@@ -133,17 +142,7 @@ def _check_kinds(rules: Rules, dtype: DType, result: DType, order: str) -> None:
 
 @dataclass(eq=False, kw_only=True)
 class ReduceForm(VectorForm):
-    """Leaves undefined bytes in every further operand that it writes."""
-
     via_scalar: bool = False  # the library ends it with the scalar unit storing the result
-
-    def run(self, places: Sequence[Place], scalar: int) -> int:
-        mark = super().run(places, scalar)
-        for operand, place in zip(self.operands[1:], places[1:], strict=True):
-            if operand.writes:
-                data, marks = (np.full(operand.layout.nbytes, byte, np.uint8) for byte in (POISON, Mark.UNDEFINED))
-                place.memory.write(operand.layout, place.address, data, marks)
-        return mark
 
 
 def _first_round(rules: Rules, extent: Extent, lanes: Lanes, width: int, with_index: bool) -> Steps:
@@ -158,7 +157,6 @@ def _first_round(rules: Rules, extent: Extent, lanes: Lanes, width: int, with_in
     return Steps(((0, length),), "tree", width, not direct and (not summing or lanes.repeats <= width))
 
 
-@defines("ReduceSum", "ReduceMax", "ReduceMin")
 def _to_one(
     rules: Rules,
     dtype_name: str,
@@ -170,7 +168,7 @@ def _to_one(
 ) -> Form:
     """`dst_in_scratch` is how many bytes into the scratch the result lies, if they share a buffer."""
     dtype, summing = DTYPES[dtype_name], rules.name == "ReduceSum"
-    rules.takes(dtype, FLOATS, "int64 uint64" if summing else f"{_INTEGERS} int64 uint64")
+    rules.takes(dtype)
     if dtype.itemsize == 8 and rules.family == "950" and not isinstance(extent, int):
         rules.report(f"{rules.name} takes {dtype} only with a count, not with a mask and repeats")
     if wrong_mode:
@@ -192,7 +190,7 @@ def _to_one(
         partial = size * np.concatenate(runs)
         if dst_in_scratch is not None:
             partial = np.setdiff1d(partial, dst_in_scratch + results)
-        operands.append(Operand("shared_tmp_buffer", "write", dtype, packed(partial, size)))
+        operands.append(Operand("shared_tmp_buffer", "scratch", dtype, packed(partial, size)))
 
     def compute(values: np.ndarray) -> np.ndarray:
         numbers = lanes.numbers(width)
@@ -214,3 +212,50 @@ def _to_one(
         repeats=lanes.repeats,
         via_scalar=steps.via_scalar and lanes.total > 0,
     )
+
+
+def _within(name: str, summary: str, dtypes: Dtypes, cost: Cost) -> Instruction:
+    return Instruction(
+        name=name,
+        summary=summary,
+        operands={"dst": Use.RESULT, "src": Use.SOURCE},
+        dtypes=dtypes,
+        build=_within_repeats,
+        wiring=Wiring.FIXED,
+        registers=USES_MASK,
+        overlap=Overlap.SAME_LANES,
+        scratch=no_scratch,
+        cost=cost,
+        caption=runs,
+    )
+
+
+def _of_all(name: str, summary: str, dtypes: Dtypes) -> Instruction:
+    return Instruction(
+        name=name,
+        summary=summary,
+        operands={"dst": Use.RESULT, "src": Use.SOURCE, "shared_tmp_buffer": Use.SCRATCH},
+        dtypes=dtypes,
+        build=_to_one,
+        wiring=Wiring.FIXED,
+        registers=USES_MASK,
+        overlap=Overlap.SAME_LANES,
+        scratch=no_scratch,
+        cost=UNMEASURED,
+        caption=runs,
+    )
+
+
+_WHOLE, _SEARCHED = Dtypes(FLOATS, _INTEGERS), Dtypes(FLOATS, f"{_INTEGERS} int64 uint64")
+declare(
+    _within("WholeReduceSum", "the sum of each repeat", _WHOLE, PerRepeat(44, 7)),
+    _within("WholeReduceMax", "each repeat's maximum and its lane", _WHOLE, PerRepeat(32, 7)),
+    _within("WholeReduceMin", "each repeat's minimum and its lane", _WHOLE, PerRepeat(32, 7)),
+    _within("BlockReduceSum", "the sum of each 32-byte data block", Dtypes(FLOATS), UNMEASURED),
+    _within("BlockReduceMax", "the maximum of each 32-byte data block", Dtypes(FLOATS), UNMEASURED),
+    _within("BlockReduceMin", "the minimum of each 32-byte data block", Dtypes(FLOATS), UNMEASURED),
+    _within("PairReduceSum", "the sum of each even lane and the next", Dtypes(FLOATS), UNMEASURED),
+    _of_all("ReduceSum", "dst[0] is the total", Dtypes(FLOATS, "int64 uint64")),
+    _of_all("ReduceMax", "dst[0] is the maximum, and with cal_index dst[1] its index's bits", _SEARCHED),
+    _of_all("ReduceMin", "dst[0] is the minimum, and with cal_index dst[1] its index's bits", _SEARCHED),
+)

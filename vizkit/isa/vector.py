@@ -6,40 +6,44 @@ from functools import cached_property
 
 import numpy as np
 
-from vizkit.isa.form import Feed, Form, Operand, Place
+from vizkit.isa.feeds import AnyFeed, Feed
+from vizkit.isa.form import Form, Operand, Place
 from vizkit.isa.layout import Bursts, Listed
-from vizkit.isa.memory import Mark
+from vizkit.isa.memory import POISON, Mark
 
 _BYTE = np.dtype(np.uint8)  # view() takes a dtype more quickly than a type
 
 
 @dataclass(eq=False, kw_only=True)
 class VectorForm(Form):
-    """Writes operand 0. `compute` takes the lanes of each operand that is read, then the scalar if there is one.
+    """`compute` takes the lanes of each operand that is read, then the scalar if there is one. It returns the
+    result's lanes, or for several results a tuple of them. Scratch operands are left undefined.
 
-    `wiring` gives the feeds. Without it, lane i of every source feeds lane i of the result.
+    `wiring` gives the feeds. Only an instruction that is declared to work lane by lane goes without.
     """
 
     kind: str = "vector"
     pipe: str = "V"
-    compute: Callable[..., np.ndarray]
-    wiring: Callable[[], list[Feed]] | None = None
+    compute: Callable[..., np.ndarray | tuple[np.ndarray, ...]]
+    wiring: Callable[[], Sequence[AnyFeed]] | None = None
     repeats: int = 1  # 256-byte steps of the vector unit
     repeat_lanes: int = 0  # lanes in one repeat, for lane-by-lane instructions
 
     def __post_init__(self) -> None:
         self._sources = [(index, operand) for index, operand in enumerate(self.operands) if operand.reads]
-        # For each source, the leads of the result's address over its own between which the two overlap.
-        written = self.operands[0].layout
+        self._results = [(index, self.operands[index]) for index in self.results]
+        self._scratch = [(index, operand) for index, operand in enumerate(self.operands) if operand.access == "scratch"]
+        self._is_empty = not any(result.layout.nbytes for _, result in self._results)
+        # For each result and source, the leads of the result's address over the source's between which they overlap.
         self._overlaps = [
-            (index, source.layout.low - written.high, source.layout.high - written.low)
+            (at, index, source.layout.low - result.layout.high, source.layout.high - result.layout.low)
+            for at, result in self._results
             for index, source in self._sources
             if self.repeats > 1 and self.repeat_lanes
         ]
 
     def run(self, places: Sequence[Place], scalar: int) -> int:
-        result = self.operands[0]
-        if not result.layout.nbytes:
+        if self._is_empty:
             return 0
         if self._overlaps and self._needs_passes([place.address for place in places]):
             return max(part.run(places, scalar) for part in self._repeat_by_repeat)
@@ -53,41 +57,55 @@ class VectorForm(Form):
         if self.scalar is not None:
             values.append(self.scalar.lane(scalar))
         computed = self.compute(*values)
-        if computed.size == 1:
-            lane, computed = computed, np.empty(result.lanes, computed.dtype)
-            computed[:] = lane  # several times quicker than repeat()
-        marks = self.result_marks(undefined).repeat(result.dtype.itemsize) if undefined else None
-        places[0].memory.write(result.layout, places[0].address, computed.view(_BYTE), marks)
+        if isinstance(computed, tuple):
+            # Copies, since one result may be a view of the bytes that another overwrites.
+            for (at, result), lanes in zip(self._results, [each.copy() for each in computed], strict=True):
+                self._write(places[at], at, result, lanes, undefined)
+        else:
+            ((at, result),) = self._results
+            self._write(places[at], at, result, computed, undefined)
+        for at, scratch in self._scratch:
+            data, marks = (np.full(scratch.layout.nbytes, byte, np.uint8) for byte in (POISON, Mark.UNDEFINED))
+            places[at].memory.write(scratch.layout, places[at].address, data, marks)
         return self.reached_address(undefined) if undefined else 0
 
-    def result_marks(self, undefined: dict[int, np.ndarray]) -> np.ndarray:
-        """The mark of each result lane, given the lane marks of the operands that hold undefined bytes."""
+    def _write(
+        self, place: Place, position: int, result: Operand, lanes: np.ndarray, undefined: dict[int, np.ndarray]
+    ) -> None:
+        if lanes.size == 1:
+            lane, lanes = lanes, np.empty(result.lanes, lanes.dtype)
+            lanes[:] = lane  # several times quicker than repeat()
+        marks = self.result_marks(position, undefined).repeat(result.dtype.itemsize) if undefined else None
+        place.memory.write(result.layout, place.address, lanes.view(_BYTE), marks)
+
+    def result_marks(self, position: int, undefined: dict[int, np.ndarray]) -> np.ndarray:
+        """The mark of each lane of a result, given the lane marks of the operands that hold undefined bytes."""
         if self.wiring is None:
             return np.maximum.reduce(list(undefined.values()))
-        marks = np.full(self.operands[0].lanes, Mark.DEFINED, np.uint8)
+        marks = np.full(self.operands[position].lanes, Mark.DEFINED, np.uint8)
         for feed in self.wiring():
-            if feed.operand in undefined:
-                np.maximum.at(marks, feed.dst, undefined[feed.operand][feed.src])
+            if feed.result == position and feed.operand in undefined:
+                feed.carry(undefined[feed.operand], marks)
         return marks
 
     def reached_address(self, undefined: dict[int, np.ndarray]) -> int:
         """The worst mark among lanes that the instruction uses as addresses."""
         return 0
 
-    def feeds(self) -> list[Feed]:
+    def feeds(self) -> Sequence[AnyFeed]:
         if self.wiring is not None:
             return self.wiring()
         lanes = np.arange(self.operands[0].lanes)
-        return [Feed(index, lanes, lanes) for index, _ in self._sources]
+        return [Feed(index, lanes, lanes, result=at) for at, _ in self._results for index, _ in self._sources]
 
     def passes(self, addresses: Sequence[int]) -> Sequence[Form]:
         return self._repeat_by_repeat if self._needs_passes(addresses) else (self,)
 
     def _needs_passes(self, addresses: Sequence[int]) -> bool:
         """Whether one repeat might write what a later one reads."""
-        for index, low, high in self._overlaps:
-            lead = addresses[0] - addresses[index]
-            if low < lead < high and not _trails(self.operands[0], self.operands[index], lead):
+        for at, index, low, high in self._overlaps:
+            lead = addresses[at] - addresses[index]
+            if low < lead < high and not _trails(self.operands[at], self.operands[index], lead):
                 return True
         return False
 

@@ -75,6 +75,8 @@ class Core(EventLog):
         if mark := form.run(places, value):
             recorder.taints.pending += recorder.event_count, mark
         self._log(row, self.locate(), value)
+        if form.resets:
+            self.modes.reset(form.resets)
         if self.after_issue is not None:
             check, self.after_issue = self.after_issue, None
             check(form)

@@ -5,6 +5,7 @@ from enum import Enum, auto
 
 from vizkit.isa.addressing import Mask
 from vizkit.isa.copies import Atomic
+from vizkit.isa.registers import Register
 
 FULL_MASK = ((1 << 64) - 1,) * 2
 
@@ -39,6 +40,16 @@ class Modes:
 
     def set_mask(self, mask: Mask, origin: MaskOrigin = MaskOrigin.LEFT, event: int = -1) -> None:
         self.mask, self.mask_origin, self.mask_event = mask, origin, event
+
+    def reset(self, registers: tuple[Register, ...]) -> None:
+        """Put registers back to rest, as an instruction's declaration says that it does."""
+        for register in registers:
+            if register is Register.MASK:
+                self.set_mask(FULL_MASK)
+            elif register is Register.MASK_MODE:
+                self.counter = False
+            else:
+                raise NotImplementedError(f"No instruction resets {register.name} yet.")
 
 
 def mask_bits(mask: Mask) -> int:

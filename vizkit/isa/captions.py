@@ -1,0 +1,53 @@
+"""An instruction in plain English.
+
+In a caption, {dst} stands for the bytes of the operand of that name and {dst.name} for its buffer. {scalar} is the
+scalar's value, and {lanes} counts the first result's lanes, as in "64 lanes".
+"""
+
+import re
+from collections.abc import Callable, Collection
+
+from vizkit.inputs.value_text import counted
+from vizkit.isa.form import Form
+
+Caption = str | Callable[[Form], str]
+
+_FIELD = re.compile(r"\{(\w+)(\.name)?\}")
+
+
+def writes(action: str) -> str:
+    """The usual caption of a computation, from its first half."""
+    return action + ", and writes {lanes} to {dst}."
+
+
+def runs(form: Form) -> str:
+    """The caption of an instruction that its name describes well enough."""
+    sources = " and ".join(f"{{{operand.role}}}" for operand in form.operands if operand.reads)
+    action = f"runs {form.name} on {sources}" if sources else f"runs {form.name}"
+    results = [form.operands[position] for position in form.results]
+    written = " and ".join(f"{counted(result.lanes, 'lane')} to {{{result.role}}}" for result in results)
+    return f"{action}, and writes {written}." if written else f"{action}."
+
+
+def sets_mode(form: Form) -> str:
+    return f"calls {form.name}, which sets a mode for the instructions that follow."
+
+
+def check_caption(name: str, caption: Caption, roles: Collection[str]) -> None:
+    for field, _ in _FIELD.findall(caption) if isinstance(caption, str) else ():
+        if field not in (*roles, "lanes", "scalar"):
+            raise TypeError(f"The caption of {name} mentions {{{field}}}, which is not one of its operands.")
+
+
+def numbered(caption: Caption, form: Form) -> str:
+    """The caption as the player takes it, with operand N as {placeN} and its buffer as {nameN}."""
+    roles = [operand.role for operand in form.operands]
+
+    def fill(field: re.Match[str]) -> str:
+        if field[1] == "scalar":
+            return field[0]
+        if field[1] == "lanes":
+            return counted(form.operands[form.results[0]].lanes, "lane")
+        return f"{{{'name' if field[2] else 'place'}{roles.index(field[1])}}}"
+
+    return _FIELD.sub(fill, caption if isinstance(caption, str) else caption(form))

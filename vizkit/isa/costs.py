@@ -1,0 +1,70 @@
+"""The kinds of cost: how many cycles an instruction holds its pipe on an A2 or A3. docs/timeline.md has the sources."""
+
+from dataclasses import KW_ONLY, dataclass
+
+from vizkit.isa.form import Form
+from vizkit.isa.layout import REPEAT
+from vizkit.isa.vector import VectorForm
+
+_MASK_SETUP = 16
+
+
+class Cost:
+    """One cycle, as for a flag or a mode."""
+
+    def cycles(self, form: Form) -> float:
+        return 1
+
+    def saved_across_banks(self, form: Form) -> int:
+        """The cycles that it saves when its two sources start in different banks of UB."""
+        return 0
+
+
+@dataclass(frozen=True)
+class PerRepeat(Cost):
+    fixed: float
+    per_repeat: float
+    _: KW_ONLY
+    by_the_element: bool = False  # so a repeat of 2-byte lanes takes twice as long
+    sets_up_mask: bool = False  # a mask that turns lanes off costs extra
+    banked: bool = False  # a cycle a repeat less if the sources' banks differ
+
+    def cycles(self, form: Form) -> float:
+        result, repeats = form.operands[0], _repeats(form)
+        per_repeat = 2 * self.per_repeat if self.by_the_element and result.dtype.itemsize == 2 else self.per_repeat
+        by_rows = result.strides is not None and "mask_mode" not in form.params
+        is_masked = by_rows and result.layout.nbytes < repeats * REPEAT
+        return self.fixed + (_MASK_SETUP if self.sets_up_mask and is_masked else 0) + per_repeat * repeats
+
+    def saved_across_banks(self, form: Form) -> int:
+        return _repeats(form) if self.banked else 0
+
+
+@dataclass(frozen=True)
+class PerLane(Cost):
+    fixed: float
+    per_lane: float
+
+    def cycles(self, form: Form) -> float:
+        return self.fixed + self.per_lane * form.operands[0].lanes
+
+
+@dataclass(frozen=True)
+class Transfer(Cost):
+    """A copy that stays in the vector unit's memory costs `within`. The timeline prices the others."""
+
+    within: Cost
+
+    def cycles(self, form: Form) -> float:
+        return self.within.cycles(form) if form.kind == "vector" else 1
+
+
+ONE_CYCLE = Cost()
+UNMEASURED = PerRepeat(24, 2)  # for a vector instruction with no published figure: as long as an Add
+# The timeline prices these itself, from figures that users can set.
+BY_GM_BANDWIDTH = Cost()
+BY_SCALAR_ACCESS = Cost()
+
+
+def _repeats(form: Form) -> int:
+    return form.repeats if isinstance(form, VectorForm) else -(-form.operands[0].layout.nbytes // REPEAT)

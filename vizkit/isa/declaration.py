@@ -1,0 +1,96 @@
+"""All that is known of an instruction, declared once. No other layer needs to know an instruction by its name."""
+
+import inspect
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+
+from vizkit.isa.captions import Caption, check_caption
+from vizkit.isa.costs import Cost
+from vizkit.isa.form import Call, Form, Rules
+from vizkit.isa.parts import Dtypes, Overlap, ReservedScratch, Trait, Use, Wiring
+from vizkit.isa.registers import Registers
+from vizkit.isa.vector import VectorForm
+from vizkit.machine.description import Machine
+
+# What a form may do with an operand, by its declared use. An atomic copy updates its result.
+_ACCESSES = {
+    Use.RESULT: ("write", "update"),
+    Use.UPDATED: ("update",),
+    Use.SOURCE: ("read",),
+    Use.SCRATCH: ("scratch",),
+    Use.NAMED: ("none",),
+    Use.SCALAR: (),
+}
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Instruction:
+    """One page of the manual. Every part but `traits` must be given."""
+
+    name: str
+    summary: str  # what it computes, in a line
+    operands: Mapping[str, Use]  # by the API's names and in its order. A form may leave some out
+    dtypes: Dtypes
+    build: Callable[..., Form]  # takes Rules and then the call's arguments
+    wiring: Wiring
+    registers: Registers
+    overlap: Overlap | Mapping[str, Overlap]  # for all its sources, or for each by name
+    scratch: Callable[[Form, str], ReservedScratch | None]  # takes the form and the chip family
+    cost: Cost
+    caption: Caption
+    traits: tuple[Trait, ...] = ()
+
+    def __post_init__(self) -> None:
+        if missing := [part for part, value in vars(self).items() if value is None or value == ""]:
+            raise TypeError(f"The declaration of {self.name} has no {', '.join(missing)}.")
+        sources = {role for role, use in self.operands.items() if use is Use.SOURCE}
+        if isinstance(self.overlap, Mapping) and set(self.overlap) != sources:
+            raise TypeError(f"{self.name} needs an overlap rule for each of {', '.join(sorted(sources))}.")
+        check_caption(self.name, self.caption, self.operands)
+
+    def has(self, trait: Trait) -> bool:
+        return trait in self.traits
+
+    def overlap_of(self, source: str) -> Overlap:
+        return self.overlap if isinstance(self.overlap, Overlap) else self.overlap[source]
+
+    @cached_property
+    def arguments(self) -> inspect.Signature:
+        """What follows the instruction's name in a call."""
+        _, *arguments = inspect.signature(self.build).parameters.values()
+        return inspect.Signature(arguments)
+
+
+INSTRUCTIONS: dict[str, Instruction] = {}
+
+
+def declare(*instructions: Instruction) -> None:
+    for instruction in instructions:
+        if instruction.name in INSTRUCTIONS:
+            raise TypeError(f"{instruction.name} is declared twice.")
+        INSTRUCTIONS[instruction.name] = instruction
+
+
+def declared(form: Form) -> Instruction:
+    return INSTRUCTIONS[form.name]
+
+
+def build(call: Call, machine: Machine) -> Form:
+    instruction = INSTRUCTIONS[call[0]]
+    rules = Rules(call[0], machine, instruction.dtypes.on(machine.family))
+    form = instruction.build(rules, *call[1:])
+    form.call, form.problems = call, tuple(rules.problems)
+    form.resets = instruction.registers.resets.get(machine.family, ())
+    _check_form(instruction, form)
+    return form
+
+
+def _check_form(instruction: Instruction, form: Form) -> None:
+    """A builder must keep to its declaration."""
+    for operand in form.operands:
+        use = instruction.operands.get(operand.role)
+        if use is None or operand.access not in _ACCESSES[use]:
+            raise TypeError(f"{form.name} does not declare an operand {operand.role} with access {operand.access!r}.")
+    if isinstance(form, VectorForm) and form.wiring is None and instruction.wiring is not Wiring.LANE_BY_LANE:
+        raise TypeError(f"{form.name} does not work lane by lane, so its form needs a wiring.")
