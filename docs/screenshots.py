@@ -10,7 +10,7 @@ from PIL import Image
 from playwright.sync_api import Page, sync_playwright
 
 import vizkit
-from vizkit import launching
+from vizkit import catalog
 from vizkit.views.charts.style import chart_page
 
 IMAGES = Path(__file__).parent / "images"
@@ -49,7 +49,7 @@ def shoot(page: Page, html: str, selector: str, name: str) -> None:
 
 
 def run_example(operator: str, name: str) -> vizkit.Trace:
-    example = next(each for each in launching.operators()[operator].examples if each.name == name)
+    example = next(each for each in catalog.ports()[operator].examples if each.name == name)
     return vizkit.run(operator, chip=example.chip, **example.arguments)
 
 

@@ -5,7 +5,7 @@ from vizkit.analysis.checks.findings import Finding
 from vizkit.api.compare import compare
 from vizkit.api.explore import explore
 from vizkit.api.functions import check, compile_kernel, launch, load, plan, run, timeline
-from vizkit.api.sweep.running import sweep
+from vizkit.api.sweep import sweep
 from vizkit.api.trace import Trace
 from vizkit.errors import InputError
 from vizkit.inputs.chip_text import chip

@@ -16,7 +16,8 @@ import pytest
 
 import vizkit
 from tests.operators import upstream
-from vizkit import launching
+from tests.recordings import record
+from vizkit import catalog
 from vizkit.api.trace import recording_of
 
 HERE = Path(__file__).resolve().parent
@@ -85,7 +86,7 @@ def kernel_of(tmp_path_factory):
 
 def both_runs(kernel, case):
     """The C++ kernel gets the tensors that our kernel found in GM, and the tiling that upstream's tiler chose."""
-    ours = launching.run(case["op"], **upstream.arguments(case))
+    ours = record(case["op"], **upstream.arguments(case))
     tensors = {
         name: tensor.contents.array() if tensor.contents else vizkit.empty(tensor.spec.shape, tensor.spec.dtype)
         for name, tensor in ours.tensors.items()
@@ -117,7 +118,7 @@ def tensor_bytes(recording):
 
 def findings(recording):
     """Without their messages, which quote source lines."""
-    return [dataclasses.astuple(dataclasses.replace(each, message="")) for each in launching.findings(recording)]
+    return [dataclasses.astuple(dataclasses.replace(each, message="")) for each in catalog.findings(recording)]
 
 
 def differences(ours, theirs):

@@ -10,7 +10,7 @@ from playwright.sync_api import sync_playwright
 import vizkit
 from benchmarks import tiled_add
 from benchmarks.measuring import Figure
-from vizkit.launching import operators
+from vizkit.catalog import ports
 from vizkit.views.display import Player
 
 TEACHING_GM_BYTES = 65_536
@@ -45,7 +45,7 @@ MEASURE = """async () => {
 
 
 def _traces() -> Iterator[tuple[str, vizkit.Trace]]:
-    for name, operator in operators().items():
+    for name, operator in ports().items():
         for example in operator.examples:
             yield f"{name} {example.name}", vizkit.run(name, chip=example.chip, **example.arguments)
     x, y = tiled_add.operands(4 * 48)

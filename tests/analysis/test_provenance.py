@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 import vizkit
 from tests.kernels import gm, trace_body, ub
-from vizkit import Chip, TensorSpec, asc, launching
+from vizkit import Chip, TensorSpec, asc, catalog
 from vizkit.analysis import words
 
 
@@ -22,7 +22,7 @@ def test_segsum_depends_on_the_run_between_column_and_row():
         }
 
 
-@pytest.mark.parametrize("example", launching.operators()["interleave_rope"].examples, ids=lambda example: example.name)
+@pytest.mark.parametrize("example", catalog.ports()["interleave_rope"].examples, ids=lambda example: example.name)
 def test_rope_depends_on_one_pair_one_cosine_and_one_sine(example):
     trace = vizkit.run("interleave_rope", chip=example.chip, **example.arguments)
     batch, head, position = (length - 1 for length in trace.inputs["x"].shape[:3])

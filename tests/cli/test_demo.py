@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from vizkit.launching import operators
+from vizkit.catalog import ports
 from vizkit.operators import segsum
 
 ROOT = Path(__file__).parents[2]
@@ -22,7 +22,7 @@ def documented_commands():
 
 def test_every_example_matches_and_gets_a_page(command):
     result = command("demo")
-    examples = [example for operator in operators().values() for example in operator.examples]
+    examples = [example for operator in ports().values() for example in operator.examples]
     assert result.status == 0
     on_purpose = sum(bool(example.known_difference) for example in examples)
     assert result.out.count("matches the reference") == len(examples) - on_purpose
@@ -36,13 +36,14 @@ def test_every_example_matches_and_gets_a_page(command):
 
 
 def test_an_example_that_differs_from_its_reference_fails_the_demo(command, monkeypatch):
-    real = segsum.OPERATOR
+    real = segsum.OPERATOR.reference
 
-    def off_by_one(job, tensors):
-        expected = real.reference(job, tensors)
-        return dataclasses.replace(expected, known=expected.values + 1)
+    def off_by_one(self, job, arrays):
+        expected = real(job, arrays)["y"]
+        return {"y": dataclasses.replace(expected, known=expected.values + 1)}
 
-    monkeypatch.setattr(segsum, "OPERATOR", dataclasses.replace(real, reference=off_by_one, examples=real.examples[:1]))
+    monkeypatch.setattr(segsum.Segsum, "reference", off_by_one)
+    monkeypatch.setattr(segsum.Segsum, "examples", segsum.OPERATOR.examples[:1])
     result = command("demo", "segsum", "-o", "gallery")
     assert result.status == 1
     assert "differs from the reference" in result.out

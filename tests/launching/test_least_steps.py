@@ -4,7 +4,7 @@ import pytest
 
 import vizkit
 from tests.operators.random_jobs import random_jobs
-from vizkit import launching
+from vizkit import catalog
 
 
 def is_refused(monkeypatch, limit, operator, job):
@@ -17,7 +17,7 @@ def is_refused(monkeypatch, limit, operator, job):
     return False
 
 
-@pytest.mark.parametrize("operator", launching.operators())
+@pytest.mark.parametrize("operator", catalog.ports())
 def test_a_limit_of_the_steps_taken_admits_a_block_and_half_of_it_seldom_does(monkeypatch, operator):
     refused = []
     for number, job in enumerate(random_jobs(operator, 30)):

@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from vizkit.launching.checking import findings
+from vizkit.catalog import findings
 from vizkit.operators.scatter_pa_cache.reference import runs
 
 

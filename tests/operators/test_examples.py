@@ -1,27 +1,29 @@
 import pytest
 
+import vizkit
 from tests.operators import quirks, upstream
-from vizkit import launching
+from tests.recordings import record
+from vizkit import catalog
 from vizkit.analysis.mismatch import verdict
-from vizkit.launching.plan_geometry import short_tiles
+from vizkit.launching.shares import short_tiles
 from vizkit.trace import Events
 
 EXAMPLES = [
     pytest.param(name, example, id=f"{name}-{example.name}")
-    for name, operator in launching.operators().items()
+    for name, operator in catalog.ports().items()
     for example in operator.examples
 ]
 
 
 @pytest.mark.parametrize(("name", "example"), EXAMPLES)
 def test_example_gives_the_reference_result_and_follows_its_plan(name, example):
-    recording = launching.run(name, chip=example.chip, **example.arguments)
+    recording = record(name, chip=example.chip, **example.arguments)
     if example.known_difference:
         assert verdict(recording).matches is False
         assert recording.notes
     else:
         upstream.assert_matches_reference(recording)
-    upstream.assert_plan_matches_trace(launching.plan(name, chip=example.chip, **example.arguments), recording)
+    upstream.assert_plan_matches_trace(vizkit.plan(name, chip=example.chip, **example.arguments), recording)
     quirks.assert_no_other_finding(recording)
     # An index out of range is the example's own doing. Any other finding is upstream's, and its card must say so.
     assert bool(example.upstream_fault) == bool(quirks.found(recording) - {"warning index-out-of-range"})
@@ -31,8 +33,8 @@ def test_example_gives_the_reference_result_and_follows_its_plan(name, example):
     ("name", "dtypes"), [("segsum", {"float32", "float16", "bfloat16"}), ("interleave_rope", {"float16", "bfloat16"})]
 )
 def test_examples_reach_every_key_and_dtype(name, dtypes):
-    operator = launching.operators()[name]
-    keys = [launching.plan(name, chip=example.chip, **example.arguments).key for example in operator.examples]
+    operator = catalog.ports()[name]
+    keys = [vizkit.plan(name, chip=example.chip, **example.arguments).key for example in operator.examples]
     assert set(keys) == set(operator.kernels)
     assert all(f"(key {key})" in example.description for key, example in zip(keys, operator.examples, strict=True))
     assert {example.arguments["x"].dtype.name for example in operator.examples} == dtypes
@@ -42,9 +44,9 @@ def test_examples_reach_every_key_and_dtype(name, dtypes):
     ("name", "example"), [each for each in EXAMPLES if each.values[0] in ("segsum", "interleave_rope")]
 )
 def test_a_block_writes_exactly_its_share(name, example):
-    plan = launching.plan(name, chip=example.chip, **example.arguments)
+    plan = vizkit.plan(name, chip=example.chip, **example.arguments)
     for share in (plan.shares[0], plan.shares[-1]):
-        recording = launching.run(name, chip=example.chip, blocks=[share.block], **example.arguments)
+        recording = record(name, chip=example.chip, blocks=[share.block], **example.arguments)
         written = recording.tensors["y"].defined().reshape(tuple(plan.axes.values()))
         owned = written[upstream.box(plan, share)]
         assert owned.all()

@@ -7,14 +7,15 @@ import numpy as np
 import pytest
 
 import vizkit
+from tests.recordings import record
 from tests.views import kernels
-from vizkit import launching
+from vizkit import catalog
 from vizkit.trace import Events
 from vizkit.views.scene import build_scene, picture
 
 EXAMPLES = [
     pytest.param(name, example, id=f"{name}-{example.name}")
-    for name, operator in launching.operators().items()
+    for name, operator in catalog.ports().items()
     for example in operator.examples
 ]
 
@@ -25,9 +26,9 @@ def parts_of(recording):
 
 @pytest.mark.parametrize(("name", "example"), EXAMPLES)
 def test_a_cell_shows_its_element_from_the_event_that_moves_it(name, example):
-    recording = launching.run(name, chip=example.chip, **example.arguments)
+    recording = record(name, chip=example.chip, **example.arguments)
     cells = [part for part in parts_of(recording) if part.shows]
-    assert any(cell.shows[0] == launching.operators()[name].output for cell in cells)
+    assert any(cell.shows[0] == catalog.ports()[name].output for cell in cells)
     values = {key: tensor.values().ravel() for key, tensor in recording.tensors.items()}
     for cell in cells:
         tensor, flat = cell.shows
@@ -62,7 +63,7 @@ def test_arrows_lead_from_updates_to_the_slots_that_they_name_in_a_loaded_trace(
 
 
 def test_a_large_run_shows_a_small_excerpt_and_says_so():
-    recording = launching.run("segsum", x=vizkit.TensorSpec((1, 8, 64), "float32"))
+    recording = record("segsum", x=vizkit.TensorSpec((1, 8, 64), "float32"))
     section = build_scene(recording).sections["picture"]
     assert {sheet["excerpt"] for sheet in section["sheets"]} == {"the top left 12 × 12 of 64 × 64"}
     assert len(zlib.compress(json.dumps(section).encode())) < 50_000

@@ -6,11 +6,11 @@ import numpy as np
 
 import vizkit
 from vizkit import asc
-from vizkit.launching.registry import operators
+from vizkit.catalog import ports
 from vizkit.views.display import Player
 
 MARKUP = "</script><img src=x>"
-EXAMPLES = {f"{name}-{each.name}": (name, each) for name, op in operators().items() for each in op.examples}
+EXAMPLES = {f"{name}-{each.name}": (name, each) for name, op in ports().items() for each in op.examples}
 
 
 @functools.cache

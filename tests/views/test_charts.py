@@ -3,7 +3,7 @@ import pytest
 
 import vizkit
 from tests.kernels import gm, trace_scale, ub
-from vizkit import asc, launching
+from vizkit import asc, catalog
 
 
 def test_elements_shows_each_blocks_share_and_the_overlap():
@@ -41,9 +41,9 @@ def test_time_charts_follow_the_timeline_and_say_estimate():
     assert all("estimate" in figure.layout.title.text.lower() for figure in (gantt, load))
 
 
-@pytest.mark.parametrize("name", launching.operators())
+@pytest.mark.parametrize("name", catalog.ports())
 def test_every_chart_draws_for_every_operator(name):
-    example = launching.operators()[name].examples[-1]
+    example = catalog.ports()[name].examples[-1]
     charts = vizkit.run(name, chip=example.chip, **example.arguments).charts
     assert all(chart().data for chart in (charts.elements, charts.ub, charts.traffic, charts.pipes, charts.load))
 

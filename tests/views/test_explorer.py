@@ -10,7 +10,7 @@ import pytest
 
 import vizkit
 from tests.views import scaling
-from vizkit import launching
+from vizkit import catalog
 
 PLOTLY = "application/vnd.plotly.v1+json"
 WIDGET = "application/vnd.jupyter.widget-view+json"
@@ -44,10 +44,10 @@ def own():
     return vizkit.explore(scaling.scale, scaling.tile, x="1000:fp32", cores=4)
 
 
-@pytest.mark.parametrize("name", launching.operators())
+@pytest.mark.parametrize("name", catalog.ports())
 def test_every_example_is_planned_as_plan_would(name):
     explorer = vizkit.explore(name)
-    for example in launching.operators()[name].examples:
+    for example in catalog.ports()[name].examples:
         explorer.controls["example"].value = example.name
         assert explorer.plan == vizkit.plan(name, chip=example.chip, **example.arguments)
         assert f"key {explorer.plan.key}" in words(explorer)
@@ -99,7 +99,7 @@ def test_attributes_are_controls():
     explorer = vizkit.explore("scatter_elements", example="small")
     explorer.controls["reduction"].value = "add"
     explorer.controls["include_self"].value = False
-    example = launching.operators()["scatter_elements"].examples[0]
+    example = catalog.ports()["scatter_elements"].examples[0]
     values = {**example.arguments, "reduction": "add", "include_self": False}
     assert explorer.plan == vizkit.plan("scatter_elements", chip=example.chip, **values)
     assert explorer.plan.fields["includeSelf"] == 0

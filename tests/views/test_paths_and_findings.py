@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 import vizkit
 from tests.views import kernels
 from tests.views.conftest import PLAYER
-from vizkit import asc
+from vizkit import asc, catalog
 from vizkit.analysis.accesses import Accesses
 from vizkit.analysis.provenance.lineage import lineage
 from vizkit.views.scene import Budget, build_scene
@@ -132,4 +132,4 @@ def test_a_block_with_a_finding_is_carried_first_and_opened_on():
     recording = kernels.double(blocks=8, size=88).recording  # block 5 is the first to run off the end
     scene = build_scene(recording, budget=Budget(steps=30))
     assert set(scene.sections["steps"]["block"]) == {5}
-    assert scene.opening_event == vizkit.launching.findings(recording)[0].events[0]
+    assert scene.opening_event == catalog.findings(recording)[0].events[0]

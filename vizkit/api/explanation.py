@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from vizkit import launching
+from vizkit import catalog
 from vizkit.analysis.checks.evidence import Evidence
 from vizkit.analysis.compare.blame import Blame, blame
 from vizkit.analysis.output_sizes import printable
@@ -56,7 +56,7 @@ def explain(recording: Recording, actual: Any, golden: Any, rtol: float | None, 
     if not actuals or goldens.keys() - actuals.keys():
         missing = " and ".join(name for name in goldens if name not in actuals) or "at least one output"
         raise InputError(f"Give the device's own values of {missing} as `actual`.")
-    evidence, findings = Evidence(recording), functools.partial(launching.findings, recording)
+    evidence, findings = Evidence(recording), functools.partial(catalog.findings, recording)
     return Explanation(
         recording,
         {name: blame(evidence, name, own, goldens.get(name), rtol, atol, findings) for name, own in actuals.items()},

@@ -3,7 +3,10 @@
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
+from vizkit import catalog
 from vizkit.api.trace import Trace
+from vizkit.errors import InputError
+from vizkit.launching.operator import Operator
 from vizkit.machine.chips import Chip
 
 if TYPE_CHECKING:
@@ -11,7 +14,7 @@ if TYPE_CHECKING:
 
 
 def explore(
-    target: str | Callable[..., object],
+    target: catalog.Target,
     /,
     tiler: Callable[..., Any] | None = None,
     chip: Chip | str | None = None,
@@ -25,4 +28,7 @@ def explore(
     from vizkit.views.explorer.settings import starting
     from vizkit.views.explorer.widget import Explorer
 
-    return Explorer(starting(target, tiler, values if chip is None else {**values, "chip": chip}), Trace)
+    if not (isinstance(target, str | Operator) or (callable(target) and callable(tiler))):
+        raise InputError("explore takes an operator's name, or your kernel and its tiler function, with their values.")
+    operator = catalog.operator_for(target, tiler, values.pop("reference", None))
+    return Explorer(starting(operator, values if chip is None else {**values, "chip": chip}), Trace)

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
-from vizkit import launching
+from vizkit import catalog, launching
 from vizkit.analysis import timeline as timelines
 from vizkit.analysis.checks.findings import Finding
 from vizkit.api.trace import Trace, recording_of
@@ -16,7 +16,7 @@ from vizkit.trace.vkt import read_vkt
 
 
 def plan(
-    target: str | Callable[..., object],
+    target: catalog.Target,
     /,
     tiler: Callable[..., Mapping[str, Any]] | None = None,
     *,
@@ -32,18 +32,22 @@ def plan(
     planned as given, even if wrong.
     """
     given: dict[str, Any] = {"tiling": tiling, "tiling_key": tiling_key, "block_dim": block_dim}
-    return launching.plan(target, tiler=tiler, chip=chip, **given, **arguments)
+    operator = catalog.operator_for(target, tiler)
+    if operator.plan_is_traced:  # it is run, and so takes the options of a run
+        operator = operator.with_reference(arguments.pop("reference", None))
+        given |= {name: arguments.pop(name) for name in ("blocks", "auto_sync", "seed") if name in arguments}
+    return launching.plan(operator, arguments, chip=chip, **given)
 
 
 def run(
-    target: str | Callable[..., object],
+    target: catalog.Target,
     /,
     *,
     tiler: Callable[..., Mapping[str, Any]] | None = None,
     reference: Callable[..., Any] | None = None,
     chip: Chip | str | None = None,
     blocks: Iterable[int] | None = None,
-    auto_sync: bool = True,
+    auto_sync: bool | None = None,
     seed: int = 0,
     tiling: Mapping[str, Any] | str | os.PathLike[str] | None = None,
     tiling_key: int | None = None,
@@ -53,11 +57,13 @@ def run(
     """Tile and run one of vizkit's operators, or your kernel with its `tiler` and NumPy `reference`.
 
     `tiling` (a dict, JSON, log lines or a file of them), `tiling_key` and `block_dim` override the tiler, and run as
-    given even if wrong.
+    given even if wrong. A `reference` takes the place of an operator's own. `auto_sync` is on unless the kernel is
+    built without it.
     """
     options: dict[str, Any] = {"tiling": tiling, "tiling_key": tiling_key, "block_dim": block_dim}
-    options |= {"tiler": tiler, "reference": reference, "blocks": blocks, "auto_sync": auto_sync, "seed": seed}
-    return Trace(launching.run(target, chip=chip, **options, **arguments), files_named(tiling, arguments))
+    options |= {"blocks": blocks, "auto_sync": auto_sync, "seed": seed}
+    operator = catalog.operator_for(target, tiler, reference)
+    return Trace(launching.run(operator, arguments, chip=chip, **options), files_named(tiling, arguments))
 
 
 def launch(
@@ -105,7 +111,7 @@ def compile_kernel(
 
 def check(trace: Trace) -> list[Finding]:
     """Everything wrong with a run, errors first. A correct kernel gives an empty list."""
-    return list(launching.findings(recording_of(trace)))
+    return list(catalog.findings(recording_of(trace)))
 
 
 def timeline(trace: Trace, **costs: float) -> timelines.Timeline:

@@ -1,13 +1,14 @@
-"""A user's own kernel, named on the command line as FILE:FUNCTION."""
+"""An operator as the command line names it: a port, or a user's kernel as FILE:FUNCTION."""
 
 import inspect
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
-from typing import Any
 
+from vizkit import catalog
 from vizkit.api.functions import compile_kernel
 from vizkit.errors import InputError, nearest
+from vizkit.launching.operator import Operator
 from vizkit.sim.text_imports import import_afresh, import_file
 
 _CPP_TARGET = re.compile(r"(?P<file>.+?\.(?:cpp|cc|cxx|asc|cce|h|hpp))(?::(?P<entry>[^/]*))?", re.IGNORECASE)
@@ -18,33 +19,51 @@ def names_a_kernel(target: str) -> bool:
     return "." in target or ":" in target
 
 
-def load_target(
+def load_operator(
     target: str,
     tiler: str | None = None,
     reference: str | None = None,
     defines: Sequence[str] | None = None,
     include_dirs: Sequence[Path] | None = None,
-) -> tuple[Any, dict[str, Any]]:
-    """An operator's name or a kernel, and the `tiler` and `reference` options that go with it."""
-    named = {role: name for role, name in (("tiler", tiler), ("reference", reference)) if name}
+) -> Operator:
+    """The operator that a port's name or a kernel's file stands for, with the tiler and reference that go with it."""
+    helpers = {role: name for role, name in (("tiler", tiler), ("reference", reference)) if name}
     if cpp := _CPP_TARGET.fullmatch(target):
-        for role, name in named.items():
-            if ":" not in name:
-                raise InputError(f"beside a C++ kernel, --{role} names its Python file too, as in host.py:{name}")
+        _require_files(helpers, "a C++ kernel")
         import_afresh()
         macros = {name: value if equals else 1 for name, equals, value in (d.partition("=") for d in defines or ())}
         kernel = compile_kernel(cpp["file"], cpp["entry"], defines=macros, include_dirs=include_dirs or ())
-        return kernel, {role: load_kernel(name) for role, name in named.items()}
+        return catalog.operator_for(kernel, **{role: load_kernel(name) for role, name in helpers.items()})
     if defines or include_dirs:
         raise InputError("-D and -I are for a C++ kernel, such as my.cpp:entry")
     if not names_a_kernel(target):
-        for role in named:
-            raise InputError(f"--{role} is for your own kernel; {target} has its own")
-        return target, {}
+        if tiler:
+            raise InputError(f"--tiler is for your own kernel; {target} has its own")
+        _require_files(helpers, "an operator")
+        if reference:
+            import_afresh()
+        return catalog.operator_for(target, reference=load_kernel(reference) if reference else None)
     import_afresh()
     file = target.rpartition(":")[0]
-    functions = {role: load_kernel(name if ":" in name else f"{file}:{name}") for role, name in named.items()}
-    return load_kernel(target), functions
+    functions = {role: load_kernel(name if ":" in name else f"{file}:{name}") for role, name in helpers.items()}
+    return catalog.operator_for(load_kernel(target), **functions)
+
+
+def naming_words(
+    target: str, tiler: str | None, reference: str | None, defines: Sequence[str] | None, folders: Sequence[Path] | None
+) -> list[str]:
+    """The arguments of `load_operator`, as the words of a command again."""
+    words = [f"./{target}" if target.startswith("-") else target]
+    words += ["--tiler", tiler] if tiler else []
+    words += ["--reference", reference] if reference else []
+    words += [word for define in defines or () for word in ("-D", define)]
+    return words + [word for folder in folders or () for word in ("-I", str(folder))]
+
+
+def _require_files(helpers: Mapping[str, str], beside: str) -> None:
+    for role, name in helpers.items():
+        if ":" not in name:
+            raise InputError(f"beside {beside}, --{role} names its Python file too, as in host.py:{name}")
 
 
 def load_kernel(target: str) -> Callable[..., object]:

@@ -27,7 +27,7 @@ Tiler = Annotated[
 ]
 Reference = Annotated[
     str | None,
-    typer.Option("--reference", metavar="NAME", help="Your kernel's NumPy reference, named as the tiler is."),
+    typer.Option("--reference", metavar="NAME", help="Your NumPy reference, named as the tiler is."),
 ]
 TilingText = Annotated[
     str | None,

@@ -44,17 +44,19 @@ def read_tiling_option(text: str | None) -> str | None:
     return decode_text(sys.stdin.buffer.read(), "standard input") if text == "-" else text
 
 
-def read_operator_values(operator: Operator, words: Sequence[str] | None) -> dict[str, Any]:
-    """As `read_values`, for names that the operator takes."""
+def read_operator_values(operator: Operator, words: Sequence[str] | None, options: Collection[str]) -> dict[str, Any]:
+    """As `read_values`, for names that the operator takes and that are none of the command's `options`."""
     values = read_values(words)
-    operator.check_names(values)
+    _refuse_options(values, options)
+    signature = operator.signature
+    signature.check_names(operator.name, values)
     for name, value in values.items():
-        if name in operator.tensor_names and isinstance(value, str):
+        if name in signature.tensors and isinstance(value, str):
             raise InputError(f"{name}={value} is not a tensor; write {TENSOR_FORMS}")
     return values
 
 
-def refuse_options(values: Iterable[str], options: Collection[str]) -> None:
+def _refuse_options(values: Iterable[str], options: Collection[str]) -> None:
     """Refuse a NAME=VALUE whose name is one of the command's options."""
     for name in values:
         if name in options:

@@ -1,10 +1,9 @@
-"""The operators that ship with vizkit: each has a reference, a tiler, kernels and examples, in a folder of its own."""
+"""Planning, running and sweeping an operator: one of the ports, or a user's kernel with its tiler."""
 
-from vizkit.launching.checking import findings
 from vizkit.launching.operator import Example, Operator
 from vizkit.launching.planning import plan
-from vizkit.launching.plans import Plan, Reservation, Share
-from vizkit.launching.registry import operators
+from vizkit.launching.plans import Plan
 from vizkit.launching.running import run
+from vizkit.launching.shares import Reservation, Share
 
-__all__ = ["Example", "Operator", "Plan", "Reservation", "Share", "findings", "operators", "plan", "run"]
+__all__ = ["Example", "Operator", "Plan", "Reservation", "Share", "plan", "run"]

@@ -1,44 +1,109 @@
-"""Turns a caller's keyword arguments into a checked job."""
+"""Turns a caller's values into a job, and a job's tensors into what GM holds at launch."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from typing import Any
 
-from vizkit.errors import InputError
+import numpy as np
+
+from vizkit.errors import CodeError, InputError, LimitError, RefusedInputError
 from vizkit.inputs.chip_text import choose_chip
 from vizkit.inputs.dtype_text import parse_dtype
-from vizkit.inputs.samples import Given, Sample
-from vizkit.inputs.tensor_specs import TensorSpec
+from vizkit.inputs.samples import Contents, Given, Sample, given
+from vizkit.inputs.tensor_specs import Empty, TensorSpec
 from vizkit.inputs.tensor_text import names_a_tensor
-from vizkit.launching.operator import Job, Operator
-from vizkit.machine import chips
+from vizkit.launching.jobs import Job
+from vizkit.launching.operator import Operator
+from vizkit.launching.signature import Signature
+from vizkit.machine.chips import Chip
 from vizkit.sim.arguments import read_argument
 
 
-def bind(operator: Operator, chip: chips.Chip | str | None, arguments: Mapping[str, Any]) -> tuple[Job, dict[str, Any]]:
-    """The job, and its tensors as the caller gave them. No data is read or copied. None means "not given"."""
-    if operator.output in arguments and operator.output not in operator.argument_names:
-        raise InputError(f"{operator.name}: leave out {operator.output}; it is the output, and is made for you")
-    operator.check_names(arguments)
-    tensor_names = operator.tensor_names
-    passed = {name: value for name, value in arguments.items() if value is not None}
-    if missing := [name for name in operator.tensors if name not in passed]:
-        raise InputError(
-            f"{operator.name}: missing {', '.join(missing)}. "
-            f"It needs an array or a TensorSpec for each of: {', '.join(operator.tensors)}."
-        )
+def bind(operator: Operator, chip: Chip | str | None, given_values: Mapping[str, Any]) -> Job:
+    """No array is copied. None means "not given", except to a bare function, which gets it as it is."""
+    signature, title = operator.signature, operator.name
+    values = {name: value for name, value in given_values.items() if value is not None or name in signature.untyped}
+    _check_names(title, signature, given_values, values)
 
-    passed |= {name: read_argument(name, passed[name]) for name in tensor_names if names_a_tensor(passed.get(name))}
-    values = operator.tidy({**operator.attributes, **passed})
-    tensors = {name: values[name] for name in tensor_names if name in values}
-    job = Job(
-        operator.name,
-        choose_chip(chip, operator.family),
-        {name: _spec(f"{operator.name}: {name}", value) for name, value in tensors.items()},
-        {name: values[name] for name in operator.attributes},
-        frozenset(name for name, value in tensors.items() if isinstance(value, TensorSpec)),
-    )
-    operator.check(job)
-    return job, tensors
+    tensor_names, lists = [], {}
+    for name in signature.tensors:
+        if name in signature.lists and name in values:
+            members = _members(title, name, values.pop(name), signature)
+            values |= members
+            lists[name] = tuple(members)
+        tensor_names += lists.get(name, [name])
+    with refusing_the_input():
+        for name in (*tensor_names, *signature.untyped):
+            if names_a_tensor(values.get(name)):
+                values[name] = read_argument(name, values[name])
+    values = operator.extras.tidy({**signature.attributes, **values})
+
+    made_by_kernel = [name for name in signature.outputs if name not in signature.inputs]
+    outputs = [member for name in made_by_kernel for member in lists.get(name, [name])]
+    specs = {}
+    for name in tensor_names:
+        if name in outputs and isinstance(values.get(name), TensorSpec | Empty):
+            specs[name] = getattr(values[name], "spec", values[name])
+            values[name] = Empty(specs[name])
+        elif name in values:
+            specs[name] = _spec(f"{title}: {name}", values[name])
+    for name, value in values.items():
+        if name in signature.untyped and _is_tensor(value):
+            specs[name] = value.spec if isinstance(value, Empty) else _spec(name, value)
+    attributes = {name: value for name, value in values.items() if name not in specs}
+    return Job(title, choose_chip(chip, operator.family), specs, attributes, values, lists)
+
+
+def contents_of(operator: Operator, job: Job, seed: int) -> dict[str, Contents]:
+    """A private copy of each array, and seeded data for each TensorSpec. An empty output has no contents."""
+    with_data = {name: job.values[name] for name in job.specs if not isinstance(job.values[name], Empty)}
+    supplied = {
+        name: value if isinstance(value, Given | Sample) else given(value, name)
+        for name, value in with_data.items()
+        if not isinstance(value, TensorSpec)
+    }
+    draws = operator.extras.draws(job, supplied, seed) if job.drawn else {}
+    return {name: supplied.get(name) or Sample(job.specs[name], seed, draws.get(name), name) for name in with_data}
+
+
+@contextmanager
+def refusing_the_input() -> Iterator[None]:
+    """An InputError raised inside is the input's fault, not the operator's: a sweep counts the case as refused."""
+    try:
+        yield
+    except (CodeError, LimitError, RefusedInputError):
+        raise
+    except InputError as error:
+        raise RefusedInputError(str(error)) from error
+
+
+def _check_names(title: str, signature: Signature, named: Mapping[str, Any], values: Mapping[str, Any]) -> None:
+    for name in signature.outputs:
+        if name in named and name not in signature.names:
+            raise InputError(f"{title}: leave out {name}; it is the output, and is made for you")
+    signature.check_names(title, named)
+    required = [name for name in signature.inputs if name not in signature.optional]
+    if missing := [name for name in required if name not in values]:
+        raise InputError(
+            f"{title}: missing {', '.join(missing)}. "
+            f"It needs an array or a TensorSpec for each of: {', '.join(required)}."
+        )
+    if missing := [name for name in signature.required_attributes if name not in values]:
+        raise InputError(f"{title}: missing {', '.join(missing)}. An attribute with no default needs a value.")
+
+
+def _members(title: str, name: str, value: Any, signature: Signature) -> dict[str, Any]:
+    if not isinstance(value, list | tuple) or not value:
+        raise InputError(f"{title}: {name} is a list of tensors. Pass a list of one or more arrays or TensorSpecs.")
+    members = {f"{name}_{at}": member for at, member in enumerate(value)}
+    if taken := members.keys() & signature.names:
+        raise InputError(f"The list {name} would name a member {min(taken)}, as another argument is named.")
+    return members
+
+
+def _is_tensor(value: Any) -> bool:
+    is_array = hasattr(value, "shape") and hasattr(value, "dtype") and not isinstance(value, np.generic)
+    return is_array or isinstance(value, TensorSpec | Empty | Given | Sample)
 
 
 def _spec(label: str, value: Any) -> TensorSpec:

@@ -1,61 +1,42 @@
-"""What an operator's folder provides, and what its functions are given."""
+"""The interface that every operator implements, and that `plan`, `run`, `explore` and `sweep` are written against."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+import copy
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from types import SimpleNamespace
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 
-from vizkit.analysis.checks import Check
-from vizkit.errors import InputError, nearest
-from vizkit.inputs.samples import Contents, Draw
-from vizkit.inputs.tensor_specs import TensorSpec
-from vizkit.launching.parts import Rows, Slab
-from vizkit.launching.plans import Share
-from vizkit.launching.ports.drawing import Sheet
+from vizkit.inputs.samples import Contents
+from vizkit.launching.extras import Extras
+from vizkit.launching.jobs import Job
+from vizkit.launching.overrides import laid_over
+from vizkit.launching.shares import Share
+from vizkit.launching.signature import Signature
+from vizkit.launching.tilings import Overrides, Tiled
 from vizkit.machine.chips import Chip
-from vizkit.trace import Expected, Recording, Tiling
+from vizkit.trace import Tiling
 
-
-class TilingData(SimpleNamespace):
-    """The tiling struct as a kernel sees it: each field is an attribute."""
-
-
-@dataclass(frozen=True)
-class Job:
-    """One call of an operator, without its data. `specs` omits optional tensors that were not given."""
-
-    operator: str
-    chip: Chip
-    specs: Mapping[str, TensorSpec]
-    attributes: Mapping[str, Any]
-    drawn: frozenset[str] = frozenset()  # the tensors that were given as a TensorSpec, and so get valid sample data
-
-    def require(self, tensor: str, holds: bool, rule: str) -> None:
-        """Refuse the job, naming the tensor, its value and the rule, unless the rule holds."""
-        if not holds:
-            raise InputError(f"{self.operator}: {tensor} is {self.specs[tensor]}, but {rule}")
-
-    def require_dtype(self, tensor: str, *names: str) -> None:
-        choices = " or ".join(filter(None, (", ".join(names[:-1]), names[-1])))
-        self.require(tensor, self.specs[tensor].dtype.name in names, f"its dtype must be {choices}")
+Function = Callable[..., Any]
 
 
 @dataclass(frozen=True)
-class Staged:
-    """What the host hands to the device.
+class KernelCall:
+    """What the host hands to the device: a Python or compiled kernel, and its arguments by name.
 
-    `arguments` are the kernel's, by name. An input that the kernel writes is an output in place.
+    An input that the kernel writes is an output in place.
     `swapped` names the tensors in which the host exchanged two axes; outputs are exchanged back for the caller.
     A Sample is not rearranged: it is drawn in the swapped shape, and the caller sees that swapped back.
-    `notes` add what only the data can tell to the plan's notes, and `least_steps` to the operator's own bound.
+    `notes` add what only the data can tell to the plan's notes, and `least_steps` to the division's own bound.
     """
 
+    kernel: Function
     arguments: Mapping[str, Any]
     swapped: Mapping[str, tuple[int, int]] = field(default_factory=dict)
     notes: Sequence[str] = ()
     least_steps: Callable[[Tiling, Share], int] | None = None
+    auto_sync: bool = True  # as the kernel is built; the caller may say otherwise
 
 
 @dataclass(frozen=True)
@@ -70,63 +51,61 @@ class Example:
     upstream_fault: str = ""  # a sentence on the fault of upstream's that its findings show
 
 
-@dataclass(frozen=True, kw_only=True)
-class Operator:
-    """Everything about one operator. A folder of `vizkit.operators` with an `OPERATOR` is found by its name."""
+class Operator(ABC):
+    """A signature, a tiler, a kernel and a reference. A sweep pickles it to send it to its workers."""
 
     name: str
-    summary: str
-    difficulty: int = 3  # from 1 to 5. The gallery starts with the easiest.
-    tensors: tuple[str, ...]
-    optional_tensors: tuple[str, ...] = ()
-    attributes: Mapping[str, Any] = field(default_factory=dict)  # with their defaults
-    output: str
-    family: str = "A2"  # of the default chip, and of a chip that names none
-    examples: tuple[Example, ...]
-    struct_goes_on: bool = False  # upstream's tiling struct has these fields first, and then another kernel's
+    signature: Signature
 
-    tidy: Callable[[dict[str, Any]], dict[str, Any]] = dict  # rewrites raw arguments, such as a number for a tensor
+    @abstractmethod
+    def tile(self, job: Job) -> Tiled:
+        """Decide the launch from shapes.
 
-    # Planning sees shapes and never data.
-    check: Callable[[Job], None]  # raises InputError
-    tile: Callable[[Job], tuple[Tiling, str]]  # the tiling, and why its key was chosen
-    axes: Callable[[Job], Mapping[str, int]]  # the view of the work that shares are boxes in
-    divides: str | None = None  # the tensor that `axes` describe, if it is not the output
-    # A name for each tensor's dtype and then for each of its sizes, such as "T batch heads -". The explorer keeps
-    # equal names in step. "-" is a fixed size, and "batch*heads" a product.
-    signature: Callable[[Job], Mapping[str, str]] = lambda job: {}
-    share: Callable[[Job, Tiling, int], Share]
-    # No more than the events and scalar accesses that a share takes, so that too long a launch is refused at once.
-    least_steps: Callable[[Job, Tiling, Share], int] = lambda job, tiling, share: share.tiles
-    notes: Callable[[Job, Tiling], Sequence[str]] = lambda job, tiling: ()
+        Refuse a job with RefusedInputError, as `job.require` does. CodeError says that the tiler itself is at fault.
+        """
 
-    # Running.
-    kernels: Mapping[int, Callable[..., None]]  # by tiling key
-    # How to draw valid sample data, given the tensors that the caller did supply and the seed. Others get any values.
-    draws: Callable[[Job, Mapping[str, Contents], int], Mapping[str, Draw]]
-    stage: Callable[[Job, Mapping[str, Contents], TilingData], Staged]
-    # The documented output, in the caller's layout, with its tolerance and the part of it that is promised.
-    reference: Callable[[Job, Mapping[str, np.ndarray]], Expected]
-    # A smaller call of `reference` that covers these flat elements of the output, all promised, from the staged
-    # inputs. It lets a trace of a few blocks be compared without making whole tensors.
-    slab: Callable[[Job, Mapping[str, Rows], range], Slab] | None = None
-    # For faults that only this operator knows, such as an index out of range. They also run on loaded traces.
-    checks: tuple[Check, ...] = ()
-    # Its own drawing in the player, from the trace alone. Given blocks, the most wanted first, it yields series of
-    # sheets: one series for each block, or one for all. The player takes as many as it has room for.
-    picture: Callable[[Recording, Sequence[int]], Iterator[Iterator[Sheet]]] = lambda recording, blocks: iter(())
+    @abstractmethod
+    def kernel(self, job: Job, tiled: Tiled, tensors: Mapping[str, Contents]) -> KernelCall:
+        """What to launch. `tiled` is what `override` returned, and `tensors` are those that hold data."""
 
-    @property
-    def tensor_names(self) -> tuple[str, ...]:
-        return (*self.tensors, *self.optional_tensors)
+    @abstractmethod
+    def reference(self, job: Job, arrays: Mapping[str, np.ndarray]) -> Mapping[str, Any]:
+        """What each output should hold, in the caller's layout: an array, or an Expected with its own tolerance."""
 
-    @property
-    def argument_names(self) -> tuple[str, ...]:
-        return (*self.tensor_names, *self.attributes)
+    # The rest is optional.
 
-    def check_names(self, names: Iterable[str], also_suggest: Iterable[str] = ()) -> None:
-        """Refuse a name that is none of its arguments."""
-        known = self.argument_names
-        for name in names:
-            if name not in known:
-                raise InputError(f"{self.name} has no argument {name!r}. {nearest(name, [*known, *also_suggest])}")
+    extras = Extras()
+    examples: tuple[Example, ...] = ()
+    family: str | None = None  # of the default chip, and of a chip that names none
+    has_reference = True  # if not, `reference` is never called
+    plan_is_traced = False  # whether its plan always comes from a run
+    built_in = False  # a port: its traces carry its name, and its own code is not under suspicion
+    users_reference: Function | None = None
+
+    def override(self, job: Job, chosen: Tiled, overrides: Overrides) -> Tiled:
+        """The tiling to run: the tiler's, with the caller's values laid over it."""
+        return laid_over(chosen, overrides)
+
+    def tiling_fields(self) -> list[str] | None:
+        """The names of the tiling's fields, if they are known without asking the tiler."""
+        return None
+
+    def users_functions(self) -> dict[str, Function]:
+        """The user's Python functions, by role. A sweep's workers may be unable to import them, and get them whole."""
+        return {} if self.users_reference is None else {"reference": self.users_reference}
+
+    def command_words(self) -> list[str] | None:
+        """The words that name it after `vizkit run`, less its tiler and reference. None if no words can."""
+        return [self.name]
+
+    def python_name(self) -> str:
+        """Likewise as the first argument of `vizkit.run`."""
+        return repr(self.name)
+
+    def with_reference(self, reference: Function | None) -> Self:
+        """A copy that is judged by a user's function, which gets those of the tensors and attributes that it names."""
+        if reference is None:
+            return self
+        judged = copy.copy(self)
+        judged.users_reference = reference
+        return judged

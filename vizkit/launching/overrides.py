@@ -2,6 +2,7 @@
 
 import reprlib
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from numbers import Real
 from typing import Any
 
@@ -10,36 +11,15 @@ import numpy as np
 from vizkit.errors import InputError
 from vizkit.inputs.tiling_text import GivenTiling, read_tiling, unmatched_notes
 from vizkit.inputs.value_text import whole_number
-from vizkit.launching.operator import Operator
+from vizkit.launching.tilings import Overrides, Tiled
 from vizkit.trace import Tiling
 
 _BLOCK_COUNTS = ("blockDim", "usedCoreNum", "needCoreNum")  # the fields that a host also launches with
 
 
-def override(
-    operator: Operator, chosen: Tiling, given: Any, key: int | None, block_dim: int | None
-) -> tuple[Tiling, list[str]]:
-    """As `laid_over`, for a key that the operator has."""
-    try:
-        used, notes = laid_over(chosen, given, key, block_dim, struct_goes_on=operator.struct_goes_on)
-    except InputError as error:
-        raise InputError(f"{operator.name}: {error}") from None
-    if used.key not in operator.kernels:
-        keys = ", ".join(map(str, sorted(operator.kernels)))
-        raise InputError(f"{operator.name} has no kernel for tiling_key {used.key}. Its keys are {keys}.")
-    return used, notes
-
-
-def laid_over(
-    chosen: Tiling,
-    given: Any,
-    key: int | None,
-    block_dim: int | None,
-    *,
-    by_tiler: bool = True,
-    struct_goes_on: bool = False,
-) -> tuple[Tiling, list[str]]:
-    """The tiling to run, and notes on how it came about. `given` is a Tiling or anything that `read_tiling` takes."""
+def laid_over(chosen: Tiled, overrides: Overrides, *, by_tiler: bool = True, struct_goes_on: bool = False) -> Tiled:
+    """The tiling to run, with notes on how it came about."""
+    given, key, block_dim = overrides
     if isinstance(given, Tiling):
         given = {"key": given.key, "block_dim": given.block_dim, "fields": given.fields}
     found = read_tiling({} if given is None else given, chosen.fields)
@@ -52,15 +32,18 @@ def laid_over(
     fields = {name: _like(chosen.fields[name], value, name) for name, value in found.fields.items()}
     counts = [fields[name] for name in _BLOCK_COUNTS if name in fields and chosen.fields[name] == chosen.block_dim]
     launch = {"key": chosen.key, "block_dim": counts[0] if counts else chosen.block_dim} | found.launch
-    used = Tiling(
-        whole_number(launch["key"] if key is None else key, "tiling_key"),
-        whole_number(launch["block_dim"] if block_dim is None else block_dim, "block_dim"),
-        {**chosen.fields, **fields},
+    used = replace(
+        chosen,
+        key=whole_number(launch["key"] if key is None else key, "tiling_key"),
+        block_dim=whole_number(launch["block_dim"] if block_dim is None else block_dim, "block_dim"),
+        fields={**chosen.fields, **fields},
     )
     notes = unmatched_notes(found, chosen.fields if by_tiler else (), "the tiler's values stand") if pasted else []
     if by_tiler and (changes := differences(chosen, used)):
-        return used, [f"The tiling was overridden: {'; '.join(changes)}.", *notes]
-    return used, ["The given tiling agrees with the tiler's."] * (pasted and by_tiler) + notes
+        notes = [f"The tiling was overridden: {'; '.join(changes)}.", *notes]
+    elif by_tiler and pasted:
+        notes = ["The given tiling agrees with the tiler's.", *notes]
+    return replace(used, notes=(*chosen.notes, *notes))
 
 
 def _unpacked(given: GivenTiling, fields: Mapping[str, Any], goes_on: bool) -> dict[str, Any]:

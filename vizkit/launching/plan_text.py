@@ -1,17 +1,11 @@
-"""A plan in words and tables."""
-
-from __future__ import annotations
+"""The parts of a plan, in words and tables."""
 
 import itertools
 from collections.abc import Iterable, Mapping, Sequence
-from typing import TYPE_CHECKING
 
 from vizkit.analysis.words import counted
-from vizkit.launching.plan_geometry import boxes_of, fullest_share, short_tiles
+from vizkit.launching.shares import Share, boxes_of, short_tiles
 from vizkit.machine.chips import Chip
-
-if TYPE_CHECKING:
-    from vizkit.launching.plans import Plan, Share
 
 _MOST_GROUPS = 8
 
@@ -26,35 +20,6 @@ def table(rows: Iterable[Sequence[object]]) -> list[str]:
 def describe_chip(chip: Chip) -> str:
     told = f" (tilers are told {chip.tiler_ub_bytes:,})" if chip.tiler_ub_bytes != chip.ub_bytes else ""
     return f"{chip.name}: {counted(chip.cores, 'vector core')}, {chip.ub_bytes:,} B of UB{told}"
-
-
-def describe_plan(plan: Plan) -> str:
-    lines = [
-        f"Tiling key {plan.key}. {plan.reason}" if plan.key else plan.reason,
-        *table((name, describe_field(value)) for name, value in plan.fields.items()),
-        f"\n{describe_cores(plan)}, over {describe_tensor(plan)}",
-        *table(_share_rows(plan)),
-        f"\nUB: {describe_ub(plan, fullest_share(plan))}",
-        *table((each.name, f"{each.slots} x {each.slot_bytes:,} B", each.holds) for each in plan.budget),
-        *(f"\nNote: {note}" for note in plan.notes),
-    ]
-    return "\n".join(lines)
-
-
-def describe_cores(plan: Plan) -> str:
-    if plan.block_dim > plan.chip.cores:
-        return f"{counted(plan.block_dim, 'block')} taking turns on {counted(plan.chip.cores, 'core')}"
-    return f"{counted(plan.block_dim, 'block')}, {counted(plan.idle_cores, 'idle core')}"
-
-
-def describe_tensor(plan: Plan) -> str:
-    return f"{plan.tensor} as [{', '.join(f'{axis} {size:,}' for axis, size in plan.axes.items())}]"
-
-
-def describe_ub(plan: Plan, share: Share) -> str:
-    reserved, limit = share.ub_bytes, plan.chip.ub_bytes
-    verdict = f"{reserved - limit:,} B too many" if reserved > limit else f"{reserved / limit:.0%}"
-    return f"{reserved:,} of {limit:,} B reserved ({verdict})"
 
 
 def describe_box(box: Mapping[str, range]) -> str:
@@ -83,14 +48,14 @@ def describe_field(value: object) -> str:
     return str(value)
 
 
-def _share_rows(plan: Plan) -> list[tuple[str, str, str]]:
+def share_rows(shares: Sequence[Share]) -> list[tuple[str, str, str]]:
     """Of each run of blocks with the same tiles, the first and the last: a ragged share is never left out."""
 
     def row(share: Share) -> tuple[str, str, str]:
         return f"block {share.block}", describe_share(share), describe_tiles(share)
 
     groups = []
-    for _, alike in itertools.groupby(plan.shares, describe_tiles):
+    for _, alike in itertools.groupby(shares, describe_tiles):
         run = list(alike)
         if len(run) <= 4:
             groups.append(list(map(row, run)))

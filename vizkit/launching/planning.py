@@ -1,52 +1,48 @@
-"""Plans a launch: an operator's from shapes alone, and a user's kernel's from a trace."""
+"""Plans a launch: from shapes alone, or from a trace where shapes do not tell."""
 
 import dataclasses
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 import numpy as np
 
 from vizkit.analysis.words import counted
-from vizkit.errors import InputError
-from vizkit.launching.arguments import bind
-from vizkit.launching.operator import Job, Operator
-from vizkit.launching.overrides import override
-from vizkit.launching.own_kernels import Function
-from vizkit.launching.plan_geometry import boxes_of, divided_axes
+from vizkit.launching.operator import Operator
 from vizkit.launching.plan_text import describe_box
-from vizkit.launching.plans import Plan, Share
-from vizkit.launching.registry import find
-from vizkit.launching.running import run
+from vizkit.launching.plans import Plan, divided_axes
+from vizkit.launching.running import TiledJob, tile, trace
+from vizkit.launching.shares import Share, boxes_of
+from vizkit.launching.tilings import Overrides
 from vizkit.launching.traced_plans import plan_of
 from vizkit.machine.chips import Chip
 from vizkit.sim.arguments import chosen_blocks
-from vizkit.trace import Tiling
 
 
 def plan(
-    target: Any,
-    /,
+    operator: Operator,
+    values: Mapping[str, Any],
     *,
-    tiler: Function | None = None,
     chip: Chip | str | None = None,
     tiling: Any = None,
     tiling_key: int | None = None,
     block_dim: int | None = None,
-    **values: Any,
+    need_shares: bool = False,
+    **trace_options: Any,
 ) -> Plan:
-    """The tiling that the tiler would choose, or the one given, with each block's share and buffers."""
-    if not isinstance(target, str):
-        given: dict[str, Any] = {"tiling": tiling, "tiling_key": tiling_key, "block_dim": block_dim}
-        return plan_of(run(target, tiler=tiler, chip=chip, **given, **values))
-    operator = find(target)
-    if tiler is not None:
-        raise InputError(f"{target} has its own tiler. To change its tiling, pass tiling=.")
-    job, _ = bind(operator, chip, values)
-    chosen, reason = operator.tile(job)
-    used, notes = override(operator, chosen, tiling, tiling_key, block_dim)
+    """The tiling that the tiler would choose, or the one given, with each block's share and buffers.
+
+    An operator with no `division` has no shares in its plan, unless `need_shares` has it traced to find them.
+    """
+    tiled = tile(operator, values, chip, Overrides(tiling, tiling_key, block_dim))
+    _, job, chosen, used = tiled
+    division = operator.extras.division
+    if operator.plan_is_traced or (need_shares and division is None):
+        return plan_of(trace(tiled, **trace_options), operator, chosen.reason)
+
+    reason = chosen.reason
     if used.key != chosen.key:
         reason = f"This key was given. The tiler chose {chosen.key}: {reason}"
-    shares, quirks = _shares_and_quirks(operator, job, used, is_tilers=used == chosen)
+    shares, quirks = _shares_and_quirks(tiled)
     made = Plan(
         used.key,
         used.block_dim,
@@ -54,27 +50,32 @@ def plan(
         operator=operator.name,
         chip=job.chip,
         reason=reason,
-        tensor=operator.divides or operator.output,
-        axes=operator.axes(job),
+        tensor=division.tensor if division else "",
+        axes=division.axes(job) if division else {},
         shares=tuple(shares),
-        notes=(*notes, *quirks),
+        notes=(*used.notes, *quirks),
     )
     # Where the tiler's own shares go wrong, the operator's notes say so.
-    return made if used == chosen else dataclasses.replace(made, notes=(*made.notes, *_misfits(made)))
+    if shares and tiled.changes:
+        return dataclasses.replace(made, notes=(*made.notes, *_misfits(made)))
+    return made
 
 
-def _shares_and_quirks(operator: Operator, job: Job, tiling: Tiling, is_tilers: bool) -> tuple[list[Share], list[str]]:
+def _shares_and_quirks(tiled: TiledJob) -> tuple[list[Share], list[str]]:
     """Given values may make no sense. A block whose share cannot be worked out then has none."""
-    senseless = () if is_tilers else (ArithmeticError, LookupError)
+    job, tiling, extras = tiled.job, tiled.used, tiled.operator.extras
+    senseless = (ArithmeticError, LookupError) if tiled.changes else ()
+    blocks = chosen_blocks(tiling.block_dim, None)[1]
     shares, failures = [], {}
-    for block in chosen_blocks(tiling.block_dim, None)[1]:
-        try:
-            shares.append(operator.share(job, tiling, block))
-        except senseless as error:
-            shares.append(Share(block, {}, 0, 0, 0, ()))
-            failures[block] = error
+    if extras.division is not None:
+        for block in blocks:
+            try:
+                shares.append(extras.division.share(job, tiling, block))
+            except senseless as error:
+                shares.append(Share(block, {}, 0, 0, 0, ()))
+                failures[block] = error
     try:
-        quirks = list(operator.notes(job, tiling))
+        quirks = list(extras.notes(job, tiling))
     except senseless:
         quirks = []
     for block, failure in list(failures.items())[:1]:

@@ -1,51 +1,14 @@
 """What can be said about a launch from shapes alone."""
 
+import itertools
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from vizkit.launching.plan_geometry import buffer_spans, fullest_share
-from vizkit.launching.plan_text import describe_chip, describe_plan
+from vizkit.analysis.words import counted
+from vizkit.launching.plan_text import describe_chip, describe_field, share_rows, table
+from vizkit.launching.shares import Reservation, Share
 from vizkit.machine.chips import Chip
 from vizkit.trace import Tiling
-
-
-@dataclass(frozen=True)
-class Reservation:
-    """One UB buffer: `slots` slots of `slot_bytes` each, and what it holds."""
-
-    name: str
-    slot_bytes: int
-    holds: str
-    slots: int = 1
-    address: int | None = None  # None: straight after the buffer before it
-
-    @property
-    def nbytes(self) -> int:
-        return self.slots * self.slot_bytes
-
-
-@dataclass(frozen=True)
-class Share:
-    """One block's part of the work.
-
-    `ranges` is a box in the plan's `axes`; the block has the whole of any axis that is not named. It works through
-    that box in `tiles` tiles. A full tile has `tile_len` elements and the last has `tail_len`. If that is short, it
-    is one of `tails` short tiles: an inner loop leaves one on every pass. `buffers` are in the order of their UB
-    addresses. A traced block may write only parts of its box: those are its `pieces`.
-    """
-
-    block: int
-    ranges: Mapping[str, range]
-    tiles: int
-    tile_len: int
-    tail_len: int
-    buffers: tuple[Reservation, ...]
-    pieces: tuple[range, ...] = ()
-    tails: int = 1
-
-    @property
-    def ub_bytes(self) -> int:
-        return max((span.stop for span in buffer_spans(self)), default=0)
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
@@ -53,6 +16,7 @@ class Plan(Tiling):
     """An operator's tiling, with why its key was chosen and what each block will do.
 
     The blocks divide up the tensor named `tensor`, seen with the named `axes` (neighbouring axes may be merged).
+    `shares` is empty for an operator that cannot tell them without a trace.
     `notes` tell of host-side steps, and of upstream's quirks that will spoil this launch's result.
     """
 
@@ -70,8 +34,55 @@ class Plan(Tiling):
     @property
     def budget(self) -> tuple[Reservation, ...]:
         """The buffers of the block that reserves the most."""
-        return fullest_share(self).buffers
+        return fullest_share(self).buffers if self.shares else ()
 
     @property
     def idle_cores(self) -> int:
         return max(0, self.chip.cores - self.block_dim)
+
+
+def fullest_share(plan: Plan) -> Share:
+    """The one that reserves the most UB."""
+    distinct = (next(alike) for _, alike in itertools.groupby(plan.shares, lambda share: share.buffers))
+    return max(distinct, key=lambda share: share.ub_bytes)
+
+
+def divided_axes(plan: Plan) -> dict[str, int]:
+    """The axes that the blocks divide up, with their sizes. A forced key may bring an axis of its own."""
+    ends: dict[str, int] = {}
+    for share in plan.shares:
+        ends |= {axis: max(span.stop, ends.get(axis, 1)) for axis, span in share.ranges.items()}
+    return {axis: plan.axes.get(axis, end) for axis, end in ends.items()}
+
+
+def describe_plan(plan: Plan) -> str:
+    lines = [
+        f"Tiling key {plan.key}. {plan.reason}" if plan.key else plan.reason,
+        *table((name, describe_field(value)) for name, value in plan.fields.items()),
+    ]
+    if plan.shares:
+        lines += [
+            f"\n{describe_cores(plan)}, over {describe_tensor(plan)}",
+            *table(share_rows(plan.shares)),
+            f"\nUB: {describe_ub(plan, fullest_share(plan))}",
+            *table((each.name, f"{each.slots} x {each.slot_bytes:,} B", each.holds) for each in plan.budget),
+        ]
+    else:
+        lines.append(f"\n{describe_cores(plan)}")
+    return "\n".join([*lines, *(f"\nNote: {note}" for note in plan.notes)])
+
+
+def describe_cores(plan: Plan) -> str:
+    if plan.block_dim > plan.chip.cores:
+        return f"{counted(plan.block_dim, 'block')} taking turns on {counted(plan.chip.cores, 'core')}"
+    return f"{counted(plan.block_dim, 'block')}, {counted(plan.idle_cores, 'idle core')}"
+
+
+def describe_tensor(plan: Plan) -> str:
+    return f"{plan.tensor} as [{', '.join(f'{axis} {size:,}' for axis, size in plan.axes.items())}]"
+
+
+def describe_ub(plan: Plan, share: Share) -> str:
+    reserved, limit = share.ub_bytes, plan.chip.ub_bytes
+    verdict = f"{reserved - limit:,} B too many" if reserved > limit else f"{reserved / limit:.0%}"
+    return f"{reserved:,} of {limit:,} B reserved ({verdict})"

@@ -1,87 +1,127 @@
-"""Runs an operator: tile, stage the tensors, launch."""
+"""The one way from an operator's arguments to a recording: bind, tile, make the tensors, launch."""
 
+import copy
 from collections.abc import Iterable, Mapping
-from typing import Any
+from typing import Any, NamedTuple
 
-from vizkit.errors import CodeError, InputError
+from vizkit.errors import CodeError
 from vizkit.inputs.limits import EVENTS, FEWER_BLOCKS, TENSOR_BYTES
-from vizkit.inputs.samples import Contents, Given, Sample, given
-from vizkit.inputs.tensor_specs import TensorSpec
-from vizkit.launching.arguments import bind
-from vizkit.launching.expecting import expect
-from vizkit.launching.operator import Job, Operator, TilingData
-from vizkit.launching.overrides import differences, override
-from vizkit.launching.own_kernels import Function, run_kernel
-from vizkit.launching.registry import find
-from vizkit.machine.chips import Chip
+from vizkit.launching.arguments import bind, contents_of
+from vizkit.launching.expected_values import Comparison
+from vizkit.launching.jobs import Job
+from vizkit.launching.operator import Operator
+from vizkit.launching.overrides import differences
+from vizkit.launching.shares import Share
+from vizkit.launching.tilings import Overrides, Tiled
+from vizkit.machine.chips import MAX_CORES, Chip
 from vizkit.sim.arguments import checked_seed, chosen_blocks
-from vizkit.sim.launch import launch
-from vizkit.trace import Recording
+from vizkit.sim.compiled import launch_either
+from vizkit.trace import Recording, Tiling
+
+
+class TiledJob(NamedTuple):
+    """All that is settled before any tensor is made."""
+
+    operator: Operator
+    job: Job
+    chosen: Tiled  # by the tiler
+    used: Tiled  # with the caller's overrides
+
+    @property
+    def changes(self) -> list[str]:
+        """What the caller overrode, in words."""
+        return differences(self.chosen, self.used)
 
 
 def run(
-    target: Any,
-    /,
+    operator: Operator,
+    values: Mapping[str, Any],
     *,
-    tiler: Function | None = None,
-    reference: Function | None = None,
     chip: Chip | str | None = None,
     blocks: Iterable[int] | None = None,
-    auto_sync: bool = True,
+    auto_sync: bool | None = None,
     seed: int = 0,
     tiling: Any = None,
     tiling_key: int | None = None,
     block_dim: int | None = None,
-    **tensors_and_attrs: Any,
 ) -> Recording:
-    """Trace an operator or a user's kernel. `tiling`, `tiling_key` and `block_dim` replace the tiler's values."""
-    options: dict[str, Any] = {"blocks": blocks, "auto_sync": auto_sync, "seed": seed}
-    if not isinstance(target, str):
-        options |= {"tiling": tiling, "tiling_key": tiling_key, "block_dim": block_dim}
-        return run_kernel(target, tensors_and_attrs, tiler=tiler, reference=reference, chip=chip, **options)
-    operator = find(target)
-    if tiler or reference:
-        raise InputError(f"{target} has its own tiler and reference. To change its tiling, pass tiling=.")
-    job, tensors = bind(operator, chip, tensors_and_attrs)
-    chosen, _ = operator.tile(job)
-    used, notes = override(operator, chosen, tiling, tiling_key, block_dim)
-    changes = "; ".join(differences(chosen, used))
-    traced = chosen_blocks(used.block_dim, blocks)[1]
-    # A given tiling may make no sense, and is held to the limit as it runs.
-    shares = [] if changes else [operator.share(job, used, block) for block in traced]
-    _admit_steps(operator, [operator.least_steps(job, used, share) for share in shares])
-    if blocks is None:
-        nbytes = sum(spec.nbytes for spec in job.specs.values())
-        TENSOR_BYTES.admit(nbytes, f"The inputs of {operator.name} take", FEWER_BLOCKS)
-    else:
-        options["blocks"] = traced
-    contents = _contents(operator, job, tensors, checked_seed(seed))
-    staged = operator.stage(job, contents, TilingData(**used.fields))
-    if staged.least_steps:
-        _admit_steps(operator, [staged.least_steps(used, share) for share in shares])
+    """Trace an operator. `tiling`, `tiling_key` and `block_dim` replace the tiler's values."""
+    tiled = tile(operator, values, chip, Overrides(tiling, tiling_key, block_dim))
+    return trace(tiled, blocks=blocks, auto_sync=auto_sync, seed=seed)
+
+
+def tile(operator: Operator, values: Mapping[str, Any], chip: Chip | str | None, overrides: Overrides) -> TiledJob:
+    job = bind(operator, chip, values)
+    chosen = operator.tile(job)
+    used = operator.override(job, chosen, overrides)
+    if used.block_dim == chosen.block_dim and not 1 <= chosen.block_dim <= MAX_CORES:
+        raise CodeError(
+            f"The tiler chose {chosen.block_dim:,} blocks, but block_dim must be from 1 to {MAX_CORES:,}. "
+            "For a small input, round the number of blocks up."
+        )
+    return TiledJob(operator, job, chosen, used)
+
+
+def trace(
+    tiled: TiledJob, *, blocks: Iterable[int] | None = None, auto_sync: bool | None = None, seed: int = 0
+) -> Recording:
+    """`auto_sync` is the operator's own choice unless it is given."""
+    operator, job, _, used = tiled
+    block_dim, traced = chosen_blocks(used.block_dim, blocks)
+    shares = _admitted_shares(tiled, traced, whole=blocks is None)
+    contents = contents_of(operator, job, checked_seed(seed))
+    call = operator.kernel(job, used, contents)
+    if call.least_steps:
+        _admit_steps(operator, [call.least_steps(used, share) for share in shares])
+
+    comparison = Comparison(operator, job, contents, call, partial=len(traced) < block_dim)
     try:
-        recording = launch(
-            operator.kernels[used.key],
-            staged.arguments,
-            block_dim=used.block_dim,
+        recording = launch_either(
+            call.kernel,
+            call.arguments,
+            block_dim=block_dim,
             chip=job.chip,
             family=operator.family,
-            **options,
-            title=operator.name,
-            operator=operator.name,
-            attributes=job.attributes,
-            tiling=used,
-            swapped=staged.swapped,
-            notes=(*notes, *operator.notes(job, used), *staged.notes),
+            blocks=None if blocks is None else traced,
+            auto_sync=call.auto_sync if auto_sync is None else auto_sync,
+            seed=seed,
+            expected=comparison.whole if comparison.takes_whole_tensors else None,
+            swapped=call.swapped,
+            notes=(*used.notes, *operator.extras.notes(job, used), *call.notes),
+            **_labels(tiled),
         )
     except (ZeroDivisionError, IndexError) as error:
-        if not changes:
+        if not (operator.built_in and tiled.changes):
             raise
         # In C++ these have no defined result, so there is no behaviour to reproduce.
         failure = "divides by zero" if isinstance(error, ZeroDivisionError) else "reads past the end of a tiling array"
-        raise CodeError(f"{operator.name}: the kernel {failure} with this tiling, where {changes}") from error
-    expect(recording, operator, job, contents, staged)
+        where = "; ".join(tiled.changes)
+        raise CodeError(f"{operator.name}: the kernel {failure} with this tiling, where {where}") from error
+    comparison.finish(recording)
     return recording
+
+
+def _labels(tiled: TiledJob) -> dict[str, Any]:
+    """What the recording says of the host's side."""
+    operator, job, _, used = tiled
+    tiling = Tiling(used.key, used.block_dim, copy.deepcopy(used.fields))  # a tiler may keep and change its lists
+    if operator.built_in:
+        return {"title": operator.name, "operator": operator.name, "attributes": job.attributes, "tiling": tiling}
+    return {"tiling": tiling if used.fields else None}
+
+
+def _admitted_shares(tiled: TiledJob, traced: tuple[int, ...], whole: bool) -> list[Share]:
+    """The traced blocks' shares, where they are known. A launch that must pass a limit is refused at once."""
+    operator, job, _, used = tiled
+    if (division := operator.extras.division) is None:
+        return []
+    # A given tiling may make no sense, and is held to the limit as it runs.
+    shares = [] if tiled.changes else [division.share(job, used, block) for block in traced]
+    _admit_steps(operator, [division.least_steps(job, used, share) for share in shares])
+    if whole:
+        nbytes = sum(spec.nbytes for spec in job.specs.values())
+        TENSOR_BYTES.admit(nbytes, f"The inputs of {operator.name} take", FEWER_BLOCKS)
+    return shares
 
 
 def _admit_steps(operator: Operator, steps: list[int]) -> None:
@@ -89,14 +129,3 @@ def _admit_steps(operator: Operator, steps: list[int]) -> None:
     alone = "That is so even with blocks=, so use a smaller shape; vizkit plan takes any size."
     EVENTS.admit(max(steps, default=0), f"One block of {operator.name} alone would take at least", alone)
     EVENTS.admit(sum(steps), f"{operator.name} would take at least", FEWER_BLOCKS)
-
-
-def _contents(operator: Operator, job: Job, tensors: Mapping[str, Any], seed: int) -> dict[str, Contents]:
-    """A private copy of each array, and seeded data for each TensorSpec."""
-    supplied = {
-        name: value if isinstance(value, Given | Sample) else given(value, name)
-        for name, value in tensors.items()
-        if not isinstance(value, TensorSpec)
-    }
-    draws = operator.draws(job, supplied, seed) if len(supplied) < len(tensors) else {}
-    return {name: supplied.get(name) or Sample(spec, seed, draws.get(name), name) for name, spec in job.specs.items()}

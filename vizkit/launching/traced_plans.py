@@ -1,16 +1,19 @@
-"""The plan of a user's own kernel, read off a trace of it."""
+"""The plan of an operator that cannot tell its blocks' shares, read off a trace of it."""
 
 import numpy as np
 
 from vizkit.analysis.accesses import Accesses
-from vizkit.launching.checking import findings
-from vizkit.launching.plans import Plan, Reservation, Share
+from vizkit.analysis.checks import check
+from vizkit.launching.operator import Operator
+from vizkit.launching.plans import Plan
+from vizkit.launching.shares import Reservation, Share
 from vizkit.trace import Recording, Tiling
 
+_TRACED = "Read from a trace: a block's share is what it stored, and a tile's length is what that tile stored."
 _KINDS = {"queue": "queue", "buf": "TBuf", "placed": "tile"}
 
 
-def plan_of(recording: Recording) -> Plan:
+def plan_of(recording: Recording, operator: Operator, tilers_reason: str) -> Plan:
     """A block's share is what it stores to the largest output, inside that tensor or not."""
     tiling = recording.tiling or Tiling(0, recording.block_dim, {})
     output = max(recording.outputs, key=lambda tensor: tensor.spec.nbytes, default=None)
@@ -26,14 +29,15 @@ def plan_of(recording: Recording) -> Plan:
     for block in range(recording.block_dim):
         own = blocks == block
         shares.append(_share(block, low[own], high[own], tiles[own], tuple(buffers[block])))
-    found = (f"{finding.code}: {finding.message.splitlines()[0]}" for finding in findings(recording))
+    findings = check(recording, operator.extras.checks)
+    found = (f"{finding.code}: {finding.message.splitlines()[0]}" for finding in findings)
     return Plan(
         tiling.key,
         tiling.block_dim,
         tiling.fields,
         operator=recording.title,
         chip=recording.chip,
-        reason="Read from a trace: a block's share is what it stored, and a tile's length is what that tile stored.",
+        reason=f"{tilers_reason} {_TRACED}".lstrip(),
         tensor="no output" if output is None else output.name,
         axes={"element": 0 if output is None else output.spec.nbytes // item_bytes},
         shares=tuple(shares),

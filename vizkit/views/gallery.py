@@ -9,7 +9,7 @@ from html import escape
 from pathlib import Path
 from typing import NamedTuple
 
-from vizkit import launching
+from vizkit import catalog
 from vizkit.analysis.words import counted
 from vizkit.trace import Recording
 from vizkit.trace.files import refuse_foreign, write_text
@@ -119,7 +119,7 @@ def _player_page(group: Group, entry: Entry, stem: str, player: Player) -> str:
 
 
 def _card(entry: Entry, stem: str, player: Player) -> str:
-    severities = Counter(finding.severity for finding in launching.findings(entry.recording))
+    severities = Counter(finding.severity for finding in catalog.findings(entry.recording))
     verdict = " · ".join([entry.verdict, *(counted(count, severity) for severity, count in severities.items())])
     fault = f'<p class="fault"><b>Upstream fault.</b> {escape(entry.upstream_fault)}</p>'
     return (

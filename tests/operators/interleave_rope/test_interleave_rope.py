@@ -3,8 +3,9 @@ import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
+import vizkit
 from tests.operators import quirks, upstream
-from vizkit import launching
+from tests.recordings import record
 from vizkit.errors import InputError
 from vizkit.inputs.dtype_text import parse_dtype
 from vizkit.inputs.tensor_specs import TensorSpec
@@ -49,16 +50,16 @@ def test_kernel_computes_the_definition_bit_for_bit(sizes, per_position, dtype, 
         name: generator.normal(size=spec.shape).astype(parse_dtype(dtype).numpy)
         for name, spec in specs(batches, heads, length, length if per_position else 1).items()
     }
-    recording = launching.run("interleave_rope", chip=chip, **arrays)
+    recording = record("interleave_rope", chip=chip, **arrays)
     wanted = upstream.bits(by_definition(**arrays))
     np.testing.assert_array_equal(upstream.bits(recording.tensors["y"].values()), wanted)
     np.testing.assert_array_equal(upstream.bits(recording.expected["y"].values), wanted)
-    upstream.assert_plan_matches_trace(launching.plan("interleave_rope", chip=chip, **arrays), recording)
+    upstream.assert_plan_matches_trace(vizkit.plan("interleave_rope", chip=chip, **arrays), recording)
     quirks.assert_no_other_finding(recording)
 
 
 def test_sample_data_is_a_rotation():
-    tensors = launching.run("interleave_rope", **specs(2, 3, 5, 5)).tensors
+    tensors = record("interleave_rope", **specs(2, 3, 5, 5)).tensors
     x, y = (tensors[name].values().astype(np.float64) for name in "xy")
     assert not np.allclose(x[..., 0::2], y[..., :32], atol=0.1)
     np.testing.assert_allclose(np.hypot(y[..., :32], y[..., 32:]), np.hypot(x[..., 0::2], x[..., 1::2]), rtol=2e-3)
@@ -73,7 +74,7 @@ def test_sample_data_is_a_rotation():
     ],
 )
 def test_a_note_comes_exactly_when_a_quirk_spoils_y(sizes, cores, good_ub, bad_ub, finding, words):
-    good, bad = (launching.run("interleave_rope", chip=Chip(cores, ub), **specs(*sizes)) for ub in (good_ub, bad_ub))
+    good, bad = (record("interleave_rope", chip=Chip(cores, ub), **specs(*sizes)) for ub in (good_ub, bad_ub))
     upstream.assert_matches_reference(good)
     assert not good.notes
     assert not bad.tensors["y"].defined().all()
@@ -90,13 +91,13 @@ def test_a_note_comes_exactly_when_a_quirk_spoils_y(sizes, cores, good_ub, bad_u
     ],
 )
 def test_a_quirk_that_leaves_y_right_is_a_warning(sizes, chip, finding, words):
-    recording = launching.run("interleave_rope", chip=chip, blocks=[0], **specs(*sizes))
+    recording = record("interleave_rope", chip=chip, blocks=[0], **specs(*sizes))
     assert quirks.found(recording) == {finding}
     quirks.assert_found(recording, finding, words)
 
 
 def test_the_missing_barriers_show_only_without_auto_sync():
-    recording = launching.run("interleave_rope", auto_sync=False, **specs(1, 2, 3, 3))
+    recording = record("interleave_rope", auto_sync=False, **specs(1, 2, 3, 3))
     assert quirks.found(recording) == {"warning pipe-race"}
     quirks.assert_found(recording, "warning pipe-race", "GatherMask", "PipeBarrier<PIPE_V>")
 
@@ -112,7 +113,7 @@ def test_the_missing_barriers_show_only_without_auto_sync():
     ],
 )
 def test_the_plan_explains_each_cliff(sizes, key, blocks, reason):
-    plan = launching.plan("interleave_rope", **specs(*sizes))
+    plan = vizkit.plan("interleave_rope", **specs(*sizes))
     assert (plan.key, plan.block_dim) == (key, blocks)
     assert reason in plan.reason
 
@@ -133,4 +134,4 @@ def test_the_plan_explains_each_cliff(sizes, key, blocks, reason):
 )
 def test_refusals(changes, message):
     with pytest.raises(InputError, match=message):
-        launching.plan("interleave_rope", **specs(2, 4, 6, 6) | changes)
+        vizkit.plan("interleave_rope", **specs(2, 4, 6, 6) | changes)

@@ -5,8 +5,10 @@ import pytest
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
+import vizkit
 from tests.operators import quirks, upstream
-from vizkit import launching
+from tests.recordings import record
+from vizkit import catalog
 from vizkit.errors import InputError
 from vizkit.inputs.samples import Sample
 from vizkit.inputs.tensor_specs import TensorSpec
@@ -21,7 +23,7 @@ REDUCTIONS = ["none", "add", "mul", "min", "max", "mean"]
 def run(var, indices, updates, dtype="int32", index_dtype="int32", **options):
     tensors = {"var": np.array(var, dtype), "indices": np.array(indices, index_dtype)}
     tensors["updates"] = np.array(updates, dtype) if isinstance(updates, list) else updates
-    return launching.run(NAME, **tensors, **{"axis": -1, **options})
+    return record(NAME, **tensors, **{"axis": -1, **options})
 
 
 def result(recording):
@@ -83,9 +85,9 @@ def test_every_path_gives_the_reference_bit_for_bit(seed, dtype, reduction, incl
         **{"axis": axis, "reduction": reduction, "include_self": include_self, "wrap_negative": True},
         **{"chip": Chip(int(rng.integers(1, 9)), 2 * granule - 32), "granule": granule},
     }
-    plan = launching.plan(NAME, **arguments)
+    plan = vizkit.plan(NAME, **arguments)
     assume(all(share.ub_bytes <= plan.chip.ub_bytes and share.tail_len > 0 for share in plan.shares))
-    recording = launching.run(NAME, **arguments)
+    recording = record(NAME, **arguments)
     values, expected = recording.tensors["var"].values(), recording.expected["var"].values
     np.testing.assert_array_equal(upstream.bits(values), upstream.bits(expected))
     upstream.assert_plan_matches_trace(plan, recording)
@@ -106,13 +108,13 @@ def test_the_cases_that_onnx_ships(monkeypatch):
         attributes["reduction"] = attributes.get("reduction", b"none").decode()
         if var.dtype == np.int64:  # upstream's kernel has no int64 data
             var, updates = var.astype(np.int32), updates.astype(np.int32)
-        recording = launching.run(NAME, var=var, indices=indices, updates=updates, wrap_negative=True, **attributes)
+        recording = record(NAME, var=var, indices=indices, updates=updates, wrap_negative=True, **attributes)
         np.testing.assert_array_equal(result(recording), wanted)
 
 
 def test_examples_reach_every_path_reduction_and_dtype_within_their_ub():
-    examples = launching.operators()[NAME].examples
-    plans = [launching.plan(NAME, chip=each.chip, **each.arguments) for each in examples]
+    examples = catalog.ports()[NAME].examples
+    plans = [vizkit.plan(NAME, chip=each.chip, **each.arguments) for each in examples]
     paths = [plan.reason.split()[0].lower() for plan in plans]
     assert set(paths) == {"small", "rows", "pieces"}
     assert all(f"({path} path)" in each.description for path, each in zip(paths, examples, strict=True))
@@ -159,7 +161,7 @@ def test_a_bad_index_is_named_in_the_callers_axes():
 
 
 def test_the_last_piece_runs_past_var():
-    recording = launching.run(NAME, **specs(1537, 3000), reduction="add", chip=Chip(48, 24576), blocks=[-1])
+    recording = record(NAME, **specs(1537, 3000), reduction="add", chip=Chip(48, 24576), blocks=[-1])
     quirks.assert_found(
         recording, "error gm-out-of-bounds", "block 46", "writes 14 elements (56 B) past the end of var"
     )
@@ -167,13 +169,13 @@ def test_the_last_piece_runs_past_var():
 
 
 def test_alignment_overflows_the_budget():
-    recording = launching.run(NAME, **specs((1, 2558), (1, 1281)), chip=Chip(1, 20480))
+    recording = record(NAME, **specs((1, 2558), (1, 1281)), chip=Chip(1, 20480))
     quirks.assert_found(recording, "error ub-overflow", "20,736 B are needed and 20,480 B are available")
 
 
 @pytest.mark.parametrize(("dtype", "flag"), [("float32", "S_MTE3"), ("float16", "S_V")])
 def test_only_the_mean_lacks_a_flag(dtype, flag):
-    mean, add = (launching.run(NAME, **specs(8, 4, dtype), reduction=each, auto_sync=False) for each in ("mean", "add"))
+    mean, add = (record(NAME, **specs(8, 4, dtype), reduction=each, auto_sync=False) for each in ("mean", "add"))
     assert (quirks.found(mean), quirks.found(add)) == ({"warning pipe-race"}, set())
     quirks.assert_found(mean, "warning pipe-race", f"Missing flag: {flag}", "set_value(slot, mean)")
 
@@ -213,7 +215,7 @@ def specs(var, indices, dtype="float32"):
     ],
 )
 def test_quirks_are_noted(arguments, note):
-    assert note in " ".join(launching.plan(NAME, **arguments).notes)
+    assert note in " ".join(vizkit.plan(NAME, **arguments).notes)
 
 
 def sources(recording, origin):
@@ -234,7 +236,7 @@ def test_a_store_remembers_its_index_and_what_fed_it(reduction):
 def test_one_block_draws_only_the_data_it_reads(monkeypatch):
     drawn, page = [], Sample.page
     monkeypatch.setattr(Sample, "page", lambda self, number: drawn.append(number) or page(self, number))
-    launching.run(NAME, **specs((4096, 256), (4096, 8), "bfloat16"), wrap_negative=True, blocks=[0])
+    record(NAME, **specs((4096, 256), (4096, 8), "bfloat16"), wrap_negative=True, blocks=[0])
     assert drawn == [0, 0, 0]
 
 
@@ -257,4 +259,4 @@ def test_one_block_draws_only_the_data_it_reads(monkeypatch):
 )
 def test_bad_input(changes, message):
     with pytest.raises(InputError, match=message):
-        launching.run(NAME, **{**specs((2, 3, 4), (2, 3, 2)), **changes})
+        record(NAME, **{**specs((2, 3, 4), (2, 3, 2)), **changes})

@@ -5,12 +5,13 @@ from hypothesis import strategies as st
 
 import vizkit
 from tests.operators import quirks, upstream
-from vizkit import Chip, InputError, TensorSpec, asc, launching
+from tests.recordings import record
+from vizkit import Chip, InputError, TensorSpec, asc, catalog
 from vizkit.inputs.samples import Sample
 from vizkit.trace import Events
 
 NAME = "scatter_pa_cache"
-OPERATOR = launching.operators()[NAME]
+OPERATOR = catalog.ports()[NAME]
 EXAMPLES = {example.name: example for example in OPERATOR.examples}
 COMPUTED = ["float32", "float16", "bfloat16", "int32", "uint32", "int16", "uint16", "int8", "uint8"]
 MOVED = ["float8_e5m2", "float8_e4m3fn", "hifloat8", "float4_e2m1", "float4_e1m2"]
@@ -23,7 +24,7 @@ def run(example, **changes):
     arguments = {"chip": EXAMPLES[example].chip, **EXAMPLES[example].arguments}
     dtype = arguments["slot_mapping"].dtype
     changes = {name: np.array(value, dtype) if isinstance(value, list) else value for name, value in changes.items()}
-    return launching.run(NAME, **arguments | changes)
+    return record(NAME, **arguments | changes)
 
 
 def cache(recording):
@@ -60,10 +61,10 @@ def test_normal_mode_is_bit_exact(data, dtype, index_dtype, cores, ub_bytes):
     before = noise(TensorSpec((4, 3, heads, size), dtype), 2)
     arguments = {"key": key, "key_cache": before, "slot_mapping": mapping, "chip": Chip(cores, ub_bytes // 32 * 32)}
     arguments["key_dtype"] = dtype if dtype in MOVED else None
-    recording = launching.run(NAME, **arguments)
+    recording = record(NAME, **arguments)
     assert_exact(recording)
     assert recording.tensors["key_cache"].spec.dtype.name == dtype
-    upstream.assert_plan_matches_trace(launching.plan(NAME, **arguments), recording)
+    upstream.assert_plan_matches_trace(vizkit.plan(NAME, **arguments), recording)
 
 
 @quick
@@ -85,14 +86,14 @@ def test_compressed_modes_are_bit_exact(data, rope, chunked, dtype, index_dtype,
         "seq_lens": indices(batches, 0, 7),
         "chip": Chip(cores, 212_992 if chunked else 8192),
     }
-    recording = launching.run(NAME, fix_suffix=True, **arguments)
+    recording = record(NAME, fix_suffix=True, **arguments)
     assert recording.tiling.key % 10 == (not chunked)
     assert_exact(recording)
-    upstream.assert_plan_matches_trace(launching.plan(NAME, **arguments), recording)
+    upstream.assert_plan_matches_trace(vizkit.plan(NAME, **arguments), recording)
 
 
 def test_examples_reach_every_key():
-    keys = [launching.plan(NAME, chip=example.chip, **example.arguments).key for example in OPERATOR.examples]
+    keys = [vizkit.plan(NAME, chip=example.chip, **example.arguments).key for example in OPERATOR.examples]
     assert set(keys) == set(OPERATOR.kernels)
     assert len(set(keys)) == 12
     for key, example in zip(keys, OPERATOR.examples, strict=True):
@@ -233,7 +234,7 @@ def test_one_block_leaves_the_rest_of_a_large_cache_unmade(monkeypatch):
     made, page = [], Sample.page
     monkeypatch.setattr(Sample, "page", lambda self, number: made.append(self.name) or page(self, number))
     key, pool = TensorSpec((4096, 8, 128), "bfloat16"), TensorSpec((512, 128, 8, 128), "bfloat16")
-    recording = launching.run(NAME, key=key, key_cache=pool, slot_mapping=TensorSpec((4096,), "int64"), blocks=[0])
+    recording = record(NAME, key=key, key_cache=pool, slot_mapping=TensorSpec((4096,), "int64"), blocks=[0])
     assert 0 < made.count("key_cache") <= recording.tiling.fields["blockFactor"]  # of 2,048 pages
 
 

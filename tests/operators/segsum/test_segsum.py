@@ -3,8 +3,9 @@ import pytest
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
+import vizkit
 from tests.operators import quirks, upstream
-from vizkit import launching
+from tests.recordings import record
 from vizkit.errors import InputError
 from vizkit.inputs.tensor_specs import TensorSpec
 from vizkit.machine.chips import Chip
@@ -19,7 +20,7 @@ def by_definition(x):
 
 
 def test_worked_example():
-    y = launching.run("segsum", x=np.array([[[1, 2, 3, 4]]], np.float32)).tensors["y"].values()
+    y = record("segsum", x=np.array([[[1, 2, 3, 4]]], np.float32)).tensors["y"].values()
     exponents = np.array([[0, -np.inf, -np.inf, -np.inf], [2, 0, -np.inf, -np.inf], [5, 3, 0, -np.inf], [9, 7, 4, 0]])
     np.testing.assert_allclose(y[0, 0], np.exp(exponents), rtol=1e-6)
 
@@ -35,9 +36,9 @@ def test_worked_example():
 )
 def test_kernel_computes_the_definition(leading, size, dtype, cores, ub_bytes, seed):
     arguments = {"x": TensorSpec((*leading, size), dtype), "chip": Chip(cores, ub_bytes)}
-    plan = launching.plan("segsum", **arguments)
+    plan = vizkit.plan("segsum", **arguments)
     assume(not plan.notes)  # the shapes that never end
-    recording = launching.run("segsum", seed=seed, **arguments)
+    recording = record("segsum", seed=seed, **arguments)
     x, y = (recording.tensors[name].values() for name in "xy")
     np.testing.assert_allclose(y.astype(np.float64), by_definition(x), rtol=TOLERANCES[dtype])
     upstream.assert_matches_reference(recording)
@@ -47,7 +48,7 @@ def test_kernel_computes_the_definition(leading, size, dtype, cores, ub_bytes, s
 
 @pytest.mark.parametrize(("size", "ub_bytes"), [(100, 2048), (12_257, 196_608)])
 def test_a_kernel_that_never_ends_is_stopped_and_keeps_its_trace(size, ub_bytes):
-    recording = launching.run("segsum", x=TensorSpec((1, 1, size), "float16"), chip=Chip(48, ub_bytes))
+    recording = record("segsum", x=TensorSpec((1, 1, size), "float16"), chip=Chip(48, ub_bytes))
     assert recording.stopped == (0,)
     assert next(event for event in Events(recording) if event.kind == "copy_in").reads[0].nbytes == 0
     assert recording.tensors["y"].final is None or not recording.tensors["y"].final.marks.any()
@@ -56,7 +57,7 @@ def test_a_kernel_that_never_ends_is_stopped_and_keeps_its_trace(size, ub_bytes)
 
 
 def test_the_over_read_and_the_overrun_are_warnings():
-    recording = launching.run("segsum", x=TensorSpec((1, 1, 107), "float16"), chip=Chip(2, 2048))
+    recording = record("segsum", x=TensorSpec((1, 1, 107), "float16"), chip=Chip(2, 2048))
     quirks.assert_found(recording, "warning gm-out-of-bounds", "101 elements (202 B) past the end of x")
     quirks.assert_found(recording, "warning buffer-overrun", "writes up to 32 B past the end of lastQueue")
     quirks.assert_found(recording, "warning buffer-overrun", "reads up to 32 B past the end of currentQueue")
@@ -64,12 +65,12 @@ def test_the_over_read_and_the_overrun_are_warnings():
 
 @pytest.mark.parametrize(("size", "endless"), [(12_240, False), (12_241, True), (12_248, True), (12_249, False)])
 def test_the_plan_warns_of_exactly_the_shapes_that_never_end(size, endless):
-    assert bool(launching.plan("segsum", x=TensorSpec((1, 1, size), "bfloat16")).notes) == endless
+    assert bool(vizkit.plan("segsum", x=TensorSpec((1, 1, size), "bfloat16")).notes) == endless
 
 
 @pytest.mark.parametrize(("ub_bytes", "side"), [(448, 8), (2048, 1)])
 def test_labels_give_each_store_its_place_in_the_triangle(ub_bytes, side):
-    recording = launching.run("segsum", x=TensorSpec((1, 2, 20), "float32"), chip=Chip(2, ub_bytes))
+    recording = record("segsum", x=TensorSpec((1, 2, 20), "float32"), chip=Chip(2, ub_bytes))
     stores = [event for event in Events(recording) if event.kind == "copy_out"]
     assert len(stores) >= 40
     for event in stores:
@@ -78,7 +79,7 @@ def test_labels_give_each_store_its_place_in_the_triangle(ub_bytes, side):
 
 
 def test_mamba_plan():
-    plan = launching.plan("segsum", x=TensorSpec((1, 80, 8, 256), "float32"))
+    plan = vizkit.plan("segsum", x=TensorSpec((1, 80, 8, 256), "float32"))
     assert (plan.key, plan.block_dim, plan.idle_cores) == (1001, 46, 2)
     assert [len(share.ranges["batch"]) for share in plan.shares] == [14] * 45 + [10]
     assert sum(buffer.nbytes for buffer in plan.budget) == 57_344
@@ -98,4 +99,4 @@ def test_mamba_plan():
 )
 def test_refusals(shape, dtype, chip, message):
     with pytest.raises(InputError, match=message):
-        launching.plan("segsum", x=TensorSpec(shape, dtype), chip=chip)
+        vizkit.plan("segsum", x=TensorSpec(shape, dtype), chip=chip)

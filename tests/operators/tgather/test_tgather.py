@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 import vizkit
 from tests.operators import quirks, upstream
-from vizkit import TensorSpec, launching
+from vizkit import TensorSpec
 
 STEPS = {"P0101": (2, 0), "P1010": (2, 1), "P0001": (4, 0), "P0010": (4, 1), "P0100": (4, 2), "P1000": (4, 3)}
 STEPS["P1111"] = (1, 0)
@@ -146,7 +146,7 @@ def test_every_form_gives_the_maths_bit_for_bit(call, seed, ub_bytes):
     assert not trace.notes
     upstream.assert_matches_reference(trace.recording)
     quirks.assert_no_other_finding(trace.recording)
-    upstream.assert_plan_matches_trace(launching.plan("tgather", chip=chip, **call), trace.recording)
+    upstream.assert_plan_matches_trace(vizkit.plan("tgather", chip=chip, **call), trace.recording)
 
 
 def spilling():

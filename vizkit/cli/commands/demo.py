@@ -5,9 +5,9 @@ from typing import Annotated
 import typer
 
 import vizkit
+from vizkit import catalog
 from vizkit.analysis.mismatch import verdict
 from vizkit.cli import terminal
-from vizkit.launching.registry import find, operators
 
 
 def demo(
@@ -25,12 +25,12 @@ def demo(
 
     refuse_foreign_index(folder)
     groups, went_wrong = [], False
-    chosen = [find(name) for name in dict.fromkeys(names or operators())]
+    chosen = [catalog.port(name) for name in dict.fromkeys(names or catalog.ports())]
     for operator in sorted(chosen, key=lambda each: each.difficulty):
         terminal.say(f"{operator.name}: {operator.summary}")
         rows, entries = [], []
         for example in operator.examples:
-            trace = vizkit.run(operator.name, chip=example.chip, **example.arguments)
+            trace = vizkit.run(operator, chip=example.chip, **example.arguments)
             result = verdict(trace.recording)
             if example.known_difference and result.matches is False and not trace.recording.stopped:
                 result = result._replace(text=f"{result.text}, as expected: {example.known_difference}")

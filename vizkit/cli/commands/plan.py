@@ -1,17 +1,16 @@
 import contextlib
 import json
 import sys
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
-from vizkit import launching
+import vizkit
 from vizkit.cli import options, terminal
-from vizkit.cli.kernels import load_target
-from vizkit.cli.values import read_operator_values, read_tiling_option, read_values, refuse_options
+from vizkit.cli.kernels import load_operator
+from vizkit.cli.values import read_operator_values, read_tiling_option
 from vizkit.inputs.chip_text import choose_chip
-from vizkit.launching.plan_text import describe_plan
-from vizkit.launching.registry import find
+from vizkit.launching.plans import describe_plan
 
 
 def plan(
@@ -37,13 +36,11 @@ def plan(
     vizkit plan my.py:scale --tiler tile x=1000:fp32
     """
     with contextlib.redirect_stdout(sys.stderr if as_json else sys.stdout):  # a kernel may print
-        target, given = load_target(name, tiler, None, defines, include_dirs)
-        operator = find(target) if isinstance(target, str) else None
-        values = read_operator_values(operator, words) if operator else read_values(words)
-        given |= {"tiling": read_tiling_option(tiling), "tiling_key": tiling_key, "block_dim": block_dim}
-        given["chip"] = choose_chip(chip, operator.family if operator else None, cores=cores, ub=ub)
-        refuse_options(values, {*given, "tiler"})
-        made = launching.plan(target, **given, **values)
+        operator = load_operator(name, tiler, None, defines, include_dirs)
+        given: dict[str, Any] = {"tiling": read_tiling_option(tiling), "tiling_key": tiling_key, "block_dim": block_dim}
+        values = read_operator_values(operator, words, {*given, "chip", "tiler"})
+        given["chip"] = choose_chip(chip, operator.family, cores=cores, ub=ub)
+        made = vizkit.plan(operator, **given, **values)
         if as_json:
             terminal.say_notes(made.notes)
     if as_json:

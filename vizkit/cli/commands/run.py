@@ -7,18 +7,10 @@ import typer
 import vizkit
 from vizkit.cli import options, saving, terminal
 from vizkit.cli.device import Judge
-from vizkit.cli.kernels import load_target
+from vizkit.cli.kernels import load_operator
 from vizkit.cli.report import report
-from vizkit.cli.values import (
-    read_indices,
-    read_operator_values,
-    read_pairs,
-    read_tiling_option,
-    read_values,
-    refuse_options,
-)
+from vizkit.cli.values import read_indices, read_operator_values, read_pairs, read_tiling_option
 from vizkit.inputs.chip_text import choose_chip
-from vizkit.launching.registry import find
 
 
 def run(
@@ -46,7 +38,9 @@ def run(
         list[str] | None, typer.Option(metavar="NAME=FILE", help="What an output of your kernel should hold.")
     ] = None,
     seed: Annotated[int, typer.Option(metavar="N", min=0, help="Seed of the sample data.")] = 0,
-    auto_sync: Annotated[bool, typer.Option(help="Whether the compiler inserts flags and barriers.")] = True,
+    auto_sync: Annotated[
+        bool | None, typer.Option(help="Whether the compiler inserts flags and barriers. By default it does.")
+    ] = None,
     actual: options.Actual = None,
     golden: options.Golden = None,
     rtol: options.Rtol = None,
@@ -67,16 +61,14 @@ def run(
     launch: dict[str, Any] = {"blocks": read_indices(blocks), "seed": seed, "auto_sync": auto_sync}
     launch |= {"tiling": read_tiling_option(tiling), "tiling_key": tiling_key, "block_dim": block_dim}
     with contextlib.redirect_stdout(sys.stderr if as_json else sys.stdout):  # a kernel may print
-        subject, functions = load_target(target, tiler, reference, defines, include_dirs)
-        operator = find(subject) if isinstance(subject, str) else None
-        values = read_operator_values(operator, words) if operator else read_values(words)
-        launch["chip"] = choose_chip(chip, operator.family if operator else None, cores=cores, ub=ub)
+        operator = load_operator(target, tiler, reference, defines, include_dirs)
+        values = read_operator_values(operator, words, {*launch, "chip", "tiler", "reference"})
+        launch["chip"] = choose_chip(chip, operator.family, cores=cores, ub=ub)
         if expected:
-            if operator or reference:
+            if operator.built_in or reference:
                 raise vizkit.InputError("--expected is for your own kernel, in place of a reference")
-            functions["reference"] = lambda: read_pairs(expected)
-        refuse_options(values, {*launch, "tiler", "reference"})
+            operator = operator.with_reference(lambda: read_pairs(expected))
         terminal.say_job(target, values, launch["chip"])
-        trace = judge.held_to_tolerances(vizkit.run(subject, **functions, **launch, **values))
+        trace = judge.held_to_tolerances(vizkit.run(operator, **launch, **values))
         saver.save(trace)
     report(trace, judge.explain(trace), as_json=as_json, strict=strict)

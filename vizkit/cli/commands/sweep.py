@@ -7,14 +7,14 @@ from typing import Annotated, Any
 import typer
 
 import vizkit
-from vizkit.api.sweep.results import SUFFIXES, name_as_typed
+from vizkit.api.sweep import SUFFIXES
 from vizkit.api.trace import saved_as
 from vizkit.cli import options, saving, terminal
-from vizkit.cli.kernels import load_target
+from vizkit.cli.kernels import load_operator, naming_words
 from vizkit.cli.values import read_indices, read_pairs, read_tiling_option, read_values
 from vizkit.inputs.tensor_text import names_a_tensor
 from vizkit.launching.sweep.grid import read_range
-from vizkit.launching.sweep.naming import command_words
+from vizkit.launching.sweep.results import name_as_typed
 
 INTERRUPTED = 130
 
@@ -65,9 +65,9 @@ def sweep(
     for path in outputs or ():
         saved_as(path, SUFFIXES)
     saving.refuse_bad_outputs(outputs, target, words, over, tiler, reference, tiling)
-    kernel, helpers = load_target(target, tiler, reference, defines, include_dirs)
+    operator = load_operator(target, tiler, reference, defines, include_dirs)
     settings: dict[str, Any] = {"chip": chip, "cores": cores, "ub": ub, "seed": seed, "blocks": read_indices(blocks)}
-    settings |= {"tiling": read_tiling_option(tiling), "tiling_key": tiling_key, "block_dim": block_dim, **helpers}
+    settings |= {"tiling": read_tiling_option(tiling), "tiling_key": tiling_key, "block_dim": block_dim}
     settings |= {"auto_sync": False if no_auto_sync else None, "plan_only": plan_only, "timeout": timeout}
     axes, given = (read_pairs(each, _PAIR_EXAMPLE, _IF_TWICE) for each in (over, words))
     settings |= {"workers": workers, "over": {name: _axis(name, text) for name, text in axes.items()}}
@@ -76,9 +76,8 @@ def sweep(
         if name in (*settings, "tiler", "reference", "executor", "progress"):
             raise vizkit.InputError(f"{name} is a setting of the sweep, not a NAME=VALUE; see vizkit sweep --help")
 
-    result = vizkit.sweep(kernel, **settings, **values)
-    named_helpers = {"tiler": tiler, "reference": reference}
-    name_as_typed(result, command_words(target, named_helpers, defines or (), include_dirs or ()))
+    result = vizkit.sweep(operator, **settings, **values)
+    name_as_typed(result, naming_words(target, tiler, reference, defines, include_dirs))
     terminal.say(str(result))
     for path in outputs or ():
         result.save(path)

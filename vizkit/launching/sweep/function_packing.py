@@ -10,12 +10,12 @@ from typing import Any
 
 from vizkit.asc.kernels import Kernel
 from vizkit.errors import InputError
-from vizkit.launching.sweep.grid import Target
+from vizkit.launching.operator import Operator
 from vizkit.sim.edited_modules import refuse_edited
 
 
-def pack(target: Target, contents: object) -> bytes:
-    """`contents`, with the modules of the target's functions sent whole, as they are in memory now."""
+def pack(operator: Operator, shared: dict[str, Any]) -> bytes:
+    """The operator and the values that all cases share. The user's modules go whole, as they are in memory now."""
     import cloudpickle
 
     sources: dict[str, list[str]] = {}
@@ -29,20 +29,20 @@ def pack(target: Target, contents: object) -> bytes:
                 return Kernel, (vars(value)["__wrapped__"], value.compiler_options)
             return super().reducer_override(value)
 
-    functions = [each for each in (target.kernel, *target.helpers.values()) if not isinstance(each, str)]
+    functions = list(operator.users_functions().values())
     for function in functions:
         refuse_edited(function)
-    names = {getattr(each, "__module__", None) or "" for each in functions}
+    names = {getattr(each, "__module__", None) or "" for each in (operator, *functions)}
     names -= cloudpickle.list_registry_pickle_by_value()
     spared = ("vizkit", *sys.stdlib_module_names)
     modules = [sys.modules[name] for name in names if name in sys.modules and name.split(".")[0] not in spared]
     for module in modules:
         cloudpickle.register_pickle_by_value(module)
     try:
-        Packer(file := io.BytesIO()).dump(contents)
+        Packer(file := io.BytesIO()).dump((operator, shared))
     except (pickle.PicklingError, TypeError) as error:
         raise InputError(
-            f"{target.title} cannot be sent to another process ({error}); make that object inside the function"
+            f"{operator.name} cannot be sent to another process ({error}); make that object inside the function"
         ) from error
     finally:
         for module in modules:
@@ -50,7 +50,7 @@ def pack(target: Target, contents: object) -> bytes:
     return pickle.dumps((sys.path, sources, file.getvalue()))
 
 
-def unpack(packed: bytes) -> Any:
+def unpack(packed: bytes) -> tuple[Operator, dict[str, Any]]:
     path, sources, contents = pickle.loads(packed)
     sys.path += [folder for folder in path if folder not in sys.path]
     for name, lines in sources.items():

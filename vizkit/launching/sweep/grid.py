@@ -10,43 +10,20 @@ from typing import Any
 
 import numpy as np
 
-from vizkit import launching
 from vizkit.errors import InputError, nearest
 from vizkit.inputs.chip_text import choose_chip
 from vizkit.inputs.dtype_text import parse_dtype
 from vizkit.inputs.tensor_specs import Empty, TensorSpec
-from vizkit.launching.registry import find
+from vizkit.launching.operator import Operator
+from vizkit.launching.planning import plan
 from vizkit.launching.sweep.typos import is_text, refuse_typos
 from vizkit.machine import chips
-from vizkit.sim.compiled import CompiledKernel
 
 MOST_CASES = 100_000
 OPTIONS = ("chip", "cores", "ub", "block_dim", "tiling_key", "seed", "auto_sync")
 _RANGE = re.compile(r"(-?\d+)\s*\.\.\s*(-?\d+)(?:\s*([:*])\s*(\d+))?")
 _SOURCE = re.compile(r"(?:out:|.*\.bin:)?", re.IGNORECASE | re.DOTALL)
 _MOST_PROBES = 200
-
-
-@dataclass(frozen=True)
-class Target:
-    """An operator's name, or a kernel with its tiler and reference."""
-
-    kernel: str | Callable[..., object]
-    tiler: Callable[..., Any] | None = None
-    reference: Callable[..., Any] | None = None
-    as_typed: tuple[str, ...] = ()  # the words that named all three on the command line
-
-    @property
-    def title(self) -> str:
-        return self.kernel if isinstance(self.kernel, str) else getattr(self.kernel, "__name__", "kernel")
-
-    @property
-    def family(self) -> str | None:
-        return find(self.kernel).family if isinstance(self.kernel, str) else None
-
-    @property
-    def helpers(self) -> dict[str, Any]:
-        return {name: each for name in ("tiler", "reference") if (each := getattr(self, name)) is not None}
 
 
 @dataclass(frozen=True)
@@ -123,9 +100,11 @@ def label(value: Any) -> Any:
     return value.name if value in chips.PRESETS.values() else f"{value.name} ({value.cores} cores, {value.ub_bytes} B)"
 
 
-def cases(target: Target, axes: dict[str, list[Any]], values: dict[str, Any], options: dict[str, Any]) -> list[Case]:
+def cases(
+    operator: Operator, axes: dict[str, list[Any]], values: dict[str, Any], options: dict[str, Any]
+) -> list[Case]:
     """Every combination, with the last name changing fastest."""
-    arguments, family = _arguments(target, values), target.family
+    arguments, family = _arguments(operator, values), operator.family
     pattern = _placeholders(name for name in axes if name not in values)
     used = {name for value in values.values() for name in _names_in(value, pattern)}
     for name in axes:
@@ -154,7 +133,7 @@ def cases(target: Target, axes: dict[str, list[Any]], values: dict[str, Any], op
 
     grid = [case(combination) for combination in itertools.product(*axes.values())]
     tiling = options.get("tiling")
-    known = _tiling_fields(target, grid) if fields or is_text(tiling) else []
+    known = _tiling_fields(operator, grid) if fields or is_text(tiling) else []
     if known and is_text(tiling):
         refuse_typos(tiling, known)
     for name in fields:
@@ -162,35 +141,31 @@ def cases(target: Target, axes: dict[str, list[Any]], values: dict[str, Any], op
             choices = dict.fromkeys([*_letters(values), *known, *arguments, *OPTIONS])
             raise InputError(
                 f"cannot sweep {name!r}: it is in no tensor's shape or dtype, and is no argument, option or tiling "
-                f"field of {target.title}. {nearest(name, choices)}"
+                f"field of {operator.name}. {nearest(name, choices)}"
             )
     return grid
 
 
-def _parameters(function: Callable[..., object] | None) -> list[str]:
-    return [] if function is None else list(inspect.signature(function).parameters)
+def _parameters(function: Callable[..., object]) -> list[str]:
+    return list(inspect.signature(function).parameters)
 
 
-def _arguments(target: Target, values: Mapping[str, Any]) -> list[str]:
+def _arguments(operator: Operator, values: Mapping[str, Any]) -> list[str]:
     """The names that `run` takes as values. With a tiler, a kernel's other parameters are its tiling fields."""
-    if isinstance(target.kernel, str):
-        operator = find(target.kernel)
-        operator.check_names(values, also_suggest=OPTIONS)
-        return list(operator.argument_names)
-    named = [*_parameters(target.tiler or target.kernel), *_parameters(target.reference), *values]
+    signature = operator.signature
+    signature.check_names(operator.name, values, also_suggest=OPTIONS)
+    named = [name for name in signature.names if name in values or name not in signature.left_to_tiler]
     return [name for name in named if name not in ("chip", "block_dim", "tiling_key")]
 
 
-def _tiling_fields(target: Target, grid: list[Case]) -> list[str]:
-    if isinstance(target.kernel, CompiledKernel) and target.kernel.tiling_parameter:
-        return target.kernel.tiling_fields()
-    if not isinstance(target.kernel, str):
-        return _parameters(target.kernel)
+def _tiling_fields(operator: Operator, grid: list[Case]) -> list[str]:
+    if (declared := operator.tiling_fields()) is not None:
+        return declared
     fields: dict[str, Any] = {}
     refusal = None
     for case in grid[:: -(-len(grid) // _MOST_PROBES)]:
         try:
-            fields |= launching.plan(target.kernel, chip=case.options["chip"], **case.values).fields
+            fields |= plan(operator, case.values, chip=case.options["chip"]).fields
         except InputError as error:
             refusal = refusal or error
     # A misspelt name leaves its letter in a shape, so that nothing can be planned. The name is the better complaint.

@@ -4,10 +4,12 @@ import traceback
 from dataclasses import dataclass
 from typing import Any
 
-from vizkit import launching
+from vizkit.analysis.checks import check
 from vizkit.analysis.timeline import timeline
 from vizkit.errors import CodeError, InputError, LimitError, RefusedInputError
-from vizkit.launching.sweep.grid import Case, Target
+from vizkit.launching import planning, running
+from vizkit.launching.operator import Operator
+from vizkit.launching.sweep.grid import Case
 
 STATUSES = ("ok", "warning", "error", "hung", "crashed", "refused")
 FAILURES = ("error", "hung", "crashed")
@@ -34,9 +36,9 @@ class Row:
         return self.status in FAILURES
 
 
-def measure(target: Target, case: Case, plan_only: bool) -> Row:
+def measure(operator: Operator, case: Case, plan_only: bool) -> Row:
     try:
-        return _planned(target, case) if plan_only else _traced(target, case)
+        return _planned(operator, case) if plan_only else _traced(operator, case)
     except CodeError as error:
         if error.__cause__ is None:
             return Row(case.point, "error", ("bad-result",), str(error))
@@ -44,7 +46,7 @@ def measure(target: Target, case: Case, plan_only: bool) -> Row:
     except LimitError as error:
         return Row(case.point, "error", (NOT_RUN,), str(error))
     except InputError as error:
-        if isinstance(target.kernel, str) or isinstance(error, RefusedInputError):
+        if operator.built_in or isinstance(error, RefusedInputError):
             return Row(case.point, "refused", message=str(error))
         return Row(case.point, "error", (NOT_RUN,), str(error))
     except (Exception, SystemExit) as error:
@@ -52,15 +54,15 @@ def measure(target: Target, case: Case, plan_only: bool) -> Row:
         return Row(case.point, "crashed", (type(error).__name__,), message)
 
 
-def _traced(target: Target, case: Case) -> Row:
-    recording = launching.run(target.kernel, **target.helpers, **case.options, **case.values)
-    findings = launching.findings(recording)
+def _traced(operator: Operator, case: Case) -> Row:
+    recording = running.run(operator, case.values, **case.options)
+    findings = check(recording, operator.extras.checks)
     return Row(
         case.point,
         "hung" if recording.stopped else findings[0].severity if findings else "ok",
         tuple(dict.fromkeys(finding.code for finding in findings)),
         "\n".join(map(str, findings[:_MOST_FINDINGS])),
-        recording.tiling.key if recording.tiling and recording.operator else None,
+        recording.tiling.key if recording.tiling and not operator.plan_is_traced else None,
         recording.block_dim,
         max(recording.ub_reserved.values(), default=0),
         None if recording.stopped else int(timeline(recording).cycles),
@@ -68,8 +70,8 @@ def _traced(target: Target, case: Case) -> Row:
     )
 
 
-def _planned(target: Target, case: Case) -> Row:
-    plan = launching.plan(target.title, chip=case.options["chip"], **case.values)
+def _planned(operator: Operator, case: Case) -> Row:
+    plan = planning.plan(operator, case.values, chip=case.options["chip"])
     reserved, capacity = sum(buffer.nbytes for buffer in plan.budget), plan.chip.ub_bytes
     found = {}
     if any(share.tiles == 0 and all(share.ranges.values()) for share in plan.shares):
@@ -78,4 +80,5 @@ def _planned(target: Target, case: Case) -> Row:
         found["ub-overflow"] = f"The buffers take {reserved:,} B of a {capacity:,} B UB."
     codes = tuple(found) or ("note",) * bool(plan.notes)
     status = "hung" if "hang" in codes else "warning" if codes else "ok"
-    return Row(case.point, status, codes, " ".join([*found.values(), *plan.notes]), plan.key, plan.block_dim, reserved)
+    message = " ".join([*found.values(), *plan.notes])
+    return Row(case.point, status, codes, message, plan.key, plan.block_dim, reserved if plan.shares else None)

@@ -3,11 +3,10 @@
 import dataclasses
 import json
 import keyword
-import math
 import os
 import re
 import shlex
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -15,24 +14,25 @@ import numpy as np
 from vizkit.inputs.chip_text import base_name, default_chip
 from vizkit.inputs.tensor_specs import Empty, TensorSpec
 from vizkit.inputs.value_text import read_scalar
-from vizkit.launching.sweep.grid import Case, Target, tensor_text
-from vizkit.launching.sweep.naming import target_words
-from vizkit.machine import chips, dtypes
-from vizkit.sim.compiled import CompiledKernel
+from vizkit.launching.literals import literal
+from vizkit.launching.operator import Function, Operator
+from vizkit.launching.sweep.grid import Case, tensor_text
+from vizkit.launching.users_functions import file_and_name, variable_name
+from vizkit.machine import chips
 from vizkit.trace import Tiling
 
-_MOST_SPELT_OUT = 64
 _COLOURS = re.compile(r"\x1b\[[\d;]*m")
 
 
-def to_paste(target: Target, case: Case) -> str:
+def to_paste(operator: Operator, case: Case, as_typed: Sequence[str] = ()) -> str:
+    """`as_typed` are the words that named the operator, its tiler and its reference in the sweep's own command."""
     values = {name: _typed(value) for name, value in case.values.items() if value is not None}
     options = {name: _typed(value) for name, value in case.options.items()}
     chip = options.pop("chip")
-    naming, chip_words = target_words(target), _chip_words(chip, target.family)
+    naming, chip_words = as_typed or _operator_words(operator), _chip_words(chip, operator.family)
     sayable = all(map(_survives_as_text, values.values())) and isinstance(options.get("tiling", ""), str | Mapping)
     if naming is None or chip_words is None or not sayable:
-        return _python_call(target, values, options, chip)
+        return _python_call(operator, values, options, chip)
     words = ["vizkit", "run", *naming, *(f"{name}={value}" for name, value in values.items()), *chip_words]
     for name, value in options.items():
         if name == "auto_sync":
@@ -40,6 +40,23 @@ def to_paste(target: Target, case: Case) -> str:
         elif value != {}:
             words += [f"--{name.replace('_', '-')}", _option_text(value)]
     return shlex.join(words)
+
+
+def _operator_words(operator: Operator) -> list[str] | None:
+    """None unless each Python function has a name in a file that can be imported alone."""
+    if (words := operator.command_words()) is None:
+        return None
+    target, *build_words = words
+    own_file, helper_words = target.rpartition(":")[0] + ":", []
+    for role, function in _helpers(operator).items():
+        if (name := file_and_name(function)) is None:
+            return None
+        helper_words += [f"--{role}", name.removeprefix(own_file)]
+    return [target, *helper_words, *build_words]
+
+
+def _helpers(operator: Operator) -> dict[str, Function]:
+    return {role: function for role, function in operator.users_functions().items() if role != "kernel"}
 
 
 def _survives_as_text(value: Any) -> bool:
@@ -79,43 +96,17 @@ def _chip_words(chip: chips.Chip, family: str | None) -> list[str] | None:
     return [*words, "--ub", str(chip.ub_bytes)] if chip.ub_bytes == chip.tiler_ub_bytes else None
 
 
-def _literal(value: Any) -> str | None:
-    if isinstance(value, np.ndarray):
-        spelt_out = 0 < value.size <= _MOST_SPELT_OUT and np.isfinite(value).all()
-        return f"np.array({value.tolist()}, {value.dtype.name!r})" if spelt_out else None
-    if isinstance(value, float) and not math.isfinite(value):
-        return f"float('{value}')"
-    if isinstance(value, dtypes.DType):
-        return f"vizkit.asc.{value.name}"
-    if isinstance(value, np.generic):
-        return _literal(value.item())
-    if isinstance(value, Mapping):
-        entries = [f"{key!r}: {text}" for key, each in value.items() if (text := _literal(each))]
-        return f"{{{', '.join(entries)}}}" if len(entries) == len(value) else None
-    if isinstance(value, list | tuple):
-        items = [text for each in value if (text := _literal(each))]
-        return f"[{', '.join(items)}]" if len(items) == len(value) else None
-    return repr(value) if value is None or isinstance(value, str | int | float | bytes) else None
-
-
-def _python_call(target: Target, values: dict[str, Any], options: dict[str, Any], chip: chips.Chip) -> str:
+def _python_call(operator: Operator, values: dict[str, Any], options: dict[str, Any], chip: chips.Chip) -> str:
     """A large array, or a function without a name, stands under the name of its argument."""
 
-    def named(function: Any, role: str) -> str:
-        return name if (name := getattr(function, "__name__", "")).isidentifier() else role
-
-    parts = [repr(target.kernel) if isinstance(target.kernel, str) else named(target.kernel, "kernel")]
-    if isinstance(target.kernel, CompiledKernel):
-        path, entry, defines, folders = target.kernel.built_from
-        build = f"{path!r}, {entry!r}, defines={_literal(defines) or 'defines'}, include_dirs={folders!r}"
-        parts = [f"vizkit.compile_kernel({build})"]
-    parts += [f"{role}={named(function, role)}" for role, function in target.helpers.items()]
+    parts = [operator.python_name()]
+    parts += [f"{role}={variable_name(function, role)}" for role, function in _helpers(operator).items()]
     for name, value in (values | options).items():
-        text = _literal(value) or name
+        text = literal(value) or name
         parts.append(f"**{{{name!r}: {text}}}" if keyword.iskeyword(name) else f"{name}={text}")
     if chip not in chips.PRESETS.values():
         fields = ", ".join(f"{name}={value!r}" for name, value in dataclasses.asdict(chip).items())
         parts.append(f"chip=vizkit.Chip({fields})")
-    elif chip != default_chip(target.family):
+    elif chip != default_chip(operator.family):
         parts.append(f"chip={chip.name!r}")
     return f"vizkit.run({', '.join(parts)})"

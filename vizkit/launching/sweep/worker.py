@@ -2,30 +2,32 @@
 
 An executor cannot stop a task that hangs, and most do not outlive one that dies. So no case runs in an executor's own
 process: its task only holds a `Worker`.
+
+A pool from a library would not do either. loky has no time limit for a task, and fails every pending task when one
+process dies. pebble has both, but starts processes through `multiprocessing`, which runs a user's script again unless
+it has a main guard, and cannot start one from a Dask worker, which is a daemon. Neither ends a worker that is inside
+native code, and what that worker started, when the sweep is killed.
 """
 
 import contextlib
 import os
-import pickle
 import queue
 import signal
 import subprocess
 import sys
 import threading
 from pathlib import Path
-from typing import IO, Any
+from typing import Any
 
 from vizkit.errors import InputError
-from vizkit.launching.sweep.function_packing import unpack
 from vizkit.launching.sweep.grid import Case
-from vizkit.launching.sweep.measuring import Row, measure
-from vizkit.sim.text_imports import import_afresh
+from vizkit.launching.sweep.measuring import Row
+from vizkit.launching.sweep.worker_process import GONE, relay, send
 
-_START = "import sys; sys.path.append(sys.argv[1]); from vizkit.launching.sweep.worker import serve; serve()"
+_START = "import sys; sys.path.append(sys.argv[1]); from vizkit.launching.sweep.worker_process import serve; serve()"
 # It waits for its input to close, as it does however the sweep ends, and kills the worker with all that it started.
 # A thread in the worker could not do so: native code may never hand it the interpreter.
 _WATCHDOG = 'read _; kill -s KILL -- "-$0"'
-_GONE = object()
 
 
 class Worker:
@@ -45,7 +47,7 @@ class Worker:
         except queue.Empty:
             self._stop()
             return Row(case.point, "hung", ("timeout",), f"Stopped after {self._timeout:g} s: endless, or only long.")
-        if row is _GONE:
+        if row is GONE:
             return Row(case.point, "crashed", ("died",), f"Its process ended with status {self._stop()}.")
         return row
 
@@ -75,14 +77,14 @@ class Worker:
                     start_new_session=True,
                 )
             self._requests: Any = process.stdin
-            threading.Thread(target=_relay, args=(process.stdout, self._answers), daemon=True).start()
+            threading.Thread(target=relay, args=(process.stdout, self._answers), daemon=True).start()
         if (problem := self._ask(self._packed, None)) is not None:
             self._stop()
-            raise InputError(f"a worker could not load the job: {'its process ended' if problem is _GONE else problem}")
+            raise InputError(f"a worker could not load the job: {'its process ended' if problem is GONE else problem}")
 
     def _ask(self, request: object, timeout: float | None) -> Any:
         with contextlib.suppress(OSError):  # a process that has died is reported by the relay
-            _send(self._requests, request)
+            send(self._requests, request)
         return self._answers.get(timeout=timeout)
 
     def _stop(self) -> int | None:
@@ -105,43 +107,3 @@ def measure_batch(packed: bytes, timeout: float | None, batch: list[Case]) -> li
     """The task that a caller's executor is given."""
     with contextlib.closing(Worker(packed, timeout)) as worker:
         return [worker.measure(case) for case in batch]
-
-
-def _send(pipe: IO[bytes], message: object) -> None:
-    pipe.write(pickle.dumps(message))
-    pipe.flush()
-
-
-def _relay(pipe: IO[bytes], messages: queue.SimpleQueue[Any]) -> None:
-    try:
-        with pipe, contextlib.suppress(EOFError, pickle.UnpicklingError):
-            while True:
-                messages.put(pickle.load(pipe))
-    finally:
-        messages.put(_GONE)
-
-
-def serve() -> None:
-    """The worker's side. It ends as soon as the sweep's process does, even in the middle of a case."""
-    incoming, answers = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
-    nowhere = os.open(os.devnull, os.O_RDWR)
-    for stream in (0, 1, 2):  # what a kernel prints would bury the table
-        os.dup2(nowhere, stream)
-    requests: queue.SimpleQueue[Any] = queue.SimpleQueue()
-
-    def listen() -> None:
-        try:
-            _relay(incoming, requests)
-        finally:
-            os._exit(1)
-
-    threading.Thread(target=listen, daemon=True).start()
-    import_afresh()
-    try:
-        target, shared = unpack(requests.get())
-    except Exception as error:
-        _send(answers, repr(error))
-        return
-    _send(answers, None)
-    while (case := requests.get()) is not _GONE:
-        _send(answers, measure(target, Case(case.point, shared | case.values, case.options), False))

@@ -6,8 +6,13 @@ import numpy as np
 
 from vizkit.inputs.samples import Contents, Draw
 from vizkit.inputs.tensor_specs import Empty
-from vizkit.launching.operator import Job, Operator, Staged, TilingData
-from vizkit.launching.parts import Rows, Slab, rows_under
+from vizkit.launching.extras import Division, Extras
+from vizkit.launching.jobs import Job
+from vizkit.launching.operator import Function, KernelCall
+from vizkit.launching.ports.port import Port
+from vizkit.launching.signature import Signature
+from vizkit.launching.slabs import Rows, Slab, rows_under
+from vizkit.launching.tilings import Tiled, TilingData
 from vizkit.operators.interleave_rope import kernel, tiling
 from vizkit.operators.interleave_rope.examples import EXAMPLES
 from vizkit.operators.interleave_rope.picture import picture
@@ -27,10 +32,6 @@ def _draws(job: Job, supplied: Mapping[str, Contents], seed: int) -> dict[str, D
     }
 
 
-def _stage(job: Job, tensors: Mapping[str, Contents], data: TilingData) -> Staged:
-    return Staged({**tensors, "y": Empty(job.specs["x"]), "tiling": data})
-
-
 def _slab(job: Job, inputs: Mapping[str, Rows], span: range) -> Slab:
     (_, heads, length, _), angle_rows = job.specs["x"].shape, job.specs["cos"].shape[2]
     rows = rows_under(span, tiling.ROW)
@@ -39,30 +40,42 @@ def _slab(job: Job, inputs: Mapping[str, Rows], span: range) -> Slab:
     return Slab(rows.item(0) * tiling.ROW, arrays)
 
 
-OPERATOR = Operator(
-    name="interleave_rope",
-    summary="Turns each pair of numbers in a row by an angle that tells a token's position, "
-    "as DeepSeek's attention does.",
-    difficulty=2,
-    tensors=("x", "cos", "sin"),
-    output="y",
-    examples=EXAMPLES,
-    check=tiling.check,
-    tile=tiling.tile,
-    axes=tiling.axes,
-    signature=tiling.signature,
-    share=tiling.share,
-    least_steps=tiling.least_steps,
-    notes=tiling.notes,
-    kernels={
-        tiling.FIXED_SHAPE: kernel.fixed_shape,
-        tiling.ONE_ANGLE_ROW: kernel.one_angle_row,
-        tiling.SHORT_SEQUENCE: kernel.short_sequence,
-        tiling.LONG_SEQUENCE: kernel.long_sequence,
-    },
-    draws=_draws,
-    stage=_stage,
-    reference=lambda job, arrays: Expected(interleave_rope(**arrays)),
-    slab=_slab,
-    picture=picture,
-)
+_KERNELS: dict[int, Function] = {
+    tiling.FIXED_SHAPE: kernel.fixed_shape,
+    tiling.ONE_ANGLE_ROW: kernel.one_angle_row,
+    tiling.SHORT_SEQUENCE: kernel.short_sequence,
+    tiling.LONG_SEQUENCE: kernel.long_sequence,
+}
+
+
+class InterleaveRope(Port):
+    name = "interleave_rope"
+    summary = (
+        "Turns each pair of numbers in a row by an angle that tells a token's position, as DeepSeek's attention does."
+    )
+    difficulty = 2
+    signature = Signature(inputs=("x", "cos", "sin"), outputs=("y",))
+    kernels = _KERNELS
+    examples = EXAMPLES
+    picture = staticmethod(picture)
+    extras = Extras(
+        size_names=tiling.size_names,
+        division=Division(tensor="y", axes=tiling.axes, share=tiling.share, least_steps=tiling.least_steps),
+        notes=tiling.notes,
+        draws=_draws,
+        slab=_slab,
+    )
+
+    def tile(self, job: Job) -> Tiled:
+        tiling.check(job)
+        return tiling.tile(job)
+
+    def kernel(self, job: Job, tiled: Tiled, tensors: Mapping[str, Contents]) -> KernelCall:
+        data = TilingData(**tiled.fields)
+        return KernelCall(self.kernels[tiled.key], {**tensors, "y": Empty(job.specs["x"]), "tiling": data})
+
+    def reference(self, job: Job, arrays: Mapping[str, np.ndarray]) -> dict[str, Expected]:
+        return {"y": Expected(interleave_rope(**arrays))}
+
+
+OPERATOR = InterleaveRope()

@@ -8,7 +8,7 @@ odd ones as `imag`,
 
 from vizkit import asc
 from vizkit.asc import ceildiv
-from vizkit.launching.operator import TilingData
+from vizkit.launching.tilings import TilingData
 from vizkit.operators.interleave_rope.steps import (
     NEXT_TABLE_ROW,
     SAME_TABLE_ROW,

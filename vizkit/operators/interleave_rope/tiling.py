@@ -6,9 +6,10 @@ from typing import NamedTuple
 
 from vizkit.asc import ceildiv
 from vizkit.errors import InputError
-from vizkit.launching.operator import Job, TilingData
-from vizkit.launching.plans import Reservation, Share
+from vizkit.launching.jobs import Job
 from vizkit.launching.ports.arithmetic import split
+from vizkit.launching.shares import Reservation, Share
+from vizkit.launching.tilings import Tiled, TilingData
 from vizkit.trace import Tiling
 
 FIXED_SHAPE, ONE_ANGLE_ROW, SHORT_SEQUENCE, LONG_SEQUENCE = 1000, 2000, 3000, 4000
@@ -66,7 +67,7 @@ def check(job: Job) -> None:
     job.require("cos", cos.shape[3] == ROW, "the last dimension of cos and sin must be 64")
 
 
-def tile(job: Job) -> tuple[Tiling, str]:
+def tile(job: Job) -> Tiled:
     batches, heads, length, _ = job.specs["x"].shape
     cores, rows = job.chip.cores, heads * length
     one_angle_row = job.specs["cos"].shape[2] == 1
@@ -98,7 +99,7 @@ def tile(job: Job) -> tuple[Tiling, str]:
             f"One row of angles serves each batch, and B = {batches:,} is below both the core count, {cores}, "
             f"and N * S = {rows:,}, so blocks split the rows of every batch."
         )
-    return Tiling(key, fields["blockDim"], fields), reason
+    return Tiled(key, fields["blockDim"], fields, reason)
 
 
 def _split_batches(batches: int, piece: int) -> dict[str, int]:
@@ -152,7 +153,7 @@ def notes(job: Job, tiling: Tiling) -> list[str]:
     return []
 
 
-def signature(job: Job) -> dict[str, str]:
+def size_names(job: Job) -> dict[str, str]:
     return {"x": "T B N S -", "cos": "T B - S -", "sin": "T B - S -"}
 
 

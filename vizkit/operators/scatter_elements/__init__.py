@@ -5,20 +5,19 @@ from collections.abc import Mapping
 import numpy as np
 
 from vizkit.inputs.dtype_text import parse_dtype
-from vizkit.launching.operator import Job, Operator
-from vizkit.launching.parts import Rows, Slab, rows_under
+from vizkit.inputs.samples import Contents
+from vizkit.launching.extras import Division, Extras
+from vizkit.launching.jobs import Job
+from vizkit.launching.operator import Function, KernelCall
+from vizkit.launching.ports.port import Port
+from vizkit.launching.signature import Signature
+from vizkit.launching.slabs import Rows, Slab, rows_under
+from vizkit.launching.tilings import Tiled, TilingData
 from vizkit.operators.scatter_elements import checks, host, kernel, notes, rules, shares, tiling
 from vizkit.operators.scatter_elements.examples import EXAMPLES
 from vizkit.operators.scatter_elements.picture import picture
 from vizkit.operators.scatter_elements.reference import scatter_elements
 from vizkit.trace import Expected
-
-
-def _reference(job: Job, arrays: Mapping[str, np.ndarray]) -> Expected:
-    options = {name: value for name, value in job.attributes.items() if name != "granule"}
-    stored = rules.Problem.of(job).dtype.numpy
-    var, updates = arrays["var"].view(stored), arrays["updates"].view(stored)
-    return Expected(scatter_elements(var, arrays["indices"], updates, **options))
 
 
 def _slab(job: Job, inputs: Mapping[str, Rows], span: range) -> Slab:
@@ -32,28 +31,50 @@ def _slab(job: Job, inputs: Mapping[str, Rows], span: range) -> Slab:
     return Slab(rows.item(0) * problem.var_len, arrays, {"axis": -1, "wrap_negative": False})
 
 
-OPERATOR = Operator(
-    name="scatter_elements",
-    summary="Puts each update where its index points in a tensor, and replaces the old value or combines with it.",
-    difficulty=4,
-    tensors=("var", "indices", "updates"),
-    attributes={"axis": 0, "reduction": "none", "include_self": True, "wrap_negative": False, "granule": rules.GRANULE},
-    output="var",
-    struct_goes_on=True,
-    examples=EXAMPLES,
-    tidy=rules.tidy,
-    check=rules.check,
-    tile=tiling.tile,
-    axes=shares.axes,
-    signature=shares.signature,
-    share=shares.share,
-    least_steps=shares.least_steps,
-    notes=notes.from_shapes,
-    kernels={key: kernel.instantiate(*map(parse_dtype, pair)) for pair, key in tiling.KEYS.items()},
-    draws=host.draws,
-    stage=host.stage,
-    reference=_reference,
-    slab=_slab,
-    checks=(checks.index_range,),
-    picture=picture,
-)
+_KERNELS: dict[int, Function] = {key: kernel.instantiate(*map(parse_dtype, pair)) for pair, key in tiling.KEYS.items()}
+
+
+class ScatterElements(Port):
+    name = "scatter_elements"
+    summary = "Puts each update where its index points in a tensor, and replaces the old value or combines with it."
+    difficulty = 4
+    signature = Signature(
+        inputs=("var", "indices", "updates"),
+        outputs=("var",),
+        attributes={
+            "axis": 0,
+            "reduction": "none",
+            "include_self": True,
+            "wrap_negative": False,
+            "granule": rules.GRANULE,
+        },
+    )
+    struct_goes_on = True
+    kernels = _KERNELS
+    examples = EXAMPLES
+    picture = staticmethod(picture)
+    extras = Extras(
+        tidy=rules.tidy,
+        size_names=shares.size_names,
+        division=Division(tensor="var", axes=shares.axes, share=shares.share, least_steps=shares.least_steps),
+        notes=notes.from_shapes,
+        draws=host.draws,
+        slab=_slab,
+        checks=(checks.index_range,),
+    )
+
+    def tile(self, job: Job) -> Tiled:
+        rules.check(job)
+        return tiling.tile(job)
+
+    def kernel(self, job: Job, tiled: Tiled, tensors: Mapping[str, Contents]) -> KernelCall:
+        return host.kernel_call(self.kernels[tiled.key], job, tensors, TilingData(**tiled.fields))
+
+    def reference(self, job: Job, arrays: Mapping[str, np.ndarray]) -> dict[str, Expected]:
+        options = {name: value for name, value in job.attributes.items() if name != "granule"}
+        stored = rules.Problem.of(job).dtype.numpy
+        var, updates = arrays["var"].view(stored), arrays["updates"].view(stored)
+        return {"var": Expected(scatter_elements(var, arrays["indices"], updates, **options))}
+
+
+OPERATOR = ScatterElements()

@@ -7,7 +7,9 @@ import numpy as np
 
 from vizkit.inputs.samples import Contents, Draw, Given, Sample, given
 from vizkit.inputs.tensor_specs import TensorSpec
-from vizkit.launching.operator import Job, Staged, TilingData
+from vizkit.launching.jobs import Job
+from vizkit.launching.operator import Function, KernelCall
+from vizkit.launching.tilings import TilingData
 from vizkit.machine import dtypes
 from vizkit.operators.scatter_elements import notes
 from vizkit.operators.scatter_elements.rules import Problem, scatter_axis, swap
@@ -21,7 +23,7 @@ def draws(job: Job, supplied: Mapping[str, Contents], seed: int) -> dict[str, Dr
     return {"indices": below(Problem.of(job).var_len), **flags}
 
 
-def stage(job: Job, tensors: Mapping[str, Contents], data: TilingData) -> Staged:
+def kernel_call(kernel: Function, job: Job, tensors: Mapping[str, Contents], data: TilingData) -> KernelCall:
     staged = {name: _bool_as_bytes(tensor) for name, tensor in tensors.items()}
     remarks = []
     if isinstance(indices := staged["indices"], Given):  # drawn indices are in range, and need not be made to see that
@@ -35,7 +37,7 @@ def stage(job: Job, tensors: Mapping[str, Contents], data: TilingData) -> Staged
     axes = scatter_axis(job), len(job.specs["var"].shape) - 1
     swapped = dict.fromkeys(staged, axes) if axes[0] != axes[1] else {}
     staged |= {name: _swapped(job, staged[name], axes) for name in swapped}
-    return Staged({**staged, "tiling": data}, swapped, remarks)
+    return KernelCall(kernel, {**staged, "tiling": data}, swapped, remarks)
 
 
 def _swapped(job: Job, tensor: Contents, axes: tuple[int, int]) -> Contents:

@@ -11,8 +11,8 @@ from typing import Any
 
 from vizkit import asc
 from vizkit.errors import InputError
-from vizkit.launching.operator import TilingData
 from vizkit.launching.ports.arithmetic import round_up
+from vizkit.launching.tilings import TilingData
 from vizkit.sim.scalars import chosen
 
 Address = asc.GlobalAddress

@@ -5,8 +5,9 @@ from collections.abc import Iterable, Iterator
 import numpy as np
 
 from vizkit.asc import ceildiv
-from vizkit.launching.operator import Job, TilingData
+from vizkit.launching.jobs import Job
 from vizkit.launching.ports.arithmetic import round_up
+from vizkit.launching.tilings import TilingData
 from vizkit.machine import dtypes
 from vizkit.operators.scatter_elements.rules import GRANULE, Problem, scatter_axis, swap
 from vizkit.operators.scatter_elements.shares import share

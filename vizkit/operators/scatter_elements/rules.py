@@ -12,7 +12,7 @@ from vizkit.inputs.byte_text import parse_bytes
 from vizkit.inputs.samples import Sample
 from vizkit.inputs.tensor_specs import TensorSpec
 from vizkit.inputs.value_text import whole_number
-from vizkit.launching.operator import Job
+from vizkit.launching.jobs import Job
 from vizkit.machine import dtypes
 
 GRANULE = 20480  # upstream's tiler rounds UB down to a multiple of this many bytes

@@ -3,14 +3,14 @@
 import functools
 
 from vizkit.asc import ceildiv
-from vizkit.launching.operator import Job
-from vizkit.launching.plans import Reservation, Share
+from vizkit.launching.jobs import Job
 from vizkit.launching.ports.arithmetic import round_up
+from vizkit.launching.shares import Reservation, Share
 from vizkit.operators.scatter_elements.rules import Problem, scatter_axis
 from vizkit.trace import Tiling
 
 
-def signature(job: Job) -> dict[str, str]:
+def size_names(job: Job) -> dict[str, str]:
     def sizes(scattered: str) -> str:
         axes = range(len(job.specs["var"].shape))
         return " ".join(scattered if axis == scatter_axis(job) else f"dim{axis}" for axis in axes)

@@ -2,10 +2,10 @@
 
 from vizkit.asc import ceildiv
 from vizkit.errors import InputError
-from vizkit.launching.operator import Job
+from vizkit.launching.jobs import Job
 from vizkit.launching.ports.arithmetic import round_up, split
+from vizkit.launching.tilings import Tiled
 from vizkit.operators.scatter_elements.rules import GRANULE, INDEX_DTYPES, REDUCTIONS, VAR_DTYPES, Problem
-from vizkit.trace import Tiling
 
 # A key selects dtypes only. The path and the reduction travel as fields.
 KEYS = {
@@ -27,7 +27,7 @@ def budget_bytes(job: Job) -> int:
     return job.chip.tiler_ub_bytes // job.attributes["granule"] * job.attributes["granule"]
 
 
-def tile(job: Job) -> tuple[Tiling, str]:
+def tile(job: Job) -> Tiled:
     problem, budget, cores = Problem.of(job), budget_bytes(job), job.chip.cores
     if budget == 0:
         raise InputError(
@@ -69,7 +69,7 @@ def tile(job: Job) -> tuple[Tiling, str]:
         "mode": REDUCTIONS.index(job.attributes["reduction"]) + 1,
     }
     key = KEYS[problem.dtype.name, problem.index_dtype.name]
-    return Tiling(key, fields["usedCoreNum"], {name: fields[name] for name in _FIELDS}), reason
+    return Tiled(key, fields["usedCoreNum"], {name: fields[name] for name in _FIELDS}, reason)
 
 
 def _costs(problem: Problem) -> tuple[int, int]:

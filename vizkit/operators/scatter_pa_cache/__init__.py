@@ -7,7 +7,12 @@ from typing import Any
 import numpy as np
 
 from vizkit.inputs.samples import Contents
-from vizkit.launching.operator import Job, Operator, Staged, TilingData
+from vizkit.launching.extras import Division, Extras
+from vizkit.launching.jobs import Job
+from vizkit.launching.operator import Function, KernelCall
+from vizkit.launching.ports.port import Port
+from vizkit.launching.signature import Signature
+from vizkit.launching.tilings import Tiled, TilingData
 from vizkit.machine.dtypes import DType, int32, int64
 from vizkit.operators.scatter_pa_cache import alibi, checks, inputs, normal, rope, samples, steps, tiling
 from vizkit.operators.scatter_pa_cache.examples import EXAMPLES
@@ -32,48 +37,57 @@ def _with_indices(kernel: Callable[..., None], dtype: DType) -> Callable[..., No
     return dispatch
 
 
-def _stage(job: Job, tensors: Mapping[str, Contents], data: TilingData) -> Staged:
-    mode = mode_of(job)
-    used = {name: tensor for name, tensor in tensors.items() if mode is not Mode.NORMAL or name not in COMPRESSION}
-    options = {"fix_suffix": bool(job.attributes["fix_suffix"])} if mode is Mode.ROPE else {}
-    indices = {name: tensor.array() for name, tensor in used.items() if name in _INDICES}
-    arguments = {**used, "tiling": data, **options}
-    return Staged(arguments, notes=remarks(job, indices), least_steps=steps.from_indices(job, indices))
+_KERNELS: dict[int, Function] = {
+    tiling.tiling_key(mode, dtype.itemsize, fits): _with_indices(kernel, dtype)
+    for mode, module in ((Mode.NORMAL, normal), (Mode.ROPE, rope), (Mode.ALIBI, alibi))
+    for dtype in (int32, int64)
+    for fits, kernel in ((False, module.chunked), (True, module.fully_loaded))
+}
 
 
-def _reference(job: Job, arrays: Mapping[str, np.ndarray]) -> Expected:
-    return Expected(scatter_pa_cache(**arrays))
+class ScatterPaCache(Port):
+    name = "scatter_pa_cache"
+    summary = "Copies each new token's attention key into its slot in a cache of pages, whole or compressed."
+    difficulty = 5
+    signature = Signature(
+        inputs=("key", "key_cache", "slot_mapping", *COMPRESSION),
+        optional=COMPRESSION,
+        outputs=("key_cache",),
+        attributes={"cache_mode": "Norm", "fix_suffix": False, "key_dtype": None},
+    )
+    family = "950"
+    kernels = _KERNELS
+    examples = EXAMPLES
+    picture = staticmethod(picture)
+    extras = Extras(
+        tidy=inputs.tidy,
+        size_names=tiling.size_names,
+        division=Division(tensor="slot_mapping", axes=tiling.axes, share=tiling.share, least_steps=steps.from_shapes),
+        notes=tiling.notes,
+        draws=samples.draws,
+        slab=slab,
+        checks=(checks.slot_range, checks.row_range),
+    )
+
+    def tile(self, job: Job) -> Tiled:
+        inputs.check(job)
+        return tiling.tile(job)
+
+    def kernel(self, job: Job, tiled: Tiled, tensors: Mapping[str, Contents]) -> KernelCall:
+        mode = mode_of(job)
+        used = {name: tensor for name, tensor in tensors.items() if mode is not Mode.NORMAL or name not in COMPRESSION}
+        options = {"fix_suffix": bool(job.attributes["fix_suffix"])} if mode is Mode.ROPE else {}
+        indices = {name: tensor.array() for name, tensor in used.items() if name in _INDICES}
+        arguments = {**used, "tiling": TilingData(**tiled.fields), **options}
+        return KernelCall(
+            self.kernels[tiled.key],
+            arguments,
+            notes=remarks(job, indices),
+            least_steps=steps.from_indices(job, indices),
+        )
+
+    def reference(self, job: Job, arrays: Mapping[str, np.ndarray]) -> dict[str, Expected]:
+        return {"key_cache": Expected(scatter_pa_cache(**arrays))}
 
 
-OPERATOR = Operator(
-    name="scatter_pa_cache",
-    summary="Copies each new token's attention key into its slot in a cache of pages, whole or compressed.",
-    difficulty=5,
-    tensors=("key", "key_cache", "slot_mapping"),
-    optional_tensors=COMPRESSION,
-    attributes={"cache_mode": "Norm", "fix_suffix": False, "key_dtype": None},
-    output="key_cache",
-    family="950",
-    examples=EXAMPLES,
-    tidy=inputs.tidy,
-    check=inputs.check,
-    tile=tiling.tile,
-    axes=tiling.axes,
-    divides="slot_mapping",
-    signature=tiling.signature,
-    share=tiling.share,
-    least_steps=steps.from_shapes,
-    notes=tiling.notes,
-    kernels={
-        tiling.tiling_key(mode, dtype.itemsize, fits): _with_indices(kernel, dtype)
-        for mode, module in ((Mode.NORMAL, normal), (Mode.ROPE, rope), (Mode.ALIBI, alibi))
-        for dtype in (int32, int64)
-        for fits, kernel in ((False, module.chunked), (True, module.fully_loaded))
-    },
-    draws=samples.draws,
-    stage=_stage,
-    reference=_reference,
-    slab=slab,
-    checks=(checks.slot_range, checks.row_range),
-    picture=picture,
-)
+OPERATOR = ScatterPaCache()

@@ -4,7 +4,7 @@ They go to consecutive slots, straight across pages.
 """
 
 from vizkit import asc
-from vizkit.launching.operator import TilingData
+from vizkit.launching.tilings import TilingData
 from vizkit.operators.scatter_pa_cache.core import Address, Core, Local, in_gm, sync
 
 

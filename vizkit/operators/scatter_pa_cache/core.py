@@ -7,8 +7,8 @@ even when the vector unit has nothing to do with it.
 from collections.abc import Iterator
 
 from vizkit import asc
-from vizkit.launching.operator import TilingData
 from vizkit.launching.ports.arithmetic import round_up
+from vizkit.launching.tilings import TilingData
 
 Address = asc.GlobalAddress
 Local = asc.LocalTensor

@@ -9,7 +9,7 @@ from vizkit.errors import InputError
 from vizkit.inputs.dtype_text import parse_dtype
 from vizkit.inputs.samples import Given, as_array
 from vizkit.inputs.tensor_specs import TensorSpec
-from vizkit.launching.operator import Job
+from vizkit.launching.jobs import Job
 from vizkit.machine import dtypes
 
 COMPRESSION = ("compress_lens", "compress_seq_offset", "seq_lens")

@@ -1,7 +1,7 @@
 """Normal mode: token t's key goes to slot slot_mapping[t]."""
 
 from vizkit import asc
-from vizkit.launching.operator import TilingData
+from vizkit.launching.tilings import TilingData
 from vizkit.operators.scatter_pa_cache.core import Address, Core, in_gm, sync
 
 

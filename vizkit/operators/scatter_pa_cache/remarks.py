@@ -6,7 +6,7 @@ from itertools import pairwise
 import numpy as np
 
 from vizkit.analysis.words import counted
-from vizkit.launching.operator import Job
+from vizkit.launching.jobs import Job
 from vizkit.operators.scatter_pa_cache.inputs import Mode, mode_of, slot_count
 from vizkit.operators.scatter_pa_cache.reference import Run, runs
 

@@ -9,7 +9,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from vizkit import asc
-from vizkit.launching.operator import TilingData
+from vizkit.launching.tilings import TilingData
 from vizkit.operators.scatter_pa_cache.core import Address, Core, Local, in_gm, sync
 
 Flag = asc.HardEvent

@@ -6,7 +6,7 @@ import numpy as np
 
 from vizkit.asc import ceildiv
 from vizkit.inputs.samples import Contents, Draw
-from vizkit.launching.operator import Job
+from vizkit.launching.jobs import Job
 from vizkit.operators.scatter_pa_cache.inputs import COMPRESSION, Mode, mode_of, slot_count
 
 

@@ -5,8 +5,8 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from vizkit.launching.operator import Job
-from vizkit.launching.parts import Rows, Slab, rows_under
+from vizkit.launching.jobs import Job
+from vizkit.launching.slabs import Rows, Slab, rows_under
 from vizkit.operators.scatter_pa_cache.inputs import COMPRESSION, Mode, mode_of
 from vizkit.operators.scatter_pa_cache.reference import runs
 

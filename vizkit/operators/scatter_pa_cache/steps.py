@@ -4,8 +4,8 @@ from collections.abc import Callable, Mapping
 
 import numpy as np
 
-from vizkit.launching.operator import Job
-from vizkit.launching.plans import Share
+from vizkit.launching.jobs import Job
+from vizkit.launching.shares import Share
 from vizkit.operators.scatter_pa_cache.inputs import Mode, mode_of, slot_count
 from vizkit.operators.scatter_pa_cache.reference import runs
 from vizkit.trace import Tiling

@@ -2,9 +2,10 @@
 
 from vizkit.asc import ceildiv
 from vizkit.errors import InputError
-from vizkit.launching.operator import Job
-from vizkit.launching.plans import Reservation, Share
+from vizkit.launching.jobs import Job
 from vizkit.launching.ports.arithmetic import round_up, split
+from vizkit.launching.shares import Reservation, Share
+from vizkit.launching.tilings import Tiled
 from vizkit.operators.scatter_pa_cache.inputs import COMPRESSION, Mode, mode_of
 from vizkit.trace import Tiling
 
@@ -16,7 +17,7 @@ def tiling_key(mode: Mode, index_bytes: int, fully_loaded: bool) -> int:
     return 100 * mode + 10 * index_bytes + fully_loaded
 
 
-def signature(job: Job) -> dict[str, str]:
+def size_names(job: Job) -> dict[str, str]:
     if mode_of(job) is Mode.NORMAL:
         return {"key": "T tokens heads size", "key_cache": "T pages page_len heads size", "slot_mapping": "I tokens"}
     per_head = {name: "I batch*heads" if len(job.specs[name].shape) == 1 else "I batch heads" for name in job.specs}
@@ -42,7 +43,7 @@ def _padded(job: Job, length: int) -> int:
     return round_up(length, 32 // job.specs["key"].dtype.itemsize)
 
 
-def tile(job: Job) -> tuple[Tiling, str]:
+def tile(job: Job) -> Tiled:
     mode, row_len, ub_bytes = mode_of(job), _row_len(job), job.chip.tiler_ub_bytes
     item_bytes, index_bytes = (job.specs[name].dtype.itemsize for name in ("key", "slot_mapping"))
     (units,) = axes(job).values()
@@ -81,7 +82,7 @@ def tile(job: Job) -> tuple[Tiling, str]:
         "kTailHandleNum": tail_len,
         **_layout_fields(job),
     }
-    return Tiling(tiling_key(mode, index_bytes, fits), blocks, fields), reason
+    return Tiled(tiling_key(mode, index_bytes, fits), blocks, fields, reason)
 
 
 def _fully_loaded_len(job: Job, units: int, per_block: int) -> int:

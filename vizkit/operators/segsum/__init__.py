@@ -7,8 +7,13 @@ import numpy as np
 
 from vizkit.inputs.samples import Contents, Draw
 from vizkit.inputs.tensor_specs import empty
-from vizkit.launching.operator import Job, Operator, Staged, TilingData
-from vizkit.launching.parts import Rows, Slab, rows_under
+from vizkit.launching.extras import Division, Extras
+from vizkit.launching.jobs import Job
+from vizkit.launching.operator import Function, KernelCall
+from vizkit.launching.ports.port import Port
+from vizkit.launching.signature import Signature
+from vizkit.launching.slabs import Rows, Slab, rows_under
+from vizkit.launching.tilings import Tiled, TilingData
 from vizkit.operators.segsum import kernel, tiling
 from vizkit.operators.segsum.examples import EXAMPLES
 from vizkit.operators.segsum.picture import picture
@@ -21,42 +26,48 @@ def _draws(job: Job, supplied: Mapping[str, Contents], seed: int) -> dict[str, D
     return {"x": lambda generator, first, count: generator.uniform(-0.2, 0, count)}
 
 
-def _stage(job: Job, tensors: Mapping[str, Contents], data: TilingData) -> Staged:
-    x = job.specs["x"]
-    return Staged({**tensors, "y": empty((*x.shape, x.shape[-1]), x.dtype), "tiling": data})
-
-
-def _reference(job: Job, arrays: Mapping[str, np.ndarray]) -> Expected:
-    # Exp is not bit-exact, and the kernel rounds ties away from zero: allow the last place.
-    limits = ml_dtypes.finfo(arrays["x"].dtype)
-    return Expected(segsum(arrays["x"]), rtol=max(float(limits.eps), 1e-6), atol=float(limits.smallest_subnormal))
-
-
 def _slab(job: Job, inputs: Mapping[str, Rows], span: range) -> Slab:
     size = job.specs["x"].shape[-1]
     batches = rows_under(span, size**2)
     return Slab(batches.item(0) * size**2, {"x": inputs["x"].take(batches, size)})
 
 
-OPERATOR = Operator(
-    name="segsum",
-    summary="Turns each vector into a triangle of exponentiated running sums: "
-    "how much of each earlier token Mamba-2 remembers.",
-    difficulty=3,
-    tensors=("x",),
-    output="y",
-    examples=EXAMPLES,
-    check=tiling.check,
-    tile=tiling.tile,
-    axes=tiling.axes,
-    signature=tiling.signature,
-    share=tiling.share,
-    least_steps=tiling.least_steps,
-    notes=tiling.notes,
-    kernels={tiling.SQUARE_TILES: kernel.square_tiles, tiling.WHOLE_ROWS: kernel.whole_rows},
-    draws=_draws,
-    stage=_stage,
-    reference=_reference,
-    slab=_slab,
-    picture=picture,
-)
+_KERNELS: dict[int, Function] = {tiling.SQUARE_TILES: kernel.square_tiles, tiling.WHOLE_ROWS: kernel.whole_rows}
+
+
+class Segsum(Port):
+    name = "segsum"
+    summary = (
+        "Turns each vector into a triangle of exponentiated running sums: "
+        "how much of each earlier token Mamba-2 remembers."
+    )
+    difficulty = 3
+    signature = Signature(inputs=("x",), outputs=("y",))
+    kernels = _KERNELS
+    examples = EXAMPLES
+    picture = staticmethod(picture)
+    extras = Extras(
+        size_names=tiling.size_names,
+        division=Division(tensor="y", axes=tiling.axes, share=tiling.share, least_steps=tiling.least_steps),
+        notes=tiling.notes,
+        draws=_draws,
+        slab=_slab,
+    )
+
+    def tile(self, job: Job) -> Tiled:
+        tiling.check(job)
+        return tiling.tile(job)
+
+    def kernel(self, job: Job, tiled: Tiled, tensors: Mapping[str, Contents]) -> KernelCall:
+        x = job.specs["x"]
+        y = empty((*x.shape, x.shape[-1]), x.dtype)
+        return KernelCall(self.kernels[tiled.key], {**tensors, "y": y, "tiling": TilingData(**tiled.fields)})
+
+    def reference(self, job: Job, arrays: Mapping[str, np.ndarray]) -> dict[str, Expected]:
+        # Exp is not bit-exact, and the kernel rounds ties away from zero: allow the last place.
+        limits = ml_dtypes.finfo(arrays["x"].dtype)
+        rtol, atol = max(float(limits.eps), 1e-6), float(limits.smallest_subnormal)
+        return {"y": Expected(segsum(arrays["x"]), rtol, atol)}
+
+
+OPERATOR = Segsum()

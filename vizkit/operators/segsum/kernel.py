@@ -7,8 +7,8 @@ builds each matrix from the top down and keeps one row of sums.
 import math
 
 from vizkit import asc
-from vizkit.launching.operator import TilingData
 from vizkit.launching.ports.arithmetic import round_up, stride_through
+from vizkit.launching.tilings import TilingData
 
 Address = asc.GlobalAddress
 VECTOR, ALL = asc.PipeID.PIPE_V, asc.PipeID.PIPE_ALL

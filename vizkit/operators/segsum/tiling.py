@@ -4,9 +4,10 @@ import math
 
 from vizkit.asc import ceildiv
 from vizkit.errors import InputError
-from vizkit.launching.operator import Job
-from vizkit.launching.plans import Reservation, Share
+from vizkit.launching.jobs import Job
 from vizkit.launching.ports.arithmetic import round_up, split
+from vizkit.launching.shares import Reservation, Share
+from vizkit.launching.tilings import Tiled
 from vizkit.trace import Tiling
 
 SQUARE_TILES, WHOLE_ROWS = 1000, 1001
@@ -24,7 +25,7 @@ def check(job: Job) -> None:
     job.require("x", axes(job)["batch"] <= _MAX_BATCHES, f"the tiler counts at most {_MAX_BATCHES:,} batches")
 
 
-def signature(job: Job) -> dict[str, str]:
+def size_names(job: Job) -> dict[str, str]:
     return {"x": "T batch heads chunks length" if len(job.specs["x"].shape) == 4 else "T batch heads length"}
 
 
@@ -33,7 +34,7 @@ def axes(job: Job) -> dict[str, int]:
     return {"batch": math.prod(leading), "row": size, "column": size}
 
 
-def tile(job: Job) -> tuple[Tiling, str]:
+def tile(job: Job) -> Tiled:
     batches, size, _ = axes(job).values()
     ub_bytes = job.chip.tiler_ub_bytes
     # A multiple of 8 whatever the dtype, though a data block holds 16 of a 16-bit type: the root of two quirks.
@@ -65,9 +66,9 @@ def tile(job: Job) -> tuple[Tiling, str]:
     }
     if size <= longest_row:
         reason = f"A row of {size:,} fits in UB (the limit is {longest_row:,}), so whole rows sit side by side."
-        return Tiling(WHOLE_ROWS, blocks, fields), reason
+        return Tiled(WHOLE_ROWS, blocks, fields, reason)
     reason = f"A row of {size:,} does not fit in UB (the limit is {longest_row:,}), so y is cut into square tiles."
-    return Tiling(SQUARE_TILES, blocks, fields), reason
+    return Tiled(SQUARE_TILES, blocks, fields, reason)
 
 
 def _pitch(job: Job, size: int) -> int:

@@ -2,7 +2,7 @@
 
 from vizkit import asc
 from vizkit.asc import pto
-from vizkit.launching.operator import TilingData
+from vizkit.launching.tilings import TilingData
 
 Address = asc.GlobalAddress
 SPARE_ROWS, SPARE_COLS = 5, 32

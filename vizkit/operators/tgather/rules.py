@@ -8,7 +8,7 @@ from vizkit.asc.pto import MaskPattern
 from vizkit.errors import InputError, nearest
 from vizkit.inputs.dtype_text import parse_dtype
 from vizkit.inputs.value_text import whole_number
-from vizkit.launching.operator import Job
+from vizkit.launching.jobs import Job
 
 # Upstream has a kernel for each form and no tiler, so these keys are ours.
 MASK, INDEX, COMPARE = 1, 2, 3

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 import numpy as np
 
 from vizkit.inputs.samples import Contents, Draw
-from vizkit.launching.operator import Job
+from vizkit.launching.jobs import Job
 from vizkit.operators.tgather.rules import COMPARE, INDEX, form, row_width
 
 _THRESHOLD = 80  # upstream's tests draw from 0 to 99

@@ -4,8 +4,9 @@ import itertools
 
 from vizkit.asc import CMPMODE, ceildiv
 from vizkit.asc.pto import MaskPattern
-from vizkit.launching.operator import Job
-from vizkit.launching.plans import Reservation, Share
+from vizkit.launching.jobs import Job
+from vizkit.launching.shares import Reservation, Share
+from vizkit.launching.tilings import Tiled
 from vizkit.operators.tgather.kernel import SPARE_COLS, SPARE_ROWS
 from vizkit.operators.tgather.rules import COMPARE, INDEX, MASK, form, row_width
 from vizkit.trace import Tiling
@@ -17,7 +18,7 @@ _REASONS = {
 }
 
 
-def signature(job: Job) -> dict[str, str]:
+def size_names(job: Job) -> dict[str, str]:
     return {"src": "T rows columns", "indices": "I dst_rows dst_columns", "threshold": "U rows", "dst": "P rows -"}
 
 
@@ -54,7 +55,7 @@ def buffers(job: Job) -> tuple[Reservation, ...]:
     )
 
 
-def tile(job: Job) -> tuple[Tiling, str]:
+def tile(job: Job) -> Tiled:
     key, (rows, cols), placed = form(job), job.specs["src"].shape, buffers(job)
     fields = {"rows": rows, "cols": cols, "dstRows": axes(job)["row"], "dstCols": axes(job)["column"]}
     if key == MASK:
@@ -64,7 +65,7 @@ def tile(job: Job) -> tuple[Tiling, str]:
     for buffer, address in zip(placed, itertools.accumulate((each.nbytes for each in placed), initial=0), strict=False):
         if buffer.name.endswith("_tile"):
             fields[buffer.name.replace("_tile", "Addr")] = address
-    return Tiling(key, 1, fields), _REASONS[key]
+    return Tiled(key, 1, fields, _REASONS[key])
 
 
 def share(job: Job, tiling: Tiling, block: int) -> Share:

@@ -5,8 +5,9 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from vizkit.launching import Plan, Share
-from vizkit.launching.plan_geometry import boxes_of, buffer_spans, divided_axes, short_tiles
-from vizkit.launching.plan_text import describe_cores, describe_share, describe_tensor, describe_tiles, describe_ub
+from vizkit.launching.plan_text import describe_share, describe_tiles
+from vizkit.launching.plans import describe_cores, describe_tensor, describe_ub, divided_axes
+from vizkit.launching.shares import boxes_of, buffer_spans, short_tiles
 from vizkit.views.charts.style import CLEAR, FAULT, GRID, LABEL, NOTHING, THEME, inked, text
 from vizkit.views.palette import INK, core_color
 

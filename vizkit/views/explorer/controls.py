@@ -61,7 +61,7 @@ class Controls:
         return control
 
     def _example(self, settings: Settings) -> list[Any]:
-        if settings.operator is None:
+        if not settings.operator.examples:
             return []
         options = tuple(example.name for example in settings.operator.examples)
         return [self._control("example", widgets.Dropdown, settings.example, "start from", options=options)]
@@ -107,7 +107,7 @@ class Controls:
             self._control("tiling", widgets.Textarea, pasted, "", placeholder="Paste log lines or JSON", rows=2)
         ]
         for name in dict.fromkeys([*values, *settings.fields]):
-            if settings.operator or name != "tiling_key":
+            if settings.shows_key or name != "tiling_key":
                 typed, hint = str(settings.fields.get(name, "")), describe_field(values.get(name, ""))
                 key = name if name in LAUNCH else FIELD + name
                 controls.append(self._control(key, widgets.Text, typed, name, label_px=180, placeholder=hint))

@@ -1,7 +1,7 @@
 """What the explorer's controls say, without any widget. Each change reads what was typed and gives new settings."""
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any, Self
 
@@ -12,9 +12,10 @@ from vizkit.inputs.samples import Given
 from vizkit.inputs.tensor_specs import Empty, TensorSpec
 from vizkit.inputs.tensor_text import names_a_tensor, read_tensor
 from vizkit.inputs.value_text import plain_text, read_scalar, whole_number
-from vizkit.launching.operator import Job, Operator
-from vizkit.launching.registry import find
+from vizkit.launching.jobs import Job
+from vizkit.launching.operator import Operator
 from vizkit.machine import chips
+from vizkit.trace import Recording
 from vizkit.views.explorer import dimensions
 
 LAUNCH = ("tiling_key", "block_dim")
@@ -23,8 +24,7 @@ DTYPE, FIELD = ".dtype", "tiling."  # in the names of controls, such as x.dtype 
 
 @dataclass(frozen=True)
 class Settings:
-    target: str | Callable[..., object]
-    tiler: Callable[..., Any] | None
+    operator: Operator
     chip: chips.Chip
     tensors: Mapping[str, Any]  # None where one is left out
     attributes: Mapping[str, Any]
@@ -34,12 +34,17 @@ class Settings:
     fields: Mapping[str, Any] = field(default_factory=dict)  # laid over those, and so are the LAUNCH values among them
 
     @property
-    def operator(self) -> Operator | None:
-        return find(self.target) if isinstance(self.target, str) else None
+    def title(self) -> str:
+        return self.operator.name
 
     @property
-    def title(self) -> str:
-        return getattr(self.target, "__name__", str(self.target))
+    def shows_key(self) -> bool:
+        """Most bare kernels have no tiling key."""
+        return not self.operator.plan_is_traced
+
+    @property
+    def values(self) -> dict[str, Any]:
+        return {name: value for name, value in {**self.tensors, **self.attributes}.items() if value is not None}
 
     @property
     def specs(self) -> dict[str, TensorSpec]:
@@ -51,21 +56,26 @@ class Settings:
         places = dimensions.named_sizes(self.signature, specs)
         return {name: specs[tensor].shape[axis] for name, (tensor, axis) in places.items()}
 
-    def call(self) -> dict[str, Any]:
-        """The keyword arguments of plan() and run()."""
-        values = {name: value for name, value in {**self.tensors, **self.attributes}.items() if value is not None}
-        call = {"tiler": self.tiler, "chip": self.chip, "tiling": self.tiling, **values}
+    def plan(self) -> launching.Plan:
+        return launching.plan(self.operator, self.values, need_shares=True, **self._options())
+
+    def run(self, block: int) -> Recording:
+        return launching.run(self.operator, self.values, blocks=[block], **self._options())
+
+    def _options(self) -> dict[str, Any]:
+        """The chip, and the pasted tiling with the typed fields laid over it."""
+        options = {"chip": self.chip, "tiling": self.tiling}
         edits = dict(self.fields)
         if edits and self.tiling is not None:
-            given = launching.plan(self.target, **call)
-            key = {"tiling_key": given.key} if self.operator else {}
+            given = launching.plan(self.operator, self.values, **options)
+            key = {"tiling_key": given.key} if self.shows_key else {}
             edits = {**key, "block_dim": given.block_dim, **given.fields, **edits}
-        call |= {name: edits.pop(name) for name in LAUNCH if name in edits}
-        return call | {"tiling": edits} if edits else call
+        options |= {name: edits.pop(name) for name in LAUNCH if name in edits}
+        return options | {"tiling": edits} if edits else options
 
     def check_name(self, name: str) -> None:
         known = [*self.tensors, *self.attributes, *self.sizes, *LAUNCH, "dtype", "chip", "cores", "ub", "tiling"]
-        known += ["example"] if self.operator else []
+        known += ["example"] if self.operator.examples else []
         if name.removesuffix(DTYPE) not in known and not name.startswith(FIELD):
             raise InputError(f"The explorer of {self.title} has no control {name!r}. {nearest(name, known)}")
 
@@ -86,7 +96,7 @@ class Settings:
         if name in self.tensors:
             return self._with_tensor(name, self._read_tensor(name, value))
         if name in self.attributes:
-            default = self.operator.attributes[name] if self.operator else None
+            default = self.operator.signature.attributes.get(name)
             return replace(self, attributes={**self.attributes, name: default if value is None else _scalar(value)})
         if name in self.sizes:
             tensor, axis = dimensions.named_sizes(self.signature, self.specs)[name]
@@ -101,8 +111,7 @@ class Settings:
         if name == "example":
             return self._with_example(value)
         if name == "chip":
-            family = self.operator.family if self.operator else None
-            return replace(self, chip=choose_chip(value, family))
+            return replace(self, chip=choose_chip(value, self.operator.family))
         if name == "cores":
             return replace(self, chip=choose_chip(self.chip, cores=_scalar(value)))
         if name == "ub":
@@ -133,32 +142,30 @@ class Settings:
         return replace(self, tensors={**self.tensors, **changes})
 
     def _with_example(self, name: str) -> Self:
-        assert self.operator is not None
         examples = {example.name: example for example in self.operator.examples}
         if name not in examples:
             raise InputError(f"there is no example {name!r}. {nearest(name, examples)}")
         values = examples[name].arguments
         tensors = {tensor: values.get(tensor) for tensor in self.tensors}
-        attributes = {each: values.get(each, default) for each, default in self.operator.attributes.items()}
-        return type(self)(self.target, self.tiler, examples[name].chip, tensors, attributes, example=name)
+        attributes = {each: values.get(each, default) for each, default in self.operator.signature.attributes.items()}
+        return type(self)(self.operator, examples[name].chip, tensors, attributes, example=name)
 
     def _signed(self) -> Self:
-        if self.operator is None:
-            return self
+        if (size_names := self.operator.extras.size_names) is None:
+            return replace(self, signature=self.signature or dimensions.guess_signature(self.specs))
         try:
-            signature = self.operator.signature(Job(self.title, self.chip, self.specs, self.attributes))
+            signature = size_names(Job(self.title, self.chip, self.specs, self.attributes))
         except (LookupError, ArithmeticError, TypeError):  # a call that will be refused keeps the names that it had
             return self
         return replace(self, signature=signature)
 
 
-def starting(target: str | Callable[..., object], tiler: Any, values: Mapping[str, Any]) -> Settings:
+def starting(operator: Operator, values: Mapping[str, Any]) -> Settings:
     """With no tensor given, an operator's example. Otherwise an example lends only what the call cannot do without."""
-    if not isinstance(target, str):
-        return _own_kernel(target, tiler, values)
-    operator = find(target)
-    names = operator.tensor_names
-    blank = Settings(target, tiler, default_chip(operator.family), dict.fromkeys(names), operator.attributes)
+    if not operator.examples:
+        return _without_examples(operator, values)
+    names, attributes = operator.signature.tensors, operator.signature.attributes
+    blank = Settings(operator, default_chip(operator.family), dict.fromkeys(names), attributes)
     given = {name for name in names if name in values}
     if "example" in values or not given:
         return blank.changed({"example": operator.examples[0].name, **values})
@@ -175,9 +182,7 @@ def starting(target: str | Callable[..., object], tiler: Any, values: Mapping[st
     return replace(lender, chip=blank.chip, attributes=needed, example=None)._signed().changed(values)
 
 
-def _own_kernel(kernel: Callable[..., object], tiler: Any, values: Mapping[str, Any]) -> Settings:
-    if not callable(kernel) or not callable(tiler):
-        raise InputError("explore takes an operator's name, or your kernel and its tiler function, with their values.")
+def _without_examples(operator: Operator, values: Mapping[str, Any]) -> Settings:
     controls = {name: values[name] for name in ("chip", "cores", "ub", "tiling", *LAUNCH) if name in values}
     read = {
         name: read_tensor(value) if names_a_tensor(value) else value
@@ -188,8 +193,10 @@ def _own_kernel(kernel: Callable[..., object], tiler: Any, values: Mapping[str, 
     if not tensors:
         raise InputError("Give the tensors to start from, such as explore(kernel, tiler, x='1000:fp32').")
     attributes = {name: value for name, value in read.items() if name not in tensors}
-    settings = Settings(kernel, tiler, default_chip(), tensors, attributes)
-    return replace(settings, signature=dimensions.guess_signature(settings.specs)).changed(controls)
+    settings = Settings(
+        operator, default_chip(operator.family), tensors, {**operator.signature.attributes, **attributes}
+    )
+    return settings._signed().changed(controls)
 
 
 def _is_tensor(value: Any) -> bool:

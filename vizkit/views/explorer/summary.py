@@ -29,7 +29,7 @@ STYLE = f"""<style>
 
 
 def summary(settings: Settings, plan: Plan | None, refusal: str | None) -> str:
-    key = f'<span class="vk-key">key {plan.key}</span>' if plan and settings.operator else ""
+    key = f'<span class="vk-key">key {plan.key}</span>' if plan and settings.shows_key else ""
     parts = [
         f'<p><span class="vk-title">{escape(settings.title)}</span>{key}</p>',
         f'<p class="vk-echo">{escape(understood(settings))}<br>on {escape(describe_chip(settings.chip))}</p>',

@@ -77,7 +77,7 @@ class Explorer(widgets.VBox):
         if self.plan is None:
             raise InputError(f"There is no plan to trace. {self.refusal}")
         block = self._block.value
-        self.trace = self._as_trace(launching.run(self._settings.target, blocks=[block], **self._settings.call()))
+        self.trace = self._as_trace(self._settings.run(block))
         self._player.outputs = _showing(self.trace.show(block)._repr_mimebundle_())
         return self.trace
 
@@ -86,7 +86,7 @@ class Explorer(widgets.VBox):
         readable = False
         try:
             self._settings, readable = self._settings.changed(changes), True
-            self.plan = launching.plan(self._settings.target, **self._settings.call())
+            self.plan = self._settings.plan()
         except Exception as error:  # in a callback, JupyterLab would show nothing of it
             self.refusal = _reason(error)
         if readable:  # otherwise the text stays in its box, to be put right
@@ -107,7 +107,7 @@ class Explorer(widgets.VBox):
         self._chart.outputs = _showing(_plotly(chart.figure(self.plan, self._block.value), responsive=True))
 
     def _titled_figure(self, plan: launching.Plan) -> dict[str, Any]:
-        title = f"{plan.operator}, key {plan.key}" if self._settings.operator else plan.operator
+        title = f"{plan.operator}, key {plan.key}" if self._settings.shows_key else plan.operator
         paragraphs = [understood(self._settings), f"on {describe_chip(plan.chip)}", plan.reason]
         return chart.titled_figure(plan, self._block.value, title, paragraphs + [f"Note: {n}" for n in plan.notes])
 

@@ -4,7 +4,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from vizkit import launching
+from vizkit import catalog
 from vizkit.analysis.checks.findings import Finding
 from vizkit.views.scene.choice import Choice, Run
 from vizkit.views.scene.instructions import FARTHEST
@@ -24,7 +24,7 @@ class Found(NamedTuple):
 
 
 def gather(run: Run, budget: Budget) -> Found:
-    findings = list(launching.findings(run.recording))
+    findings = list(catalog.findings(run.recording))
     listed = findings[: budget.findings]
     return Found(findings, [[_position(run, each, at) for at in each.events[:_MOST_JUMPS]] for each in listed])
 

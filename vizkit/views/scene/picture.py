@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from vizkit.launching import operators
+from vizkit import catalog
 from vizkit.launching.ports.drawing import HEIGHT, WIDTH, Box, Moment, Part, Sheet
 from vizkit.trace import Recording
 from vizkit.views.scene.choice import Choice
@@ -19,7 +19,7 @@ MOST_BLOCKS, MOST_SHEETS, MOST_PARTS = 8, 24, 8000
 
 def sheets(recording: Recording, blocks: list[int]) -> list[Sheet]:
     """As many as there is room for, shared between the blocks."""
-    operator = operators().get(recording.operator) if recording.operator else None
+    operator = catalog.port_of(recording)
     if operator is None or not blocks:
         return []
     blocks, taken, parts = blocks[:MOST_BLOCKS], [], 0

@@ -2,48 +2,45 @@
 
 import contextlib
 import math
-import os
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import replace
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 from vizkit.analysis.words import counted
-from vizkit.api.trace import saved_as
-from vizkit.errors import InputError, nearest
+from vizkit.errors import InputError
 from vizkit.inputs.tensor_text import read_tensor
-from vizkit.launching.sweep.cliffs import Axes, Cliff, describe, find_cliffs, is_numeric, lines, main_axis, summarised
-from vizkit.launching.sweep.grid import Case, Target
+from vizkit.launching.operator import Operator
+from vizkit.launching.sweep.cliffs import Axes, Cliff, describe, find_cliffs, is_numeric, summarised
+from vizkit.launching.sweep.grid import Case
 from vizkit.launching.sweep.measuring import STATUSES, Row
 from vizkit.launching.sweep.rerun_commands import to_paste
-from vizkit.launching.sweep.table import as_csv, folded
-from vizkit.trace.files import atomic_write
-from vizkit.trace.inputs import refuse_replacing
+from vizkit.launching.sweep.table import folded
 
-SUFFIXES = (".csv", ".html")
 _MOST_LINES, _MOST_CLIFFS = 60, 20
 # A run's notes that say that it was not run as asked. Its other notes are about one case.
 _CAVEATS = ("Unknown in the tiling", "Missing from the tiling", "The tiling says")
-_COLORS = {"cycles": "cycles (estimate)", "block_dim": "blocks", "ub_bytes": "UB bytes"}
 
 
-class Sweep:
-    """The finished cases, as `rows` in the grid's order. It prints as a table, and `chart()` draws the map."""
+class Finished(NamedTuple):
+    """What a sweep comes to. `cases` are in the grid's order, and are fewer than the grid's after Ctrl-C."""
 
-    def __init__(
-        self,
-        target: Target,
-        axes: Axes,
-        finished: Sequence[tuple[Case, Row]],
-        plan_only: bool,
-        input_files: frozenset[str],
-    ) -> None:
-        self._input_files = input_files
-        self._target, self._axes, self._plan_only = target, axes, plan_only
-        self._cases = {id(row): case for case, row in finished}
-        self._total = math.prod(map(len, axes.values()))
-        self.rows = tuple(row for _, row in finished)
+    operator: Operator
+    axes: Axes
+    cases: Sequence[tuple[Case, Row]]
+    plan_only: bool
+    input_files: frozenset[str]
+
+
+class Results:
+    """The finished cases, as `rows` in the grid's order. It prints as a table."""
+
+    def __init__(self, finished: Finished) -> None:
+        self._operator, self._axes, cases, self._plan_only, self._input_files = finished
+        self._cases = {id(row): case for case, row in cases}
+        self._total = math.prod(map(len, self._axes.values()))
+        self._as_typed: Sequence[str] = ()
+        self.rows = tuple(row for _, row in cases)
 
     @property
     def interrupted(self) -> bool:
@@ -69,41 +66,10 @@ class Sweep:
             return None
         if id(row) not in self._cases:
             raise InputError("command takes one of this sweep's rows")
-        return to_paste(self._target, self._cases[id(row)])
-
-    def chart(self, color: str | None = None) -> Any:
-        """The map, as a plotly Figure. `color` is "cycles", "block_dim" or "ub_bytes"."""
-        from vizkit.views.charts.sweep import Cell, sweep_map
-
-        color = color or ("block_dim" if self._plan_only else "cycles")
-        if color not in _COLORS:
-            raise InputError(f"a map cannot be coloured by {color!r}. {nearest(color, _COLORS)}")
-        main = main_axis(self._axes)
-        cliffs = {id(cliff.after) for cliff in self.cliffs if cliff.name == main}
-        strips = {
-            describe({name: value for name, value in line[0].case.items() if name != main}): [
-                Cell(row.case[main], row.status, getattr(row, color), row.key, id(row) in cliffs, _facts(row))
-                for row in line
-            ]
-            for line in lines(self._axes, self.rows, main)
-        }
-        columns = sorted(self._axes[main]) if is_numeric(self._axes[main]) else self._axes[main]
-        return sweep_map(f"Sweep of {self._target.title}", self._tally(), main, columns, strips, _COLORS[color])
-
-    def save(self, path: str | os.PathLike[str]) -> None:
-        """By suffix: .csv (every row) or .html (the map, which works offline)."""
-        refuse_replacing(path, self._input_files)
-        if saved_as(path, SUFFIXES) == ".csv":
-            content = as_csv(self._axes, self.rows).encode("utf-8-sig")  # the mark tells Excel the encoding
-        else:
-            from vizkit.views.charts.style import chart_page
-
-            content = chart_page(self.chart(), f"Sweep of {self._target.title}").encode()
-        with atomic_write(path) as file:
-            file.write(content)
+        return to_paste(self._operator, self._cases[id(row)], self._as_typed)
 
     def __repr__(self) -> str:
-        parts = [[f"Sweep of {self._target.title}: {self._tally()}"]]
+        parts = [[f"Sweep of {self._operator.name}: {self._tally()}"]]
         if self.rows:
             parts.append(_first(folded(self._axes, self.rows, self.cliffs), _MOST_LINES, "save a .csv for all"))
         if self.cliffs:
@@ -137,9 +103,9 @@ class Sweep:
         return {name for name, values in self._axes.items() if is_numeric(values)}
 
 
-def name_as_typed(result: Sweep, words: Sequence[str]) -> None:
+def name_as_typed(results: Results, words: Sequence[str]) -> None:
     """Have its commands name the kernel, tiler and reference in the words that the sweep's own command did."""
-    result._target = replace(result._target, as_typed=tuple(words))
+    results._as_typed = words
 
 
 def _elements(value: Any) -> int:
@@ -152,9 +118,3 @@ def _elements(value: Any) -> int:
 def _first(items: list[str], most: int, advice: str) -> list[str]:
     rest = [f"... and {len(items) - most:,} more; {advice}"] * (len(items) > most)
     return [f"  {item}" for item in (*items[:most], *rest)]
-
-
-def _facts(row: Row) -> list[str]:
-    measures = [f"{title} {value:,}" for field, title in _COLORS.items() if (value := getattr(row, field)) is not None]
-    key = [] if row.key is None else [f"key {row.key}"]
-    return [describe(row.case), " ".join([row.status, *row.codes]), *key, *measures]

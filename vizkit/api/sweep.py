@@ -1,0 +1,112 @@
+"""`vizkit.sweep`, and what it returns."""
+
+import os
+from collections.abc import Callable, Iterable, Mapping
+from concurrent.futures import Executor
+from typing import Any
+
+from vizkit import catalog
+from vizkit.api.trace import saved_as
+from vizkit.errors import InputError, nearest
+from vizkit.launching.operator import Operator
+from vizkit.launching.sweep.cliffs import describe, is_numeric, lines, main_axis
+from vizkit.launching.sweep.measuring import Row
+from vizkit.launching.sweep.results import Results
+from vizkit.launching.sweep.running import run_sweep
+from vizkit.launching.sweep.table import as_csv
+from vizkit.machine.chips import Chip
+from vizkit.trace.files import atomic_write
+from vizkit.trace.inputs import refuse_replacing
+
+SUFFIXES = (".csv", ".html")
+_COLORS = {"cycles": "cycles (estimate)", "block_dim": "blocks", "ub_bytes": "UB bytes"}
+
+
+class Sweep(Results):
+    """The finished cases, as `rows` in the grid's order. It prints as a table, and `chart()` draws the map."""
+
+    def chart(self, color: str | None = None) -> Any:
+        """The map, as a plotly Figure. `color` is "cycles", "block_dim" or "ub_bytes"."""
+        from vizkit.views.charts.sweep import Cell, sweep_map
+
+        color = color or ("block_dim" if self._plan_only else "cycles")
+        if color not in _COLORS:
+            raise InputError(f"a map cannot be coloured by {color!r}. {nearest(color, _COLORS)}")
+        main = main_axis(self._axes)
+        cliffs = {id(cliff.after) for cliff in self.cliffs if cliff.name == main}
+        strips = {
+            describe({name: value for name, value in line[0].case.items() if name != main}): [
+                Cell(row.case[main], row.status, getattr(row, color), row.key, id(row) in cliffs, _facts(row))
+                for row in line
+            ]
+            for line in lines(self._axes, self.rows, main)
+        }
+        columns = sorted(self._axes[main]) if is_numeric(self._axes[main]) else self._axes[main]
+        return sweep_map(f"Sweep of {self._operator.name}", self._tally(), main, columns, strips, _COLORS[color])
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """By suffix: .csv (every row) or .html (the map, which works offline)."""
+        refuse_replacing(path, self._input_files)
+        if saved_as(path, SUFFIXES) == ".csv":
+            content = as_csv(self._axes, self.rows).encode("utf-8-sig")  # the mark tells Excel the encoding
+        else:
+            from vizkit.views.charts.style import chart_page
+
+            content = chart_page(self.chart(), f"Sweep of {self._operator.name}").encode()
+        with atomic_write(path) as file:
+            file.write(content)
+
+
+def sweep(
+    target: catalog.Target,
+    /,
+    *,
+    over: Mapping[str, Any],
+    tiler: Callable[..., Any] | None = None,
+    reference: Callable[..., Any] | None = None,
+    chip: Chip | str | None = None,
+    cores: int | None = None,
+    ub: int | str | None = None,
+    blocks: Iterable[int] | None = None,
+    auto_sync: bool | None = None,
+    seed: int | None = None,
+    tiling: Any = None,
+    tiling_key: int | None = None,
+    block_dim: int | None = None,
+    plan_only: bool = False,
+    timeout: float | None = 60,
+    workers: int | None = None,
+    executor: Executor | None = None,
+    progress: bool | None = None,
+    **values: Any,
+) -> Sweep:
+    """Run and check an operator, or a kernel with its `tiler`, for every combination of the values in `over`.
+
+        vizkit.sweep("segsum", x="1x2xT:D", over={"T": range(1, 33), "D": ["fp16", "fp32"], "cores": [1, 48]})
+
+    A name in `over` is a word in a tensor's text, a tensor or attribute, a tiling field, or one of chip, cores, ub,
+    block_dim, tiling_key, seed and auto_sync. A value may also be a function of swept names. `plan_only` asks an
+    operator's tiler and runs nothing. A case is stopped after `timeout` seconds. Ctrl-C returns what is finished.
+    """
+    if not (isinstance(target, str | Operator) or callable(target)):
+        raise InputError(f"sweep needs an operator's name or a kernel, got {target!r}")
+    options = {"chip": chip, "cores": cores, "ub": ub, "auto_sync": auto_sync, "seed": seed, "tiling": tiling}
+    options |= {"tiling_key": tiling_key, "block_dim": block_dim, "blocks": None if blocks is None else list(blocks)}
+    finished = run_sweep(
+        catalog.operator_for(target, tiler, reference),
+        over,
+        values,
+        options,
+        plan_only=plan_only,
+        timeout=timeout,
+        workers=workers,
+        executor=executor,
+        progress=progress,
+    )
+    return Sweep(finished)
+
+
+def _facts(row: Row) -> list[str]:
+    measures = [f"{title} {value:,}" for field, title in _COLORS.items() if (value := getattr(row, field)) is not None]
+    key = [] if row.key is None else [f"key {row.key}"]
+    return [describe(row.case), " ".join([row.status, *row.codes]), *key, *measures]

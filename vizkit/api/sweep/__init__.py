@@ -1,1 +1,0 @@
-"""Running one job over a grid of shapes, dtypes, chips and tilings."""

@@ -1,0 +1,62 @@
+"""One block's part of the work, and where it and its buffers lie."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Reservation:
+    """One UB buffer: `slots` slots of `slot_bytes` each, and what it holds."""
+
+    name: str
+    slot_bytes: int
+    holds: str
+    slots: int = 1
+    address: int | None = None  # None: straight after the buffer before it
+
+    @property
+    def nbytes(self) -> int:
+        return self.slots * self.slot_bytes
+
+
+@dataclass(frozen=True)
+class Share:
+    """One block's part of the work.
+
+    `ranges` is a box in the plan's `axes`; the block has the whole of any axis that is not named. It works through
+    that box in `tiles` tiles. A full tile has `tile_len` elements and the last has `tail_len`. If that is short, it
+    is one of `tails` short tiles: an inner loop leaves one on every pass. `buffers` are in the order of their UB
+    addresses. A traced block may write only parts of its box: those are its `pieces`.
+    """
+
+    block: int
+    ranges: Mapping[str, range]
+    tiles: int
+    tile_len: int
+    tail_len: int
+    buffers: tuple[Reservation, ...]
+    pieces: tuple[range, ...] = ()
+    tails: int = 1
+
+    @property
+    def ub_bytes(self) -> int:
+        return max((span.stop for span in buffer_spans(self)), default=0)
+
+
+def short_tiles(share: Share) -> int:
+    return share.tails if share.tiles > 0 and share.tail_len < share.tile_len else 0
+
+
+def boxes_of(share: Share) -> list[Mapping[str, range]]:
+    """What it really works on: nothing, if it has no tile."""
+    boxes: list[Mapping[str, range]] = [dict.fromkeys(share.ranges, piece) for piece in share.pieces]
+    return (boxes or [share.ranges]) if share.tiles > 0 and all(share.ranges.values()) else []
+
+
+def buffer_spans(share: Share) -> list[range]:
+    """Where each buffer lies in UB."""
+    spans = [range(0)]
+    for buffer in share.buffers:
+        start = spans[-1].stop if buffer.address is None else buffer.address
+        spans.append(range(start, start + buffer.nbytes))
+    return spans[1:]
