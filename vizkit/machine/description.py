@@ -38,6 +38,13 @@ class Pipe(NamedTuple):
     in_order: bool = False  # whether the hardware completes its work in order, so that it needs no barrier
 
 
+class PipePair(NamedTuple):
+    """The pipes of two accesses that conflict."""
+
+    earlier: str
+    later: str
+
+
 class Route(NamedTuple):
     """A way from one memory to another that a copy can take."""
 
@@ -73,7 +80,7 @@ class CoreKind:
     event_ids: int  # of each flag
     queues_share_event_ids: bool  # whether a queue's flags can clash with those that a kernel sets by hand
     max_slots: int  # that one TPipe can hand out
-    auto_sync_pairs: tuple[tuple[str, str], ...]  # the earlier and the later pipe of hazards that the compiler orders
+    auto_sync_pairs: tuple[PipePair, ...]  # the hazards that the compiler orders without being asked
 
     def __post_init__(self) -> None:
         memories = {GM, *(memory.name for memory in self.memories)}

@@ -2,7 +2,7 @@
 
 from functools import lru_cache
 
-from vizkit.machine.description import GM, CoreKind, KernelType, LocalMemory, Machine, Pipe, Position, Route
+from vizkit.machine.description import GM, CoreKind, KernelType, LocalMemory, Machine, Pipe, PipePair, Position, Route
 
 UB = "UB"
 
@@ -59,7 +59,8 @@ def _vector_core(family: str, ub_bytes: int) -> CoreKind:
         queues_share_event_ids=family != "950",  # whose queues lock mutexes instead of setting flags
         max_slots=64,
         auto_sync_pairs=(
-            *(("S", "S"), ("S", "MTE2"), ("S", "V"), ("S", "MTE3")),
-            *(("MTE2", "S"), ("V", "S"), ("MTE3", "S"), ("V", "V")),
+            *(PipePair("S", later) for later in ("S", "MTE2", "V", "MTE3")),
+            *(PipePair(earlier, "S") for earlier in ("MTE2", "V", "MTE3")),
+            PipePair("V", "V"),
         ),
     )

@@ -55,9 +55,9 @@ class Core(EventLog):
     def issue(self, call: Call, places: Sequence[Pointer] = (), scalar: Any = None) -> Form:
         """Run one instruction and record it."""
         recorder = self.recorder
-        row = recorder.form_rows.get(call)
+        row = self._form_rows.get(call)
         if row is None:
-            row = recorder.form_row(call)
+            row = self._admit(call)
         form, operands, value = recorder.forms[row], recorder.operands.pending, 0
         if form.scalar is not None:
             value = form.scalar.to_bits(scalar)

@@ -4,7 +4,9 @@ from collections.abc import Callable, Sequence
 from contextvars import ContextVar
 from typing import Any, NoReturn
 
+from vizkit.errors import InputError
 from vizkit.isa import Call
+from vizkit.machine.description import ALL_PIPES
 from vizkit.sim.guard import CHUNK, Guard
 from vizkit.sim.recorder import Recorder
 from vizkit.trace import Fault
@@ -21,6 +23,7 @@ class EventLog:
         self.recorder, self.block = recorder, block
         self.kind = recorder.machine.core_kind(recorder.machine.kernel_types[0].core(block).kind)
         self.locate: Callable[[], int] = recorder.sources.here  # gives the source row of the kernel's current line
+        self._form_rows = recorder.admitted_rows[self.kind.name]
         self.last_event = -1
         self.stopped = False
         self._tick = tick  # called now and then
@@ -29,9 +32,9 @@ class EventLog:
     def signal(self, call: Call, slot: tuple[int, int] | tuple[()] = (), awaited: int = -1) -> int:
         """Record a flag, queue or mode call, with the set event that it waits for. Returns the event's index."""
         recorder = self.recorder
-        row = recorder.form_rows.get(call)
+        row = self._form_rows.get(call)
         if row is None:
-            row = recorder.form_row(call)
+            row = self._admit(call)
         recorder.operands.pending += slot
         self._log(row, self.locate(), 0, awaited)
         return self.last_event
@@ -45,6 +48,16 @@ class EventLog:
         self.fault(kind, related, **detail)
         self.stopped = True
         raise BlockStopped
+
+    def _admit(self, call: Call) -> int:
+        """The row of a call that is new to this kind of core, which must have the pipes that it needs."""
+        row = self.recorder.form_row(call)
+        form = self.recorder.forms[row]
+        for pipe in (form.pipe,) if form.sync is None else (form.sync.source, form.sync.target):
+            if pipe != ALL_PIPES and pipe not in self.kind.pipe_names:
+                raise InputError(f"{form.name} needs the pipe {pipe}, which a {self.kind.name} core does not have.")
+        self._form_rows[form.call] = row
+        return row
 
     def _log(self, form_row: int, source: int, scalar: int = 0, awaited: int = -1) -> None:
         recorder = self.recorder

@@ -36,6 +36,8 @@ class Recorder:
         self.sources = Sources()
         self.forms: list[Form] = []
         self.form_rows: dict[Call, int] = {}
+        # For each kind of core, those that it is known to have the pipes for.
+        self.admitted_rows: dict[str, dict[Call, int]] = {kind.name: {} for kind in machine.core_kinds}
         self.buffers: list[Buffer] = []
         self.faults: list[Fault] = []
         self.groups: list[str] = []

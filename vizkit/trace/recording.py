@@ -12,6 +12,7 @@ from vizkit.inputs.value_text import whole_number
 from vizkit.isa import Form
 from vizkit.machine.chips import Chip
 from vizkit.machine.description import CoreKind, KernelType, Machine
+from vizkit.machine.families import UB
 from vizkit.trace.columns import (
     EventColumns,
     HitColumns,
@@ -126,12 +127,18 @@ class Recording:
         return np.append(self.runs.first_hit, self.hits.buffer.size)
 
     @cached_property
-    def ub_reserved(self) -> dict[int, int]:
-        """For each traced block, the end of its highest buffer."""
-        reserved = dict.fromkeys(self.blocks, 0)
+    def reserved(self) -> dict[str, dict[int, int]]:
+        """For each memory by name, and each traced block, the end of its highest buffer there."""
+        reserved = {memory.name: dict.fromkeys(self.blocks, 0) for kind in self.core_kinds for memory in kind.memories}
         for buffer in self.buffers[len(self.tensors) :]:
-            reserved[buffer.block] = max(reserved[buffer.block], buffer.address + buffer.nbytes)
+            ends = reserved[buffer.space]
+            ends[buffer.block] = max(ends[buffer.block], buffer.address + buffer.nbytes)
         return reserved
+
+    @property
+    def ub_reserved(self) -> dict[int, int]:
+        """That for UB, which plans and sweeps report. It is 0 in a launch that has no UB."""
+        return self.reserved.get(UB) or dict.fromkeys(self.blocks, 0)
 
     def is_workspace(self, name: str) -> bool:
         """GM that is called so and has no expected values: neither its size nor what it ends with is a result."""
