@@ -1,5 +1,8 @@
 """What checks, provenance and the player rely on, held for every instruction."""
 
+import copy
+import inspect
+
 import numpy as np
 import pytest
 
@@ -8,7 +11,9 @@ from tests.isa.bench import run
 from vizkit import asc
 from vizkit.isa import INSTRUCTIONS, Bursts, Memory
 from vizkit.isa.parts import Wiring
+from vizkit.isa.registers import Register
 from vizkit.machine.dtypes import DTYPES
+from vizkit.sim.running import current
 from vizkit.trace.replay import At, replay_to
 
 MASK = [0xF0F0_00FF_1234_0001, 0]
@@ -88,6 +93,47 @@ def ran():
 def test_every_instruction_that_moves_data_is_here(ran):
     moving = {name for name, instruction in INSTRUCTIONS.items() if instruction.wiring is not Wiring.NONE}
     assert moving <= {event.name for event in ran.events}
+
+
+@pytest.mark.parametrize("chip", ["910B3", "310P3", "950"])
+@pytest.mark.parametrize("counter", [False, True])
+def test_a_call_changes_only_the_registers_that_it_declares(monkeypatch, chip, counter):
+    fields = {
+        Register.MASK: "mask",
+        Register.MASK_MODE: "counter",
+        Register.ATOMIC: "atomic",
+        Register.PAD_VALUE: "pad_bits",
+        Register.DEQ_SCALE: "deq_bits",
+        Register.KEPT_COUNT: "kept",
+    }
+    calls = []
+
+    def watched(call):
+        def wrapper(*args, **kwargs):
+            core = current()
+            core.modes.mask, core.modes.counter = (5, 0), counter
+            before, first = copy.copy(core.modes), core.recorder.event_count
+            call(*args, **kwargs)
+            changed = {each for each, name in fields.items() if getattr(before, name) != getattr(core.modes, name)}
+            calls.append((first, core.recorder.event_count, changed))
+
+        return wrapper
+
+    def body(**tensors):
+        with monkeypatch.context() as patch:
+            for name, value in vars(asc).items():
+                if inspect.isfunction(value):
+                    patch.setattr(asc, name, watched(value))
+            every_call(**tensors)
+
+    arrays = {name: np.ones(512, "float32") for name in ("dst", "a", "b", "gm")}
+    recording = run(body, chip=chip, **arrays, at=np.zeros(128, np.uint32)).trace.recording
+    assert any(changed for *_, changed in calls)
+    for first, end, changed in calls:
+        issued = [INSTRUCTIONS[recording.form(event).name] for event in range(first, end)]
+        resets = {register for each in issued for register in each.registers.resets.get(recording.family, ())}
+        sets = {register for each in issued for register in each.registers.sets}
+        assert changed <= sets | resets, [each.name for each in issued]
 
 
 def lanes_after(form, images, scalar):

@@ -82,6 +82,11 @@ class Accesses:
     def atomic(self) -> np.ndarray:
         return self.in_gm & self.reads & self.writes
 
+    @cached_property
+    def scratch(self) -> np.ndarray:
+        """The writes that hold no result."""
+        return np.array([*(operand.access == "scratch" for operand in self.operands), False])[self.shape]
+
     def spans(self, rows: np.ndarray, *, clipped: bool = True) -> Spans:
         """The exact bytes of these accesses; unless told otherwise, only those inside their memory."""
         shapes, shape_of = np.unique(self.shape[rows], return_inverse=True)
@@ -109,8 +114,9 @@ class Accesses:
         return spans.access[(spans.low < high) & (low < spans.high)]
 
     def writes_to_replay(self, last: int, blocks: np.ndarray | None) -> list[int]:
-        """Up to access `last`, one write of each step that those blocks depend on."""
-        rows = np.flatnonzero((self.writes & (self.position <= 0))[: last + 1])
+        """Up to access `last`, the last result of each step that those blocks depend on."""
+        rows = np.flatnonzero((self.writes & ~self.scratch)[: last + 1])
+        rows = rows[(self.hit[rows] >= 0) | (np.diff(self.event[rows], append=-1) != 0)]
         return list(rows[needed_events(self.recording, blocks)[self.event[rows]]].tolist())
 
     def buffer_of(self, row: int) -> Buffer:

@@ -35,15 +35,18 @@ def buffer_contents(recording: Recording, name: str, after: int, block: int | No
 
 def _written_as(recording: Recording, rows: list[int], after: int) -> dtypes.DType:
     """The type of the last write up to that event, else of the first one after it."""
-    writers = np.flatnonzero(
-        recording.per_event([bool(f.operands) and f.operands[0].writes for f in recording.forms], bool)
-    )
-    writers = writers[np.isin(recording.operands.buffer[recording.first_operand[writers]], rows)]
+    operands = [operand for form in recording.forms for operand in form.operands]
+    first_of_form = np.cumsum([0, *(len(form.operands) for form in recording.forms)])
+    uses = np.flatnonzero(np.isin(recording.operands.buffer, rows))
+    users = np.searchsorted(recording.first_operand, uses, side="right") - 1
+    used_as = first_of_form[recording.columns.form[users]] + uses - recording.first_operand[users]
+    is_result = np.array([operand.is_result for operand in operands], bool)[used_as]
+    writers, written_as = users[is_result], used_as[is_result]
     stores = np.flatnonzero(recording.hits.writes & np.isin(recording.hits.buffer, rows))
     events = np.concatenate([writers, recording.event_of_hit(stores)])
     if not events.size:
         return dtypes.uint8
     chosen = int(np.argmin(np.where(events <= after, after - events, events)))
     if chosen < writers.size:
-        return recording.form(events[chosen]).operands[0].dtype
+        return operands[written_as[chosen]].dtype
     return HIT_DTYPES[recording.hits.dtype[stores[chosen - writers.size]]]

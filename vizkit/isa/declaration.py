@@ -44,10 +44,13 @@ class Instruction:
     def __post_init__(self) -> None:
         if missing := [part for part, value in vars(self).items() if value is None or value == ""]:
             raise TypeError(f"The declaration of {self.name} has no {', '.join(missing)}.")
-        sources = {role for role, use in self.operands.items() if use is Use.SOURCE}
-        if isinstance(self.overlap, Mapping) and set(self.overlap) != sources:
-            raise TypeError(f"{self.name} needs an overlap rule for each of {', '.join(sorted(sources))}.")
+        if isinstance(self.overlap, Mapping) and set(self.overlap) != set(self.sources):
+            raise TypeError(f"{self.name} needs an overlap rule for each of {', '.join(self.sources)}.")
         check_caption(self.name, self.caption, self.operands)
+
+    @property
+    def sources(self) -> list[str]:
+        return [role for role, use in self.operands.items() if use is Use.SOURCE]
 
     def has(self, trait: Trait) -> bool:
         return trait in self.traits

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from vizkit.isa import Form
+from vizkit.isa import Form, Trait, declared
 from vizkit.machine.description import GM, Machine
 
 _OTHER, _LOAD, _WORK, _STORE, _PREPARE = range(5)
@@ -31,7 +31,7 @@ def infer_tiles(
 
 
 def _role(form: Form, loading_pipes: set[str]) -> int:
-    if form.name in ("AllocTensor", "WaitFlag"):
+    if declared(form).has(Trait.TAKES_FREE_SLOT) or (form.kind == "sync" and form.waits):
         return _PREPARE if form.pipe in loading_pipes else _OTHER
     return {"copy_in": _LOAD, "copy_out": _STORE, "vector": _WORK, "scalar": _WORK}.get(form.kind, _OTHER)
 

@@ -8,6 +8,7 @@ import math
 
 import numpy as np
 
+from vizkit.isa import Trait, declared
 from vizkit.trace import Recording
 from vizkit.trace.columns import HIT_DTYPES, JoinColumns, LinkColumns
 
@@ -65,7 +66,9 @@ def _is_plain_constant(recording: Recording, event: int) -> bool:
     """Filling with zero or an infinity is how a kernel starts afresh."""
     form = recording.form(event)
     assert form.scalar is not None
-    return form.name == "Duplicate" and abs(form.scalar.from_bits(recording.columns.scalar.item(event))) in (
+    if not declared(form).has(Trait.FILLS):
+        return False
+    return abs(form.scalar.from_bits(recording.columns.scalar.item(event))) in (
         0,
         math.inf,
     )

@@ -78,7 +78,7 @@ def _used_reads(evidence: Evidence, reads: list[np.ndarray]) -> set[int]:
     recording, accesses = evidence.recording, evidence.accesses
     tainted = np.isin(accesses.event, recording.taints.event[recording.taints.mark == Mark.OUTSIDE])
     scalar = np.append(recording.hits.mark == Mark.OUTSIDE, False)[accesses.hit]
-    uses = np.flatnonzero(scalar | (tainted & (accesses.position > 0) & accesses.reads))
+    uses = np.flatnonzero(scalar | (tainted & accesses.reads & ~accesses.writes))
     suspects = [rows for rows in reads if np.isin(accesses.block[uses[uses >= rows[0]]], accesses.block[rows]).any()]
     if len(suspects) > 1 and uses.size <= _MOST_FOLLOWED:  # the mark alone does not say which read it came from
         paths = [lineage(accesses, use, _bytes(evidence, use)) for use in uses.tolist()]

@@ -10,6 +10,7 @@ from vizkit.analysis import words
 from vizkit.analysis.accesses import Accesses
 from vizkit.analysis.checks.findings import MOST_EVENTS, MOST_SPANS, Finding, Span
 from vizkit.analysis.provenance.lineage import lineage
+from vizkit.isa import Trait, declared
 from vizkit.trace import Recording, Source
 from vizkit.trace.events import hit
 
@@ -123,7 +124,7 @@ class Evidence:
         # An operator's attributes reach its kernel only through the tiling, and may be negative for good reason.
         given = tiling if recording.operator else fields
         sizes = {form.params.get(name) for name in ("count", "block_len", "block_count", "repeat_times", "len")}
-        if form.name in ("DataCopyPad", "InitBuffer") and form.operands:
+        if declared(form).has(Trait.LENGTH_IN_BYTES) and form.operands:
             sizes.add(form.params["block_len" if form.kind != "queue" else "len"] / form.operands[0].dtype.itemsize)
         whole = {name: value for name, value in fields.items() if type(value) is int}
         same = [f"{name} = {value:,}" for name, value in whole.items() if value in sizes and abs(value) > 1]

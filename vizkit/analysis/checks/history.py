@@ -8,7 +8,7 @@ from vizkit.analysis import words
 from vizkit.analysis.checks.evidence import Evidence
 from vizkit.analysis.provenance.lineage import Lineage, lineage
 from vizkit.analysis.provenance.pending_reads import Piece
-from vizkit.isa import Bursts
+from vizkit.isa import INSTRUCTIONS, Bursts, Trait
 from vizkit.trace import Replay, Tensor
 
 _MANY_ROUNDINGS = 8
@@ -19,7 +19,7 @@ def history(evidence: Evidence, store: int, flat: int, tensor: Tensor) -> list[s
     found = lineage(accesses, store, np.arange(flat * item, (flat + 1) * item))
     steps = [piece for piece in reversed(found.writes) if not piece.steers]
     calls = Counter(accesses.call_of(step.access) for step in steps)
-    if set(calls) <= {"DataCopy", "DataCopyPad"} and not accesses.atomic[store]:
+    if all(INSTRUCTIONS[call].has(Trait.TRANSFERS) for call in calls) and not accesses.atomic[store]:
         return [_copied(evidence, found, name), _padded(evidence, steps[0].access, store)]
     made = words.listed(call if times == 1 else f"{times:,} x {call}" for call, times in calls.items())
     return [f"{name} was made by {made}.", _rounded(evidence, steps)]
@@ -56,7 +56,7 @@ def _rounded(evidence: Evidence, steps: list[Piece]) -> str:
     sums = [
         step
         for step in steps
-        if (accesses.call_of(step.access) in ("Add", "Adds", "Axpy", "SetValue") or accesses.atomic[step.access])
+        if (INSTRUCTIONS[accesses.call_of(step.access)].has(Trait.ADDS) or accesses.atomic[step.access])
         and (dtype := accesses.dtype_of(step.access)).floating
         and dtype.itemsize == 2
     ]

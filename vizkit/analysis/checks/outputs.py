@@ -11,7 +11,7 @@ from vizkit.analysis.checks.history import history
 from vizkit.analysis.checks.undefined import runs
 from vizkit.analysis.mismatch import wrong_elements
 from vizkit.inputs.samples import SMALL_BYTES
-from vizkit.isa import Mark
+from vizkit.isa import INSTRUCTIONS, Mark, Trait
 from vizkit.trace import Recording, Tensor
 
 _SHOWN = 3
@@ -41,8 +41,9 @@ def _unwritten(evidence: Evidence, tensor: Tensor, unwritten: np.ndarray) -> Fin
     advice = "Do the blocks' shares and the tail tiles cover the whole tensor, at the right offsets?"
     itemsize = tensor.spec.dtype.itemsize
     one_in_each = abs((flat.size - count) * itemsize - flat.size) < itemsize
-    if one_in_each and nearest.size and evidence.call(nearest[0]) == "DataCopyPad":
-        advice += f" Only 1 in {itemsize} is written: was DataCopyPad given elements, where it takes bytes?"
+    store = INSTRUCTIONS[evidence.accesses.call_of(nearest[0])] if nearest.size else None
+    if one_in_each and store and store.has(Trait.LENGTH_IN_BYTES):
+        advice += f" Only 1 in {itemsize} is written: was {store.name} given elements, where it takes bytes?"
     if may_be_scratch := evidence.may_be_scratch(tensor.name):
         advice += (
             f' If {tensor.name} is only scratch, put "workspace" in its name, or give the outputs expected values.'

@@ -5,25 +5,21 @@ from enum import IntEnum
 
 import numpy as np
 
+from vizkit.analysis.accesses import Accesses
 from vizkit.analysis.arrays import groups
 from vizkit.analysis.checks.evidence import Evidence
 from vizkit.analysis.checks.findings import Finding
 from vizkit.analysis.mismatch import outputs_are_right
-from vizkit.isa import Form
+from vizkit.isa import INSTRUCTIONS, Form, Operand, declared
 from vizkit.isa.layout import REPEAT
+from vizkit.isa.parts import Overlap, Wiring
 from vizkit.isa.vector import VectorForm
 from vizkit.machine.chips import MAX_UB_BYTES
 
-# These may accumulate into src1 from one repeat to the next, in these dtypes.
-_ACCUMULATING = ("Add", "Sub", "Mul", "Max", "Min", "AddRelu", "SubRelu")
-_ACCUMULATED = ("float16", "float32", "int32")
-# These may share no byte with a source that is narrower than their result.
-_WIDENING = ("Axpy", "MulAddDst")
-# These may share no byte with a source, except that upstream's TGATHER gathers over its own offsets, lane for lane.
-_KEPT_APART = ("Gather", "Brcb")
+_ACCUMULATED = ("float16", "float32", "int32")  # the dtypes in which an instruction may accumulate
 
 
-class _Overlap(IntEnum):
+class _Verdict(IntEnum):
     ALLOWED = 0
     UNSUPPORTED = 1  # against the rules, though each lane is read before it is overwritten
     DESTRUCTIVE = 2  # a result lane lands on a source lane that a later one still needs
@@ -32,11 +28,11 @@ class _Overlap(IntEnum):
 
 _SEPARATE = "Give the result a buffer of its own, or make the two exactly the same lanes."
 _WORDS = {
-    _Overlap.UNSUPPORTED: ("partly overlaps its {role}, which the hardware does not support", _SEPARATE),
-    _Overlap.DESTRUCTIVE: ("partly overlaps its {role}, so it may overwrite lanes before it reads them", _SEPARATE),
-    _Overlap.CARRIED: (
+    _Verdict.UNSUPPORTED: ("partly overlaps its {role}, which the hardware does not support", _SEPARATE),
+    _Verdict.DESTRUCTIVE: ("partly overlaps its {role}, so it may overwrite lanes before it reads them", _SEPARATE),
+    _Verdict.CARRIED: (
         "is its {role} in a later repeat, which the hardware does not support",
-        f"Only {', '.join(_ACCUMULATING)} may accumulate across repeats: into src1, with a repeat stride of 0, "
+        "Only {accumulators} may accumulate across repeats: into src1, with a repeat stride of 0, "
         "in float16, float32 or int32.",
     ),
 }
@@ -45,10 +41,17 @@ _WORDS = {
 def check(evidence: Evidence) -> Iterator[Finding]:
     accesses, recording = evidence.accesses, evidence.recording
     computes = recording.per_event([form.kind == "vector" for form in recording.forms], bool)[accesses.event]
-    rows = np.flatnonzero(computes & (accesses.position > 0) & accesses.reads)
-    results = np.searchsorted(accesses.event, accesses.event[rows])
+    sources = np.flatnonzero(computes & accesses.reads & ~accesses.writes)
+    results = np.flatnonzero(computes & accesses.writes & ~accesses.scratch)
+    for position in np.unique(accesses.position[results]):
+        yield from _check_result(evidence, *_near(accesses, sources, results[accesses.position[results] == position]))
+
+
+def _near(accesses: Accesses, rows: np.ndarray, results: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The sources that may meet their event's result, and that result. `results` has at most one for each event."""
+    results = results.take(np.searchsorted(accesses.event[results], accesses.event[rows]), mode="clip")
     near = (
-        (accesses.position[results] == 0)
+        (accesses.event[results] == accesses.event[rows])
         & (accesses.low[rows] < accesses.high[results])
         & (accesses.low[results] < accesses.high[rows])
     )
@@ -56,60 +59,74 @@ def check(evidence: Evidence) -> Iterator[Finding]:
     start = accesses.of_buffers("address")
     end = start + accesses.of_buffers("nbytes")
     near &= (start[rows] < end[results]) & (start[results] < end[rows])
-    rows, results = rows[near], results[near]
+    return rows[near], results[near]
+
+
+def _check_result(evidence: Evidence, rows: np.ndarray, results: np.ndarray) -> Iterator[Finding]:
+    accesses, recording = evidence.accesses, evidence.recording
     leads = accesses.address[results] - accesses.address[rows]
     kind = np.zeros(rows.size, np.int8)
     for same in groups(np.arange(rows.size), accesses.shape[rows], leads):
-        row = rows[same[0]]
-        kind[same] = _judge(recording.form(accesses.event[row]), int(accesses.position[row]), int(leads[same[0]]))
-    rows, kind = rows[kind > 0], kind[kind > 0]
+        row, result = rows[same[0]], results[same[0]]
+        positions = int(accesses.position[result]), int(accesses.position[row])
+        kind[same] = _judge(recording.form(accesses.event[row]), *positions, int(leads[same[0]]))
+    rows, results, kind = rows[kind > 0], results[kind > 0], kind[kind > 0]
     for same in groups(np.arange(rows.size), accesses.source[rows], accesses.position[rows], kind):
-        group, destroys = rows[same], kind[same[0]] == _Overlap.DESTRUCTIVE
-        first, (overlap, advice) = int(group[0]), _WORDS[_Overlap(kind[same[0]])]
-        result, role = int(accesses.of_event(accesses.event[first])[0]), accesses.operands[accesses.shape[first]].role
+        group, destroys = rows[same], kind[same[0]] == _Verdict.DESTRUCTIVE
+        first, (overlap, advice) = int(group[0]), _WORDS[_Verdict(kind[same[0]])]
+        result = int(results[same[0]])
+        dst, role = (accesses.operands[accesses.shape[row]].role for row in (result, first))
         yield evidence.finding(
             "bad-parameter",
             bool(destroys) and not outputs_are_right(recording),
-            f"{evidence.call(first)}'s dst {overlap.format(role=role)}",
+            f"{evidence.call(first)}'s {dst} {overlap.format(role=role)}",
             [
                 evidence.at(first),
-                f"dst is {evidence.place(result)}; {role} is {evidence.place(first)}",
-                advice,
+                f"{dst} is {evidence.place(result)}; {role} is {evidence.place(first)}",
+                advice.format(accumulators=", ".join(_accumulators())),
             ],
             accesses.event[group],
             spans=[evidence.span(first, max(accesses.low[[first, result]]), min(accesses.high[[first, result]]))],
         )
 
 
-def _judge(form: Form, position: int, lead: int) -> _Overlap:
-    """`lead` is how many bytes the result's address is ahead of that source's."""
-    result, source = form.operands[0], form.operands[position]
+def _accumulators() -> list[str]:
+    return [
+        name
+        for name, instruction in INSTRUCTIONS.items()
+        if any(instruction.overlap_of(role) is Overlap.ACCUMULATES for role in instruction.sources)
+    ]
+
+
+def _judge(form: Form, result_at: int, source_at: int, lead: int) -> _Verdict:
+    """`lead` is how many bytes the result's address is ahead of the source's."""
+    result, source = form.operands[result_at], form.operands[source_at]
+    rule = declared(form).overlap_of(source.role)
     same_width = result.dtype.itemsize == source.dtype.itemsize
     each = _repeat_lanes(form) if same_width else 0
-    accumulates = _may_accumulate(form, position)
+    accumulates = rule is Overlap.ACCUMULATES and _accumulates(result, source)
     if not lead and same_width and np.array_equal(result.offsets(), source.offsets()):
-        if (form.name, source.role) == ("Gather", "src"):
-            return _Overlap.DESTRUCTIVE
+        if rule is Overlap.APART:
+            return _Verdict.DESTRUCTIVE
         revisits = each and result.strides and np.isin(result.offsets()[each:], result.offsets()[:each]).any()
-        return _Overlap.CARRIED if revisits and not accumulates else _Overlap.ALLOWED
+        return _Verdict.CARRIED if revisits and not accumulates else _Verdict.ALLOWED
     if result.layout.nbytes > MAX_UB_BYTES:
-        return _Overlap.DESTRUCTIVE
-    writer, reader = _meetings(form, position, lead)
+        return _Verdict.DESTRUCTIVE
+    writer, reader = _meetings(form, result_at, source_at, lead)
     if accumulates and each:
         other_lane = writer % each != reader % each
         writer, reader = writer[other_lane], reader[other_lane]
     if (writer < reader).any():
-        return _Overlap.DESTRUCTIVE
-    if form.name in _KEPT_APART or (form.name in _WIDENING and not same_width):
-        return _Overlap.UNSUPPORTED if writer.size else _Overlap.ALLOWED
+        return _Verdict.DESTRUCTIVE
+    if rule in (Overlap.APART, Overlap.IDENTICAL_OR_APART) or (rule is Overlap.APART_IF_WIDENED and not same_width):
+        return _Verdict.UNSUPPORTED if writer.size else _Verdict.ALLOWED
     # Narrowing in place, as a Cast or a reduction does, is allowed.
     shifted = each and ((writer != reader) & (writer // each == reader // each)).any()
-    return _Overlap.UNSUPPORTED if shifted else _Overlap.ALLOWED
+    return _Verdict.UNSUPPORTED if shifted else _Verdict.ALLOWED
 
 
-def _may_accumulate(form: Form, position: int) -> bool:
-    result, source = form.operands[0], form.operands[position]
-    if form.name not in _ACCUMULATING or source.role != "src1" or not (result.strides and source.strides):
+def _accumulates(result: Operand, source: Operand) -> bool:
+    if not (result.strides and source.strides):
         return False
     return result.dtype.name in _ACCUMULATED and 0 in (result.strides[1], source.strides[1])
 
@@ -118,26 +135,27 @@ def _repeat_lanes(form: Form) -> int:
     """The lanes in one repeat of an instruction that works lane by lane, else 0."""
     if not isinstance(form, VectorForm):
         return 0
-    if form.name != "Select":
+    if declared(form).wiring is not Wiring.CHOSEN_BY_DATA:
         return form.repeat_lanes
     result = form.operands[0]
     is_masked = result.strides is not None and "mask_mode" not in form.params
     return result.lanes // form.repeats if is_masked else REPEAT // result.dtype.itemsize
 
 
-def _meetings(form: Form, position: int, lead: int) -> tuple[np.ndarray, np.ndarray]:
+def _meetings(form: Form, result_at: int, source_at: int, lead: int) -> tuple[np.ndarray, np.ndarray]:
     """For the source's lanes that get overwritten: the first result lane that does it, and one that reads them."""
-    result, source = form.operands[0], form.operands[position]
+    result, source = form.operands[result_at], form.operands[source_at]
     written = result.offsets() - result.layout.low
     first_write = np.full(result.layout.high - result.layout.low, -1)
     for byte in range(result.dtype.itemsize):
         first_write[(written + byte)[::-1]] = np.arange(result.lanes)[::-1]
     pairs = [np.empty((2, 0), np.int64)]
     for feed in form.feeds():
-        if feed.operand == position:
+        if feed.operand == source_at:
+            dst, src = feed.last_readers()
             for byte in {0, source.dtype.itemsize - 1}:
-                at = source.offsets()[feed.src] + byte - lead - result.layout.low
+                at = source.offsets()[src] + byte - lead - result.layout.low
                 inside = (at >= 0) & (at < first_write.size)
-                pairs.append(np.stack([first_write[at[inside]], feed.dst[inside]]))
+                pairs.append(np.stack([first_write[at[inside]], dst[inside]]))
     writer, reader = np.hstack(pairs)
     return writer[writer >= 0], reader[writer >= 0]

@@ -13,6 +13,7 @@ from vizkit.analysis.accesses import Accesses, Spans
 from vizkit.analysis.checks.evidence import Evidence
 from vizkit.analysis.checks.findings import Finding
 from vizkit.analysis.checks.sharing import Clash, clashes
+from vizkit.isa import Trait, declared
 
 LINE = 64  # each tensor is taken to start on a line
 _COPY = -1
@@ -138,7 +139,7 @@ def _overlaps(accesses: Accesses, access: int, touch: _Touch) -> bool:
 def _follow_caches(evidence: Evidence, spans: Spans) -> tuple[list[Pair], list[Pair]]:
     """Writes with the later accesses that may miss them, and stores with the writes that their stale lines undo."""
     accesses, recording = evidence.accesses, evidence.recording
-    cleans_gm = [form.name == "DataCacheCleanAndInvalid" and "of_ub" not in form.params for form in recording.forms]
+    cleans_gm = [declared(form).has(Trait.CLEANS_CACHE) and "of_ub" not in form.params for form in recording.forms]
     cleans = np.flatnonzero(recording.per_event(cleans_gm, bool)).tolist()[::-1]
     held: dict[int, set[tuple[int, int]]] = defaultdict(set)
     missed, overwritten = list[Pair](), list[Pair]()

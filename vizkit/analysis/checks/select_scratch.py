@@ -1,4 +1,4 @@
-"""ub-overflow: a buffer in the last 8 KiB of UB, which Select, and on 310P Brcb, use as scratch."""
+"""ub-overflow: a buffer in the last 8 KiB of UB, which some instructions use as scratch."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -7,15 +7,12 @@ import numpy as np
 
 from vizkit.analysis.checks.evidence import Evidence
 from vizkit.analysis.checks.findings import Finding, Span
-from vizkit.isa import Form
+from vizkit.isa import Trait, declared
 from vizkit.trace import Buffer, Recording
 
 _RESERVED_BYTES = 8 * 1024
 _RESERVED_FROM = {"A2": 184 * 1024, "A3": 184 * 1024, "310P": 248 * 1024}
-_SCRATCH_LANES = 32
-_SCRATCH_BYTES = 4 * _SCRATCH_LANES  # the most that one Select writes
-_BRCB_SCRATCH = {4: (0, 256), 2: (1024, 768)}  # by element size: its offset in the 8 KiB, and its length
-# Within one event, Select fills its scratch, then the sources are read, then the result is written.
+# Within one event, the scratch is filled, then the sources are read, then the result is written.
 _OVERWRITE, _READ, _WRITE = range(3)
 
 
@@ -30,17 +27,17 @@ def check(evidence: Evidence) -> Iterator[Finding]:
     if recording.family not in _RESERVED_FROM:
         return
     reserved = max(_RESERVED_FROM[recording.family], chip.ub_bytes - _RESERVED_BYTES)
-    yield from _check_call(evidence, [_scratch_bytes(form) for form in recording.forms], reserved, reserved)
-    if recording.family == "310P":
-        for itemsize, (offset, nbytes) in _BRCB_SCRATCH.items():
-            sizes = [nbytes if _transposes(form, itemsize) else 0 for form in recording.forms]
-            yield from _check_call(evidence, sizes, reserved + offset, reserved)
+    taken = [declared(form).scratch(form, recording.family) for form in recording.forms]
+    sizes: dict[tuple[str, int], list[int]] = {}  # by instruction and offset
+    for row, (form, scratch) in enumerate(zip(recording.forms, taken, strict=True)):
+        if scratch is not None:
+            sizes.setdefault((form.name, scratch.offset), [0] * len(taken))[row] = scratch.nbytes
+    for (_, offset), by_form in sizes.items():
+        yield from _check_call(evidence, by_form, reserved + offset, reserved)
 
 
 def _check_call(evidence: Evidence, sizes: list[int], start: int, reserved: int) -> Iterator[Finding]:
     """`sizes` says how many bytes each form overwrites from `start`."""
-    if not any(sizes):
-        return
     recording = evidence.recording
     size = recording.per_event(sizes)
     selects = np.flatnonzero(size)
@@ -58,20 +55,6 @@ def _check_call(evidence: Evidence, sizes: list[int], start: int, reserved: int)
     if clashes:
         losses = [clash for clash in clashes if clash.read is not None]
         yield _finding(evidence, losses or clashes, start, size, reserved)
-
-
-def _scratch_bytes(form: Form) -> int:
-    if form.name != "Select" or form.params["sel_mode"] == "VSEL_CMPMASK_SPR":
-        return 0
-    return _SCRATCH_BYTES if form.scalar is None else min(_SCRATCH_LANES * form.scalar.itemsize, _SCRATCH_BYTES)
-
-
-def _transposes(form: Form, itemsize: int) -> bool:
-    """Whether it is a Brcb that 310P carries out as a transpose of its scratch."""
-    if form.name != "Brcb":
-        return False
-    dst = form.operands[0]
-    return dst.dtype.itemsize == itemsize and dst.lanes > 0 and form.params["dst_blk_stride"] <= 1
 
 
 def _lost_data(evidence: Evidence, selects: np.ndarray, size: np.ndarray, start: int) -> _Clash | None:
@@ -102,7 +85,7 @@ def _lost_data(evidence: Evidence, selects: np.ndarray, size: np.ndarray, start:
 
 def _shared(recording: Recording, selects: np.ndarray, buffers: list[Buffer]) -> _Clash | None:
     """The first of these Selects that runs while one of these buffers exists."""
-    is_reset = recording.per_event([form.name == "Reset" for form in recording.forms], bool)
+    is_reset = recording.per_event([declared(form).has(Trait.RELEASES_BUFFERS) for form in recording.forms], bool)
     resets = np.flatnonzero(is_reset & (recording.columns.block == buffers[0].block))
     for buffer in buffers:
         end = resets[resets >= buffer.event].min(initial=len(recording))
@@ -115,8 +98,9 @@ def _shared(recording: Recording, selects: np.ndarray, buffers: list[Buffer]) ->
 def _finding(evidence: Evidence, clashes: list[_Clash], start: int, size: np.ndarray, reserved: int) -> Finding:
     select, buffer, read = clashes[0]
     end = start + int(size[select])
-    name = evidence.recording.form(select).name
-    when = "In its scalar and tensor modes" if name == "Select" else "On 310P"
+    form = evidence.recording.form(select)
+    name, scratch = form.name, declared(form).scratch(form, evidence.recording.family)
+    assert scratch is not None
     harm = "Nothing reads the overwritten bytes in this run."
     if read is not None:
         harm = f"{evidence.call(read)} then reads the overwritten bytes: {evidence.at(read)}"
@@ -127,7 +111,7 @@ def _finding(evidence: Evidence, clashes: list[_Clash], start: int, size: np.nda
         [
             evidence.at_event(select),
             harm,
-            f"{when} {name} needs the last 8 KiB of UB. Keep buffers below byte {reserved:,}.",
+            f"{scratch.when} {name} needs the last 8 KiB of UB. Keep buffers below byte {reserved:,}.",
         ],
         [clash.select for clash in clashes],
         spans=[Span("UB", buffer.name, buffer.block, start, end)],

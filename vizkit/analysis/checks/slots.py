@@ -9,20 +9,19 @@ from vizkit.analysis import words
 from vizkit.analysis.arrays import groups
 from vizkit.analysis.checks.evidence import Evidence
 from vizkit.analysis.checks.findings import Finding
+from vizkit.isa import Form, Trait, declared
 from vizkit.isa.control import FLAG_IDS
+from vizkit.isa.parts import SLOT_STEPS
 
-_CALLS = ("", "AllocTensor", "EnQue", "DeQue", "FreeTensor")
 _REFUSALS = ("foreign-tensor", "wrong-slot-state", "not-queued")
-_ALLOC, _ENQUE, _DEQUE, _FREE = range(1, 5)
+_ALLOC, _ENQUE, _DEQUE, _FREE = range(1, 5)  # as in SLOT_STEPS
 
 
 def check(evidence: Evidence) -> Iterator[Finding]:
     recording, accesses = evidence.recording, evidence.accesses
     if not any(fault.kind == "no-event-id" for fault in recording.faults):
         yield from _too_many(evidence)
-    call = recording.per_event(
-        [_CALLS.index(form.name) if form.name in _CALLS else 0 for form in recording.forms], np.int8
-    )
+    call = recording.per_event([_step(form) for form in recording.forms], np.int8)
     refused = [fault.event for fault in recording.faults if fault.kind in _REFUSALS]
     call[refused] = 0
     events = np.flatnonzero(call)
@@ -50,11 +49,16 @@ def check(evidence: Evidence) -> Iterator[Finding]:
         yield _left(evidence, np.sort(group))
 
 
+def _step(form: Form) -> int:
+    """Which step in a slot's life it is, or 0."""
+    return next((number for number, step in enumerate(SLOT_STEPS, 1) if declared(form).has(step)), 0)
+
+
 def _not_owned(evidence: Evidence, rows: np.ndarray, handed_over: int, reused: bool) -> Finding:
     accesses, first, call = evidence.accesses, int(rows[0]), evidence.recording.form(handed_over).name
     advice = (
         "Free it after its last use."
-        if call == "FreeTensor"
+        if _step(evidence.recording.form(handed_over)) == _FREE
         else "Finish with it before EnQue, and take it back with DeQue."
     )
     return evidence.finding(
@@ -71,7 +75,7 @@ def _not_owned(evidence: Evidence, rows: np.ndarray, handed_over: int, reused: b
 def _left(evidence: Evidence, events: np.ndarray) -> Finding:
     recording = evidence.recording
     name = words.buffer_name(recording.buffers[recording.places(events[0])[0][0]])
-    if recording.form(events[0]).name == "EnQue":
+    if _step(recording.form(events[0])) == _ENQUE:
         code, headline = (
             "state-leak",
             f"{name} is still queued when the block ends, so its flag stays up for the next kernel",
@@ -85,7 +89,8 @@ def _left(evidence: Evidence, events: np.ndarray) -> Finding:
 def _too_many(evidence: Evidence) -> Iterator[Finding]:
     """More slots at one position than it has event ids, in a run that did not need them all at once."""
     recording = evidence.recording
-    resets = np.flatnonzero(recording.per_event([form.name == "Reset" for form in recording.forms], bool))
+    releases = [declared(form).has(Trait.RELEASES_BUFFERS) for form in recording.forms]
+    resets = np.flatnonzero(recording.per_event(releases, bool))
     counts: Counter[tuple[int, int, str]] = Counter()
     over: dict[str, list[int]] = defaultdict(list)
     for buffer in recording.buffers:

@@ -52,11 +52,14 @@ class _Walk:
         self.writes: list[int] = []
         self._origins: dict[int, bool] = defaultdict(bool)
         self._joined = 0
+        self._last_event = -1
 
     def step(self, row: int) -> None:
         accesses = self.accesses
         if (hit := accesses.hit.item(row)) < 0:
-            self._instruction(row)
+            if accesses.event.item(row) != self._last_event:  # once for all of its writes
+                self._last_event = accesses.event.item(row)
+                self._instruction(self._last_event)
             return
         hits = self.recording.hits
         flagged = self._flagged(hits.address_origin.item(hit)) or self._flagged(hits.value_origin.item(hit))
@@ -85,28 +88,27 @@ class _Walk:
             self.memories[memory] = _Flags(self.accesses.memory_bytes.item(row))
         return self.memories[memory]
 
-    def _instruction(self, row: int) -> None:
-        accesses, event = self.accesses, self.accesses.event.item(row)
+    def _instruction(self, event: int) -> None:
+        accesses = self.accesses
         rows = {accesses.position.item(each): each for each in accesses.of_event(event).tolist()}
         everywhere = any(map(self._flagged, self.recording.linked(event).values()))
         form = self.recording.form(event)
         if not (everywhere or any(map(self._touches, rows.values()))) or is_wild(form):
             return
-        if accesses.position[row] > 0:  # scratch
-            scratch = np.arange(accesses.low[row], accesses.high[row])
-            self._memory(row).put(scratch, np.zeros(scratch.size, bool))
-            return
-        starts, reached = [address for _, address in self.recording.places(event)], False
+        starts, reached = [address for _, address in self.recording.places(event)], set[int]()
         for part in form.passes(starts):
-            result = part.operands[0]
-            lanes = np.full(result.lanes, everywhere)
+            results = {at: np.full(part.operands[at].lanes, everywhere) for at in part.results if at in rows}
             for feed in part.feeds():
-                if feed.operand in rows and self._touches(rows[feed.operand]):
+                if feed.result in results and feed.operand in rows and self._touches(rows[feed.operand]):
                     source = part.operands[feed.operand]
                     read = lane_bytes(starts[feed.operand] + source.offsets(), source.dtype.itemsize)
                     flagged = self._memory(rows[feed.operand]).get(read).reshape(-1, source.dtype.itemsize).any(axis=1)
-                    lanes[feed.dst[np.take(flagged, feed.src)]] = True
-            written = lane_bytes(starts[0] + result.offsets(), result.dtype.itemsize)
-            self._memory(row).put(written, lanes.repeat(result.dtype.itemsize))
-            reached |= bool(lanes.any())
-        self.writes += [row] * reached
+                    feed.carry(flagged, results[feed.result])
+            scratch = {at: np.zeros(part.operands[at].lanes, bool) for at, row in rows.items() if accesses.scratch[row]}
+            for at, lanes in (results | scratch).items():
+                itemsize = part.operands[at].dtype.itemsize
+                written = lane_bytes(starts[at] + part.operands[at].offsets(), itemsize)
+                self._memory(rows[at]).put(written, lanes.repeat(itemsize))
+                if lanes.any():
+                    reached.add(rows[at])
+        self.writes += sorted(reached)

@@ -43,6 +43,7 @@ class _Walk:
         self._wanted: dict[int, Wanted] = {}  # by memory
         self._followed: dict[bool, set[int]] = {False: set(), True: set()}  # origins, by whether they steer
         self._wanted_hits: dict[int, bool] = {}
+        self._last_met = -1  # the instruction whose writes have all been met
 
     def sweep(self, before: int) -> None:
         accesses = self.accesses
@@ -56,7 +57,7 @@ class _Walk:
                     if hit in self._wanted_hits:
                         self.want(row, np.arange(low, high), self._wanted_hits.pop(hit))
                 elif memory in self._wanted and low < self._wanted[memory].high and self._wanted[memory].low < high:
-                    self._meet(row, memory)
+                    self._meet(row)
             if not self._wanted and not self._wanted_hits:
                 break
         given = [tensor.contents is not None for tensor in self.recording.tensors.values()]
@@ -78,9 +79,24 @@ class _Walk:
         for hit in self.recording.hits_behind(origin, self._followed[steers]) if origin else ():
             self._wanted_hits[hit] = steers and self._wanted_hits.get(hit, True)
 
-    def _meet(self, access: int, memory: int) -> None:
-        """Take the wanted bytes that this write made."""
-        accesses = self.accesses
+    def _meet(self, access: int) -> None:
+        """Follow the wanted bytes that this write made, and those of its instruction's other writes."""
+        accesses, event = self.accesses, self.accesses.event.item(access)
+        if accesses.hit[access] >= 0:
+            writes = [access]
+        elif event == self._last_met:
+            return
+        else:
+            self._last_met, rows = event, accesses.of_event(event)[::-1]
+            writes = rows[accesses.writes[rows]].tolist()
+        # Take them all before wanting any source, which may lie under another result.
+        for piece in [piece for write in writes for piece in self._take(write)]:
+            self.through_write(piece)
+
+    def _take(self, access: int) -> list[Piece]:
+        accesses, memory = self.accesses, self.accesses.memory.item(access)
+        if memory not in self._wanted:
+            return []
         bounds = np.array([accesses.low[access], accesses.high[access]])
         if accesses.shape[access] >= 0:
             bounds = accesses.address[access] + accesses.operands[accesses.shape[access]].layout.spans().ravel()
@@ -90,8 +106,7 @@ class _Walk:
             taken.setdefault(piece.steers, []).append(piece.addresses)
         if wanted:
             self._wanted[memory] = wanted
-        for steers, parts in taken.items():
-            self.through_write(Piece(access, np.unique(np.concatenate(parts)), steers))
+        return [Piece(access, np.unique(np.concatenate(parts)), steers) for steers, parts in taken.items()]
 
     def through_write(self, piece: Piece) -> None:
         accesses, access = self.accesses, piece.access
@@ -100,7 +115,7 @@ class _Walk:
         if (hit := accesses.hit[access]) >= 0:
             self._follow(int(self.recording.hits.value_origin[hit]), piece.steers)
             return
-        if accesses.position[access] > 0:
+        if accesses.scratch[access]:
             self.found.filler.append(piece)
             return
         event = int(accesses.event[access])
@@ -113,13 +128,19 @@ class _Walk:
         # An instruction that runs in passes may read what its own earlier passes wrote.
         pending, needed = piece.addresses, dict[tuple[int, bool], list[np.ndarray]]()
         passes = self.recording.form(event).passes(starts)
+        memory = accesses.memory[access]
+        results = [at for at in passes[0].results if at in rows and accesses.memory[rows[at]] == memory]
         for number in reversed(range(len(passes))):
-            pending, sources = self._through_pass(passes[number], starts, pending, piece)
+            sources = []
+            for result in reversed(results):
+                pending, behind = self._through_pass(passes[number], result, starts, pending, piece)
+                sources += behind
             for operand, addresses, steers in sources:
                 if number:
                     earlier = [
-                        lane_bytes(starts[0] + each.operands[0].offsets(), each.operands[0].dtype.itemsize)
+                        lane_bytes(starts[at] + each.operands[at].offsets(), each.operands[at].dtype.itemsize)
                         for each in passes[:number]
+                        for at in results
                     ]
                     own = np.isin(addresses, np.concatenate(earlier))
                     pending, addresses = np.union1d(pending, addresses[own]), addresses[~own]
@@ -129,22 +150,26 @@ class _Walk:
                 self.want(rows[operand], addresses, steers)
 
     def _through_pass(
-        self, form: Form, starts: list[int], pending: np.ndarray, piece: Piece
+        self, form: Form, position: int, starts: list[int], pending: np.ndarray, piece: Piece
     ) -> tuple[np.ndarray, list[tuple[int, np.ndarray, bool]]]:
-        """The pending bytes that this pass did not write, and the source bytes behind those that it did."""
-        result = form.operands[0]
-        offsets = starts[0] + result.offsets()
+        """The pending bytes that this pass did not write to a result, and the source bytes behind the others."""
+        result = form.operands[position]
+        offsets = starts[position] + result.offsets()
         by_address = np.argsort(offsets, kind="stable")  # of lanes at one address, the last wins
         lanes = by_address[np.maximum(np.searchsorted(offsets[by_address], pending, side="right") - 1, 0)]
         made = (offsets[lanes] <= pending) & (pending < offsets[lanes] + result.dtype.itemsize)
-        chosen, fed = np.zeros((2, offsets.size), bool)
+        chosen = np.zeros(offsets.size, bool)
         chosen[lanes[made]] = True
+        feeds = [feed for feed in form.feeds() if feed.result == position] if made.any() else []
         sources = []
-        for feed in form.feeds() if made.any() else ():
-            operand, used = form.operands[feed.operand], chosen[feed.dst]
-            fed[feed.dst[used]] = True
-            read = starts[feed.operand] + operand.offsets()[feed.src[used]]
+        for feed in feeds:
+            operand = form.operands[feed.operand]
+            read = starts[feed.operand] + operand.offsets()[feed.sources(chosen)]
             sources.append((feed.operand, lane_bytes(read, operand.dtype.itemsize), feed.steers))
-        if result.payload is not None and "padding_value" not in form.params and (made & ~fed[lanes]).any():
-            self.found.filler.append(piece._replace(addresses=pending[made & ~fed[lanes]]))
+        if result.payload is not None and "padding_value" not in form.params:
+            fed = np.zeros(offsets.size, bool)
+            for feed in feeds:
+                fed[feed.pairs()[0]] = True
+            if (filler := made & ~fed[lanes]).any():
+                self.found.filler.append(piece._replace(addresses=pending[filler]))
         return pending[~made], sources

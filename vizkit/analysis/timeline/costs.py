@@ -8,9 +8,8 @@ from numbers import Real
 import numpy as np
 
 from vizkit.errors import InputError, nearest
-from vizkit.isa import Form
+from vizkit.isa import Form, declared
 from vizkit.isa.layout import REPEAT
-from vizkit.isa.vector import VectorForm
 from vizkit.trace import Recording
 
 
@@ -35,56 +34,7 @@ class Costs:
         return cls(**costs)
 
 
-# Fixed cycles, and cycles for each repeat.
-_LINES = {
-    name: (fixed, per_repeat)
-    for names, fixed, per_repeat in (
-        ("Add Sub Max Min", 24, 2),
-        ("Mul", 25, 2),
-        ("And Or", 20, 2),
-        ("Adds", 25, 1),
-        ("Muls", 26, 1),
-        ("Maxs Mins Relu", 23, 1),
-        ("Abs", 20, 1),
-        ("Rsqrt", 24, 1),
-        ("Div", 31, 4),
-        ("Exp Sqrt", 31, 2),
-        ("Ln", 33, 2),
-        ("Cast", 29, 1),
-        ("Duplicate", 17, 1),
-        ("Copy DataCopy Brcb", 13, 1),
-        ("CompareScalar", 22, 1),
-        ("Compare", 21, 2),
-        ("Select", 45, 1.5),
-        ("GatherMask", 14, 2),
-        ("WholeReduceSum", 44, 7),
-        ("WholeReduceMax WholeReduceMin", 32, 7),
-    )
-    for name in names.split()
-}
-_ANY_OTHER = (24, 2)
-_GATHER_FIXED, _GATHER_PER_LANE = 15, 0.1875
-_MASK_SETUP = 16
-_BY_THE_ELEMENT = ("Exp", "Sqrt", "Ln")  # so a repeat of 2-byte lanes takes twice as long
-_BANKED = ("Add", "Sub", "Max", "Min", "Mul", "And", "Or")  # a cycle a repeat less if the sources' banks differ
 _BANK_PERIOD = 2 * REPEAT
-
-
-def _repeats(form: Form) -> int:
-    return form.repeats if isinstance(form, VectorForm) else -(-form.operands[0].layout.nbytes // REPEAT)
-
-
-def _vector_cycles(form: Form) -> float:
-    result = form.operands[0]
-    if form.name == "Gather":
-        return _GATHER_FIXED + _GATHER_PER_LANE * result.lanes
-    fixed, per_repeat = _LINES.get(form.name, _ANY_OTHER)
-    if form.name in _BY_THE_ELEMENT and result.dtype.itemsize == 2:
-        per_repeat *= 2
-    by_rows = result.strides is not None and "mask_mode" not in form.params
-    if form.name in (*_BANKED, "Div") and by_rows and result.layout.nbytes < _repeats(form) * REPEAT:
-        fixed += _MASK_SETUP
-    return fixed + per_repeat * _repeats(form)
 
 
 def gm_bytes(recording: Recording) -> np.ndarray:
@@ -105,9 +55,9 @@ def slowed_by_sharing(form: Form, cycles: int) -> bool:
 def durations(recording: Recording, sharers: np.ndarray, costs: Costs) -> np.ndarray:
     """`sharers` is, for each block, how many cores use GM while it runs."""
     forms = recording.forms
-    cycles = recording.per_event([_vector_cycles(form) if form.kind == "vector" else 1 for form in forms], np.float64)
+    cycles = recording.per_event([declared(form).cost.cycles(form) for form in forms], np.float64)
 
-    saving = recording.per_event([_repeats(form) if form.name in _BANKED else 0 for form in forms])
+    saving = recording.per_event([declared(form).cost.saved_across_banks(form) for form in forms])
     banked = np.flatnonzero(saving)
     first, second = (recording.operands.address[recording.first_operand[banked] + at] for at in (1, 2))
     cycles[banked] -= saving[banked] * ((first - second) % _BANK_PERIOD == REPEAT)

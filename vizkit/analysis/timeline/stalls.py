@@ -9,6 +9,7 @@ from vizkit.analysis.timeline.costs import slowed_by_sharing
 from vizkit.analysis.timeline.estimate import timeline
 from vizkit.analysis.timeline.pipes import Stall
 from vizkit.analysis.words import buffer_name, counted
+from vizkit.isa import Trait, declared
 from vizkit.isa.form import PIPES
 from vizkit.trace import Buffer, Recording
 
@@ -74,7 +75,11 @@ class Stalls:
         if form.kind != "queue":
             return f"for {other} to set flag {form.params['flag']} (id {form.params['event_id']})"
         slot = self._name_of(recording.buffers[recording.places(event)[0][0]])
-        return f"for {other} to fill {slot}" if form.name == "DeQue" else f"for {other} to free {slot}"
+        return (
+            f"for {other} to fill {slot}"
+            if declared(form).has(Trait.TAKES_QUEUED_SLOT)
+            else f"for {other} to free {slot}"
+        )
 
     def _issue(self, scalar: int) -> str:
         """The wait of an instruction that the scalar unit issues after this event of its own."""

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from vizkit.analysis.overrun import extent, overruns
+from vizkit.isa import Trait, declared
 from vizkit.trace import Recording
 from vizkit.views.scene.memories import slot_name
 
@@ -35,14 +36,15 @@ def of_hit(recording: Recording, row: int, low: int, high: int, writes: bool) ->
 def of_event(recording: Recording, event: int) -> list[Fault]:
     form = recording.form(event)
     found = [Fault(f"{problem}.") for problem in form.problems]
-    if not form.moves_data and form.name != "InitBuffer":
+    reserves = declared(form).has(Trait.RESERVES)
+    if not form.moves_data and not reserves:
         return found
     strays: dict[tuple[int, bool], list[np.ndarray]] = defaultdict(list)
     for operand, (row, address) in zip(form.operands, recording.places(event), strict=True):
         layout, buffer = operand.layout, recording.buffers[row]
         if layout.nbytes and _leaves(recording, row, address + layout.low, address + layout.high):
             strays[row, operand.writes].append(address + layout.spans())
-        elif form.name == "InitBuffer":
+        elif reserves:
             size, free = buffer.slots * buffer.nbytes, max(recording.chip.ub_bytes - buffer.start, 0)
             if size > free:
                 found.append(Fault(f"It needs {size:,} B, but {free:,} B of UB are free."))

@@ -8,6 +8,7 @@ from vizkit.isa import Bursts, Feed, Form, Mark, Operand
 from vizkit.isa.addressing import is_wild, select_lanes
 from vizkit.isa.compare import CompareForm
 from vizkit.isa.copies import CopyForm
+from vizkit.isa.feeds import GroupFeed
 from vizkit.isa.form import Rules
 from vizkit.isa.layout import REPEAT
 from vizkit.isa.rearrange import GatherForm
@@ -21,6 +22,7 @@ from vizkit.views.scene.stations import stations
 
 # Lanes carried of each operand. Rings on the memories still cover all of it.
 LANES = 1024
+_GROUPED_LANES = 128  # those whose links are drawn, where every lane of a group feeds every other
 # JavaScript holds whole numbers exactly to 53 bits, and a list's offsets in 32. Beyond is outside every memory.
 FARTHEST, _FARTHEST_OFFSET = 1 << 51, (1 << 31) - 1
 
@@ -88,6 +90,10 @@ def _picks(form: Form) -> str | None:
     return "offsets" if isinstance(form, GatherForm) else "pattern" if "kept" in form.params else None
 
 
+def _listed(feed: GroupFeed) -> Feed:
+    return Feed(feed.operand, *feed.pairs(below=_GROUPED_LANES), feed.steers, feed.result)
+
+
 class Instructions:
     """Numbers the forms that the scene's steps use, and describes each once."""
 
@@ -139,6 +145,7 @@ class Instructions:
                 {
                     "role": operand.role,
                     "writes": operand.writes and drawn == at,
+                    "scratch": operand.access == "scratch",
                     "dtype": DTYPE_IDS[operand.dtype.name],
                     "total": shown.lanes,
                     "enabled": operand.lanes,
@@ -149,12 +156,12 @@ class Instructions:
                 }
             )
         feeds = []
-        for source, targets, sources, _ in links:
+        for source, targets, sources, _, result in links:
             if unmasked:
                 sources, targets = unmasked[1][sources], unmasked[1][targets]
             shown_links = (sources < LANES) & (targets < LANES)
             lists = {"sources": self._list(sources[shown_links]), "targets": self._list(targets[shown_links])}
-            feeds.append({"source": len(order) - 1 - order[::-1].index(source), "target": 0, **lists})
+            feeds.append({"source": len(order) - 1 - order[::-1].index(source), "target": result, **lists})
         bits = np.arange(8 * form.operands[0].lanes)[form.bits] if isinstance(form, CompareForm) else None
         return {
             "name": form.name,
@@ -175,5 +182,6 @@ class Instructions:
     def _links(form: Form) -> list[Feed]:
         """A wild length gets a route and no lanes, whose list would take gigabytes."""
         if is_wild(form):
-            return [Feed(at, np.arange(0), np.arange(0)) for at, operand in enumerate(form.operands) if operand.reads]
-        return form.feeds()
+            sources = [at for at, operand in enumerate(form.operands) if operand.reads]
+            return [Feed(at, np.arange(0), np.arange(0), result=result) for result in form.results for at in sources]
+        return [feed if isinstance(feed, Feed) else _listed(feed) for feed in form.feeds()]

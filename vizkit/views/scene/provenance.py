@@ -11,9 +11,10 @@ from vizkit.views.scene.packing import Section
 from vizkit.views.scene.steps import Steps
 
 MOST_LANES = 1 << 18  # of one instruction. The player says where it has left a wiring out.
+MOST_PAIRS = 4 * MOST_LANES  # of one feed
 MOST_RUNS = 100_000  # of all instructions together
 LEFT_OUT, NO_WIRING = -2, -1
-_LINK_COLUMNS = ("operand", "steers", "count", "target", "targetStride", "source", "sourceStride")
+_LINK_COLUMNS = ("operand", "result", "steers", "count", "target", "targetStride", "source", "sourceStride")
 
 
 def _runs(targets: np.ndarray, sources: np.ndarray) -> np.ndarray:
@@ -30,20 +31,26 @@ def _runs(targets: np.ndarray, sources: np.ndarray) -> np.ndarray:
 
 def _links(form: Form) -> np.ndarray:
     """Rows of _LINK_COLUMNS, in bytes from each operand's address."""
-    order, offsets = drawn_operands(form), form.operands[0].offsets()
-    survives = np.zeros(offsets.size, bool)  # of lanes at one address, the last wins
-    survives[offsets.size - 1 - np.unique(offsets[::-1], return_index=True)[1]] = True
+    order = drawn_operands(form)
     rows = [np.empty((0, len(_LINK_COLUMNS)), np.int64)]
     for feed in form.feeds():
-        if (kept := survives[feed.dst]).any():
-            runs = _runs(offsets[feed.dst[kept]], form.operands[feed.operand].offsets()[feed.src[kept]])
+        offsets, (dst, src) = form.operands[feed.result].offsets(), feed.pairs()
+        survives = np.zeros(offsets.size, bool)  # of lanes at one address, the last wins
+        survives[offsets.size - 1 - np.unique(offsets[::-1], return_index=True)[1]] = True
+        if (kept := survives[dst]).any():
+            runs = _runs(offsets[dst[kept]], form.operands[feed.operand].offsets()[src[kept]])
             drawn = len(order) - 1 - order[::-1].index(feed.operand)
-            rows.append(np.column_stack([np.tile([drawn, feed.steers], (len(runs), 1)), runs]))
+            rows.append(np.column_stack([np.tile([drawn, feed.result, feed.steers], (len(runs), 1)), runs]))
     return np.concatenate(rows)
 
 
+def _written(form: Form) -> np.ndarray:
+    """Rows of a result's position, and the start and end of a range of its bytes."""
+    return np.concatenate([np.insert(form.operands[at].layout.spans(), 0, at, axis=1) for at in form.results])
+
+
 class _Wirings:
-    """A wiring is a list of passes. A pass has links, and the byte ranges of the result that it writes."""
+    """A wiring is a list of passes. A pass has links, and the byte ranges of the results that it writes."""
 
     def __init__(self) -> None:
         self._ids: dict[tuple[Form, int], int] = {}
@@ -53,7 +60,7 @@ class _Wirings:
         self._room = MOST_RUNS
 
     def of(self, form: Form, addresses: list[int]) -> int:
-        if not form.operands or not form.operands[0].writes or not form.operands[0].lanes:
+        if not any(form.operands[at].lanes for at in form.results):
             return NO_WIRING
         if any(operand.lanes > MOST_LANES for operand in form.operands):
             return LEFT_OUT
@@ -63,17 +70,19 @@ class _Wirings:
         return self._ids[key]
 
     def _add(self, passes: Sequence[Form]) -> int:
+        if any(feed.pair_count > MOST_PAIRS for each in passes for feed in each.feeds()):
+            return LEFT_OUT
         for each in passes:
             self._links.append(_links(each))
-            self._spans.append(each.operands[0].layout.spans())
+            self._spans.append(_written(each))
             self._room -= len(self._links[-1])
         self._pass_counts.append(len(passes))
         return len(self._pass_counts) - 1
 
     def section(self) -> dict[str, np.ndarray]:
         links = np.concatenate([np.empty((0, len(_LINK_COLUMNS)), np.int64), *self._links])
-        spans = np.concatenate([np.empty((0, 2), np.int64), *self._spans])
-        columns = dict(zip((*_LINK_COLUMNS, "low", "high"), (*links.T, *spans.T), strict=True))
+        spans = np.concatenate([np.empty((0, 3), np.int64), *self._spans])
+        columns = dict(zip((*_LINK_COLUMNS, "spanResult", "low", "high"), (*links.T, *spans.T), strict=True))
         return {name: column.clip(-FARTHEST, FARTHEST) for name, column in columns.items()} | {
             "firstPass": np.cumsum([0, *self._pass_counts]),
             "firstLink": np.cumsum([0, *map(len, self._links)]),

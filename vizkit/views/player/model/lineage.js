@@ -77,36 +77,51 @@ class Walk {
     if (bytes.size) this.path.stops.push({ step: step.index, operand, memory: step.accesses[operand].memory, bytes });
   }
 
-  /** Each pass of a step: what it writes, within its memory, and its links. A scalar write has none. @param {Step} step */
+  /** The positions of a step's results among its accesses. @param {Step} step */
+  results = ({ accesses }) => accesses.flatMap(({ operand }, at) => (operand.writes && !operand.scratch ? [at] : []));
+
+  /**
+   * Each pass of a step: what it writes of each result, within its memory, and its links. A scalar write has none.
+   * @param {Step} step
+   */
   passes(step) {
-    const { wiring, firstPass, firstSpan, firstLink, low, high } = this.wires;
-    const [result, id] = [step.accesses[0], wiring[step.index]];
-    const limit = this.scene.tensors[result.memory]?.bytes ?? this.scene.header.memories.ubBytes;
-    /** @param {number[]} range @returns {[number, number]} */
-    const inside = ([start, end]) => [Math.max(0, start), Math.min(limit, end)];
-    if (id < 0) return [{ ranges: this.scene.ranges(result).map(inside), first: 0, end: 0 }];
+    const { wiring, firstPass, firstSpan, firstLink, spanResult, low, high } = this.wires;
+    const id = wiring[step.index];
+    /** @param {(result: number) => number[][]} rangesOf */
+    const written = (rangesOf) =>
+      new Map(this.results(step).map((result) => [result, this.inside(step.accesses[result], rangesOf(result))]));
+    if (id < 0) return [{ ranges: written((result) => this.scene.ranges(step.accesses[result])), first: 0, end: 0 }];
     const passes = [];
     for (let pass = firstPass[id]; pass < firstPass[id + 1]; pass++) {
-      const ranges = [];
-      for (let at = firstSpan[pass]; at < firstSpan[pass + 1]; at++) {
-        ranges.push(inside([result.address + low[at], result.address + high[at]]));
-      }
+      const ranges = written((result) => {
+        const [{ address }, spans] = [step.accesses[result], /** @type {number[][]} */ ([])];
+        for (let at = firstSpan[pass]; at < firstSpan[pass + 1]; at++) {
+          if (spanResult[at] === result) spans.push([address + low[at], address + high[at]]);
+        }
+        return spans;
+      });
       passes.push({ ranges, first: firstLink[pass], end: firstLink[pass + 1] });
     }
     return passes;
   }
 
+  /** Ranges cut to an access's memory. @param {Access} access @param {number[][]} ranges @returns {[number, number][]} */
+  inside({ memory }, ranges) {
+    const limit = this.scene.tensors[memory]?.bytes ?? this.scene.header.memories.ubBytes;
+    return ranges.map(([start, end]) => [Math.max(0, start), Math.min(limit, end)]);
+  }
+
   /**
    * Visit each source lane with the result lane that it feeds.
    * @param {Step} step @param {{first: number, end: number}} pass
-   * @param {(operand: number, from: number, to: number, steers: number) => void} visit
+   * @param {(operand: number, from: number, result: number, to: number, steers: number) => void} visit
    */
   eachLink({ accesses }, { first, end }, visit) {
-    const { operand, steers, count, target, targetStride, source, sourceStride } = this.wires;
+    const { operand, result, steers, count, target, targetStride, source, sourceStride } = this.wires;
     for (let run = first; run < end; run++) {
-      const [from, to] = [accesses[operand[run]].address + source[run], accesses[0].address + target[run]];
+      const [from, to] = [accesses[operand[run]].address + source[run], accesses[result[run]].address + target[run]];
       for (let lane = 0; lane < count[run]; lane++) {
-        visit(operand[run], from + lane * sourceStride[run], to + lane * targetStride[run], steers[run]);
+        visit(operand[run], from + lane * sourceStride[run], result[run], to + lane * targetStride[run], steers[run]);
       }
     }
   }
@@ -119,8 +134,8 @@ class Walk {
 
   /** Forget the bytes that a step used as scratch. @param {Step} step */
   dropScratch(step) {
-    for (const access of step.accesses.slice(1)) {
-      if (access.operand.writes) take(this.path.ends[access.memory], this.scene.ranges(access));
+    for (const access of step.accesses) {
+      if (access.operand.scratch) take(this.path.ends[access.memory], this.scene.ranges(access));
     }
   }
 }
@@ -147,25 +162,29 @@ class Backward extends Walk {
 
   /** @param {Step} step */
   write(step) {
-    const [{ ends, gaps }, [result], written] = [this.path, step.accesses, new Map()];
+    const [{ ends, gaps }, results] = [this.path, this.results(step)];
+    const written = step.accesses.map(() => new Map());
     this.dropScratch(step);
-    if (!ends[result.memory].size) return;
+    if (!results.some((result) => ends[step.accesses[result].memory].size)) return;
     for (const pass of this.passes(step).reverse()) {
-      const taken = take(ends[result.memory], pass.ranges);
-      if (!taken.size) continue;
-      for (const [at, role] of taken) add(written, at, 1, role);
-      this.eachLink(step, pass, (operand, from, to, steers) => {
-        const [role, source] = [roleOf(taken, to, this.size(result)), step.accesses[operand]];
+      // Take every result's bytes before wanting any source's, which may lie under another result.
+      const taken = step.accesses.map(({ memory }, result) => take(ends[memory], pass.ranges.get(result) ?? []));
+      if (!taken.some((bytes) => bytes.size)) continue;
+      for (const result of results) for (const [at, role] of taken[result]) add(written[result], at, 1, role);
+      this.eachLink(step, pass, (operand, from, result, to, steers) => {
+        const [role, source] = [roleOf(taken[result], to, this.size(step.accesses[result])), step.accesses[operand]];
         if (!role) return;
         add(ends[source.memory], from, this.size(source), steers ? STEERS : role);
         this.want(this.addressOrigin(step, operand), STEERS);
       });
     }
-    if (!written.size) return;
-    if (this.wires.wiring[step.index] === LEFT_OUT) gaps.push(step.index);
-    for (const role of new Set(written.values())) this.want(this.wires.valueOrigin[step.index], role);
-    this.want(this.addressOrigin(step, 0), STEERS);
-    this.stop(step, 0, written);
+    const onPath = results.filter((result) => written[result].size);
+    if (onPath.length && this.wires.wiring[step.index] === LEFT_OUT) gaps.push(step.index);
+    for (const result of onPath.reverse()) {
+      for (const role of new Set(written[result].values())) this.want(this.wires.valueOrigin[step.index], role);
+      this.want(this.addressOrigin(step, result), STEERS);
+      this.stop(step, result, written[result]);
+    }
   }
 }
 
@@ -197,8 +216,8 @@ class Forward extends Walk {
 
   /** @param {Step} step */
   write(step) {
-    const [{ ends, gaps }, [result], written] = [this.path, step.accesses, new Map()];
-    const everywhere = this.carried(this.wires.valueOrigin[step.index]) | this.steered(step, 0);
+    const [{ ends, gaps }, written] = [this.path, step.accesses.map(() => new Map())];
+    const everywhere = this.carried(this.wires.valueOrigin[step.index]);
     const steered = step.accesses.map((_, operand) => this.steered(step, operand));
     const fed = step.accesses.some(
       (access, operand) =>
@@ -206,22 +225,26 @@ class Forward extends Walk {
     );
     if (fed && this.wires.wiring[step.index] === LEFT_OUT) gaps.push(step.index);
     for (const pass of this.passes(step)) {
-      const reached = new Map();
-      for (const [start, end] of pass.ranges) add(reached, start, end - start, everywhere);
-      if (fed || everywhere) {
-        this.eachLink(step, pass, (operand, from, to, steers) => {
-          const source = step.accesses[operand];
+      const reached = step.accesses.map(() => new Map());
+      for (const [result, ranges] of pass.ranges) {
+        for (const [start, end] of ranges) add(reached[result], start, end - start, everywhere | steered[result]);
+      }
+      if (fed || everywhere || steered.some(Boolean)) {
+        this.eachLink(step, pass, (operand, from, result, to, steers) => {
+          const [source, size] = [step.accesses[operand], this.size(step.accesses[result])];
           const role = roleOf(ends[source.memory], from, this.size(source));
-          add(reached, to, this.size(result), (role && steers ? STEERS : role) | steered[operand]);
+          add(reached[result], to, size, (role && steers ? STEERS : role) | steered[operand]);
         });
       }
-      for (const roles of [ends[result.memory], written]) {
-        take(roles, pass.ranges);
-        for (const [at, role] of within(reached, pass.ranges)) roles.set(at, role);
+      for (const [result, ranges] of pass.ranges) {
+        for (const roles of [ends[step.accesses[result].memory], written[result]]) {
+          take(roles, ranges);
+          for (const [at, role] of within(reached[result], ranges)) roles.set(at, role);
+        }
       }
     }
     this.dropScratch(step);
-    this.stop(step, 0, written);
+    for (const result of this.results(step)) this.stop(step, result, written[result]);
   }
 }
 

@@ -33,6 +33,7 @@
  * @typedef {object} Operand
  * @property {string} role
  * @property {boolean} writes
+ * @property {boolean} scratch whether what it writes is no result
  * @property {number} dtype
  * @property {number} total lanes in the instruction; `lanes` may hold only the first of them
  * @property {number} enabled those of them that the mask lets through
