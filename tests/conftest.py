@@ -6,7 +6,7 @@ from hypothesis import settings
 
 from tests.browser import browser, tab  # noqa: F401  (fixtures)
 from vizkit import InputError
-from vizkit.cpp.compiler import find_compiler
+from vizkit.cpp.building.compiler import find_compiler
 
 settings.register_profile("vizkit", derandomize=True, deadline=None)
 settings.load_profile("vizkit")

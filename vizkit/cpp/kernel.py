@@ -10,13 +10,14 @@ from typing import Any
 
 import numpy as np
 
-from vizkit.cpp import lists, structs
-from vizkit.cpp.bridge import NO_WORKSPACE, Bridge, pointer_to
-from vizkit.cpp.builds import Builds
-from vizkit.cpp.isolation import isolated
-from vizkit.cpp.kernel_files import KernelFiles
-from vizkit.cpp.native import Argument, Library
+from vizkit.cpp import structs
+from vizkit.cpp.building.builds import Builds
+from vizkit.cpp.building.kernel_files import KernelFiles
 from vizkit.cpp.program import CHIP_MACROS, Program
+from vizkit.cpp.running import lists
+from vizkit.cpp.running.bridge import NO_WORKSPACE, Bridge, pointer_to
+from vizkit.cpp.running.isolation import isolated
+from vizkit.cpp.running.native import Argument, Library
 from vizkit.cpp.scanning import Parameter
 from vizkit.errors import InputError
 from vizkit.inputs.chip_text import choose_chip

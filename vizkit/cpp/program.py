@@ -4,9 +4,11 @@ import re
 from collections.abc import Mapping
 from typing import Any
 
-from vizkit.cpp import compiler, kernel_types, project, scanning, structs
-from vizkit.cpp.builds import Builds, build_both
-from vizkit.cpp.kernel_files import KernelFiles
+from vizkit.cpp import scanning, structs
+from vizkit.cpp.building import compiler, project
+from vizkit.cpp.building.builds import Builds, build_both
+from vizkit.cpp.building.kernel_files import KernelFiles
+from vizkit.cpp.source import kernel_types
 from vizkit.errors import InputError
 from vizkit.inputs.dtype_text import parse_dtype
 from vizkit.machine import dtypes

@@ -10,9 +10,9 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 from vizkit import asc
-from vizkit.cpp import unset
-from vizkit.cpp.native import CALLBACK, SPIN_SECONDS, STOPPED, Argument, Library, Outcome
-from vizkit.cpp.wrapping import Wrapped, Wraps
+from vizkit.cpp.running import unset
+from vizkit.cpp.running.native import CALLBACK, SPIN_SECONDS, STOPPED, Argument, Library, Outcome
+from vizkit.cpp.running.wrapping import Wrapped, Wraps
 from vizkit.errors import InputError
 from vizkit.inputs.dtype_text import parse_dtype
 from vizkit.machine import dtypes

@@ -1,4 +1,4 @@
-// How a call reaches the simulator: as a name and tagged 64-bit words. vizkit/cpp/bridge.py reads them.
+// How a call reaches the simulator: as a name and tagged 64-bit words. vizkit/cpp/running/bridge.py reads them.
 #pragma once
 
 struct int4b_t {};  // so that it can be named; any call on it is refused

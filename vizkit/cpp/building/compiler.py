@@ -13,12 +13,12 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
-from vizkit.cpp.cache import cached
-from vizkit.cpp.includes import Includes, write_decoded
+from vizkit.cpp.building.cache import cached
+from vizkit.cpp.building.includes import Includes, write_decoded
 from vizkit.errors import InputError
 from vizkit.inputs.text_files import read_text
 
-INCLUDE = Path(__file__).parent / "include"
+INCLUDE = Path(__file__).parents[1] / "device"
 # The device compiler lets through what g++ and clang++ refuse by default, and its integers wrap.
 _FLAGS = (
     "-std=c++17",

@@ -15,7 +15,7 @@ namespace vizkit {
 using Callback = int (*)(const char* name, const int64_t* words, int count, const char* file, int line, Result* result);
 enum Ending { FINISHED = 0, STOPPED = -1, DIFFERED = -2 };  // otherwise the signal that ended it
 
-// What a run leaves for Python, which mirrors it in vizkit/cpp/native.py.
+// What a run leaves for Python, which mirrors it in vizkit/cpp/running/native.py.
 struct Outcome {
     Log log;
     uint64_t faulting_address;

@@ -7,8 +7,8 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import NamedTuple
 
-from vizkit.cpp import compiler
-from vizkit.cpp.cache import is_whole
+from vizkit.cpp.building import compiler
+from vizkit.cpp.building.cache import is_whole
 from vizkit.errors import InputError
 
 _LINES = ("-g1",)
@@ -52,7 +52,7 @@ def _built(unit: compiler.Unit) -> Builds:
 
 @functools.cache
 def _observing_flags(command: tuple[str, ...]) -> tuple[str, ...]:
-    """Those that report each comparison to include/vizkit/observing.h. An old compiler has none."""
+    """Those that report each comparison to device/vizkit/observing.h. An old compiler has none."""
     asked = [*command, "-E", "-P", "-x", "c++", "-"]
     answer = subprocess.run(asked, input="__clang_major__ __GNUC__", capture_output=True, text=True, check=False)
     clang, gcc = (int(word) if word.isdigit() else 0 for word in [*answer.stdout.split(), "", ""][:2])

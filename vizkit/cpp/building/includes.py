@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from vizkit.cpp.vendor_headers import is_vendors
+from vizkit.cpp.building.vendor_headers import is_vendors
 from vizkit.errors import InputError
 from vizkit.inputs.text_files import decode_text
 

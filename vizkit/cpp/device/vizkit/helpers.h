@@ -56,7 +56,7 @@ struct AscendCUtils {
     static void SetMask(uint64_t high, uint64_t low, VIZKIT_SITE) { SetVectorMask<T>(high, low, site); }
 };
 
-// These two read the table that vizkit/cpp/lists.py writes.
+// These two read the table that vizkit/cpp/running/lists.py writes.
 template <typename T>
 class TensorDesc {
 public:

@@ -1,12 +1,12 @@
-"""A built kernel once it is loaded, and the structs of include/vizkit/runner.h."""
+"""A built kernel once it is loaded, and the structs of device/vizkit/runner.h."""
 
 import ctypes
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from vizkit.cpp.compiler import is_users
-from vizkit.cpp.line_table import LineTable
+from vizkit.cpp.building.compiler import is_users
+from vizkit.cpp.reflection.line_table import LineTable
 from vizkit.errors import InputError
 
 SPIN_SECONDS = 3  # of the kernel's own CPU time, with no call of the API

@@ -1,6 +1,6 @@
 // Finding unset variables. A block runs in a build that fills them with a pattern, and logs its comparisons and calls.
 // A second build, which fills them with zeros, then replays that log with no simulator. The first difference is where
-// an unset variable matters. vizkit/cpp/unset.py is the other end.
+// an unset variable matters. vizkit/cpp/running/unset.py is the other end.
 #pragma once
 
 #include <cstdlib>

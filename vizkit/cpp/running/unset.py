@@ -1,4 +1,4 @@
-"""Finding where a C++ variable that nothing set is used. include/vizkit/observing.h describes the method."""
+"""Finding where a C++ variable that nothing set is used. device/vizkit/observing.h describes the method."""
 
 import contextlib
 import ctypes
@@ -6,7 +6,7 @@ import os
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from vizkit.cpp.native import STOPPED, Argument, Library, Log, Outcome
+from vizkit.cpp.running.native import STOPPED, Argument, Library, Log, Outcome
 
 
 class Use(NamedTuple):

@@ -6,8 +6,8 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
-from vizkit.cpp import project
-from vizkit.cpp.includes import content_of, find_includes
+from vizkit.cpp.building import project
+from vizkit.cpp.building.includes import content_of, find_includes
 from vizkit.errors import InputError
 from vizkit.inputs.text_files import decode_text
 

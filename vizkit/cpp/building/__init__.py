@@ -1,0 +1,1 @@
+"""Finding a kernel's files, and running the compiler on them."""

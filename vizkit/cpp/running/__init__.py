@@ -1,0 +1,1 @@
+"""Running a built kernel in a child process, whose calls go to the simulator."""
