@@ -44,8 +44,8 @@ def test_every_link_between_pages_leads_somewhere():
 def test_the_operator_and_the_check_on_the_page_on_extending_work(tmp_path):
     operator, check = re.findall(r"```python\n(.*?)```", (ROOT / "docs/extending.md").read_text(encoding="utf-8"), re.S)
     package = shutil.copytree(ROOT / "vizkit", tmp_path / "vizkit")
-    (package / "ops/double").mkdir()
-    (package / "ops/double/__init__.py").write_text(operator)
+    (package / "operators/double").mkdir()
+    (package / "operators/double/__init__.py").write_text(operator)
     for arguments in ("demo double", "plan double x=128:fp32 --cores 2", "run double x=128:fp32 --cores 2 -o run.vkt"):
         subprocess.run([sys.executable, "-m", "vizkit.cli", *arguments.split()], cwd=tmp_path, check=True)
     trace, names = vizkit.load(tmp_path / "run.vkt"), {}

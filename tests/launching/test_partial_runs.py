@@ -42,7 +42,7 @@ def reports(trace):
 
 @pytest.mark.parametrize("operator", ["segsum", "interleave_rope", "scatter_elements", "scatter_pa_cache"])
 def test_a_part_of_the_reference_is_that_part_of_the_whole(monkeypatch, tmp_path, operator):
-    for module in ("ops.expecting", "trace.stored_tensors"):
+    for module in ("launching.expected_values", "trace.stored_tensors"):
         monkeypatch.setattr(f"vizkit.{module}.SMALL_BYTES", 0)
     compared = 0
     for number, job in enumerate(random_jobs(operator, 16)):

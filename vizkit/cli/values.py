@@ -45,10 +45,11 @@ def read_tiling_option(text: str | None) -> str | None:
 
 
 def read_operator_values(operator: Operator, words: Sequence[str] | None, options: Collection[str]) -> dict[str, Any]:
-    """As `read_values`, for names that the operator takes and that are none of the command's `options`."""
+    """As `read_values`, for names that the operator takes. `options` are the command's own."""
     values = read_values(words)
-    _refuse_options(values, options)
     signature = operator.signature
+    if signature.untyped:  # a bare kernel may have a parameter such as block_dim, which only the option sets
+        _refuse_options(values, options)
     signature.check_names(operator.name, values)
     for name, value in values.items():
         if name in signature.tensors and isinstance(value, str):
