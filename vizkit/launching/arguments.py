@@ -25,7 +25,8 @@ def bind(operator: Operator, chip: Chip | str | None, given_values: Mapping[str,
     values = {name: value for name, value in given_values.items() if value is not None or name in signature.untyped}
     _check_names(title, signature, given_values, values)
 
-    tensor_names, lists = [], {}
+    tensor_names: list[str] = []
+    lists = {}
     for name in signature.tensors:
         if name in signature.lists and name in values:
             members = _members(title, name, values.pop(name), signature)
