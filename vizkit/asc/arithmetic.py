@@ -12,8 +12,6 @@ from vizkit.isa.addressing import Extent
 from vizkit.isa.cast import is_scaled
 from vizkit.sim.running import current
 
-_PRODUCT_MAY_OVERFLOW = (True,)
-_MAY_HALVE_LANES = (False, True)  # after round_en
 _CASTS_NOT_MODELLED = ("hifloat8", "float4_e2m1", "float4_e1m2")
 
 add = binary("add", "Add", "dst = src0 + src1")
@@ -36,16 +34,12 @@ reciprocal = unary("reciprocal", "Reciprocal", "1 / src")
 leaky_relu = with_scalar("leaky_relu", "LeakyRelu", "src, times scalar where it is negative")
 add_relu = binary("add_relu", "AddRelu", "src0 + src1 where that is positive, else 0")
 sub_relu = binary("sub_relu", "SubRelu", "src0 - src1 where that is positive, else 0")
-axpy = with_scalar("axpy", "Axpy", "dst += src * scalar", may_widen, _PRODUCT_MAY_OVERFLOW)
-mul_add_dst = binary("mul_add_dst", "MulAddDst", "dst += src0 * src1", may_widen, _PRODUCT_MAY_OVERFLOW)
-fused_mul_add = binary(
-    "fused_mul_add", "FusedMulAdd", "dst = dst * src0 + src1", one_dtype_twice, _PRODUCT_MAY_OVERFLOW
-)
-fused_mul_add_relu = binary(
-    "fused_mul_add_relu", "FusedMulAddRelu", "dst = relu(dst * src0 + src1)", one_dtype_twice, _PRODUCT_MAY_OVERFLOW
-)
-bitwise_and = binary("bitwise_and", "And", "dst = src0 & src1", options=_MAY_HALVE_LANES)
-bitwise_or = binary("bitwise_or", "Or", "dst = src0 | src1", options=_MAY_HALVE_LANES)
+axpy = with_scalar("axpy", "Axpy", "dst += src * scalar", may_widen)
+mul_add_dst = binary("mul_add_dst", "MulAddDst", "dst += src0 * src1", may_widen)
+fused_mul_add = binary("fused_mul_add", "FusedMulAdd", "dst = dst * src0 + src1", one_dtype_twice)
+fused_mul_add_relu = binary("fused_mul_add_relu", "FusedMulAddRelu", "dst = relu(dst * src0 + src1)", one_dtype_twice)
+bitwise_and = binary("bitwise_and", "And", "dst = src0 & src1")
+bitwise_or = binary("bitwise_or", "Or", "dst = src0 | src1")
 bitwise_not = unary("bitwise_not", "Not", "dst = ~src")
 shift_left = with_scalar("shift_left", "ShiftLeft", "dst = src << scalar, and a signed lane keeps its sign")
 

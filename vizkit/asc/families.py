@@ -80,9 +80,7 @@ def named(function: Any, call: str, doc: str) -> Instruction:
     return function
 
 
-def binary(
-    call: str, name: str, meaning: str, dtypes: Callable[..., tuple[str, ...]] = one_dtype, options: Call = ()
-) -> Instruction:
+def binary(call: str, name: str, meaning: str, dtypes: Callable[..., tuple[str, ...]] = one_dtype) -> Instruction:
     def instruction(
         dst: LocalTensor,
         src0: LocalTensor,
@@ -97,7 +95,7 @@ def binary(
         core = current()
         require_ub(call, dst, src0, src1)
         extent = binary_extent(core, call, count if mask is None else mask, repeat_times, repeat_params, is_set_mask)
-        core.issue((name, *dtypes(call, dst, src0, src1), extent, *options), (dst, src0, src1))
+        core.issue((name, *dtypes(call, dst, src0, src1), extent), (dst, src0, src1))
 
     return named(instruction, call, f"{name}: {meaning}. {_FORMS}")
 

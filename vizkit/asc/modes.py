@@ -26,7 +26,7 @@ def set_pad_value(padding_value: float, pos: TPosition = TPosition.MAX, dtype: D
     The register holds the bits of a `dtype`, which is C++'s T. Without one, each copy takes the value as its own type.
     """
     core = current()
-    core.signal(("SetPadValue", ("padding_value", str(padding_value))))
+    core.signal(("SetPadValue", str(padding_value)))
     core.modes.pad_value = padding_value if dtype is None else None
     core.modes.pad_bits = None if dtype is None else pad_bits(dtype, padding_value)
 
@@ -36,14 +36,14 @@ def set_deq_scale(scale: float, offset: int | None = None, sign_mode: bool | Non
     if offset is not None or sign_mode is not None:
         raise InputError("vizkit models only set_deq_scale(scale). The longer forms serve cast_deq, which it lacks.")
     core, bits = current(), float16.to_bits(scale)
-    core.signal(("SetDeqScale", ("scale", str(float16.from_bits(bits)))))
+    core.signal(("SetDeqScale", str(float16.from_bits(bits))))
     core.modes.deq_bits = bits
 
 
 def _set_atomic(operation: str, dtype: DType) -> None:
     core = current()
     core.modes.atomic = operation, dtype.name
-    core.modes.atomic_event = core.signal((f"SetAtomic{operation.title()}", ("dtype", dtype.name)))
+    core.modes.atomic_event = core.signal((f"SetAtomic{operation.title()}", dtype.name))
 
 
 def set_atomic_add(dtype: DType) -> None:
@@ -100,7 +100,7 @@ def set_vector_mask(
     mode = next((each for each in rest if isinstance(each, MaskMode)), mode)
     core = current()
     mask = as_mask("set_vector_mask", length if mask_low is None else (mask_low, mask_high))
-    event = core.signal(("SetVectorMask", ("mask", mask)))
+    event = core.signal(("SetVectorMask", mask))
     if isinstance(mask, tuple):
         core.modes.set_mask(mask, MaskOrigin.SET, event)
     elif mode == MaskMode.COUNTER:

@@ -62,7 +62,7 @@ class TPipe:
 
     def destroy(self) -> None:
         """Wait for all pipes. Then a new TPipe may be made, or init called on this one."""
-        self._core.signal(("Destroy",))
+        self._core.signal(("Destroy", True))
         self._queues, self._in_use = [], False
 
     def destroy_without_pipe_all(self) -> None:

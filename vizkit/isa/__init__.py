@@ -1,8 +1,8 @@
 """The instructions, each declared once (see declaration.py) in its family's file.
 
 A call is a plain tuple: the instruction's name, then everything that shapes it except its addresses and its scalar.
-`build` turns a call into a Form. Saved traces hold calls, so a builder's arguments are part of the file format:
-add new ones last, with defaults.
+`build` turns a call into a Form. Saved traces hold calls, so the names and types of a builder's arguments are part
+of the file format: give a new one a default, and name a tuple's fields (see trace/named_fields.py).
 """
 
 from vizkit.isa import (  # noqa: F401  (each declares its instructions)

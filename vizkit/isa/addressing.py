@@ -1,7 +1,7 @@
 """How a vector instruction's count, or its mask, repeats and strides, pick lanes."""
 
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import Annotated, Any, NamedTuple
 
 import numpy as np
 
@@ -13,10 +13,10 @@ from vizkit.machine.dtypes import DType
 # A wild count is cut here. Even one-byte lanes then leave the largest UB, so the checks still see the overrun.
 MAX_LANES = MAX_UB_BYTES + REPEAT
 
-Mask = int | tuple[int, int]
-Strides = tuple[int, int]
-# A count; or (counter mode, mask, repeat_times, each operand's block and repeat stride).
-Extent = int | tuple[bool, Mask, int, tuple[Strides, ...]]
+Mask = int | Annotated[tuple[int, int], "low", "high"]
+Strides = Annotated[tuple[int, int], "block", "repeat"]
+# A count, or the repeat form with each operand's strides.
+Extent = int | Annotated[tuple[bool, Mask, int, tuple[Strides, ...]], "counter_mode", "mask", "repeat_times", "strides"]
 
 
 class Lanes(NamedTuple):

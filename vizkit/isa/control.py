@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping
 from typing import Any
 
 from vizkit.inputs.value_text import counted
+from vizkit.isa.addressing import Mask
 from vizkit.isa.captions import Caption, runs, sets_mode
 from vizkit.isa.costs import BY_SCALAR_ACCESS, ONE_CYCLE, Cost
 from vizkit.isa.declaration import Instruction, declare
@@ -69,13 +70,21 @@ def _init_buffer(rules: Rules, slots: int, nbytes: int) -> Form:
     return Form("InitBuffer", "queue", "S", {"num": slots, "len": nbytes}, _SLOT)
 
 
-def _end_of_pipe(rules: Rules, waits_for_all: bool = True) -> Form:
+def _end_of_pipe(rules: Rules, waits_for_all: bool) -> Form:
     return Form(rules.name, "sync", "S", sync=Sync("barrier", ALL_PIPES, ALL_PIPES) if waits_for_all else None)
 
 
-def _mode(rules: Rules, *settings: tuple[str, Any]) -> Form:
+def _mode(rules: Rules) -> Form:
     """The mode itself is part of the call of each later instruction that it affects."""
-    return Form(rules.name, "sync", "S", dict(settings))
+    return Form(rules.name, "sync", "S")
+
+
+def _set_vector_mask(rules: Rules, mask: Mask) -> Form:
+    return Form(rules.name, "sync", "S", {"mask": mask})
+
+
+def _set_deq_scale(rules: Rules, scale: str) -> Form:
+    return Form(rules.name, "sync", "S", {"scale": scale})
 
 
 def _clean_cache(rules: Rules, entire: bool, of_ub: bool = False) -> Form:
@@ -193,8 +202,8 @@ declare(
     mode_setter("SetMaskCount", "later masks count elements", (Register.MASK_MODE,)),
     mode_setter("SetMaskNorm", "later masks pick the lanes of each repeat", (Register.MASK_MODE,)),
     mode_setter("ResetMask", "turns every lane on", (Register.MASK,)),
-    mode_setter("SetVectorMask", "sets the mask register", (Register.MASK,)),
-    mode_setter("SetDeqScale", "sets the scale of a Cast from int32 to float16", (Register.DEQ_SCALE,)),
+    mode_setter("SetVectorMask", "sets the mask register", (Register.MASK,), _set_vector_mask),
+    mode_setter("SetDeqScale", "sets the scale of a Cast from int32 to float16", (Register.DEQ_SCALE,), _set_deq_scale),
     mode_setter("SetAtomicNone", "later stores overwrite GM again", (Register.ATOMIC,)),
     mode_setter("InitSocState", "puts the modes back as they are at launch", _EVERY_MODE),
     mode_setter("Stop", "marks where a C++ kernel failed with no other event to blame", ()),

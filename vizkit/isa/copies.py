@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Annotated, Any
 
 import numpy as np
 
@@ -32,9 +32,10 @@ ATOMICS = {"add": np.add, "max": np.maximum, "min": np.minimum}
 _BURST_FIELDS = ("block_count", "block_len", "src_stride", "dst_stride")
 _LARGER_THAN_ANY_UB = 4 * MAX_UB_BYTES
 
-BurstParams = tuple[int, int, int, int]
-Atomic = tuple[str, str] | None  # the operation and its dtype
-Padding = tuple[bool, int, int, int | None]  # is_pad, left and right in elements, and the bits to fill with if known
+BurstParams = Annotated[tuple[int, int, int, int], "block_count", "block_len", "src_stride", "dst_stride"]
+Atomic = Annotated[tuple[str, str], "operation", "dtype_name"] | None
+# Left and right count elements. The bits to fill with are None where they are not known.
+Padding = Annotated[tuple[bool, int, int, int | None], "is_pad", "left", "right", "fill_bits"]
 
 
 @dataclass(eq=False, kw_only=True)
@@ -145,15 +146,15 @@ def _data_copy_pad(
     route_name: str,
     dtype_name: str,
     extent: BurstParams,
-    bits: int,
+    stride_bits: int,
     padding: Padding | None,
     atomic: Atomic,
 ) -> Form:
-    """`bits` is the width of the struct's strides: 16 in DataCopyParams; 32 in DataCopyExtParams, or 64 on a 950."""
+    """`stride_bits` is 16 in DataCopyParams; 32 in DataCopyExtParams, or 64 on a 950."""
     route, dtype = rules.machine.route(route_name), DTYPES[dtype_name]
     if rules.family == "310P":
         rules.report("310P chips have no DataCopyPad; use DataCopy with whole 32-byte data blocks")
-    count, length, src_gap, dst_gap = _padded_bursts(rules, route, extent, bits)
+    count, length, src_gap, dst_gap = _padded_bursts(rules, route, extent, stride_bits)
     params: dict[str, Any] = dict(zip(_BURST_FIELDS, extent, strict=True))
     if route.target == GM:
         dst, src = Bursts(length, count, length + dst_gap), Bursts(length, count, up32(length) + src_gap * DATA_BLOCK)
@@ -198,18 +199,18 @@ def pad_bits(dtype: DType, value: float) -> int:
     return dtype.to_bits(value) % (1 << 8 * dtype.itemsize)
 
 
-def _set_pad_value(rules: Rules, setting: tuple[str, str]) -> Form:
+def _set_pad_value(rules: Rules, padding_value: str) -> Form:
     if rules.family == "310P":
         rules.report("310P chips have no SetPadValue")
-    return Form(rules.name, "sync", "S", dict([setting]))
+    return Form(rules.name, "sync", "S", {"padding_value": padding_value})
 
 
-def _set_atomic(rules: Rules, setting: tuple[str, str]) -> Form:
+def _set_atomic(rules: Rules, dtype_name: str) -> Form:
     if rules.family != "310P" or rules.name == "SetAtomicAdd":
-        rules.takes(DTYPES[setting[1]])
+        rules.takes(DTYPES[dtype_name])
     else:
         rules.report(f"310P chips have no {rules.name}; their one atomic operation is SetAtomicAdd")
-    return Form(rules.name, "sync", "S", dict([setting]))
+    return Form(rules.name, "sync", "S", {"dtype": dtype_name})
 
 
 def _caption(form: Form) -> str:

@@ -52,18 +52,9 @@ def _lane_by_lane(
     )
 
 
-def _elementwise(
-    compute: Compute, rules: Rules, dtype_name: str, extent: Extent, round_en: bool = False, may_halve: bool = False
-) -> Form:
+def _elementwise(compute: Compute, rules: Rules, dtype_name: str, extent: Extent) -> VectorForm:
     dtype = DTYPES[dtype_name]
-    if may_halve and _runs_on_half_lanes(rules, dtype, extent):
-        rules.report(
-            f"{rules.name} on {dtype} acts as {rules.name} on int16 on {rules.family} chips, so count = {extent:,} "
-            "covers half that many elements; to be portable, reinterpret the tensors as int16 and count those"
-        )
-        dtype = int16
-    else:
-        check_dtype(rules, dtype, extent)
+    check_dtype(rules, dtype, extent)
     if dtype_name == "bool":
         compute = on_bits(compute)
     return _lane_by_lane(rules, compute, dtype, dtype, extent, {"dtype": dtype_name})
@@ -83,11 +74,15 @@ def _shift(compute: Compute, rules: Rules, dtype_name: str, extent: Extent, roun
     return form
 
 
-def _runs_on_half_lanes(rules: Rules, dtype: DType, extent: Extent) -> bool:
-    """The count forms of And and Or accept 32-bit integers on A2 and A3, but still work on 16-bit lanes."""
-    is_count_form = isinstance(extent, int)
-    is_wide = dtype.name in ("int32", "uint32")
-    return rules.family in ("A2", "A3") and is_count_form and is_wide
+def _bitwise(compute: Compute, rules: Rules, dtype_name: str, extent: Extent) -> Form:
+    is_count_form, is_wide = isinstance(extent, int), dtype_name in ("int32", "uint32")
+    if not (rules.machine.halves_wide_bitwise and is_count_form and is_wide):
+        return _elementwise(compute, rules, dtype_name, extent)
+    rules.report(
+        f"{rules.name} on {dtype_name} acts as {rules.name} on int16 on {rules.family} chips, so count = {extent:,} "
+        "covers half that many elements; to be portable, reinterpret the tensors as int16 and count those"
+    )
+    return _lane_by_lane(rules, compute, int16, int16, extent, {"dtype": dtype_name})
 
 
 def _copy(rules: Rules, dtype_name: str, extent: Extent, counts_each_repeat: bool = False) -> Form:
@@ -121,16 +116,11 @@ def _multiply_add_relu(dst: np.ndarray, factor: np.ndarray, addend: np.ndarray, 
     return relu(multiply_add(dst, factor, addend, fused))
 
 
-def _accumulating(
-    compute: Compute, rules: Rules, dtype_name: str, source_name: str, extent: Extent, may_overflow: bool = False
-) -> Form:
-    """`compute` takes the destination first. Axpy and MulAddDst may take float16 sources into float32.
-
-    With `may_overflow` the product overflows on its own, except on a 950, whose multiply-add is fused.
-    """
+def _accumulating(compute: Compute, rules: Rules, dtype_name: str, source_name: str, extent: Extent) -> Form:
+    """`compute` takes the destination first. Axpy and MulAddDst may take float16 sources into float32."""
     dtype, source = DTYPES[dtype_name], DTYPES[source_name]
     check_dtype(rules, dtype, extent)
-    compute = partial(compute, fused=not may_overflow or rules.family == "950")
+    compute = partial(compute, fused=rules.machine.fuses_multiply_add)
     return _lane_by_lane(rules, compute, dtype, source, extent, {"dtype": dtype_name, "src_dtype": source_name})
 
 
@@ -240,10 +230,10 @@ declare(
          UNMEASURED, runs, _INTO_SRC1),
     _row("And", "dst = src0 & src1",
          _BINARY, on_bits(np.bitwise_and), _BITWISE,
-         _banked(20, 2), runs, _SAME),
+         _banked(20, 2), runs, _SAME, build=_bitwise),
     _row("Or", "dst = src0 | src1",
          _BINARY, on_bits(np.bitwise_or), _BITWISE,
-         _banked(20, 2), runs, _SAME),
+         _banked(20, 2), runs, _SAME, build=_bitwise),
     _row("Not", "dst = ~src",
          _UNARY, on_bits(np.invert), Dtypes(_BITWISE.on_a2, f"{_BITWISE.adds_on_950} {FLOATS}"),
          UNMEASURED, runs, _SAME),

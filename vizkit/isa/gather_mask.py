@@ -1,5 +1,7 @@
 """GatherMask: keep some lanes of the source and pack them with no gaps."""
 
+from typing import Annotated
+
 import numpy as np
 
 from vizkit.isa.addressing import Lanes, simulated
@@ -23,20 +25,22 @@ from vizkit.machine.dtypes import DTYPES, uint8
 # Built-in pattern: lane j is kept when j % step == phase.
 PATTERNS = {1: (2, 0), 2: (2, 1), 3: (4, 0), 4: (4, 1), 5: (4, 2), 6: (4, 3), 7: (1, 0)}
 
-Strides = tuple[int, int, int, int]  # src0_block_stride, repeat_times, src0_repeat_stride, src1_repeat_stride
+Strides = Annotated[
+    tuple[int, int, int, int], "src0_block_stride", "repeat_times", "src0_repeat_stride", "src1_repeat_stride"
+]
 
 
-def examined(rules: Rules, itemsize: int, reduce_mode: bool, mask: int, asked: Strides) -> tuple[Lanes, Bursts]:
+def examined(rules: Rules, itemsize: int, reduce_mode: bool, mask: int, strides: Strides) -> tuple[Lanes, Bursts]:
     """The source lanes that it looks at, and the bytes that a pattern tensor supplies for them."""
     names = ("src0_block_stride", "repeat_times", "src0_repeat_stride", "src1_repeat_stride")
-    block_stride, repeats, repeat_stride, pattern_stride = map(rules.fit, names, asked, (8, 16, 16, 8))
+    block_stride, repeats, repeat_stride, pattern_stride = map(rules.fit, names, strides, (8, 16, 16, 8))
     width = simulated(rules, "mask", rules.fit("mask", mask, 32)) if reduce_mode else REPEAT // itemsize
     total = width * repeats
     if reduce_mode and rules.family == "310P":  # there the mask is the total, as in other instructions
         total, width = width, REPEAT // itemsize
         repeats = -(-total // width)
     repeats = simulated(rules, "repeat_times", repeats, width)
-    params = {"reduce_mode": reduce_mode, "mask": mask, **dict(zip(names, asked, strict=True))}
+    params = {"reduce_mode": reduce_mode, "mask": mask, **dict(zip(names, strides, strict=True))}
     lanes = Lanes(repeats, np.arange(width), min(total, width * repeats), ((block_stride, repeat_stride),), params)
     return lanes, Bursts(-(-width // 8), repeats, pattern_stride * DATA_BLOCK)
 
@@ -47,7 +51,7 @@ def _gather_mask(
     pattern: int | str,
     reduce_mode: bool,
     mask: int,
-    asked: Strides,
+    strides: Strides,
     pattern_dtype: str = "",
 ) -> Form:
     """`pattern` is a built-in's number, or in hexadecimal the bytes that a pattern tensor held."""
@@ -58,7 +62,7 @@ def _gather_mask(
             f"the pattern for {dtype} lanes must be a uint{8 * dtype.itemsize} tensor, not {pattern_dtype}: "
             "view it with ReinterpretCast"
         )
-    lanes, bitmap = examined(rules, dtype.itemsize, reduce_mode, mask, asked)
+    lanes, bitmap = examined(rules, dtype.itemsize, reduce_mode, mask, strides)
     width, repeats, total = lanes.enabled.size, lanes.repeats, lanes.total
     operands = [lanes.operand(0, "src0", "read", dtype)]
     if isinstance(pattern, str):

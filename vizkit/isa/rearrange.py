@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any
+from typing import Annotated, Any
 
 import numpy as np
 
@@ -94,11 +94,11 @@ def _moving(
     )
 
 
-def _brcb(rules: Rules, dtype_name: str, repeat_times: int, asked: Strides) -> Form:
+def _brcb(rules: Rules, dtype_name: str, repeat_times: int, strides: Strides) -> Form:
     dtype = DTYPES[dtype_name]
     rules.takes(dtype)
     width = REPEAT // dtype.itemsize
-    lanes: Lanes = select_lanes(rules, (False, width, repeat_times, (asked,)), dtype.itemsize, ("dst",), 16, 16)
+    lanes: Lanes = select_lanes(rules, (False, width, repeat_times, (strides,)), dtype.itemsize, ("dst",), 16, 16)
     params = {name: value for name, value in lanes.params.items() if name != "mask"}
     dst = lanes.operand(0, "dst", "write", dtype)
     src = Operand("src0", "read", dtype, Bursts(8 * lanes.repeats * dtype.itemsize))
@@ -129,9 +129,9 @@ def _trans_data(
     dtype_name: str,
     dst_rows: tuple[int, ...],
     src_rows: tuple[int, ...],
-    high_halves: tuple[bool, bool],
+    high_halves: Annotated[tuple[bool, bool], "dst", "src"],
     repeat_times: int,
-    asked: Strides,
+    strides: Annotated[tuple[int, int], "dst", "src"],
 ) -> Form:
     """The rows are byte offsets from the lowest. Column after column of the source rows fills the result rows."""
     dtype = DTYPES[dtype_name]
@@ -141,7 +141,7 @@ def _trans_data(
     steps = np.arange(repeats) if repeats != 1 else np.ones(1, int)  # a lone repeat starts one stride on
     params: dict[str, Any] = {"repeat_times": repeat_times}
     operands = []
-    for role, rows, high, stride in zip(("dst", "src"), (dst_rows, src_rows), high_halves, asked, strict=True):
+    for role, rows, high, stride in zip(("dst", "src"), (dst_rows, src_rows), high_halves, strides, strict=True):
         params |= {f"{role}_high_half": high, f"{role}_rep_stride": stride}
         if any(row % DATA_BLOCK for row in rows):
             rules.report(f"the tensors of {role}_list do not all start on a 32-byte boundary")

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from vizkit.isa.addressing import MAX_LANES, Extent, Lanes, packed, select_lanes
+from vizkit.isa.addressing import MAX_LANES, Extent, packed, select_lanes
 from vizkit.isa.captions import runs
 from vizkit.isa.costs import UNMEASURED, Cost, PerRepeat
 from vizkit.isa.declaration import Instruction, declare
@@ -19,7 +19,7 @@ from vizkit.isa.parts import (
     Wiring,
     no_scratch,
 )
-from vizkit.isa.reduce_steps import ACCUMULATED, Steps
+from vizkit.isa.reduce_steps import Steps
 from vizkit.isa.registers import USES_MASK
 from vizkit.isa.vector import VectorForm
 from vizkit.machine.dtypes import DTYPES, DType
@@ -82,14 +82,14 @@ def _within_repeats(
     extent: Extent,
     dst_stride: int,
     order: str,
-    fills_empty: bool = False,
-    result_name: str = "",
+    fills_empty: bool,
+    result_name: str,
 ) -> Form:
     """A result for each repeat, data block or pair. `dst_stride` counts whole repeats' worth of results.
 
     A data block or pair that the mask empties writes nothing, or with `fills_empty` the reduction's neutral value.
     """
-    dtype, result = DTYPES[dtype_name], DTYPES[result_name or dtype_name]
+    dtype, result = DTYPES[dtype_name], DTYPES[result_name]
     whole, summing = rules.name.startswith("Whole"), rules.name.endswith("Sum")
     _check_kinds(rules, dtype, result, order)
     size, width = result.itemsize, REPEAT // dtype.itemsize
@@ -145,26 +145,14 @@ class ReduceForm(VectorForm):
     via_scalar: bool = False  # the library ends it with the scalar unit storing the result
 
 
-def _first_round(rules: Rules, extent: Extent, lanes: Lanes, width: int, with_index: bool) -> Steps:
-    """The steps of a call that states none, as those in traces of format 1."""
-    summing = rules.name == "ReduceSum"
-    if rules.family == "950":
-        return Steps(None, "tree", width, False)
-    if summing and rules.family != "310P" and isinstance(extent, int):
-        return ACCUMULATED
-    direct = with_index and lanes.repeats == 1
-    length = 0 if direct else lanes.repeats * (1 if summing else 2)
-    return Steps(((0, length),), "tree", width, not direct and (not summing or lanes.repeats <= width))
-
-
 def _to_one(
     rules: Rules,
     dtype_name: str,
     extent: Extent,
     with_index: bool,
     dst_in_scratch: int | None,
-    stated: Steps | None = None,
-    wrong_mode: bool = False,
+    steps: Steps,
+    wrong_mode: bool,
 ) -> Form:
     """`dst_in_scratch` is how many bytes into the scratch the result lies, if they share a buffer."""
     dtype, summing = DTYPES[dtype_name], rules.name == "ReduceSum"
@@ -178,7 +166,7 @@ def _to_one(
         )
     size, width = dtype.itemsize, REPEAT // dtype.itemsize
     lanes = select_lanes(rules, extent, size, ("src",), repeat_bits=16, times_bits=31)
-    steps = Steps(*stated) if stated else _first_round(rules, extent, lanes, width, with_index)
+    steps = Steps(*steps)  # a call holds plain tuples
     lanes_each = 2 if with_index else 1
     results = size * np.arange(lanes_each if lanes.total else 0)
     operands = [

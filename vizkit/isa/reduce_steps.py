@@ -1,11 +1,11 @@
 """How each chip's library carries out ReduceSum, ReduceMax and ReduceMin, which are not single instructions."""
 
-from typing import NamedTuple
+from typing import Annotated, NamedTuple
 
 from vizkit.isa.addressing import MAX_LANES, Extent, Mask
 from vizkit.isa.layout import DATA_BLOCK, REPEAT
 
-Runs = tuple[tuple[int, int], ...]
+Runs = tuple[Annotated[tuple[int, int], "first", "length"], ...]
 
 
 class Steps(NamedTuple):

@@ -162,6 +162,8 @@ class Machine:
     family: str
     core_kinds: tuple[CoreKind, ...]
     kernel_types: tuple[KernelType, ...]  # a launch that names none is of the first
+    fuses_multiply_add: bool = False  # else the product can overflow before anything is added to it
+    halves_wide_bitwise: bool = False  # whether the count forms of And and Or run 32-bit integers as 16-bit lanes
 
     def __post_init__(self) -> None:
         kinds = {kind.name for kind in self.core_kinds}

@@ -18,6 +18,8 @@ def machine_of(family: str, ub_bytes: int) -> Machine:
         family=family,
         core_kinds=(_vector_core(family, ub_bytes),),
         kernel_types=(KernelType("vector", ("vector",)),),
+        fuses_multiply_add=family == "950",
+        halves_wide_bitwise=family in ("A2", "A3"),
     )
 
 

@@ -77,6 +77,7 @@ def launch(
         chip=chip,
         machine=recorder.machine,
         block_dim=block_dim,
+        cores=tuple(map(recorder.machine.kernel_types[0].core, range(block_dim))),
         blocks=traced,
         auto_sync=bool(auto_sync) and recorder.auto_sync,
         operator=operator,

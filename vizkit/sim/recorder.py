@@ -125,6 +125,7 @@ class Recorder:
             "forms": self.forms,
             "buffers": self.buffers,
             "sources": self.sources.table,
+            "callers": self.sources.callers,
             "files": self.sources.files,
             "labels": [dict(zip(names, values, strict=True)) for names, values in self._label_rows],
             "groups": self.groups,

@@ -32,9 +32,10 @@ class Sources:
 
     def __init__(self) -> None:
         self.table: list[Source] = []
+        self.callers: list[int] = []
         self.files: dict[str, str] = {}
         self.compiled: dict[Path, bytes] = {}  # what a C++ kernel was built from
-        self._rows: dict[tuple[str, int], int] = {}
+        self._rows: dict[tuple[str, int, int], int] = {}
         self._names: dict[str, str] = {}
         self._file_names = Names()
         self._sites: dict[int, dict[int, int] | None] = {}  # by code object and instruction; None for the API's code
@@ -56,11 +57,13 @@ class Sources:
                 sites[frame.f_lasti] = self.row(code.co_filename, frame.f_lineno)
             return self.here()
 
-    def row(self, path: str, line: int) -> int:
-        if (path, line) not in self._rows:
-            self._rows[path, line] = len(self.table)
+    def row(self, path: str, line: int, caller: int = -1) -> int:
+        """A line that is reached through different callers has a row for each."""
+        if (path, line, caller) not in self._rows:
+            self._rows[path, line, caller] = len(self.table)
+            self.callers.append(caller)
             self.table.append(Source(self._names.get(path) or self._adopt(path), line))
-        return self._rows[path, line]
+        return self._rows[path, line, caller]
 
     def _adopt(self, path: str) -> str:
         file = Path(path)

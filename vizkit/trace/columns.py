@@ -90,10 +90,5 @@ def column_types(table: type) -> dict[str, str]:
     return {name: hint.__metadata__[0] for name, hint in get_type_hints(table, include_extras=True).items()}
 
 
-# Saved traces hold positions in this list: add to its end only.
-_HIT_DTYPE_NAMES = (
-    *("float32", "float16", "bfloat16", "int8", "int16", "int32", "int64", "uint8", "uint16", "uint32", "uint64"),
-    *("bool", "float8_e4m3fn", "float8_e5m2", "hifloat8", "float4_e2m1", "float4_e1m2"),
-)
-HIT_DTYPES = tuple(DTYPES[name] for name in _HIT_DTYPE_NAMES)
-DTYPE_IDS = {name: position for position, name in enumerate(_HIT_DTYPE_NAMES)}
+HIT_DTYPES = tuple(DTYPES.values())
+DTYPE_IDS = {dtype.name: position for position, dtype in enumerate(HIT_DTYPES)}

@@ -11,7 +11,7 @@ from vizkit.errors import InputError
 from vizkit.inputs.value_text import whole_number
 from vizkit.isa import Form
 from vizkit.machine.chips import Chip
-from vizkit.machine.description import CoreKind, KernelType, Machine
+from vizkit.machine.description import CoreIdentity, CoreKind, Machine
 from vizkit.machine.families import UB
 from vizkit.trace.columns import (
     EventColumns,
@@ -32,6 +32,7 @@ class Recording:
     chip: Chip
     machine: Machine
     block_dim: int
+    cores: tuple[CoreIdentity, ...]  # all that the launch starts. Wherever a table names a block, that is a row of this
     blocks: tuple[int, ...]  # those that were traced
     auto_sync: bool
     operator: str | None = None
@@ -43,6 +44,7 @@ class Recording:
     buffers: list[Buffer]
     forms: list[Form]
     sources: list[Source]
+    callers: list[int]  # for each row of `sources`, the row of the line that called its function, or -1
     files: dict[str, str]  # source text by relative name
     labels: list[dict[str, Any]]
     groups: list[str]
@@ -66,18 +68,14 @@ class Recording:
     def family(self) -> str:
         return self.machine.family
 
-    @property
-    def kernel_type(self) -> KernelType:
-        return self.machine.kernel_types[0]
-
     def core_kind(self, block: int) -> CoreKind:
         """The kind of core on which the events of this block ran."""
-        return self.machine.core_kind(self.kernel_type.core(block).kind)
+        return self.machine.core_kind(self.cores[block].kind)
 
     @cached_property
     def core_kinds(self) -> tuple[CoreKind, ...]:
         """The kinds of core that this launch starts."""
-        return tuple(self.machine.core_kind(name) for name in dict.fromkeys(self.kernel_type.core_kinds))
+        return tuple(self.machine.core_kind(name) for name in dict.fromkeys(core.kind for core in self.cores))
 
     @cached_property
     def pipes(self) -> tuple[str, ...]:
@@ -92,7 +90,7 @@ class Recording:
     @property
     def partial(self) -> bool:
         """Whether some of the launch's blocks were left out."""
-        return len(self.blocks) < self.block_dim
+        return len(self.blocks) < len(self.cores)
 
     @cached_property
     def lacks_partners(self) -> bool:
@@ -194,6 +192,14 @@ class Recording:
                 elif node:
                     found.append(node - 1)
         return sorted(found)
+
+    def call_stack(self, source_row: int) -> list[Source]:
+        """A row of `sources`, and then the lines through which it was reached, outermost last."""
+        stack = []
+        while source_row >= 0:
+            stack.append(self.sources[source_row])
+            source_row = self.callers[source_row]
+        return stack
 
     def source_text(self, source: Source) -> str:
         lines = self.files.get(source.file, "").split("\n")

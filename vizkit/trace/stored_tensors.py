@@ -60,8 +60,8 @@ def store_tensor(recording: Recording, row: int, store: Store) -> dict[str, Any]
     return entry
 
 
-def _ends(spans: Sequence[range]) -> list[list[int]]:
-    return [[span.start, span.stop] for span in spans]
+def _ends(spans: Sequence[range]) -> list[dict[str, int]]:
+    return [{"start": span.start, "stop": span.stop} for span in spans]
 
 
 def _touched_pages(recording: Recording, row: int) -> list[int]:
@@ -121,7 +121,7 @@ def _contents(entry: dict[str, Any], spec: TensorSpec, data: np.ndarray) -> Cont
     return Excerpt(spec, kept, entry["name"])
 
 
-def _parts(tensor: Tensor, values: np.ndarray, spans: list[list[int]], partial: bool) -> Parts:
+def _parts(tensor: Tensor, values: np.ndarray, spans: list[dict[str, int]], partial: bool) -> Parts:
     def whole() -> NoReturn:
         raise InputError(
             f"This trace's file holds the expected values of {tensor.name} only where the traced blocks wrote. "

@@ -4,43 +4,35 @@ import json
 import os
 import zipfile
 from collections.abc import Sequence
-from dataclasses import asdict
 from pathlib import Path
-from typing import Any, BinaryIO
+from typing import Any, BinaryIO, get_type_hints
 
 import numpy as np
 
 from vizkit.errors import InputError
 from vizkit.inputs.limits import FEWER_BLOCKS, FILE_BYTES
 from vizkit.isa import build
-from vizkit.machine.chips import Chip
-from vizkit.machine.families import machine_of
-from vizkit.trace import columns, format_1
+from vizkit.trace import format_1
 from vizkit.trace.consistency import check_consistent
+from vizkit.trace.named_fields import UnknownNameError, fields_from_json, to_json
 from vizkit.trace.recording import Recording
-from vizkit.trace.stored_tensors import load_tensor, store_tensor
-from vizkit.trace.tables import Buffer, Fault, Source, Tiling
+from vizkit.trace.stored_calls import load_call, store_call
+from vizkit.trace.stored_columns import TABLES, load_columns, store_columns
+from vizkit.trace.stored_tensors import Load, load_tensor, store_tensor
 
 FORMAT_VERSION = 2
 _HEADER = "trace.json"
-_PLAIN = ("title", "block_dim", "auto_sync", "operator", "arguments", "files", "labels", "groups")
-_TUPLES = ("blocks", "notes", "stopped")
-_COLUMNS: dict[str, Any] = {
-    "columns": columns.EventColumns,
-    "operands": columns.OperandColumns,
-    "runs": columns.RunColumns,
-    "hits": columns.HitColumns,
-    "links": columns.LinkColumns,
-    "joins": columns.JoinColumns,
-    "taints": columns.TaintColumns,
-    "overhangs": columns.OverhangColumns,
+# Every field of a Recording that is not stored in a way of its own goes in the header under "launch".
+_LAUNCH_FIELDS = {
+    name: kind
+    for name, kind in get_type_hints(Recording, include_extras=True).items()
+    if name not in ("forms", "tensors", "expectations", *TABLES)
 }
 
 
 def write_vkt(recording: Recording, file: BinaryIO, *, compress: bool = True) -> None:
-    with zipfile.ZipFile(
-        file, "w", zipfile.ZIP_DEFLATED if compress else zipfile.ZIP_STORED, compresslevel=1
-    ) as archive:
+    compression = zipfile.ZIP_DEFLATED if compress else zipfile.ZIP_STORED
+    with zipfile.ZipFile(file, "w", compression, compresslevel=1) as archive:
 
         def store(name: str, pieces: Sequence[np.ndarray]) -> None:
             stored = sum(member.file_size for member in archive.infolist())  # what could not be opened is not saved
@@ -50,28 +42,15 @@ def write_vkt(recording: Recording, file: BinaryIO, *, compress: bool = True) ->
                 for piece in pieces:
                     member.write(np.ascontiguousarray(piece).reshape(-1).view(np.uint8).data)
 
-        tensors = [store_tensor(recording, row, store) for row in range(len(recording.tensors))]
-        store(_HEADER, [np.frombuffer(json.dumps(_header(recording, tensors)).encode(), np.uint8)])
-        for table in _COLUMNS:
-            for field, column in getattr(recording, table)._asdict().items():
-                store(f"{table}/{field}", [column])
-
-
-def _header(recording: Recording, tensors: list[dict[str, Any]]) -> dict[str, Any]:
-    tiling = recording.tiling
-    return {
-        "format": "vizkit-trace",
-        "version": FORMAT_VERSION,
-        **{name: getattr(recording, name) for name in (*_PLAIN, *_TUPLES)},
-        "family": recording.family,
-        "chip": asdict(recording.chip),
-        "tiling": tiling and {"key": tiling.key, "block_dim": tiling.block_dim, "fields": dict(tiling.fields)},
-        "tensors": tensors,
-        "buffers": {field: [getattr(buffer, field) for buffer in recording.buffers] for field in Buffer._fields},
-        "forms": [form.call for form in recording.forms],
-        "sources": recording.sources,
-        "faults": [asdict(fault) for fault in recording.faults],
-    }
+        header = {
+            "format": "vizkit-trace",
+            "version": FORMAT_VERSION,
+            "launch": {name: to_json(getattr(recording, name), kind) for name, kind in _LAUNCH_FIELDS.items()},
+            "forms": [store_call(form.call) for form in recording.forms],
+            "tensors": [store_tensor(recording, row, store) for row in range(len(recording.tensors))],
+            "tables": store_columns(recording, store),
+        }
+        store(_HEADER, [np.frombuffer(json.dumps(header).encode(), np.uint8)])
 
 
 def read_vkt(path: str | os.PathLike[str]) -> Recording:
@@ -81,15 +60,25 @@ def read_vkt(path: str | os.PathLike[str]) -> Recording:
     except OSError as error:
         raise InputError(f"Cannot read {path}: {error.strerror}.") from None
     limit = FILE_BYTES.value
+
+    def load(name: str, dtype: Any) -> np.ndarray:
+        return np.frombuffer(archive.read(name), dtype)
+
     try:
         with file, zipfile.ZipFile(file) as archive:
             if (nbytes := sum(member.file_size for member in archive.infolist())) <= limit:
                 header = json.loads(archive.read(_HEADER))
                 version = header["version"]
+                if version == 1:
+                    return _recording(*format_1.migrate(header, load))
                 if version <= FORMAT_VERSION:
-                    return _recording(header, archive)
+                    return _recording(header, load)
     except MemoryError:
         raise
+    except UnknownNameError as unknown:
+        raise InputError(
+            f"{path} has {unknown}, which this vizkit does not know. Unless the file is damaged, use a newer vizkit."
+        ) from None
     except Exception as error:  # damage can surface anywhere, as any kind of error
         raise InputError(
             f"{path} is not a whole .vkt trace: it is cut off, damaged or another kind of file ({error}). "
@@ -101,38 +90,17 @@ def read_vkt(path: str | os.PathLike[str]) -> Recording:
     )
 
 
-def _recording(header: dict[str, Any], archive: zipfile.ZipFile) -> Recording:
-    def array(name: str, dtype: Any) -> np.ndarray:
-        return np.frombuffer(archive.read(name), dtype)
-
-    partial = len(header["blocks"]) < header["block_dim"]
-    loaded = [load_tensor(entry, row, array, partial) for row, entry in enumerate(header["tensors"])]
-    tensors = {tensor.name: tensor for tensor, _ in loaded}
-    expected = {tensor.name: wanted for tensor, wanted in loaded if wanted is not None}
-
-    fields: dict[str, Any] = {name: header[name] for name in _PLAIN} | {name: tuple(header[name]) for name in _TUPLES}
-    chip = Chip(**header["chip"])
-    machine = machine_of(header["family"], chip.ub_bytes)
-    forms = [build(_frozen(call), machine) for call in header["forms"]]
-    if header["version"] == 1:
-        array = format_1.with_new_columns(array, forms)
-    for table, kind in _COLUMNS.items():
-        fields[table] = kind(*(array(f"{table}/{name}", dtype) for name, dtype in columns.column_types(kind).items()))
+def _recording(header: dict[str, Any], load: Load) -> Recording:
+    launch = fields_from_json(header["launch"], _LAUNCH_FIELDS, "launch")
+    partial = len(launch["blocks"]) < len(launch["cores"])
+    loaded = [load_tensor(entry, row, load, partial) for row, entry in enumerate(header["tensors"])]
+    expected = {tensor.name: values for tensor, values in loaded if values is not None}
     recording = Recording(
-        **fields,
-        chip=chip,
-        machine=machine,
-        tiling=header["tiling"] and Tiling(**header["tiling"]),
-        tensors=tensors,
-        buffers=[Buffer(*row) for row in zip(*(header["buffers"][field] for field in Buffer._fields), strict=True)],
-        forms=forms,
-        sources=[Source(*source) for source in header["sources"]],
-        faults=[Fault(**fault | {"related": tuple(fault["related"])}) for fault in header["faults"]],
+        **launch,
+        **load_columns(header["tables"], load),
+        forms=[build(load_call(entry), launch["machine"]) for entry in header["forms"]],
+        tensors={tensor.name: tensor for tensor, _ in loaded},
         expectations=expected.copy,
     )
     check_consistent(recording)
     return recording
-
-
-def _frozen(value: Any) -> Any:
-    return tuple(map(_frozen, value)) if isinstance(value, list) else value

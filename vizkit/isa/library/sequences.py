@@ -1,6 +1,7 @@
 """Calls that write a run of numbers. They run as other instructions, which would not show these limits."""
 
 from collections.abc import Callable
+from typing import Annotated
 
 from vizkit.isa.captions import sets_mode
 from vizkit.isa.costs import ONE_CYCLE
@@ -11,9 +12,10 @@ from vizkit.isa.registers import USES_MASK
 from vizkit.machine.dtypes import DTYPES
 
 _COUNTING = "int16 float16 int32 float32"
+_RepeatFields = Annotated[tuple[int, int, int], "repeat_time", "dst_blk_stride", "dst_rep_stride"]
 
 
-def _create_vec_index(rules: Rules, dtype_name: str, fields: tuple[int, int, int] | None) -> Form:
+def _create_vec_index(rules: Rules, dtype_name: str, fields: _RepeatFields | None) -> Form:
     """`fields` are the repeat form's repeat_time and its two strides."""
     rules.takes(DTYPES[dtype_name], only=_COUNTING if fields else None)
     if fields:
