@@ -5,6 +5,7 @@ import pytest
 from playwright.sync_api import expect
 
 import vizkit
+from tests.isa import two_results
 from tests.views import kernels
 from tests.views.conftest import PLAYER
 from vizkit import asc, catalog
@@ -69,6 +70,12 @@ def assert_paths_agree(page, recording):
 )
 def test_an_operators_paths_are_those_of_python(show, key):
     assert_paths_agree(show(kernels.example_page(key)), kernels.example(key).recording)
+
+
+def test_paths_go_through_each_of_two_results(show):
+    with two_results.declared():
+        trace = two_results.run(dst="src").trace
+        assert_paths_agree(show(trace), trace.recording)
 
 
 @asc.jit
