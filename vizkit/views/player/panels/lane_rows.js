@@ -30,6 +30,7 @@ export class Wiring {
     this.step = step;
     this.links = form.feeds.map((feed) => ({
       source: feed.source,
+      target: feed.target,
       sources: scene.list(feed.sources),
       targets: scene.list(feed.targets),
     }));
@@ -42,20 +43,25 @@ export class Wiring {
     this.chooses = form.picks === "pattern" || (!form.picks && accesses.some(({ operand }) => operand.steers));
   }
 
-  /** For each lane of a source that feeds a result, that result's lane. @param {number} position */
+  /** The links from one operand to a result. @param {number} position @param {number} result */
+  between(position, result) {
+    return this.links.filter(({ source, target }) => source === position && target === result);
+  }
+
+  /** For each lane of a source that feeds the first result, that result's lane. @param {number} position */
   fedBy(position) {
     /** @type {Map<number, number>} */
     const fed = new Map();
-    for (const { sources, targets } of this.links.filter(({ source }) => source === position)) {
+    for (const { sources, targets } of this.between(position, 0)) {
       for (const [link, lane] of sources.entries()) fed.set(lane, targets[link]);
     }
     return fed;
   }
 
   /** The lanes of a source that feed these results, or the results that these lanes of it feed. @param {number} position @param {number[]} lanes @param {boolean} forward */
-  linked(position, lanes, forward) {
+  linked(position, lanes, forward, result = 0) {
     const [wanted, found] = [new Set(lanes), new Set()];
-    for (const { sources, targets } of this.links.filter(({ source }) => source === position)) {
+    for (const { sources, targets } of this.between(position, result)) {
       const [from, to] = forward ? [sources, targets] : [targets, sources];
       for (let link = 0; link < from.length; link++) if (wanted.has(from[link])) found.add(to[link]);
     }
@@ -130,11 +136,16 @@ export class Wiring {
     return ["steers", "source", "result"].flatMap((wanted) => rows.filter(({ part }) => part === wanted));
   }
 
-  /** @param {number} position @param {number[]} window @param {number[]} results */
+  /** @param {number} position @param {number[]} window @param {number[]} results @returns {number[]} */
   lanesOf(position, window, results) {
     const { operand } = this.step.accesses[position];
     if (!position) return results.slice(0, window.length);
-    if (operand.writes) return [...this.stage.scene.list(operand.lanes).slice(0, window.length).keys()]; // scratch
+    if (operand.scratch) return [...this.stage.scene.list(operand.lanes).slice(0, window.length).keys()];
+    if (operand.writes) {
+      // A further result shows what it takes from the source lanes that are in view.
+      const inView = this.data < 0 ? [] : this.lanesOf(this.data, window, results);
+      return this.linked(this.data, inView, true, position).slice(0, window.length);
+    }
     const inStep = operand.total === this.step.accesses[this.lead].operand.total;
     const linked = this.linked(position, results, false);
     const straight = this.lead || linked.every((lane) => window.includes(lane));

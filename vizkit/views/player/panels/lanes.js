@@ -133,13 +133,12 @@ export class Lanes {
   /** @param {CanvasRenderingContext2D} pen @param {Wiring} wiring @param {PlacedRow[]} rows */
   paintFeeds(pen, { links, step }, rows) {
     const color = this.stage.theme.pipe(step.form.pipe);
-    const result = /** @type {PlacedRow} */ (rows.find(({ position }) => position === 0));
     const placesIn = (/** @type {Row} */ row) => new Map(row.cells.map(({ lane }, place) => [lane, place]));
-    const resultPlaces = placesIn(result);
-    for (const { source, sources, targets } of links) {
+    for (const { source, target, sources, targets } of links) {
       const row = rows.find(({ position, part }) => position === source && part === "source");
       if (!row) continue;
-      const sourcePlaces = placesIn(row);
+      const result = /** @type {PlacedRow} */ (rows.find(({ position }) => position === target));
+      const [sourcePlaces, resultPlaces] = [placesIn(row), placesIn(result)];
       for (let link = 0; link < sources.length; link++) {
         const from = sourcePlaces.get(sources[link]);
         const to = result.dtype ? resultPlaces.get(targets[link]) : from;
@@ -167,7 +166,7 @@ export class Lanes {
     const [room, middle, tall] = [GUTTER - 6, row.y + row.height / 2, row.height >= 26];
     label(pen, row.name, 0, middle - (tall ? 6 : 0), { color: ink, font: `600 12px ${SANS}`, room });
     const detail = { color: muted, font: `10.5px ${SANS}`, room };
-    const role = row.role.replace("shared_tmp_buffer", "scratch");
+    const role = step.accesses[row.position]?.operand.scratch ? "scratch" : row.role;
     const kind = row.part === "steers" ? role : `${role} · ${row.dtype?.name ?? "bits"}`;
     if (tall) label(pen, kind, 0, middle + 8, detail);
     if (!row.cells.length) label(pen, "none for these lanes", GUTTER, middle, { ...detail, room: undefined });
