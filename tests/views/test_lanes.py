@@ -26,12 +26,14 @@ CAPTIONS_SHOWN = f"""(events) => events.map((event) => {{
 # The calls that `every_call` does not make.
 CONTROL_CALLS = [
     *((name, "MTE2_V", 1) for name in ("SetFlag", "WaitFlag", "FreeAllEvent", "InitSlot", "AwaitFreed")),
-    *((name,) for name in ("AllocTensor", "EnQue", "DeQue", "FreeTensor", "SyncAll", "Reset", "Destroy", "Stop")),
+    *((name,) for name in ("AllocTensor", "EnQue", "DeQue", "FreeTensor", "SyncAll", "Stop")),
+    ("Reset", False),
+    ("Destroy", True),
     *((name,) for name in ("SetMaskCount", "SetMaskNorm", "ResetMask", "InitSocState", "UseUnset", "GetValue")),
-    *((name, ("dtype", "float32")) for name in ("SetAtomicMax", "SetAtomicMin")),
-    ("SetVectorMask", ("mask", (5, 0))),
-    ("SetDeqScale", ("scale", "0.5")),
-    ("SetPadValue", ("padding_value", "7")),
+    *((name, "float32") for name in ("SetAtomicMax", "SetAtomicMin")),
+    ("SetVectorMask", (5, 0)),
+    ("SetDeqScale", "0.5"),
+    ("SetPadValue", "7"),
     ("CreateVecIndex", "int32", None),
     ("ArithProgression", "int32"),
 ]
@@ -68,7 +70,7 @@ def test_every_instruction_has_a_sentence_of_its_own(everything):
         (("GatherMask", "float32", "0701", True, 16, (1, 1, 8, 0)), "whose bit in {name2} is 1 (4 of 16)"),
         (("ShiftRight", "int16", 8, True), "by {scalar} with rounding"),
         (("SyncAll", 3), "the first 3 cores"),
-        (("SetVectorMask", ("mask", (5, 0))), "[0x5, 0x0]"),
+        (("SetVectorMask", (5, 0)), "[0x5, 0x0]"),
     ],
 )
 def test_a_caption_gives_the_recorded_mode(call, words):
