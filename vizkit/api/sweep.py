@@ -2,8 +2,7 @@
 
 import os
 from collections.abc import Callable, Iterable, Mapping
-from concurrent.futures import Executor
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from vizkit import catalog
 from vizkit.api.trace import saved_as
@@ -12,11 +11,13 @@ from vizkit.launching.operator import Operator
 from vizkit.launching.sweep.cliffs import describe, is_numeric, lines, main_axis
 from vizkit.launching.sweep.measuring import Row
 from vizkit.launching.sweep.results import Results
-from vizkit.launching.sweep.running import run_sweep
 from vizkit.launching.sweep.table import as_csv
 from vizkit.machine.chips import Chip
 from vizkit.trace.files import atomic_write
 from vizkit.trace.inputs import refuse_replacing
+
+if TYPE_CHECKING:
+    from concurrent.futures import Executor
 
 SUFFIXES = (".csv", ".html")
 _COLORS = {"cycles": "cycles (estimate)", "block_dim": "blocks", "ub_bytes": "UB bytes"}
@@ -76,7 +77,7 @@ def sweep(
     plan_only: bool = False,
     timeout: float | None = 60,
     workers: int | None = None,
-    executor: Executor | None = None,
+    executor: "Executor | None" = None,
     progress: bool | None = None,
     **values: Any,
 ) -> Sweep:
@@ -88,6 +89,8 @@ def sweep(
     block_dim, tiling_key, seed and auto_sync. A value may also be a function of swept names. `plan_only` asks an
     operator's tiler and runs nothing. A case is stopped after `timeout` seconds. Ctrl-C returns what is finished.
     """
+    from vizkit.launching.sweep.running import run_sweep  # threads and processes load on use
+
     if not (isinstance(target, str | Operator) or callable(target)):
         raise InputError(f"sweep needs an operator's name or a kernel, got {target!r}")
     options = {"chip": chip, "cores": cores, "ub": ub, "auto_sync": auto_sync, "seed": seed, "tiling": tiling}

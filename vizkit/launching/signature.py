@@ -34,7 +34,7 @@ class Signature:
 
     def check_names(self, title: str, names: Iterable[str], also_suggest: Iterable[str] = ()) -> None:
         """Refuse a name that is none of these. `title` is the operator's name."""
-        known, noun = self.names, "parameter" if self.untyped else "argument"
+        known, noun = self.names, "argument" if self.tensors else "parameter"
         for name in names:
             if name not in known:
                 raise InputError(f"{title} has no {noun} {name!r}. {nearest(name, [*known, *also_suggest])}")

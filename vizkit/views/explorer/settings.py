@@ -44,7 +44,14 @@ class Settings:
 
     @property
     def values(self) -> dict[str, Any]:
-        return {name: value for name, value in {**self.tensors, **self.attributes}.items() if value is not None}
+        given = {**self.tensors, **self.attributes}
+        return {name: value for name, value in given.items() if value is not None and name not in self._run_options}
+
+    @property
+    def _run_options(self) -> dict[str, Any]:
+        """A kernel that is run for its plan takes these too, and they have controls among its attributes."""
+        names = ("seed", "auto_sync") if self.operator.plan_is_traced else ()
+        return {name: self.attributes[name] for name in names if self.attributes.get(name) is not None}
 
     @property
     def specs(self) -> dict[str, TensorSpec]:
@@ -64,7 +71,7 @@ class Settings:
 
     def _options(self) -> dict[str, Any]:
         """The chip, and the pasted tiling with the typed fields laid over it."""
-        options = {"chip": self.chip, "tiling": self.tiling}
+        options = {"chip": self.chip, "tiling": self.tiling, **self._run_options}
         edits = dict(self.fields)
         if edits and self.tiling is not None:
             given = launching.plan(self.operator, self.values, **options)
