@@ -235,7 +235,7 @@ def test_conflicting_accesses_of_a_sound_kernel_never_overlap_in_time(key):
     pairs = [
         events[[earlier, later]]
         for events, touches in touches_by_block(Accesses(trace.recording))
-        for later, hazards in conflicts(touches, estimate.pipe[events].tolist())
+        for later, hazards in conflicts(touches, estimate.pipe[events].tolist(), len(trace.recording.pipes))
         for _, earlier, _ in hazards
     ]
     earlier, later = np.array(pairs).T

@@ -8,7 +8,8 @@ from vizkit.errors import InputError
 from vizkit.isa.layout import DATA_BLOCK
 from vizkit.isa.memory import Mark
 from vizkit.machine.dtypes import int32
-from vizkit.sim.core import Core, Meeting
+from vizkit.sim.conditions import Meeting
+from vizkit.sim.core import Core
 from vizkit.sim.pointers import Pointer
 from vizkit.sim.running import current
 
@@ -94,7 +95,7 @@ def _flag(flags: GlobalTensor, block: int) -> int | None:
 def _meet(core: Core, meeting: Meeting) -> None:
     if core.block_dim > core.chip.cores:
         core.hang("more-blocks-than-cores")
-    core.meet(meeting)
+    core.wait(meeting)
 
 
 def data_cache_clean_and_invalid(

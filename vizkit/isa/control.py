@@ -7,7 +7,7 @@ from vizkit.inputs.value_text import counted
 from vizkit.isa.addressing import Mask
 from vizkit.isa.captions import Caption, runs, sets_mode
 from vizkit.isa.costs import BY_SCALAR_ACCESS, ONE_CYCLE, Cost
-from vizkit.isa.declaration import Instruction, declare
+from vizkit.isa.declaration import Instruction, declare, declared
 from vizkit.isa.form import Form, Operand, Rules, Sync
 from vizkit.isa.layout import NOTHING, Bursts
 from vizkit.isa.memory import Mark
@@ -26,6 +26,7 @@ from vizkit.machine.description import ALL_PIPES, flag_pipes
 from vizkit.machine.dtypes import DType, uint8
 
 FLAG_IDS = 8
+CACHE_LINE = 64  # bytes, in the scalar unit's cache of GM; each tensor is taken to start on a line
 _SLOT = (Operand("slot", "none", uint8, NOTHING, alignment=1),)
 
 
@@ -217,3 +218,7 @@ declare(
              _scalar_run, "writes {scalar} to {element}.", Trait.ADDS, dtypes=EVERY_DTYPE, cost=BY_SCALAR_ACCESS),
 )
 # fmt: on
+
+
+def cleans_gm_cache(form: Form) -> bool:
+    return declared(form).has(Trait.CLEANS_CACHE) and "of_ub" not in form.params

@@ -14,8 +14,8 @@ from vizkit.sim.launch import launch
 from vizkit.trace import Recording
 
 _ALL_TRACED = (
-    "Every block was traced, not only those asked for: they work together through SyncAll or atomic stores, so some "
-    "alone would compute other values."
+    "Every block was traced, not only those asked for: they work together through SyncAll, flags in GM or atomic "
+    "stores, so some alone would compute other values."
 )
 
 

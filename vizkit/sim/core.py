@@ -1,26 +1,21 @@
 """One block running on one core. Both kernel languages end up here."""
 
 from collections.abc import Callable, Sequence
-from typing import Any, NamedTuple
+from typing import Any
 
 from vizkit.isa import Call, Form, Mark, Memory
 from vizkit.machine.chips import Chip
 from vizkit.machine.description import GM
 from vizkit.sim.allocator import Allocator
+from vizkit.sim.conditions import Condition
 from vizkit.sim.event_log import EventLog
 from vizkit.sim.flags import Flags
 from vizkit.sim.modes import Modes
 from vizkit.sim.pointers import GlobalAddress, Pointer
+from vizkit.sim.polling import LaunchPolls, PollWatcher
 from vizkit.sim.recorder import Recorder
 from vizkit.sim.scalars import origin_of, traced
 from vizkit.trace.columns import DTYPE_IDS
-
-
-class Meeting(NamedTuple):
-    """A SyncAll at which a block waits. It ends when the first `blocks` blocks wait at equal ones."""
-
-    blocks: int
-    flags: tuple[int, ...] = ()  # the software form's: their tensor, their address, and the count that they must reach
 
 
 class Core(EventLog):
@@ -28,14 +23,16 @@ class Core(EventLog):
         self,
         recorder: Recorder,
         chip: Chip,
-        block: int,
         block_dim: int,
-        meet: Callable[[Meeting], None],
+        wait: Callable[[Condition], None],
         tick: Callable[[], None],
+        polls: LaunchPolls,
+        block: int,
     ) -> None:
         super().__init__(recorder, block, tick)
         self.chip, self.block_dim = chip, block_dim
-        self.meet = meet  # returns once every block of the meeting has called it
+        self._wait = wait
+        self._poll_watcher = PollWatcher(recorder, polls, self._wait_in_poll)
         self.memories = {memory.name: Memory(memory.size) for memory in self.kind.memories}
         self.allocator = Allocator(self)
         self.flags = Flags(self)
@@ -84,6 +81,8 @@ class Core(EventLog):
 
     def get_value(self, tensor: Pointer, index: Any) -> Any:
         address, origin = tensor.element(index)
+        if self.recorder.open_run != self.recorder.event_count:
+            self._poll_watcher.before_run(tensor.row, address)
         bits, mark = tensor.memory.get(address, tensor.dtype.itemsize)
         self._hit(tensor, address, False, mark, bits, 0, origin)
         return traced(tensor.dtype.from_bits(bits), self.recorder.hit_count)
@@ -94,12 +93,18 @@ class Core(EventLog):
         tensor.memory.set(address, tensor.dtype.itemsize, bits)
         self._hit(tensor, address, True, Mark.DEFINED, bits, origin_of(value), origin)
 
+    def wait(self, condition: Condition) -> None:
+        """Let other blocks run, until the scheduler gives this one its turn again."""
+        self._poll_watcher.after_turn()
+        self._wait(condition)
+
     def resume(self) -> None:
         """Later events belong to this block's current tile and tile instruction."""
         self.recorder.enter(self.block, self.tile, self.label_row, self.group)
 
     def finish(self) -> None:
         """Note the state that the block leaves behind for the next kernel."""
+        self._poll_watcher.leave_loop()
         self.allocator.name_buffers()
         if self.stopped:
             return
@@ -108,6 +113,13 @@ class Core(EventLog):
             self.fault("atomic-left-on", event=self.modes.atomic_event)
         if self.modes.counter:
             self.fault("counter-mode-left-on", event=self.modes.counter_event)
+
+    def _wait_in_poll(self, condition: Condition) -> None:
+        self.wait(condition)
+        self._guard.note_progress()
+
+    def _before_flush(self) -> None:
+        self._poll_watcher.before_flush(self._guard.repeated_steps)
 
     def _hit(
         self, tensor: Pointer, address: int, writes: bool, mark: int, bits: int, value_origin: int, origin: int

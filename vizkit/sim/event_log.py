@@ -68,9 +68,13 @@ class EventLog:
         if self._until_look <= 0:
             self._look()
 
+    def _before_flush(self) -> None:
+        """A subclass's last chance to read the recorder's pending rows."""
+
     def _look(self) -> None:
         self._until_look = CHUNK
         verdict = self._guard.verdict(self.recorder)
+        self._before_flush()
         self.recorder.flush()
         self._tick()
         if verdict is not None:

@@ -16,9 +16,10 @@ class GrowingTable:
         self._types = column_types
         self._packed = {name: array(_TYPECODES[dtype]) for name, dtype in column_types.items()}
 
-    def pending_column(self, name: str) -> list[int]:
+    def pending_column(self, name: str, since: int = 0) -> list[int]:
+        """`since` is an earlier length of `pending`."""
         names = list(self._types)
-        return self.pending[names.index(name) :: len(names)]
+        return self.pending[since + names.index(name) :: len(names)]
 
     def flush(self) -> None:
         if self.pending:

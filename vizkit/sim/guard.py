@@ -7,6 +7,7 @@ from vizkit.sim.recorder import Recorder
 
 CHUNK = 4096  # steps (events and scalar accesses) between two looks
 _IDLE_CHUNKS, _STRAY_CHUNKS, _STALE_CHUNKS = 2, 8, 32
+REPEATED_STEPS = _STALE_CHUNKS * CHUNK
 
 
 class Guard:
@@ -16,6 +17,14 @@ class Guard:
         self.steps = 0
         self._idle = self._stray = self._stale = 0
         self._last: object = None
+
+    @property
+    def repeated_steps(self) -> int:
+        """For how long the block has only repeated the same addresses and values."""
+        return self._stale * CHUNK
+
+    def note_progress(self) -> None:
+        self._idle = self._stale = 0
 
     def verdict(self, recorder: Recorder) -> tuple[str, int] | None:
         """Why the block should stop and for how many steps that has held, judged by the recorder's pending rows."""

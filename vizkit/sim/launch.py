@@ -1,6 +1,7 @@
 """Run a kernel on simulated cores and return what happened."""
 
 from collections.abc import Callable, Iterable, Mapping
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -13,13 +14,16 @@ from vizkit.machine import chips
 from vizkit.machine.description import GM
 from vizkit.machine.families import machine_of
 from vizkit.sim.arguments import as_tensor, bound, checked_seed, chosen_blocks, expectations
+from vizkit.sim.core import Core
 from vizkit.sim.exits import exit_is_an_error
+from vizkit.sim.late_writes import Holding, LateWritingCore, Run, run_until_polls_are_known
 from vizkit.sim.pointers import GlobalAddress
+from vizkit.sim.polling import LaunchPolls
 from vizkit.sim.recorder import Recorder
-from vizkit.sim.scheduler import run_blocks
+from vizkit.sim.scheduler import Scheduler
 from vizkit.sim.step_limit import Budget
 from vizkit.sim.untraced_reads import tie_loose_ends
-from vizkit.trace import Buffer, Recording, Tiling
+from vizkit.trace import Buffer, Poll, Recording, Tiling
 from vizkit.trace.progress import Report, progress_if_long
 
 
@@ -57,38 +61,48 @@ def launch(
         TENSOR_BYTES.admit(nbytes, f"The tensors of {title} take", FEWER_BLOCKS)
     known = None if callable(expected) else expectations({} if expected is None else expected, tensors)
 
-    recorder = Recorder(machine_of(chip.family or family or "A2", chip.ub_bytes))
-    addresses = {}
-    for row, (name, tensor) in enumerate(tensors.items()):
-        recorder.buffers.append(Buffer(GM, name, tensor.spec.nbytes))
-        memory = Memory(tensor.spec.nbytes, tensor.contents)
-        addresses[name] = GlobalAddress.at(memory, row, 0, memory.size, tensor.spec.dtype)
-    # NumPy's scalars keep their width, and so wrap as C++ integers do.
-    body = partial(kernel, **{**arguments, **addresses})
-    with progress_if_long(f"Tracing {title}", len(traced), "block") as usual, exit_is_an_error("kernel"):
-        budget = Budget(recorder, title, len(traced), report or usual)
-        stopped = run_blocks(recorder, chip, traced, block_dim, budget, body, _workspace(addresses))
+    def run(holding: Holding | None, known_polls: tuple[Poll, ...]) -> Run:
+        recorder = Recorder(machine_of(chip.family or family or "A2", chip.ub_bytes))
+        addresses = {}
+        for row, (name, tensor) in enumerate(tensors.items()):
+            recorder.buffers.append(Buffer(GM, name, tensor.spec.nbytes))
+            memory = Memory(tensor.spec.nbytes, tensor.contents)
+            addresses[name] = GlobalAddress.at(memory, row, 0, memory.size, tensor.spec.dtype)
+        # NumPy's scalars keep their width, and so wrap as C++ integers do.
+        body = partial(kernel, **{**arguments, **addresses})
+        with progress_if_long(f"Tracing {title}", len(traced), "block") as usual, exit_is_an_error("kernel"):
+            budget = Budget(recorder, title, len(traced), report or usual)
+            scheduler = Scheduler(recorder, traced, chip.cores, budget)
+            polls = LaunchPolls([each.memory for each in addresses.values()], len(traced) < block_dim, set(known_polls))
+            core_type = partial(LateWritingCore, holding) if holding else Core
+            new_core = partial(core_type, recorder, chip, block_dim, scheduler.wait, budget.tick, polls)
+            scheduler.run(new_core, body, _workspace(addresses))
 
-    for name, tensor in tensors.items():
-        tensor.final = addresses[name].memory if addresses[name].memory.written else None
-        tensor.swapped = (swapped or {}).get(name)
-    recording = Recording(
-        title=title,
-        chip=chip,
-        machine=recorder.machine,
-        block_dim=block_dim,
-        cores=tuple(map(recorder.machine.kernel_types[0].core, range(block_dim))),
-        blocks=traced,
-        auto_sync=bool(auto_sync) and recorder.auto_sync,
-        operator=operator,
-        tiling=tiling,
-        arguments=_plain_values(arguments if attributes is None else attributes),
-        notes=tuple(notes),
-        tensors=tensors,
-        stopped=stopped,
-        expectations=lambda: expectations(expected(), tensors) if callable(expected) else known or {},
-        **recorder.tables(),
-    )
+        after = {name: replace(tensor) for name, tensor in tensors.items()}
+        for name, tensor in after.items():
+            tensor.final = addresses[name].memory if addresses[name].memory.written else None
+            tensor.swapped = (swapped or {}).get(name)
+        recording = Recording(
+            title=title,
+            chip=chip,
+            machine=recorder.machine,
+            block_dim=block_dim,
+            cores=tuple(map(recorder.machine.kernel_types[0].core, range(block_dim))),
+            blocks=traced,
+            auto_sync=bool(auto_sync) and recorder.auto_sync,
+            operator=operator,
+            tiling=tiling,
+            arguments=_plain_values(arguments if attributes is None else attributes),
+            notes=tuple(notes),
+            tensors=after,
+            stopped=tuple(scheduler.stopped),
+            polls=tuple(sorted(polls.known)),
+            expectations=lambda: expectations(expected(), tensors) if callable(expected) else known or {},
+            **recorder.tables(),
+        )
+        return Run(recording, scheduler.meeting_ends)
+
+    recording = run_until_polls_are_known(run)
     if operator is None:  # our own operators never lose a scalar's trail
         tie_loose_ends(recording)
     return recording

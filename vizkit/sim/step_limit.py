@@ -22,7 +22,7 @@ class Budget:
         self._report(self._done, self._steps)
 
     def after_turn(self, finished: bool, stopped: bool) -> None:
-        """A block has ended, or waits at a SyncAll."""
+        """A block has ended, or waits for others."""
         steps = self._steps
         turn, self._before = steps - self._before, steps
         self._done += finished

@@ -3,7 +3,7 @@
 from vizkit.trace.events import Event, Events, Hit, Region
 from vizkit.trace.recording import Recording
 from vizkit.trace.replay import Replay
-from vizkit.trace.tables import Buffer, Expected, Fault, Source, Tensor, Tiling
+from vizkit.trace.tables import Buffer, Expected, Fault, Poll, Source, Tensor, Tiling
 
 __all__ = [
     "Buffer",
@@ -12,6 +12,7 @@ __all__ = [
     "Expected",
     "Fault",
     "Hit",
+    "Poll",
     "Recording",
     "Region",
     "Replay",

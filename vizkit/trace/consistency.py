@@ -42,6 +42,7 @@ def check_consistent(recording: Recording) -> None:
         ("buffers", np.r_[operands.buffer, hits.buffer], 0, len(recording.buffers)),
         ("origins", np.r_[hits.value_origin, hits.address_origin, links.origin, *recording.joins], *origins),
         ("links", np.r_[links.event, recording.taints.event, recording.overhangs.event], 0, events),
+        ("polled tensors", [poll.tensor for poll in recording.polls], 0, len(recording.tensors)),
         ("faults", [event for fault in recording.faults for event in (fault.event, *fault.related)], 0, events),
     ]
     for name, values, low, high in references:

@@ -23,7 +23,7 @@ from vizkit.trace.columns import (
     RunColumns,
     TaintColumns,
 )
-from vizkit.trace.tables import Buffer, Expectations, Expected, Fault, Source, Tensor, Tiling
+from vizkit.trace.tables import Buffer, Expectations, Expected, Fault, Poll, Source, Tensor, Tiling
 
 
 @dataclass(eq=False, repr=False, kw_only=True)
@@ -50,6 +50,7 @@ class Recording:
     groups: list[str]
     faults: list[Fault]
     stopped: tuple[int, ...]  # blocks that hung or ran away
+    polls: tuple[Poll, ...] = ()
     expectations: Expectations = dict
 
     columns: EventColumns
@@ -95,7 +96,15 @@ class Recording:
     @cached_property
     def lacks_partners(self) -> bool:
         """Whether blocks that were left out might have changed what the traced ones computed."""
-        return self.partial and any(form.name == "SyncAll" or "atomic" in form.params for form in self.forms)
+        meets = any(form.sync is not None and form.sync.action == "sync_all" for form in self.forms)
+        return self.partial and (meets or bool(self.polls) or any("atomic" in form.params for form in self.forms))
+
+    @cached_property
+    def interleaved(self) -> bool:
+        """Whether some block stood aside for others, and ran on later."""
+        blocks = self.columns.block
+        turns = blocks[np.diff(blocks, prepend=-1) != 0]
+        return np.unique(turns).size < turns.size
 
     @property
     def outputs(self) -> list[Tensor]:

@@ -29,12 +29,12 @@ class Replay:
         self.recording = recording
         self.gm = {name: Memory(tensor.spec.nbytes, tensor.contents) for name, tensor in recording.tensors.items()}
         self._local: dict[int, dict[str, Memory]] = {}
-        self._keep = None if any(form.name == "SyncAll" for form in recording.forms) else keep
+        self._keep = None if recording.interleaved else keep
 
     def local(self, block: int, space: str) -> Memory:
         """The memory of this name on the block's core."""
         if block not in self._local:
-            if self._keep is not None:  # with no SyncAll, a block starts only when those before it have ended
+            if self._keep is not None:  # the blocks before this one have ended
                 self._local = {kept: memories for kept, memories in self._local.items() if kept in self._keep}
             self._local[block] = {each.name: Memory(each.size) for each in self.recording.core_kind(block).memories}
         return self._local[block][space]

@@ -52,6 +52,14 @@ class Buffer(NamedTuple):
         return self.address - self.slot * self.nbytes
 
 
+class Poll(NamedTuple):
+    """Lines of the kernel that were seen to wait for a flag in GM. They are the same if GetValue reads GM itself."""
+
+    tensor: int  # a row of the buffers
+    load_source: int  # fetches the flag from GM
+    test_source: int  # gives it to the scalar unit
+
+
 class Parts(NamedTuple):
     """Expected values that were worked out only for a tensor's `written_spans`."""
 

@@ -1,4 +1,4 @@
-"""cross-core-race: two blocks use one byte of GM, at least one writing, with no SyncAll between."""
+"""cross-core-race: two blocks use one byte of GM, at least one writing, with nothing to order them."""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -11,18 +11,26 @@ from vizkit.analysis.checks.evidence import Evidence
 from vizkit.analysis.checks.findings import Finding
 from vizkit.analysis.checks.sharing import Clash, clashes
 
+_FLAG_ADVICE = (
+    "A flag in GM covers only work that is complete when it is written: is a barrier missing before the flag's write?"
+)
+
 
 def check(evidence: Evidence) -> Iterator[Finding]:
     accesses = evidence.accesses
     if len(evidence.recording.blocks) < 2:
         return
-    spans = accesses.spans(np.flatnonzero(np.isin(accesses.buffer, accesses.buffer[accesses.in_gm & accesses.writes])))
+    shared = np.isin(accesses.buffer, accesses.buffer[accesses.in_gm & accesses.writes])
+    shared[evidence.order.looks.load] = False  # a poll is meant to meet the write that it waits for
+    spans = accesses.spans(np.flatnonzero(shared))
     writes, atomic = accesses.writes[spans.access], accesses.atomic[spans.access]
     flags = _flag_spans(accesses, spans)
     # Two atomic writes do not race, and neither do two uses of a software SyncAll's flags.
-    for one, other in ((writes & ~atomic & ~flags, writes), (~writes & ~flags, writes), (flags, writes & ~flags)):
+    plain_writes = writes & ~atomic & ~flags
+    for one, other in ((plain_writes, writes), (~writes & ~flags, writes), (flags, writes & ~flags)):
         if one.any():
-            yield from (_race(evidence, clash) for clash in clashes(accesses, spans, one, other))
+            for clash in clashes(accesses, evidence.order, spans, one, other, exclusive=plain_writes):
+                yield _race(evidence, clash)
 
 
 def _flag_spans(accesses: Accesses, spans: Spans) -> np.ndarray:
@@ -69,6 +77,7 @@ def _race(evidence: Evidence, clash: Clash) -> Finding:
             f"In all, blocks clash on {evidence.places(clash.first, clash.contested)}." * elsewhere,
             *dict.fromkeys(steered),
             advice,
+            _FLAG_ADVICE if evidence.recording.polls else "",
         ],
         accesses.event[clash.involved],
         sides=accesses.event[list(sides)].tolist(),

@@ -9,6 +9,7 @@ import numpy as np
 from vizkit.analysis import words
 from vizkit.analysis.accesses import Accesses
 from vizkit.analysis.checks.findings import MOST_EVENTS, MOST_SPANS, Finding, Span
+from vizkit.analysis.order.happens_before import Order
 from vizkit.analysis.provenance.lineage import lineage
 from vizkit.isa import Trait, declared
 from vizkit.trace import Recording, Source
@@ -21,6 +22,10 @@ class Evidence:
     def __init__(self, recording: Recording) -> None:
         self.recording = recording
         self.accesses = Accesses(recording)
+
+    @cached_property
+    def order(self) -> Order:
+        return Order(self.accesses)
 
     @cached_property
     def name_numbers(self) -> np.ndarray:

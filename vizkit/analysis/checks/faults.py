@@ -7,6 +7,7 @@ from vizkit.analysis import words
 from vizkit.analysis.checks.evidence import Evidence
 from vizkit.analysis.checks.findings import Finding
 from vizkit.analysis.checks.mask_wordings import MASK_WORDINGS
+from vizkit.analysis.checks.poll_wordings import POLL_WORDINGS
 from vizkit.analysis.checks.wording import Wording
 from vizkit.analysis.mismatch import outputs_are_right, verdict
 from vizkit.trace import Events, Fault
@@ -235,8 +236,10 @@ _WORDINGS = {
         "Nothing clamps them: the surplus spills into the next row, or past the tile. Widen the rows.",
     ),
     **MASK_WORDINGS,
+    **POLL_WORDINGS,
 }
 _STOPS_A_QUEUE = ("no-free-slot", "not-queued", "queue-empty", "no-event-id", "not-initialised")
+_ENDED_BY_OTHERS = ("poll-unanswered", "poll-holds-core", "sync-all-not-reached")
 _STATES = {"FREE": "already free", "ENQUE": "already queued"}
 _REASONS = {
     "moves-nothing": "touched no byte",
@@ -249,6 +252,8 @@ _REASONS = {
 def check(evidence: Evidence) -> Iterator[Finding]:
     repeats: dict[tuple[str, int], list[Fault]] = defaultdict(list)
     for fault in evidence.recording.faults:
+        if fault.kind in _ENDED_BY_OTHERS and evidence.recording.partial and evidence.recording.polls:
+            continue  # a block that was left out may raise the flag
         line = -1 if fault.kind == "runaway" else evidence.recording.columns.source[fault.event]
         repeats[fault.kind, line].append(fault)
     for (kind, _), faults in repeats.items():
@@ -259,7 +264,8 @@ def check(evidence: Evidence) -> Iterator[Finding]:
                 continue
             harmful = verdict(evidence.recording).matches is False
         facts = _facts(evidence, first)
-        lines = [evidence.at_event(first.event)]
+        source = evidence.recording.sources[first.detail["source"]] if "source" in first.detail else None
+        lines = [evidence.at_event(first.event, source)]
         lines += [f"{wording.related}: {evidence.at_event(event)}" for event in first.related[:4] if wording.related]
         lines += [*(evidence.recording.notes if kind == "runaway" else ()), wording.advice.format(**facts)]
         headline = wording.headline.format(**facts)
@@ -291,5 +297,12 @@ def _facts(evidence: Evidence, fault: Fault) -> dict[str, object]:
         "state": _STATES.get(detail.get("state", "")),
         "reason": _REASONS.get(detail.get("reason", "")),
         "owner": recording.buffers[detail["buffer"]].name if "buffer" in detail else None,
+        "polled": _polled_bytes(evidence, fault) if fault.kind in POLL_WORDINGS else None,
         "absent": words.numbered("block", detail.get("absent", ())),
     }
+
+
+def _polled_bytes(evidence: Evidence, fault: Fault) -> str:
+    recording, detail = evidence.recording, fault.detail
+    buffer = recording.buffers[detail["buffer"]]
+    return words.byte_range(recording, buffer, detail["low"], detail["high"], recording.tensors[buffer.name].spec.dtype)

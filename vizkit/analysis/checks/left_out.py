@@ -16,7 +16,8 @@ def check(evidence: Evidence) -> Iterator[Finding]:
             False,
             f"outputs and undefined data were not checked, since the trace holds only {traced}",
             [
-                "The blocks work together through SyncAll or atomic stores, so these alone compute other values.",
+                "The blocks work together through SyncAll, flags in GM or atomic stores, "
+                "so these alone compute other values.",
                 "Trace every block, at a smaller shape if need be.",
             ],
             [],

@@ -10,9 +10,8 @@ from vizkit.analysis.arrays import groups
 from vizkit.analysis.checks import reach
 from vizkit.analysis.checks.evidence import Evidence
 from vizkit.analysis.checks.findings import Finding
-from vizkit.analysis.order.conflicts import KINDS, WAR, V
-from vizkit.analysis.order.happens_before import compiler_orders, order
-from vizkit.isa.form import PIPES
+from vizkit.analysis.order.conflicts import KINDS, WAR
+from vizkit.analysis.order.pipe_clocks import pipes_of_events
 
 _KINDS = {"RAW": "read after write", "WAR": "write after read", "WAW": "write after write"}
 
@@ -24,19 +23,20 @@ class Hazard(NamedTuple):
 
 
 def check(evidence: Evidence) -> Iterator[Finding]:
-    (earlier, later, since, kind), columns = order(evidence.accesses).races, evidence.recording.columns
+    (earlier, later, since, kind), columns = evidence.order.races, evidence.recording.columns
     if not later.size:
         return
-    pipe = evidence.recording.per_event([PIPES.index(form.pipe) for form in evidence.recording.forms])
+    pipe = pipes_of_events(evidence.recording)
+    vector = evidence.recording.per_event([form.kind == "vector" for form in evidence.recording.forms], bool)
     keys = columns.source[earlier], columns.source[later], pipe[earlier], pipe[later], kind
     found = list(groups(np.arange(later.size), *keys))
     # An event's missing flag comes before its missing barrier, since the flag often cures both.
     found.sort(key=lambda group: (later[group[0]], pipe[earlier[group[0]]] == pipe[later[group[0]]]))
     # A vector read that is overtaken does no harm if its result is thrown away.
     reads = {
-        at: _overtaken_reads(evidence.accesses, pipe, since[group], earlier[group], later[group])
+        at: _overtaken_reads(evidence.accesses, vector, since[group], earlier[group], later[group])
         for at, group in enumerate(found)
-        if kind[group[0]] == WAR and pipe[earlier[group[0]]] == V
+        if kind[group[0]] == WAR and vector[earlier[group[0]]]
     }
     used = reach.harmful(evidence.accesses, list(reads.values()), whole=True)
     discarded = {at for number, at in enumerate(reads) if number not in used}
@@ -46,15 +46,15 @@ def check(evidence: Evidence) -> Iterator[Finding]:
 
 
 def _overtaken_reads(
-    accesses: Accesses, pipe: np.ndarray, since: np.ndarray, earlier: np.ndarray, later: np.ndarray
+    accesses: Accesses, vector: np.ndarray, since: np.ndarray, earlier: np.ndarray, later: np.ndarray
 ) -> np.ndarray:
     """Every vector read that the later events may overtake, and perhaps more. A race names only the last."""
     writes = np.isin(accesses.event, later) & accesses.writes
     open_races = np.cumsum(
-        np.bincount(since + 1, minlength=pipe.size + 1) - np.bincount(earlier + 1, minlength=pipe.size + 1)
+        np.bincount(since + 1, minlength=vector.size + 1) - np.bincount(earlier + 1, minlength=vector.size + 1)
     )
     near = (accesses.low < accesses.high[writes].max()) & (accesses.low[writes].min() < accesses.high)
-    pending = ((open_races[:-1] > 0) & (pipe == V))[accesses.event]
+    pending = ((open_races[:-1] > 0) & vector)[accesses.event]
     return np.flatnonzero(pending & accesses.reads & near & np.isin(accesses.block, accesses.block[writes]))
 
 
@@ -71,9 +71,10 @@ def _race(evidence: Evidence, race: Hazard, repeats: np.ndarray, discarded: bool
             "or use a queue that does."
         )
     harmful, remark = True, ""
-    if compiler_orders(PIPES.index(before), PIPES.index(after)):
+    core = recording.core_kind(recording.columns.block.item(race.later))
+    if (before, after) in core.auto_sync_pairs:
         # Upstream's operators all leave some of these to the compiler, and a scalar read is over once it has its value.
-        harmful = recording.operator is None and not (before == "S" and race.kind == "WAR")
+        harmful = recording.operator is None and not (before == core.scalar_pipe and race.kind == "WAR")
         remark = "The compiler's auto-sync would order this pair, but it is off for this launch."
     return evidence.finding(
         "pipe-race",

@@ -13,9 +13,8 @@ from vizkit.analysis.accesses import Accesses, Spans
 from vizkit.analysis.checks.evidence import Evidence
 from vizkit.analysis.checks.findings import Finding
 from vizkit.analysis.checks.sharing import Clash, clashes
-from vizkit.isa import Trait, declared
+from vizkit.isa.control import CACHE_LINE, cleans_gm_cache
 
-LINE = 64  # each tensor is taken to start on a line
 _COPY = -1
 
 Pair = tuple[int, int]  # of accesses
@@ -32,11 +31,11 @@ def check(evidence: Evidence) -> Iterator[Finding]:
     cached = scalar[writes.access]
     lines = Spans(
         writes.access,
-        np.where(cached, writes.low // LINE * LINE, writes.low),
-        np.where(cached, -(-writes.high // LINE) * LINE, writes.high),
+        np.where(cached, writes.low // CACHE_LINE * CACHE_LINE, writes.low),
+        np.where(cached, -(-writes.high // CACHE_LINE) * CACHE_LINE, writes.high),
     )
     contested = set()
-    for clash in clashes(accesses, lines, cached, np.ones_like(cached)):
+    for clash in clashes(accesses, evidence.order, lines, cached, np.ones_like(cached), exclusive=cached):
         contested.update(accesses.source[[clash.first, clash.second]].tolist())
         if accesses.low[clash.first] != accesses.low[clash.second]:  # else it is a plain race, reported as such
             yield _shared_line(evidence, clash)
@@ -58,7 +57,7 @@ def _by_lines(accesses: Accesses, pairs: list[Pair]) -> Iterable[list[Pair]]:
 
 
 def _shared_line(evidence: Evidence, clash: Clash) -> Finding:
-    accesses, sides, low = evidence.accesses, [clash.first, clash.second], clash.low // LINE * LINE
+    accesses, sides, low = evidence.accesses, [clash.first, clash.second], clash.low // CACHE_LINE * CACHE_LINE
     return evidence.finding(
         "cross-core-race",
         True,
@@ -66,14 +65,14 @@ def _shared_line(evidence: Evidence, clash: Clash) -> Finding:
         f"{accesses.buffer_of(clash.first).name}, and a scalar store writes back the whole line",
         [
             *(evidence.at(side) for side in sides),
-            f"the line is {evidence.place(clash.first, low, low + LINE)}, "
+            f"the line is {evidence.place(clash.first, low, low + CACHE_LINE)}, "
             f"shared by {words.numbered('block', clash.blocks)}",
             "Even with no byte in common, one core's stale copy can overwrite another's value.",
             "Give each block its own 64-byte line, or store through UB with DataCopyPad, which bypasses the cache.",
         ],
         accesses.event[clash.involved],
         sides=accesses.event[sides].tolist(),
-        spans=[evidence.span(clash.first, low, low + LINE)],
+        spans=[evidence.span(clash.first, low, low + CACHE_LINE)],
     )
 
 
@@ -82,6 +81,7 @@ class _Touch(NamedTuple):
     low: int
     high: int
     cache: int  # the block whose cache it goes through, or _COPY
+    polls: bool  # if so it may read a stale line, since its loop drops the line and tries again
 
 
 class _Line:
@@ -89,7 +89,7 @@ class _Line:
 
     def __init__(self, start: int) -> None:
         self._start = start
-        self._last_writes: list[_Touch | None] = [None] * LINE  # by byte
+        self._last_writes: list[_Touch | None] = [None] * CACHE_LINE  # by byte
         self._cached_since: dict[int, int] = {}  # by block, an access
         self._dirty: dict[int, list[int]] = {}  # by block, the scalar stores not yet written back
         self._stored: set[tuple[int, int]] = set()  # the byte ranges of every scalar store so far
@@ -116,7 +116,7 @@ class _Line:
                 self._dirty.setdefault(touch.cache, []).append(touch.access)
                 self._stored.add((accesses.low.item(touch.access), accesses.high.item(touch.access)))
         if writes:
-            low, high = max(touch.low - self._start, 0), min(touch.high - self._start, LINE)
+            low, high = max(touch.low - self._start, 0), min(touch.high - self._start, CACHE_LINE)
             self._last_writes[low:high] = [touch] * (high - low)
             self._writes = [touch, *(each for each in self._writes if each.cache != touch.cache)][:2]
         return missed
@@ -126,9 +126,9 @@ class _Line:
         others = len(self._dirty) > (touch.cache in self._dirty)
         if others and any(low < touch.high and touch.low < high for low, high in self._stored):
             yield from (
-                store for block, stores in self._dirty.items() if block != touch.cache for store in stores[-LINE:]
+                store for block, stores in self._dirty.items() if block != touch.cache for store in stores[-CACHE_LINE:]
             )
-        if not writes and (since := self._cached_since.get(touch.cache)) is not None:
+        if not writes and not touch.polls and (since := self._cached_since.get(touch.cache)) is not None:
             yield from [each.access for each in self._writes if each.cache != touch.cache and each.access > since][:1]
 
 
@@ -139,19 +139,20 @@ def _overlaps(accesses: Accesses, access: int, touch: _Touch) -> bool:
 def _follow_caches(evidence: Evidence, spans: Spans) -> tuple[list[Pair], list[Pair]]:
     """Writes with the later accesses that may miss them, and stores with the writes that their stale lines undo."""
     accesses, recording = evidence.accesses, evidence.recording
-    cleans_gm = [declared(form).has(Trait.CLEANS_CACHE) and "of_ub" not in form.params for form in recording.forms]
+    cleans_gm = [cleans_gm_cache(form) for form in recording.forms]
     cleans = np.flatnonzero(recording.per_event(cleans_gm, bool)).tolist()[::-1]
     held: dict[int, set[tuple[int, int]]] = defaultdict(set)
+    polling = set(evidence.order.looks.load.tolist())
     missed, overwritten = list[Pair](), list[Pair]()
     hits = spans.where(accesses.hit[spans.access] >= 0)  # only the lines that they touch are ever cached
     cached = sorted(
         {
             line
             for byte in (hits.low, hits.high - 1)
-            for line in zip(accesses.buffer[hits.access].tolist(), (byte // LINE).tolist(), strict=True)
+            for line in zip(accesses.buffer[hits.access].tolist(), (byte // CACHE_LINE).tolist(), strict=True)
         }
     )
-    lines = {line: _Line(line[1] * LINE) for line in cached}  # by tensor and number
+    lines = {line: _Line(line[1] * CACHE_LINE) for line in cached}  # by tensor and number
     columns = (accesses.event, accesses.block, accesses.buffer, accesses.hit >= 0, accesses.writes)
     for access, low, high, event, block, tensor, scalar, writes in zip(
         *(each.tolist() for each in (*spans, *(column[spans.access] for column in columns))), strict=True
@@ -159,11 +160,13 @@ def _follow_caches(evidence: Evidence, spans: Spans) -> tuple[list[Pair], list[P
         while cleans and cleans[-1] < event:
             clean = cleans.pop()
             cleaner, ((row, address),) = int(recording.columns.block[clean]), recording.places(clean)
-            for line in held.pop(cleaner, ()) if recording.form(clean).params["entire"] else [(row, address // LINE)]:
+            for line in (
+                held.pop(cleaner, ()) if recording.form(clean).params["entire"] else [(row, address // CACHE_LINE)]
+            ):
                 if line in lines:
                     overwritten += lines[line].clean(cleaner)
-        begin, end = (bisect_left(cached, (tensor, number)) for number in (low // LINE, -(-high // LINE)))
-        touch = _Touch(access, low, high, block if scalar else _COPY)
+        begin, end = (bisect_left(cached, (tensor, number)) for number in (low // CACHE_LINE, -(-high // CACHE_LINE)))
+        touch = _Touch(access, low, high, block if scalar else _COPY, access in polling)
         for line in cached[begin:end]:
             if scalar:
                 held[block].add(line)
@@ -174,8 +177,8 @@ def _follow_caches(evidence: Evidence, spans: Spans) -> tuple[list[Pair], list[P
 
 def _written_back(evidence: Evidence, pairs: list[Pair]) -> Finding:
     accesses, (store, write) = evidence.accesses, pairs[0]
-    low = int(accesses.low[store]) // LINE * LINE
-    high = min(low + LINE, accesses.buffer_of(store).nbytes)
+    low = int(accesses.low[store]) // CACHE_LINE * CACHE_LINE
+    high = min(low + CACHE_LINE, accesses.buffer_of(store).nbytes)
     return evidence.finding(
         "pipe-race" if accesses.block[store] == accesses.block[write] else "cross-core-race",
         True,

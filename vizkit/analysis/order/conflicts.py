@@ -7,13 +7,11 @@ import numpy as np
 
 from vizkit.analysis.accesses import Accesses
 from vizkit.analysis.arrays import ranges
+from vizkit.machine.description import GM
 
-S, MTE2, V, MTE3 = range(4)
 KINDS = ("RAW", "WAR", "WAW")
 RAW, WAR, WAW = range(3)
-# Rows of the table of last accesses: each pipe's plain writes, atomic writes, then each pipe's reads.
-_ATOMIC, _READS = 4, 5
-_PIPE_OF_ROW = (S, MTE2, V, MTE3, MTE3, S, MTE2, V, MTE3)
+_READ, _WRITE, _ATOMIC_WRITE = range(3)  # the ways to touch a byte
 _FEW_SPANS = 4
 
 Conflict = tuple[int, int, int]  # the earlier event's pipe, that event, and a position in KINDS
@@ -23,7 +21,7 @@ def touches_by_block(accesses: Accesses) -> Iterator[tuple[np.ndarray, np.ndarra
     """Each block's events, and a row for each span that they touch: event, way, first segment, last segment + 1.
 
     A block's memories are cut into segments at every span's ends, so a table over them is exact to the byte. Events and
-    segments are numbered within the block. The ways are 0 for a read, 1 for a write and 2 for an atomic write.
+    segments are numbered within the block.
     """
     blocks = accesses.recording.columns.block
     by_block = np.argsort(blocks, kind="stable")
@@ -31,12 +29,15 @@ def touches_by_block(accesses: Accesses) -> Iterator[tuple[np.ndarray, np.ndarra
     rank = np.empty_like(by_block)
     rank[by_block] = np.arange(by_block.size)
 
-    tensors = len(accesses.recording.tensors)
+    recording, numbers = accesses.recording, dict[str | int, int]()
+    # Each GM tensor is a memory of its own here.
+    memories = [row if each.space == GM else each.space for row, each in enumerate(recording.buffers)]
+    memory_of = np.array([numbers.setdefault(memory, len(numbers)) for memory in memories], np.int64)
     written = np.isin(accesses.buffer, accesses.buffer[accesses.in_gm & accesses.writes])
     rows = np.flatnonzero(~accesses.in_gm | written)
     way = accesses.writes.astype(np.int8) + accesses.atomic
     access, low, high = accesses.spans(rows[np.argsort(rank[accesses.event[rows]] * 3 + way[rows], kind="stable")])
-    base = np.minimum(accesses.buffer[access], tensors).astype(np.int64) << 40
+    base = memory_of[accesses.buffer[access]] << 40
     event, way, ends = rank[accesses.event[access]], way[access], np.stack([base + low, base + high], axis=1)
     for (first, last), (begin, end) in zip(pairwise(bounds), pairwise(event.searchsorted(bounds)), strict=True):
         cuts = np.sort(ends[begin:end], axis=None)  # np.unique's inverse needs an argsort, which is far slower
@@ -45,11 +46,17 @@ def touches_by_block(accesses: Accesses) -> Iterator[tuple[np.ndarray, np.ndarra
         yield by_block[first:last], touches.astype(np.int32)
 
 
-def conflicts(touches: np.ndarray, pipes: list[int]) -> Iterator[tuple[int, list[Conflict]]]:
-    """For each event of one block that touches memory: the last earlier event of each pipe that conflicts with it."""
+def conflicts(touches: np.ndarray, pipes: list[int], count: int) -> Iterator[tuple[int, list[Conflict]]]:
+    """For each event of one block that touches memory: the last earlier event of each pipe that conflicts with it.
+
+    `pipes` has each event's pipe, of which there are `count`.
+    """
     events, ways, starts, ends = touches.T
-    last = np.full((len(_PIPE_OF_ROW), ends.max(initial=0)), -1, np.int32)
-    writes = last[:_READS]
+    # The last event to touch each segment. Its rows are each pipe's plain writes, atomic writes if any, and reads.
+    first_read = 2 * count if (ways == _ATOMIC_WRITE).any() else count
+    first_row = {_WRITE: 0, _ATOMIC_WRITE: count, _READ: first_read}
+    last = np.full((first_read + count, ends.max(initial=0)), -1, np.int32)
+    writes = last[:first_read]
     begins = np.flatnonzero(np.diff(3 * events.astype(np.int64) + ways, prepend=-1, append=-1))
     first_of, last_of = starts.tolist(), ends.tolist()
     current = -1
@@ -64,7 +71,7 @@ def conflicts(touches: np.ndarray, pipes: list[int]) -> Iterator[tuple[int, list
             for row, where in updates:
                 last[row, where] = current
             current, found, updates = event, [], []
-        table, row = (writes, _READS + pipes[event]) if way == 0 else (last, pipes[event] if way == 1 else _ATOMIC)
+        table, row = writes if way == _READ else last, first_row[way] + pipes[event]
         many = end - begin > _FEW_SPANS
         for span in (begin,) if many else range(begin, end):
             low, high = first_of[span], last_of[span]
@@ -74,8 +81,8 @@ def conflicts(touches: np.ndarray, pipes: list[int]) -> Iterator[tuple[int, list
                 where = ranges(starts[begin:end], ends[begin:end] - starts[begin:end]) if many else slice(low, high)
                 latest = np.maximum.reduce(table[:, where], axis=1)
             for at, earlier in enumerate(latest.tolist()):
-                if earlier >= 0 and not at == row == _ATOMIC:
-                    found.append((_PIPE_OF_ROW[at], earlier, WAR if at >= _READS else WAW if way else RAW))
+                if earlier >= 0 and not (way == _ATOMIC_WRITE and count <= at < first_read):
+                    found.append((at % count, earlier, WAR if at >= first_read else RAW if way == _READ else WAW))
             updates.append((row, where))
     if current >= 0:
         yield current, found

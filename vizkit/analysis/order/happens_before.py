@@ -1,107 +1,151 @@
-"""Happens-before within one core: which conflicting accesses nothing orders, and what auto-sync would insert.
+"""The one happens-before relation over (core, pipe), which every check of races and the timeline ask.
 
-Each pipe knows, for every pipe, the last event up to which that pipe's work is complete. Sets carry that knowledge
-and waits take it up. Whatever the scalar unit knows, every instruction that it issues later knows too.
+Within a core it is the clocks of `pipe_clocks`. A path that leaves a core goes from an event to a set that covers it,
+through `handovers`, to a wait that comes before the other event.
 """
 
-from array import array
+from collections import defaultdict
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
 from vizkit.analysis.accesses import Accesses
-from vizkit.analysis.order.conflicts import S, V, conflicts, touches_by_block
-from vizkit.isa.form import PIPES
-from vizkit.trace import Recording
+from vizkit.analysis.order.handovers import Handover, sync_all_handovers
+from vizkit.analysis.order.pipe_clocks import Hazards, PipeClocks, follow_pipes, pipes_of_events
+from vizkit.analysis.order.polls import Looks, looks_at_flags, poll_handovers
+from vizkit.analysis.order.reachability import Reachability
+from vizkit.analysis.order.steps import Steps
 
 
-class Hazards(NamedTuple):
-    """Pairs of conflicting events, in the order of the later."""
+class _Nodes(NamedTuple):
+    """Sets or waits, block by block, with their nodes in the graph of handovers."""
 
-    earlier: np.ndarray
-    later: np.ndarray
-    ordered_to: np.ndarray  # the last event up to which the pipe of `earlier` was known to be complete, or -1
-    kind: np.ndarray  # a position in conflicts.KINDS
-
-
-class Ordering(NamedTuple):
-    races: Hazards
-    inserted: Hazards  # the compiler makes `later` wait for everything issued so far to the pipe of `earlier`
+    key: np.ndarray  # from Steps.block_by_block
+    step: np.ndarray
+    block: np.ndarray
+    node: np.ndarray  # for a set, its handover; for a wait, all that its core has waited for so far
 
 
-def compiler_orders(first: int, second: int) -> bool:
-    return S in (first, second) or first == second == V
+class Order:
+    """Each part is worked out when it is first asked for."""
 
+    def __init__(self, accesses: Accesses) -> None:
+        self._accesses, self._recording = accesses, accesses.recording
+        self.steps = Steps(accesses)
 
-def order(accesses: Accesses) -> Ordering:
-    """Most blocks of a launch do the same at other addresses of GM, and each such pattern is worked out once."""
-    recording, columns = accesses.recording, accesses.recording.columns
-    cores = _Cores(recording)
-    known: dict[tuple[bytes, ...], tuple[np.ndarray, np.ndarray]] = {}
-    found: tuple[list[np.ndarray], list[np.ndarray]] = [], []
-    for events, touches in touches_by_block(accesses):
-        forms = columns.form[events]
-        awaited = events.searchsorted(np.where(columns.awaited[events] < 0, events, columns.awaited[events]))
-        if (pattern := (forms.tobytes(), awaited.tobytes(), touches.tobytes())) not in known:
-            known[pattern] = cores.follow(forms, awaited, touches)
-        for rows, tables in zip(known[pattern], found, strict=True):
-            if rows.size:
-                tables.append(np.column_stack([np.append(events, -1)[rows[:, :3]], rows[:, 3]]))
-    return Ordering(*map(_merged, found))
+    @cached_property
+    def looks(self) -> Looks:
+        return looks_at_flags(self._accesses)
 
+    @cached_property
+    def handovers(self) -> list[Handover]:
+        if len(self._recording.blocks) < 2:
+            return []
+        return sync_all_handovers(self._recording, self.steps) + poll_handovers(self._accesses, self.steps, self.looks)
 
-def _merged(tables: list[np.ndarray]) -> Hazards:
-    rows = np.concatenate([np.empty((0, len(Hazards._fields)), np.int64), *tables])
-    return Hazards(*rows[np.argsort(rows[:, 1], kind="stable")].T)
+    @property
+    def inserted(self) -> Hazards:
+        """The hazards that the compiler's auto-sync orders."""
+        return self._clocks.inserted
 
+    @cached_property
+    def races(self) -> Hazards:
+        """The conflicts within a core that nothing orders, not even a signal to another core and its answer."""
+        unordered, step = self._clocks.unordered, self.steps.of_event
+        racing = ~self.precedes(step[unordered.earlier], step[unordered.later])
+        return Hazards(*(column[racing] for column in unordered))
 
-class _Cores:
-    def __init__(self, recording: Recording) -> None:
-        self._pipes = np.array([PIPES.index(form.pipe) for form in recording.forms], np.int8)
-        self._syncs = [form.sync for form in recording.forms]
-        self._auto_sync = recording.auto_sync
-        self._in_order = {S, V} if recording.family == "950" else {S}  # pipes whose work the hardware itself orders
+    @property
+    def only_stages(self) -> bool:
+        """Whether `stages` tells all there is to know of the order between cores."""
+        return len(self._stage_ends) == len(self.handovers)
 
-    def follow(self, forms: np.ndarray, awaited: np.ndarray, touches: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """One block's races and insertions, as rows of Hazards. Events are numbered within the block."""
-        pipes, syncs = self._pipes[forms].tolist(), self._syncs
-        done = [[-1] * 4 for _ in PIPES]
-        raised: dict[int, list[int]] = {}
-        races, inserted = array("q"), array("q")
-        coming = conflicts(touches, pipes)
-        due, hazards = next(coming, (-1, []))
-        for event, (form, pipe, set_by) in enumerate(zip(forms.data, pipes, awaited.data, strict=True)):
-            if (sync := syncs[form]) is not None:
-                if sync.action == "set":
-                    raised[event] = known = done[pipe].copy()
-                    known[pipe] = event
-                elif sync.action == "wait":
-                    _learn(done, pipe, raised.pop(set_by, done[pipe]))
-                elif sync.source == "ALL":
-                    done = [[event] * 4 for _ in PIPES]
-                elif pipe != S:
-                    done[pipe][pipe] = event
-            elif event == due:
-                unordered = [
-                    (other, earlier, kind)
-                    for other, earlier, kind in hazards
-                    if earlier > done[pipe][other] and not (other == pipe and pipe in self._in_order)
-                ]
-                for other, earlier, kind in unordered:
-                    if self._auto_sync and compiler_orders(other, pipe) and earlier > done[pipe][other]:
-                        inserted.extend((earlier, event, done[pipe][other], kind))
-                        known = done[other].copy()
-                        known[other] = event - 1
-                        _learn(done, pipe, known)
-                for other, earlier, kind in dict.fromkeys(unordered):
-                    if earlier > done[pipe][other]:
-                        races.extend((earlier, event, done[pipe][other], kind))
-                due, hazards = next(coming, (-1, []))
-        return np.array(races).reshape(-1, 4), np.array(inserted).reshape(-1, 4)
+    def stages(self, events: np.ndarray) -> np.ndarray:
+        """A shortcut: every event of an earlier stage precedes every event of a later one."""
+        return self._stage_ends.searchsorted(events)
 
+    def precedes(self, earlier: np.ndarray, later: np.ndarray) -> np.ndarray:
+        """For each pair of steps, whether a path through handovers makes one complete before the other starts."""
+        found = np.zeros(earlier.size, bool)
+        if not earlier.size or not self.handovers:
+            return found
+        steps, (graph, sets, waits) = self.steps, self._graph
+        event, block = steps.events(earlier), steps.blocks(earlier)
+        pipe, scalar = pipes_of_events(self._recording)[event], self._on_scalar_pipe[event]
+        complete = self._complete_at(steps.events(sets.step))
+        last_wait = waits.key.searchsorted(steps.block_by_block(later)) - 1
+        next_set = sets.key.searchsorted(steps.block_by_block(earlier))
+        pairs = np.flatnonzero(last_wait >= 0)
+        pairs = pairs[waits.block[last_wait[pairs]] == steps.blocks(later[pairs])]
+        # Try the sets that follow each earlier step in turn. The first or the second nearly always settles it.
+        while (pairs := pairs[next_set[pairs] < sets.key.size]).size:
+            at = next_set[pairs]
+            in_time = (sets.block[at] == block[pairs]) & (sets.step[at] < later[pairs])
+            pairs, at = pairs[in_time], at[in_time]
+            covered = scalar[pairs] | (sets.step[at] == earlier[pairs]) | (complete[at, pipe[pairs]] >= event[pairs])
+            tried = pairs[covered]
+            paths, path_of = np.unique(sets.node[at[covered]] << 32 | waits.node[last_wait[tried]], return_inverse=True)
+            found[tried] = np.array([graph.leads(*divmod(path, 1 << 32)) for path in paths.tolist()], bool)[path_of]
+            pairs = pairs[~found[pairs]]
+            next_set[pairs] += 1
+        return found
 
-def _learn(done: list[list[int]], pipe: int, known: list[int]) -> None:
-    for mine in done if pipe == S else (done[pipe],):
-        for other, theirs in enumerate(known):
-            if theirs > mine[other]:
-                mine[other] = theirs
+    @cached_property
+    def _stage_ends(self) -> np.ndarray:
+        """The last event of each handover at which every block both sets and waits."""
+        blocks = len(self._recording.blocks)
+        ends = [max(each.sets) for each in self.handovers if len(each.sets) == blocks and each.sets == each.waits]
+        return self.steps.events(np.sort(np.array(ends, np.int64)))
+
+    @cached_property
+    def _on_scalar_pipe(self) -> np.ndarray:
+        scalar_pipes = {kind.scalar_pipe for kind in self._recording.core_kinds}
+        return self._recording.per_event([form.pipe in scalar_pipes for form in self._recording.forms], bool)
+
+    @cached_property
+    def _set_events(self) -> np.ndarray:
+        return np.unique(self.steps.events(np.array([step for each in self.handovers for step in each.sets], np.int64)))
+
+    @cached_property
+    def _clocks(self) -> PipeClocks:
+        return follow_pipes(self._accesses, self._set_events)
+
+    def _complete_at(self, set_events: np.ndarray) -> np.ndarray:
+        return self._clocks.complete[self._set_events.searchsorted(set_events)]
+
+    @cached_property
+    def _graph(self) -> tuple[Reachability, _Nodes, _Nodes]:
+        """A node for each handover, and one wherever a core waits for news from two sides."""
+        marks = []  # when it takes effect, whether it is a wait, its step, and its handover
+        for number, handover in enumerate(self.handovers):
+            last_set = max(handover.sets)  # a block that waits for it does nothing until then
+            marks += [(step, False, step, number) for step in handover.sets]
+            marks += [(max(step, last_set), True, step, number) for step in handover.waits]
+        marks.sort()
+        blocks = self.steps.blocks(np.array([step for _, _, step, _ in marks], np.int64)).tolist()
+
+        graph, waits = Reachability(), list[tuple[int, int]]()
+        waited_for: dict[int, int] = {}  # a node, by block
+        sources: dict[int, list[int | None]] = defaultdict(list)  # by handover, a node for each set so far
+        node_of: dict[int, int] = {}  # by handover
+        node_of_set: dict[int, int] = {}
+        for (_, is_wait, step, number), block in zip(marks, blocks, strict=True):
+            if is_wait:
+                waited_for[block] = graph.join(waited_for.get(block, node_of[number]), node_of[number])
+                waits.append((step, waited_for[block]))
+                continue
+            handover = self.handovers[number]
+            sources[number].append(waited_for.get(block))
+            if len(sources[number]) == len(handover.sets):
+                known = [node for node in sources.pop(number) if node is not None]
+                node_of[number] = graph.add([*known, *(node_of_set[earlier] for earlier in handover.follows)])
+                node_of_set.update(dict.fromkeys(handover.sets, node_of[number]))
+        sets = [(step, node_of[number]) for number, each in enumerate(self.handovers) for step in each.sets]
+        return graph, self._by_block(sets), self._by_block(waits)
+
+    def _by_block(self, steps_and_nodes: list[tuple[int, int]]) -> _Nodes:
+        step, node = np.array(steps_and_nodes, np.int64).reshape(-1, 2).T
+        key = self.steps.block_by_block(step)
+        order = np.argsort(key, kind="stable")
+        return _Nodes(key[order], step[order], self.steps.blocks(step[order]), node[order])

@@ -9,7 +9,6 @@ import numpy as np
 from vizkit.analysis.timeline.costs import Costs, durations, gm_bytes
 from vizkit.analysis.timeline.pipes import Pipes, Stall
 from vizkit.analysis.words import counted
-from vizkit.isa.form import PIPES
 from vizkit.machine.chips import PRESETS
 from vizkit.trace import Recording
 from vizkit.trace.progress import Report, progress_if_long
@@ -21,7 +20,7 @@ class Timeline:
 
     start: np.ndarray
     end: np.ndarray
-    pipe: np.ndarray  # a position in ("S", "MTE2", "V", "MTE3")
+    pipe: np.ndarray  # a position in Recording.pipes: ("S", "MTE2", "V", "MTE3") on a vector core
     stalled: np.ndarray  # cycles for which its pipe stood idle just before it
     reason: np.ndarray  # why, as a Stall
     waited_for: np.ndarray  # the event that it waited for, or -1
@@ -80,26 +79,35 @@ def _estimate(recording: Recording, costs: Costs, report: Report) -> Timeline:
     moved = in_rounds(np.bincount(block_of, nbytes, block_dim))
     cycles = durations(recording, (moved > 0).sum(axis=1).repeat(cores), costs)
 
+    # Blocks that wait for each other across rounds need one clock, where others each count from their own start.
+    shared_clock = cores if pipes.sets_elsewhere and not recording.partial else None
+
     def launch(starts: np.ndarray) -> tuple[np.ndarray, int]:
         """When each block begins, and when the last ends."""
         lengths = np.zeros(block_dim, np.int64)
         np.maximum.at(lengths, block_of, starts + cycles)
+        if shared_clock:
+            return np.zeros_like(lengths), int(lengths.max())
         rounds = in_rounds(lengths)
         ends = rounds.cumsum(axis=0)
         return (ends - rounds).ravel(), int(ends.max())
 
     report(1, recording.steps)
-    placed = pipes.place(cycles, np.zeros_like(cycles))
+    placed = pipes.place(cycles, np.zeros_like(cycles), shared_clock)
     report(2, recording.steps)
     begins, slowest = launch(placed.start)
     gm_cycles = math.ceil(moved.sum() / costs.gm_rate)
     if gm_cycles > slowest:
         # Spread the copies over the time that GM needs. No start grows by more than this ratio, so all end in time.
-        placed = pipes.place(cycles, (placed.start * (nbytes > 0) * (gm_cycles / slowest)).astype(np.int64))
+        placed = pipes.place(
+            cycles, (placed.start * (nbytes > 0) * (gm_cycles / slowest)).astype(np.int64), shared_clock
+        )
         begins, _ = launch(placed.start)
 
     start = placed.start + begins[block_of]
-    busy = np.bincount(block_of * len(PIPES) + pipes.pipe, cycles, block_dim * len(PIPES)).astype(np.int64)
+    busy = np.bincount(block_of * len(recording.pipes) + pipes.pipe, cycles, block_dim * len(recording.pipes)).astype(
+        np.int64
+    )
     by_event = placed._asdict() | {"start": start, "end": start + cycles, "pipe": pipes.pipe}
     for array in by_event.values():
         array.flags.writeable = False  # every caller shares them
@@ -107,7 +115,10 @@ def _estimate(recording: Recording, costs: Costs, report: Report) -> Timeline:
         **by_event,
         cycles=max(slowest, gm_cycles),
         gm_cycles=gm_cycles,
-        busy={at: dict(zip(PIPES, busy.reshape(block_dim, -1)[at].tolist(), strict=True)) for at in traced.tolist()},
+        busy={
+            at: dict(zip(recording.pipes, busy.reshape(block_dim, -1)[at].tolist(), strict=True))
+            for at in traced.tolist()
+        },
         cores=cores,
         clock_mhz=recording.chip.clock_mhz,
         label=_label(recording),
@@ -136,6 +147,8 @@ def _notes(recording: Recording, cores: int, slowest: int, gm_cycles: int) -> tu
         notes.append(f"{blocks:,} blocks run on {counted(cores, 'core')} in {-(-blocks // cores):,} rounds.")
     if cores > recording.chip.cores:
         notes.append("SyncAll needs a core for every block. This chip has too few, but is timed as if it had enough.")
+    if recording.polls:
+        notes.append("A loop that polls GM is timed with the few passes that were traced, and waits for its flag.")
     if recording.stopped:
         notes.append("A block that would never finish is timed only up to where it was stopped.")
     return tuple(notes)

@@ -65,6 +65,8 @@ class Stalls:
         reason, cause = self._estimate.reason.item(event), self._estimate.waited_for.item(event)
         if reason == Stall.SYNC_ALL:
             return f"at SyncAll for {self._unit} {recording.columns.block[cause]}, the last to arrive"
+        if reason == Stall.OTHER_CORE:
+            return f"for {self._unit} {recording.columns.block[cause]} to raise a flag"
         if reason in (Stall.ISSUE, Stall.GM):
             return self._issue(self._issued_after[event])
         other = recording.form(cause).pipe

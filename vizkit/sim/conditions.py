@@ -1,0 +1,129 @@
+"""What a block can wait for while other blocks run."""
+
+from abc import ABC, abstractmethod
+from bisect import bisect_left
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from enum import Enum, auto
+from typing import NamedTuple
+
+from vizkit.isa import Memory
+from vizkit.sim.event_log import EventLog
+
+
+class Blocks(NamedTuple):
+    """Where the blocks of a launch stand, as a condition sees it."""
+
+    traced: Sequence[int]  # ascending
+    waiting: Collection[int]  # those that wait for this condition, or for an equal one
+    unstarted: Collection[int]
+
+
+class Turn(Enum):
+    """When a block whose condition holds runs again."""
+
+    SOON = auto()
+    LATE = auto()  # after the writes that are held back
+
+
+class Condition(ABC):
+    turn = Turn.SOON
+
+    @abstractmethod
+    def holds(self, blocks: Blocks) -> bool: ...
+
+    @abstractmethod
+    def report_hang(self, log: EventLog, blocks: Blocks) -> None:
+        """Note the fault of a block that still waits when no other can run."""
+
+
+@dataclass(frozen=True)
+class Meeting(Condition):
+    """A SyncAll. It ends when the first `size` blocks wait at equal ones."""
+
+    size: int
+    flags: tuple[int, ...] = ()  # the software form's: their tensor, their address, and the count that they must reach
+
+    def holds(self, blocks: Blocks) -> bool:
+        return len(blocks.waiting) == bisect_left(blocks.traced, self.size)
+
+    def report_hang(self, log: EventLog, blocks: Blocks) -> None:
+        absent = [block for block in blocks.traced if block < self.size and block not in blocks.waiting]
+        log.fault("sync-all-not-reached", absent=absent)
+
+
+class GmBytes(NamedTuple):
+    tensor: int  # a row of the buffers
+    low: int
+    high: int
+
+
+class Snapshot:
+    """Some bytes of GM, as a block has just read them."""
+
+    def __init__(self, gm: Sequence[Memory], places: Collection[GmBytes]) -> None:
+        self.places = sorted(places)
+        self._views = [gm[tensor].data[max(low, 0) : max(high, 0)] for tensor, low, high in self.places]
+        self._contents = [view.tobytes() for view in self._views]
+
+    def changed(self) -> list[GmBytes]:
+        each = zip(self.places, self._views, self._contents, strict=True)
+        return [place for place, view, contents in each if view.tobytes() != contents]
+
+
+@dataclass(eq=False)
+class GmChange(Condition):
+    """A loop reads the same bytes of GM over and over. If nothing changes them it runs on, as it may end by itself."""
+
+    seen: Snapshot
+    turn: Turn = Turn.SOON
+
+    def holds(self, blocks: Blocks) -> bool:
+        return bool(self.seen.changed())
+
+    def report_hang(self, log: EventLog, blocks: Blocks) -> None:
+        raise AssertionError("the scheduler lets such a loop run on")
+
+    def watches(self, tensor: int, address: int) -> bool:
+        return any(place.tensor == tensor and place.low <= address < place.high for place in self.seen.places)
+
+
+@dataclass(eq=False)
+class HeldWrite(Condition):
+    """A write that may raise a flag. It is made only when no other block can run."""
+
+    tensor: int
+    address: int
+    priority: int  # among such writes
+
+    def holds(self, blocks: Blocks) -> bool:
+        return False
+
+    def report_hang(self, log: EventLog, blocks: Blocks) -> None:
+        raise AssertionError("the scheduler lets every write through in the end")
+
+
+@dataclass(eq=False)
+class EndlessPoll(Condition):
+    """A loop that reads GM and will never end. Its block keeps the core, and what the others do tells us why."""
+
+    seen: Snapshot
+    event: int
+    source: int  # of the scalar read
+    stale_steps: int = 0  # if it reads through a cache line that it never drops, for how long it has done so
+
+    def holds(self, blocks: Blocks) -> bool:
+        return False
+
+    def report_hang(self, log: EventLog, blocks: Blocks) -> None:
+        changed = self.seen.changed()
+        tensor, low, high = (changed or self.seen.places)[0]
+        place = {"buffer": tensor, "low": low, "high": high, "source": self.source}
+        if self.stale_steps and changed:
+            log.fault("poll-of-stale-line", (), self.event, **place)
+        elif self.stale_steps:  # nobody wrote there, so it may be no poll at all
+            log.fault("runaway", reason="repeats-itself", steps=self.stale_steps)
+        elif blocks.unstarted:
+            log.fault("poll-holds-core", (), self.event, unstarted=min(blocks.unstarted), **place)
+        else:
+            log.fault("poll-unanswered", (), self.event, **place)
