@@ -33,11 +33,12 @@ class Accesses:
 
     def __init__(self, recording: Recording) -> None:
         self.recording = recording
-        self.operands: list[Operand] = [operand for form in recording.forms for operand in form.operands]
-        first_shape = np.cumsum([0, *(len(form.operands) for form in recording.forms)])
+        exact = recording.exact
+        self.operands: list[Operand] = [operand for form in exact.forms for operand in form.operands]
+        first_shape = np.cumsum([0, *(len(form.operands) for form in exact.forms)])
         event = np.repeat(np.arange(len(recording), dtype=np.int32), np.diff(recording.first_operand))
         position = np.arange(event.size, dtype=np.int32) - recording.first_operand[event]
-        shape = (first_shape[recording.columns.form[event]] + position).astype(np.int32)
+        shape = (first_shape[exact.rows[event]] + position).astype(np.int32)
         facts = [(o.layout.low, o.layout.high, o.reads, o.writes) for o in self.operands]
         low, high, reads, writes = np.array(facts, np.int64).reshape(-1, 4).T
         kept = np.flatnonzero((high > low)[shape])

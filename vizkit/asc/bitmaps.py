@@ -1,7 +1,7 @@
 """Comparing lanes into a bitmap, and choosing lanes by one."""
 
 from vizkit.asc.enums import CMPMODE, SelMode, member
-from vizkit.asc.families import binary_extent, held
+from vizkit.asc.families import binary_extent
 from vizkit.asc.modes import MaskArgument, as_mask, plain_count, repeated
 from vizkit.asc.params import BinaryRepeatParams, UnaryRepeatParams
 from vizkit.asc.tensors import LocalTensor, common_dtype, require_ub
@@ -131,4 +131,4 @@ def select(
     require_ub("select", dst, sel_mask, *sources)
     extent = binary_extent(core, "select", count if mask is None else mask, repeat_times, repeat_params, True)
     call = "Select", common_dtype("select", dst, *sources), mode, _without(extent, 1 + len(sources))
-    core.issue((*call, held(core, call, 1, sel_mask)), (dst, sel_mask, *sources), src1)
+    core.issue(call, (dst, sel_mask, *sources), src1)

@@ -68,12 +68,6 @@ def form_of(core: Core, call: Call) -> Form:
     return core.recorder.forms[core.recorder.form_row(call)]
 
 
-def held(core: Core, call: Call, position: int, tensor: LocalTensor) -> str:
-    """In hexadecimal, the bytes of the operand that steers this call. They complete it, as its last part."""
-    layout = form_of(core, call).operands[position].layout
-    return tensor.memory.read(layout, tensor.address)[0].tobytes().hex()
-
-
 def named(function: Any, call: str, doc: str) -> Instruction:
     function.__name__ = function.__qualname__ = call
     function.__doc__ = doc

@@ -3,15 +3,12 @@
 from collections.abc import Sequence
 
 from vizkit.asc.enums import GatherMaskMode
-from vizkit.asc.families import held
 from vizkit.asc.groups import grouped
 from vizkit.asc.modes import MaskArgument, plain_count, repeated
 from vizkit.asc.params import BrcbRepeatParams, GatherMaskParams, TransDataTo5HDParams
 from vizkit.asc.tensors import LocalTensor, common_dtype, require_ub
 from vizkit.errors import InputError
 from vizkit.isa.addressing import Extent
-from vizkit.isa.form import Rules
-from vizkit.isa.gather_mask import examined
 from vizkit.isa.layout import REPEAT
 from vizkit.isa.rearrange import ROWS
 from vizkit.sim.core import Core
@@ -35,13 +32,10 @@ def gather_mask(
     core, places = current(), [dst, src0]
     require_ub("gather_mask", dst, src0)
     strides = params.src0_block_stride, params.repeat_times, params.src0_repeat_stride, params.src1_repeat_stride
-    pattern: int | str
+    pattern: int | None
     pattern_dtype = ""
-    if isinstance(src1_pattern, LocalTensor):  # the bits decide what is written, so they are part of the call
-        _, bitmap = examined(
-            Rules("GatherMask", core.recorder.machine), src0.dtype.itemsize, reduce_mode, mask, strides
-        )
-        pattern = src1_pattern.memory.read(bitmap, src1_pattern.address)[0].tobytes().hex()
+    if isinstance(src1_pattern, LocalTensor):
+        pattern = None
         places.append(src1_pattern)
         if src1_pattern.dtype.name != "uint8":  # plain bytes, as compare writes them, suit any lanes
             pattern_dtype = src1_pattern.dtype.name
@@ -99,8 +93,7 @@ def gather(
 
 
 def _gather(core: Core, dst: LocalTensor, src: LocalTensor, offsets: LocalTensor, base: int, extent: Extent) -> None:
-    call = "Gather", common_dtype("gather", dst, src), extent
-    core.issue((*call, base, held(core, call, 2, offsets)), (dst, src, offsets))
+    core.issue(("Gather", common_dtype("gather", dst, src), extent, base), (dst, src, offsets))
 
 
 def brcb(dst: LocalTensor, src0: LocalTensor, repeat_times: int, repeat_params: BrcbRepeatParams) -> None:

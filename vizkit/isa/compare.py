@@ -93,8 +93,8 @@ def _compare(rules: Rules, dtype_name: str, mode: str, extent: Extent, masked: b
     )
 
 
-def _select(rules: Rules, dtype_name: str, mode: str, extent: Extent, held: str = "") -> Form:
-    """`held` is the bitmap's bytes in hexadecimal, so that only the chosen side feeds a lane."""
+def _select(rules: Rules, dtype_name: str, mode: str, extent: Extent) -> Form:
+    """The bitmap steers it, so that only the chosen side feeds a lane."""
     dtype, has_scalar = DTYPES[dtype_name], mode == "VSEL_TENSOR_SCALAR_MODE"
     check_dtype(rules, dtype, extent)
     roles = ("dst", "src0") if has_scalar else ("dst", "src0", "src1")
@@ -111,7 +111,7 @@ def _select(rules: Rules, dtype_name: str, mode: str, extent: Extent, held: str 
         """For each lane, its byte of the bitmap and whether it takes src0."""
         numbers = bits()
         at = np.searchsorted(bitmap.offsets(), numbers // 8)
-        return at, np.frombuffer(bytes.fromhex(held) or bytes(bitmap.nbytes), np.uint8)[at] >> numbers % 8 & 1 == 1
+        return at, np.frombuffer(rules.steering or bytes(bitmap.nbytes), np.uint8)[at] >> numbers % 8 & 1 == 1
 
     def compute(_: np.ndarray, first: np.ndarray, second: np.ndarray) -> np.ndarray:
         return np.where(choices()[1], first, second)
@@ -128,6 +128,7 @@ def _select(rules: Rules, dtype_name: str, mode: str, extent: Extent, held: str 
         params={"dtype": dtype_name, "sel_mode": mode, **lanes.params},
         operands=(dst, Operand("sel_mask", "read", uint8, bitmap), *sources),
         scalar=dtype if has_scalar else None,
+        steered_by=1,
         compute=compute,
         wiring=wiring,
         repeats=lanes.repeats,

@@ -79,13 +79,16 @@ def declared(form: Form) -> Instruction:
     return INSTRUCTIONS[form.name]
 
 
-def build(call: Call, machine: Machine) -> Form:
+def build(call: Call, machine: Machine, steering: bytes | None = None) -> Form:
+    """`steering` completes a form whose wiring depends on data."""
     instruction = INSTRUCTIONS[call[0]]
-    rules = Rules(call[0], machine, instruction.dtypes.on(machine.family))
+    rules = Rules(call[0], machine, instruction.dtypes.on(machine.family), steering or b"")
     form = instruction.build(rules, *call[1:])
     form.call, form.problems = call, tuple(rules.problems)
     form.resets = instruction.registers.resets.get(machine.family, ())
     _check_form(instruction, form)
+    if steering is not None:
+        form.steered_by = None
     return form
 
 
@@ -95,5 +98,7 @@ def _check_form(instruction: Instruction, form: Form) -> None:
         use = instruction.operands.get(operand.role)
         if use is None or operand.access not in _ACCESSES[use]:
             raise TypeError(f"{form.name} does not declare an operand {operand.role} with access {operand.access!r}.")
+    if form.steered_by is not None and instruction.wiring not in (Wiring.CHOSEN_BY_DATA, Wiring.MOVED_BY_DATA):
+        raise TypeError(f"{form.name} does not declare that its wiring depends on data.")
     if isinstance(form, VectorForm) and form.wiring is None and instruction.wiring is not Wiring.LANE_BY_LANE:
         raise TypeError(f"{form.name} does not work lane by lane, so its form needs a wiring.")

@@ -86,6 +86,7 @@ class Form:
     sync: Sync | None = None
     problems: tuple[str, ...] = ()  # each parameter that the hardware cannot take, in words
     call: Call = ()
+    steered_by: int | None = None  # the operand whose bytes it still needs for its wiring: see steering.py
     scalar_range: ScalarRange | None = None
     resets: tuple[Register, ...] = ()  # the registers that it puts back to rest on this chip
 
@@ -118,9 +119,10 @@ class Form:
 class Rules:
     """Holds a builder's parameters to the hardware's limits, and collects what breaks them."""
 
-    def __init__(self, name: str, machine: Machine, dtypes: Sequence[str] = ()) -> None:
+    def __init__(self, name: str, machine: Machine, dtypes: Sequence[str] = (), steering: bytes = b"") -> None:
         self.name, self.machine, self.family = name, machine, machine.family
         self._dtypes = dtypes  # as declared for this family
+        self.steering = steering  # the bytes of the operand that steers the form; none in a form that is stored
         self.problems: list[str] = []
 
     def report(self, problem: str) -> None:

@@ -30,7 +30,7 @@ Strides = Annotated[
 ]
 
 
-def examined(rules: Rules, itemsize: int, reduce_mode: bool, mask: int, strides: Strides) -> tuple[Lanes, Bursts]:
+def _examined(rules: Rules, itemsize: int, reduce_mode: bool, mask: int, strides: Strides) -> tuple[Lanes, Bursts]:
     """The source lanes that it looks at, and the bytes that a pattern tensor supplies for them."""
     names = ("src0_block_stride", "repeat_times", "src0_repeat_stride", "src1_repeat_stride")
     block_stride, repeats, repeat_stride, pattern_stride = map(rules.fit, names, strides, (8, 16, 16, 8))
@@ -48,13 +48,13 @@ def examined(rules: Rules, itemsize: int, reduce_mode: bool, mask: int, strides:
 def _gather_mask(
     rules: Rules,
     dtype_name: str,
-    pattern: int | str,
+    pattern: int | None,
     reduce_mode: bool,
     mask: int,
     strides: Strides,
     pattern_dtype: str = "",
 ) -> Form:
-    """`pattern` is a built-in's number, or in hexadecimal the bytes that a pattern tensor held."""
+    """`pattern` is a built-in's number, or None for a pattern tensor."""
     dtype = DTYPES[dtype_name]
     rules.takes(dtype)
     if pattern_dtype not in ("", f"uint{8 * dtype.itemsize}"):
@@ -62,17 +62,17 @@ def _gather_mask(
             f"the pattern for {dtype} lanes must be a uint{8 * dtype.itemsize} tensor, not {pattern_dtype}: "
             "view it with ReinterpretCast"
         )
-    lanes, bitmap = examined(rules, dtype.itemsize, reduce_mode, mask, strides)
+    lanes, bitmap = _examined(rules, dtype.itemsize, reduce_mode, mask, strides)
     width, repeats, total = lanes.enabled.size, lanes.repeats, lanes.total
     operands = [lanes.operand(0, "src0", "read", dtype)]
-    if isinstance(pattern, str):
+    if pattern is None:
         operands.append(Operand("src1_pattern", "read", uint8, bitmap))
     elif pattern not in PATTERNS or (pattern == 7 and rules.family == "310P"):
         rules.report(f"pattern = {pattern} is not a built-in pattern of {rules.family} chips, so every lane is kept")
 
     def kept() -> np.ndarray:
-        if isinstance(pattern, str):
-            rows = np.frombuffer(bytes.fromhex(pattern), np.uint8).reshape(repeats, bitmap.length)
+        if pattern is None:
+            rows = np.frombuffer(rules.steering or bytes(bitmap.nbytes), np.uint8).reshape(repeats, bitmap.length)
             return np.unpackbits(rows, axis=1, count=width, bitorder="little").view(bool).ravel()[:total]
         step, phase = PATTERNS.get(pattern, (1, 0))
         row = np.zeros(width, bool)
@@ -83,16 +83,17 @@ def _gather_mask(
         chosen = np.flatnonzero(kept())
         packed = np.arange(chosen.size)
         feeds = [Feed(1, packed, chosen)]
-        if isinstance(pattern, str):
+        if pattern is None:
             feeds.append(Feed(2, packed, chosen // width * bitmap.length + chosen % width // 8, steers=True))
         return feeds
 
     count = int(kept().sum())
-    shown = {"pattern": 0, "pattern_bits": pattern} if isinstance(pattern, str) else {"pattern": pattern}
+    shown = {"pattern": 0, "pattern_bits": rules.steering.hex()} if pattern is None else {"pattern": pattern}
     return VectorForm(
         "GatherMask",
         params={"dtype": dtype_name, **shown, **lanes.params, "kept": count},
         operands=(Operand("dst", "write", dtype, Bursts(count * dtype.itemsize)), *operands),
+        steered_by=2 if pattern is None else None,
         compute=lambda source, *_: source[kept()],
         wiring=wiring,
         repeats=repeats * -(-width * dtype.itemsize // REPEAT),

@@ -37,16 +37,15 @@ class GatherForm(VectorForm):
         return int(undefined[2].max()) if 2 in undefined else 0
 
 
-def _gather(rules: Rules, dtype_name: str, extent: Extent, base: int = 0, held: str = "") -> Form:
-    """`held` is the offsets' bytes in hexadecimal. Without them the form only says where the offsets lie."""
+def _gather(rules: Rules, dtype_name: str, extent: Extent, base: int = 0) -> Form:
     dtype = DTYPES[dtype_name]
     rules.takes(dtype)
     lanes = select_lanes(rules, extent, dtype.itemsize, ("dst",), repeat_bits=8 if rules.family == "310P" else 16)
     if dtype.itemsize == 1 and rules.family == "950" and not isinstance(extent, int):
         rules.report(f"Gather takes {dtype} only with a count, not with a mask and repeats")
-    offsets = np.frombuffer(bytes.fromhex(held), np.uint32)
+    offsets = np.frombuffer(rules.steering, np.uint32)
     # Addresses are 32 bits wide, so a negative index, scaled to bytes, points before the source.
-    starts = (offsets + np.uint32(rules.fit("src_base", base, 32))).view(np.int32).astype(np.int64)
+    starts = (offsets + np.uint32(rules.fit("src_base", base, 32))).view(np.int32)
     # All ones is what undefined bytes hold, and those are reported as such.
     crooked = np.flatnonzero((starts % dtype.itemsize != 0) & (offsets != 0xFFFFFFFF))
     if crooked.size:
@@ -74,6 +73,7 @@ def _gather(rules: Rules, dtype_name: str, extent: Extent, base: int = 0, held: 
             Operand("src", "read", dtype, Listed(starts, dtype.itemsize)),
             Operand("src_offset", "read", uint32, packed(4 * lanes.numbers(REPEAT // dtype.itemsize), 4)),
         ),
+        steered_by=2,
         compute=lambda picked, _: picked,
         wiring=wiring,
         repeats=lanes.repeats,

@@ -56,6 +56,8 @@ class Core(EventLog):
         if row is None:
             row = self._admit(call)
         form, operands, value = recorder.forms[row], recorder.operands.pending, 0
+        if form.steered_by is not None:
+            form = recorder.steering.complete(form, places)
         if form.scalar is not None:
             value = form.scalar.to_bits(scalar)
             if origin := origin_of(scalar):

@@ -7,6 +7,7 @@ import numpy as np
 
 from vizkit.errors import InputError
 from vizkit.isa import Call, Form, build
+from vizkit.isa.steering import Steering
 from vizkit.machine.description import Machine
 from vizkit.sim.growing_table import GrowingTable
 from vizkit.sim.sources import Sources
@@ -36,6 +37,7 @@ class Recorder:
         self.sources = Sources()
         self.forms: list[Form] = []
         self.form_rows: dict[Call, int] = {}
+        self.steering = Steering(machine)
         # For each kind of core, those that it is known to have the pipes for.
         self.admitted_rows: dict[str, dict[Call, int]] = {kind.name: {} for kind in machine.core_kinds}
         self.buffers: list[Buffer] = []

@@ -154,7 +154,10 @@ def _arguments(name: str, old: list[Any], family: str) -> Json:
         old = [value for _, value in old]
     positions = _POSITIONS[name][: len(old)]
     arguments = {key: _named(name, key, value) for key, value in zip(positions, old, strict=True)}
-    if name == "Reset":  # it was a barrier on all pipes
+    arguments.pop("held", None)  # the bytes that steered it, in hexadecimal. Replay gives them now
+    if name == "GatherMask" and isinstance(arguments["pattern"], str):  # likewise
+        arguments["pattern"] = None
+    elif name == "Reset":  # it was a barrier on all pipes
         arguments["waits_for_all"] = True
     elif name == "Copy":  # a counter-mode mask was the length of the whole copy
         arguments["counts_each_repeat"] = False

@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 from vizkit.isa import Memory
 from vizkit.machine.description import GM
 from vizkit.trace.columns import HIT_DTYPES
-from vizkit.trace.recording import Recording
+from vizkit.trace.stored_recording import StoredRecording
 
 _HIT_BYTES = [dtype.itemsize for dtype in HIT_DTYPES]
 
@@ -25,7 +25,7 @@ class Replay:
     A caller that runs all its events in order can name the blocks whose memories to `keep`. The others' go as they end.
     """
 
-    def __init__(self, recording: Recording, keep: Collection[int] | None = None) -> None:
+    def __init__(self, recording: StoredRecording, keep: Collection[int] | None = None) -> None:
         self.recording = recording
         self.gm = {name: Memory(tensor.spec.nbytes, tensor.contents) for name, tensor in recording.tensors.items()}
         self._local: dict[int, dict[str, Memory]] = {}
@@ -73,7 +73,7 @@ class Replay:
             memory.set(hits.address.item(row), _HIT_BYTES[hits.dtype.item(row)], hits.bits.item(row))
 
 
-def replay_to(recording: Recording, last: int, block: int | None = None) -> Replay:
+def replay_to(recording: StoredRecording, last: int, block: int | None = None) -> Replay:
     """Memory after event `last`. Given a block, only its own memories are promised, which is often much quicker."""
     blocks = None if block is None else [block]
     replay = Replay(recording, blocks)
@@ -82,7 +82,7 @@ def replay_to(recording: Recording, last: int, block: int | None = None) -> Repl
     return replay
 
 
-def needed_events(recording: Recording, blocks: ArrayLike | None = None) -> np.ndarray:
+def needed_events(recording: StoredRecording, blocks: ArrayLike | None = None) -> np.ndarray:
     """A flag for each event: whether it must be replayed for these blocks, by default all, to see the right bytes."""
     needed = recording.per_event([form.moves_data for form in recording.forms], bool)
     if blocks is not None and not _reads_what_it_writes(recording):
@@ -90,7 +90,7 @@ def needed_events(recording: Recording, blocks: ArrayLike | None = None) -> np.n
     return needed
 
 
-def _reads_what_it_writes(recording: Recording) -> bool:
+def _reads_what_it_writes(recording: StoredRecording) -> bool:
     """Whether the launch reads a GM tensor that it also writes, so that one block may depend on another."""
     written = [row for row, tensor in enumerate(recording.tensors.values()) if tensor.final is not None]
     loads = np.flatnonzero(recording.per_event([form.kind == "copy_in" for form in recording.forms], bool))

@@ -16,8 +16,8 @@ def check(evidence: Evidence) -> Iterator[Finding]:
     recording, source = evidence.recording, evidence.recording.columns.source
     # Problems that differ only in their numbers are repeats of one.
     kinds: dict[str, int] = {"": 0}
-    kind = recording.per_event(
-        [kinds.setdefault(re.sub(r"-?\d[\d,]*", "", "|".join(f.problems)), len(kinds)) for f in recording.forms]
+    kind = recording.exact.per_event(
+        [kinds.setdefault(re.sub(r"-?\d[\d,]*", "", "|".join(f.problems)), len(kinds)) for f in recording.exact.forms]
     )
     events = np.flatnonzero(kind)
     for group in groups(events, source[events], kind[events]):

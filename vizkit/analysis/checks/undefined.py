@@ -25,7 +25,8 @@ def check(evidence: Evidence) -> Iterator[Finding]:
     for group in groups(stores, accesses.source[stores], names[stores]):
         yield from _stored(evidence, group)
 
-    is_offsets = np.array([*(operand.role == "src_offset" for operand in accesses.operands), False])[accesses.shape]
+    steered_by = recording.per_event([-1 if form.steered_by is None else form.steered_by for form in recording.forms])
+    is_offsets = (accesses.hit < 0) & (accesses.position == steered_by[accesses.event])
     read_undefined = np.append(recording.hits.mark > Mark.DEFINED, False)[accesses.hit]
     in_memory = (accesses.low >= 0) & (accesses.high <= accesses.memory_bytes)  # the others are reported as such
     uses = np.flatnonzero((tainted & is_offsets) | (read_undefined & in_memory))

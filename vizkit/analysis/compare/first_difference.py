@@ -40,10 +40,10 @@ class _Run:
 
     def __init__(self, recording: Recording, forms: dict[Hashable, int], tensors: list[int]) -> None:
         self.recording, columns = recording, recording.columns
-        numbers = [forms.setdefault(_what_it_does(form), len(forms)) for form in recording.forms]
+        numbers = [forms.setdefault(_what_it_does(form), len(forms)) for form in recording.exact.forms]
         hits = np.zeros(len(recording), np.int64)
         hits[recording.scalar_runs] = np.diff(recording.first_hit)
-        self.heads = np.stack([recording.per_event(numbers), columns.scalar, hits], axis=1)
+        self.heads = np.stack([recording.exact.per_event(numbers), columns.scalar, hits], axis=1)
         self.memory = np.array(tensors + [_UB] * (len(recording.buffers) - len(tensors)), np.int64)
         self._order = np.argsort(columns.block, kind="stable")
         self._edges = np.searchsorted(columns.block[self._order], np.arange(recording.block_dim + 1))

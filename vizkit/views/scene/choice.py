@@ -101,7 +101,7 @@ def _cost(form: Form) -> float:
 
 def _costs(run: Run) -> np.ndarray:
     recording, hits = run.recording, run.recording.hits
-    costs = recording.per_event([_cost(form) for form in recording.forms], np.float64)[run.event]
+    costs = recording.exact.per_event([_cost(form) for form in recording.exact.forms], np.float64)[run.event]
     in_gm = np.flatnonzero(hits.buffer < len(recording.tensors))
     pages = hits.address[in_gm] // _PAGE_BYTES * len(recording.tensors) + hits.buffer[in_gm]
     costs[run.hit_positions[in_gm[np.unique(pages, return_index=True)[1]]]] += _PAGE_BYTES / _BYTES_A_STEP

@@ -106,7 +106,7 @@ class Instructions:
     def of_form(self, row: int, previous: str | None = None) -> int:
         """`previous` is, for a queue call, the last one on the same slot."""
         if (key := (row, previous)) not in self._ids:
-            form = self._recording.forms[row]
+            form = self._recording.exact.forms[row]
             self._add(key, self._describe(form) | {"stations": stations(form, previous)})
         return self._ids[key]
 

@@ -61,8 +61,8 @@ def _first_valued(choice: Choice, budget: Budget) -> int | None:
         return None
     before = choice.positions[: choice.step(choice.focus) + 1]
     before = before[run.block[before] == run.block[choice.focus]][::-1]
-    by_form = [sum(each.layout.nbytes for each in form.operands if each.writes) for form in recording.forms]
-    written = np.cumsum(np.array(by_form)[recording.columns.form[run.event[before]]])
+    by_form = [sum(each.layout.nbytes for each in form.operands if each.writes) for form in recording.exact.forms]
+    written = np.cumsum(np.array(by_form)[recording.exact.rows[run.event[before]]])
     if written[-1] <= budget.value_bytes // 4:
         return None
     return int(before[np.searchsorted(written, budget.value_bytes // 8)])

@@ -63,7 +63,7 @@ def list_steps(choice: Choice, instructions: Instructions) -> Steps:
         if form.kind == "queue" and places:  # after steps that are left out, the slot's past is not known
             previous = last_calls[block].get(places[0][0], form.name if block in resumed else None)
             last_calls[block][places[0][0]] = form.name
-        drawn = instructions.of_form(columns.form.item(event), previous)
+        drawn = instructions.of_form(recording.exact.rows.item(event), previous)
         scalar = columns.scalar.item(event)
         steps.add(event, -1, drawn, columns.source.item(event), scalar, faults.of_event(recording, event))
         steps.accesses += [places[at] for at in drawn_operands(form)]

@@ -1,0 +1,215 @@
+"""The tables that a launch records and a file holds. `Recording` adds what only replay can give."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from vizkit.errors import InputError
+from vizkit.inputs.value_text import whole_number
+from vizkit.isa import Form
+from vizkit.machine.chips import Chip
+from vizkit.machine.description import CoreIdentity, CoreKind, Machine
+from vizkit.machine.families import UB
+from vizkit.trace.columns import (
+    EventColumns,
+    HitColumns,
+    JoinColumns,
+    LinkColumns,
+    OperandColumns,
+    OverhangColumns,
+    RunColumns,
+    TaintColumns,
+)
+from vizkit.trace.tables import Buffer, Expectations, Expected, Fault, Poll, Source, Tensor, Tiling
+
+
+@dataclass(eq=False, repr=False, kw_only=True)
+class StoredRecording:
+    title: str  # the operator's or the kernel's name
+    chip: Chip
+    machine: Machine
+    block_dim: int
+    cores: tuple[CoreIdentity, ...]  # all that the launch starts. Wherever a table names a block, that is a row of this
+    blocks: tuple[int, ...]  # those that were traced
+    auto_sync: bool
+    operator: str | None = None
+    tiling: Tiling | None = None
+    arguments: Mapping[str, Any] = field(default_factory=dict)  # an operator's attributes, or a kernel's numbers
+    notes: tuple[str, ...] = ()  # what the reader should know about this run
+
+    tensors: dict[str, Tensor]  # in the order of the first rows of `buffers`
+    buffers: list[Buffer]
+    forms: list[Form]  # without the bytes that steer some of them: see isa/steering.py
+    sources: list[Source]
+    callers: list[int]  # for each row of `sources`, the row of the line that called its function, or -1
+    files: dict[str, str]  # source text by relative name
+    labels: list[dict[str, Any]]
+    groups: list[str]
+    faults: list[Fault]
+    stopped: tuple[int, ...]  # blocks that hung or ran away
+    polls: tuple[Poll, ...] = ()
+    expectations: Expectations = dict
+
+    columns: EventColumns
+    operands: OperandColumns
+    runs: RunColumns
+    hits: HitColumns
+    links: LinkColumns
+    joins: JoinColumns
+    taints: TaintColumns
+    overhangs: OverhangColumns
+
+    def __len__(self) -> int:
+        return self.columns.form.size
+
+    @property
+    def family(self) -> str:
+        return self.machine.family
+
+    def core_kind(self, block: int) -> CoreKind:
+        """The kind of core on which the events of this block ran."""
+        return self.machine.core_kind(self.cores[block].kind)
+
+    @cached_property
+    def core_kinds(self) -> tuple[CoreKind, ...]:
+        """The kinds of core that this launch starts."""
+        return tuple(self.machine.core_kind(name) for name in dict.fromkeys(core.kind for core in self.cores))
+
+    @cached_property
+    def pipes(self) -> tuple[str, ...]:
+        """The names of those cores' pipes."""
+        return tuple(dict.fromkeys(name for kind in self.core_kinds for name in kind.pipe_names))
+
+    @property
+    def steps(self) -> int:
+        """Events and scalar accesses, the measure of a trace's size."""
+        return len(self) + self.hits.buffer.size
+
+    @property
+    def partial(self) -> bool:
+        """Whether some of the launch's blocks were left out."""
+        return len(self.blocks) < len(self.cores)
+
+    @cached_property
+    def lacks_partners(self) -> bool:
+        """Whether blocks that were left out might have changed what the traced ones computed."""
+        meets = any(form.sync is not None and form.sync.action == "sync_all" for form in self.forms)
+        return self.partial and (meets or bool(self.polls) or any("atomic" in form.params for form in self.forms))
+
+    @cached_property
+    def interleaved(self) -> bool:
+        """Whether some block stood aside for others, and ran on later."""
+        blocks = self.columns.block
+        turns = blocks[np.diff(blocks, prepend=-1) != 0]
+        return np.unique(turns).size < turns.size
+
+    @property
+    def outputs(self) -> list[Tensor]:
+        """The tensors that were written, or came empty or have expected values, and so were meant to be."""
+        tensors = self.tensors.values()
+        meant = [tensor for tensor in tensors if tensor.final is not None or tensor.contents is None]
+        return meant or [tensor for tensor in tensors if tensor.name in self.expected]
+
+    @cached_property
+    def expected(self) -> Mapping[str, Expected]:
+        return self.expectations()
+
+    @cached_property
+    def first_operand(self) -> np.ndarray:
+        """Event i has rows first_operand[i] to first_operand[i + 1] of `operands`."""
+        counts = self.per_event([len(form.operands) for form in self.forms], np.int32)
+        return np.concatenate([np.zeros(1, np.int32), np.cumsum(counts, dtype=np.int32)])
+
+    @cached_property
+    def scalar_runs(self) -> np.ndarray:
+        """The events that are runs of hits."""
+        return np.flatnonzero(self.per_event([form.kind == "scalar" for form in self.forms], bool))
+
+    @cached_property
+    def first_hit(self) -> np.ndarray:
+        """Run i of `scalar_runs` has rows first_hit[i] to first_hit[i + 1] of `hits`."""
+        return np.append(self.runs.first_hit, self.hits.buffer.size)
+
+    @cached_property
+    def reserved(self) -> dict[str, dict[int, int]]:
+        """For each memory by name, and each traced block, the end of its highest buffer there."""
+        reserved = {memory.name: dict.fromkeys(self.blocks, 0) for kind in self.core_kinds for memory in kind.memories}
+        for buffer in self.buffers[len(self.tensors) :]:
+            ends = reserved[buffer.space]
+            ends[buffer.block] = max(ends[buffer.block], buffer.address + buffer.nbytes)
+        return reserved
+
+    @property
+    def ub_reserved(self) -> dict[int, int]:
+        """That for UB, which plans and sweeps report. It is 0 in a launch that has no UB."""
+        return self.reserved.get(UB) or dict.fromkeys(self.blocks, 0)
+
+    def is_workspace(self, name: str) -> bool:
+        """GM that is called so and has no expected values: neither its size nor what it ends with is a result."""
+        return "workspace" in name.lower() and name not in self.expected
+
+    def tensor_row(self, name: str) -> int:
+        """A GM tensor's row of `buffers`."""
+        return list(self.tensors).index(name)
+
+    def traced_block(self, block: int) -> int:
+        """A block as a user names it: -1 is the launch's last."""
+        number = whole_number(block, "block")
+        if (number := number + self.block_dim * (number < 0)) not in self.blocks:
+            traced = f"blocks {list(self.blocks)}" if self.partial else f"blocks 0 to {self.block_dim - 1}"
+            raise InputError(f"Block {block} is not in this trace, which has {traced}.")
+        return number
+
+    def per_event(self, by_form: Any, dtype: Any = np.int64) -> np.ndarray:
+        """Spread one value a form over the events."""
+        return np.asarray(by_form, dtype)[self.columns.form]
+
+    def form(self, event: int) -> Form:
+        return self.forms[self.columns.form[event]]
+
+    def places(self, event: int) -> list[tuple[int, int]]:
+        """Each operand's row of `buffers`, and its address."""
+        rows = slice(self.first_operand[event], self.first_operand[event + 1])
+        return list(zip(self.operands.buffer[rows].tolist(), self.operands.address[rows].tolist(), strict=True))
+
+    def hit_rows(self, event: int) -> range:
+        if self.form(event).kind != "scalar":
+            return range(0)
+        run = int(np.searchsorted(self.scalar_runs, event))
+        return range(self.first_hit[run], self.first_hit[run + 1])
+
+    def event_of_hit(self, rows: Any) -> Any:
+        return self.scalar_runs[np.searchsorted(self.first_hit, rows, side="right") - 1]
+
+    def linked(self, event: int) -> dict[int, int]:
+        """The origins of an event's addresses, by operand, and of its scalar, under -1."""
+        rows = slice(*np.searchsorted(self.links.event, np.array([event, event + 1], self.links.event.dtype)))
+        return dict(zip(self.links.operand[rows].tolist(), self.links.origin[rows].tolist(), strict=True))
+
+    def hits_behind(self, origin: int, seen: set[int] | None = None) -> list[int]:
+        """The scalar reads that a number was computed from. Calls that share `seen` leave out each other's finds."""
+        seen = set() if seen is None else seen
+        found, waiting = [], [origin]
+        while waiting:
+            if (node := waiting.pop()) not in seen:
+                seen.add(node)
+                if node < 0:
+                    waiting += self.joins.left.item(-node - 1), self.joins.right.item(-node - 1)
+                elif node:
+                    found.append(node - 1)
+        return sorted(found)
+
+    def call_stack(self, source_row: int) -> list[Source]:
+        """A row of `sources`, and then the lines through which it was reached, outermost last."""
+        stack = []
+        while source_row >= 0:
+            stack.append(self.sources[source_row])
+            source_row = self.callers[source_row]
+        return stack
+
+    def source_text(self, source: Source) -> str:
+        lines = self.files.get(source.file, "").split("\n")
+        return lines[source.line - 1].strip() if 0 < source.line <= len(lines) else ""
