@@ -64,7 +64,7 @@ def test_the_scene_draws_a_link_to_each_result():
     instructions.of_form(ran.trace.recording.columns.form.item(ran.events[-1].index))
     (form,) = instructions.section()["forms"]
     assert [(feed["source"], feed["target"]) for feed in form["feeds"]] == [(1, 0), (1, 2)]
-    assert form["caption"] == "runs ReverseAndSum on {place1}, and writes 64 lanes to {place0} and 8 lanes to {place2}."
+    assert form["caption"] == "reverses {place1} into {place0}, and sums its rows into {name2}."
 
 
 @pytest.mark.parametrize("seed", range(5))

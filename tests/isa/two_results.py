@@ -7,7 +7,6 @@ import numpy as np
 import vizkit
 from tests.isa import bench
 from vizkit.isa import INSTRUCTIONS, Bursts, Feed, Instruction, Operand
-from vizkit.isa.captions import runs
 from vizkit.isa.costs import PerRepeat
 from vizkit.isa.feeds import GroupFeed
 from vizkit.isa.parts import Dtypes, Overlap, Use, Wiring, no_scratch
@@ -43,7 +42,7 @@ PARTS = {
     "overlap": Overlap.APART,
     "scratch": no_scratch,
     "cost": PerRepeat(100, 7),
-    "caption": runs,
+    "caption": "reverses {src} into {dst}, and sums its rows into {sums.name}.",
 }
 
 

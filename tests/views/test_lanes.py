@@ -11,10 +11,10 @@ from tests.isa.test_every_instruction import every_call
 from tests.views import kernels
 from tests.views.conftest import PLAYER
 from vizkit import asc
-from vizkit.isa import Form, build
-from vizkit.isa.form import _BUILDERS
+from vizkit.isa import INSTRUCTIONS, Mark, build, caption
+from vizkit.isa.control import single_access
+from vizkit.machine.dtypes import float32
 from vizkit.views.scene import Budget, build_scene
-from vizkit.views.scene.captions import CAPTIONS, caption
 
 SEEK = f"(event) => {{ const {{scene, cursor}} = {PLAYER}; cursor.seek(scene.stepOfEvent(event)); }}"
 # For each event, its caption and how many lines that takes.
@@ -29,7 +29,7 @@ CONTROL_CALLS = [
     *((name,) for name in ("AllocTensor", "EnQue", "DeQue", "FreeTensor", "SyncAll", "Stop")),
     ("Reset", False),
     ("Destroy", True),
-    *((name,) for name in ("SetMaskCount", "SetMaskNorm", "ResetMask", "InitSocState", "UseUnset", "GetValue")),
+    *((name,) for name in ("SetMaskCount", "SetMaskNorm", "ResetMask", "InitSocState", "UseUnset")),
     *((name, "float32") for name in ("SetAtomicMax", "SetAtomicMin")),
     ("SetVectorMask", (5, 0)),
     ("SetDeqScale", "0.5"),
@@ -46,17 +46,16 @@ def everything():
 
 
 def test_every_instruction_has_a_sentence_of_its_own(everything):
-    assert CAPTIONS.keys() == _BUILDERS.keys()
-    forms = [*everything.recording.forms, *(build(call, "A2") for call in CONTROL_CALLS)]
-    assert {form.name for form in forms} == _BUILDERS.keys()
+    recording = everything.recording
+    forms = [form for form in recording.forms if form.kind != "scalar"]
+    forms += [build(call, recording.machine) for call in CONTROL_CALLS]
+    forms += [single_access(float32, writes, Mark.DEFINED) for writes in (False, True)]
+    assert {form.name for form in forms} == INSTRUCTIONS.keys()
     for form in forms:
         sentence = caption(form)
         assert re.fullmatch(r"(?!runs|calls)[a-z][^$]+\.", sentence)
         assert form.scalar is None or "{scalar}" in sentence
-        if form.kind != "scalar":
-            assert all(int(at) < len(form.operands) for at in re.findall(r"\{[a-z]+(\d)\}", sentence))
-    with pytest.raises(KeyError, match="Scatter"):
-        caption(Form("Scatter", "vector", "V"))
+        assert all(int(at) < len(form.operands) for at in re.findall(r"\{[a-z]+(\d)\}", sentence))
 
 
 @pytest.mark.parametrize(
@@ -73,8 +72,8 @@ def test_every_instruction_has_a_sentence_of_its_own(everything):
         (("SetVectorMask", (5, 0)), "[0x5, 0x0]"),
     ],
 )
-def test_a_caption_gives_the_recorded_mode(call, words):
-    assert words in caption(build(call, "A2"))
+def test_a_caption_gives_the_recorded_mode(everything, call, words):
+    assert words in caption(build(call, everything.recording.machine))
 
 
 def test_every_instruction_is_drawn_and_its_caption_fits_two_lines(show, everything):

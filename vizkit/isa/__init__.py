@@ -16,7 +16,7 @@ from vizkit.isa import (  # noqa: F401  (each declares its instructions)
     rearrange,
     reduce,
 )
-from vizkit.isa.declaration import INSTRUCTIONS, Instruction, build, declared
+from vizkit.isa.declaration import INSTRUCTIONS, Instruction, build, caption, declared
 from vizkit.isa.feeds import Feed
 from vizkit.isa.form import Call, Form, Operand, Place
 from vizkit.isa.layout import Bursts, Layout, Listed
@@ -38,5 +38,6 @@ __all__ = [
     "Place",
     "Trait",
     "build",
+    "caption",
     "declared",
 ]

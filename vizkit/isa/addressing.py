@@ -127,3 +127,7 @@ def packed(starts: np.ndarray, itemsize: int) -> Layout:
     if np.all(np.diff(starts) == itemsize):
         return Bursts(starts.size * itemsize, low=int(starts[0]) if starts.size else 0)
     return Listed(starts, itemsize)
+
+
+def mask_words(mask: tuple[int, ...]) -> str:
+    return f"[{', '.join(f'{word % (1 << 64):#x}' for word in mask)}]"

@@ -1,11 +1,13 @@
 """An instruction in plain English.
 
 In a caption, {dst} stands for the bytes of the operand of that name and {dst.name} for its buffer. {scalar} is the
-scalar's value, and {lanes} counts the first result's lanes, as in "64 lanes".
+scalar's value, and {lanes} counts the first result's lanes, as in "64 lanes". $dtype is the form's parameter of
+that name. A caption that needs more is a function of the form, which returns such a text.
 """
 
 import re
 from collections.abc import Callable, Collection
+from string import Template
 
 from vizkit.inputs.value_text import counted
 from vizkit.isa.form import Form
@@ -20,19 +22,6 @@ def writes(action: str) -> str:
     return action + ", and writes {lanes} to {dst}."
 
 
-def runs(form: Form) -> str:
-    """The caption of an instruction that its name describes well enough."""
-    sources = " and ".join(f"{{{operand.role}}}" for operand in form.operands if operand.reads)
-    action = f"runs {form.name} on {sources}" if sources else f"runs {form.name}"
-    results = [form.operands[position] for position in form.results]
-    written = " and ".join(f"{counted(result.lanes, 'lane')} to {{{result.role}}}" for result in results)
-    return f"{action}, and writes {written}." if written else f"{action}."
-
-
-def sets_mode(form: Form) -> str:
-    return f"calls {form.name}, which sets a mode for the instructions that follow."
-
-
 def check_caption(name: str, caption: Caption, roles: Collection[str]) -> None:
     for field, _ in _FIELD.findall(caption) if isinstance(caption, str) else ():
         if field not in (*roles, "lanes", "scalar"):
@@ -40,7 +29,7 @@ def check_caption(name: str, caption: Caption, roles: Collection[str]) -> None:
 
 
 def numbered(caption: Caption, form: Form) -> str:
-    """The caption as the player takes it, with operand N as {placeN} and its buffer as {nameN}."""
+    """The caption of this form, with operands by their positions."""
     roles = [operand.role for operand in form.operands]
 
     def fill(field: re.Match[str]) -> str:
@@ -50,4 +39,5 @@ def numbered(caption: Caption, form: Form) -> str:
             return counted(form.operands[form.results[0]].lanes, "lane")
         return f"{{{'name' if field[2] else 'place'}{roles.index(field[1])}}}"
 
-    return _FIELD.sub(fill, caption if isinstance(caption, str) else caption(form))
+    text = Template(caption).substitute(form.params) if isinstance(caption, str) else caption(form)
+    return _FIELD.sub(fill, text)

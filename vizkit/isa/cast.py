@@ -3,7 +3,6 @@
 import numpy as np
 
 from vizkit.isa.addressing import Extent, select_lanes
-from vizkit.isa.captions import runs
 from vizkit.isa.costs import UNMEASURED, PerRepeat
 from vizkit.isa.declaration import Instruction, declare
 from vizkit.isa.form import Form, Rules
@@ -118,9 +117,30 @@ def _store_packed(rules: Rules, target_name: str, source_name: str, count: int) 
     )
 
 
+_ROUNDINGS = {
+    "CAST_NONE": "to nearest",
+    "CAST_RINT": "half to even",
+    "CAST_FLOOR": "down",
+    "CAST_CEIL": "up",
+    "CAST_ROUND": "half away from 0",
+    "CAST_TRUNC": "towards 0",
+    "CAST_ODD": "to odd",
+}
+
+
+def _rounding(form: Form) -> str:
+    mode, (dst, src) = form.params["round_mode"], form.operands
+    if "deq_scale" in form.params:
+        return f", scaled by {form.params['deq_scale']:g}"
+    widens = dst.dtype.itemsize > src.dtype.itemsize and (dst.dtype.floating or not src.dtype.floating)
+    if widens or not (dst.dtype.floating or src.dtype.floating):
+        return f", with no rounding ({mode})"
+    whole = " to whole numbers," if dst.dtype is src.dtype else ""
+    return f",{whole} rounding {_ROUNDINGS[mode]} ({mode})"
+
+
 def _cast_caption(form: Form) -> str:
-    dst, src = form.operands
-    return f"converts {{lanes}} of {{src}} from {src.dtype} to {dst.dtype}, into {{dst}}."
+    return f"converts {{src}} to {form.params['dtype']} in {{dst}}{_rounding(form)}."
 
 
 declare(
@@ -153,6 +173,6 @@ declare(
         overlap=Overlap.SAME_LANES,
         scratch=no_scratch,
         cost=UNMEASURED,
-        caption=runs,
+        caption="packs the low bits of each $src_dtype in {src} into {dst}, as $dtype.",
     ),
 )

@@ -6,7 +6,6 @@ from dataclasses import dataclass
 import numpy as np
 
 from vizkit.isa.addressing import Extent, check_dtype, packed, select_lanes
-from vizkit.isa.captions import runs
 from vizkit.isa.costs import PerRepeat
 from vizkit.isa.declaration import Instruction, declare
 from vizkit.isa.feeds import Feed
@@ -142,6 +141,20 @@ def _select_scratch(form: Form, family: str) -> ReservedScratch | None:
     return ReservedScratch(0, _SCRATCH_LANES * itemsize, "In its scalar and tensor modes")
 
 
+_COMPARISONS = {"LT": "<", "GT": ">", "EQ": "=", "LE": "≤", "GE": "≥", "NE": "≠"}
+
+
+def _compare_caption(form: Form) -> str:
+    sign, other = _COMPARISONS[form.params["cmp_mode"]], "{scalar}" if form.scalar else "{src1}"
+    return f"tests {{src0}} {sign} {other}, and writes a bit for each lane to {{dst}}."
+
+
+def _select_caption(form: Form) -> str:
+    reused = " (reused each repeat)" if form.params["sel_mode"] == "VSEL_CMPMASK_SPR" else ""
+    other = "{scalar}" if form.scalar else "{src1}"
+    return f"takes {{src0}} where {{sel_mask.name}} has a 1 bit{reused}, else {other}, into {{dst}}."
+
+
 declare(
     Instruction(
         name="Compare",
@@ -154,7 +167,7 @@ declare(
         overlap=Overlap.SAME_LANES,
         scratch=no_scratch,
         cost=PerRepeat(21, 2),
-        caption=runs,
+        caption=_compare_caption,
     ),
     Instruction(
         name="CompareScalar",
@@ -167,7 +180,7 @@ declare(
         overlap=Overlap.SAME_LANES,
         scratch=no_scratch,
         cost=PerRepeat(22, 1),
-        caption=runs,
+        caption=_compare_caption,
     ),
     Instruction(
         name="Select",
@@ -180,6 +193,6 @@ declare(
         overlap=Overlap.SAME_LANES,
         scratch=_select_scratch,
         cost=PerRepeat(45, 1.5),
-        caption=runs,
+        caption=_select_caption,
     ),
 )

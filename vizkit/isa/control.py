@@ -1,11 +1,13 @@
 """Instructions that move no data through a pipe: flags, barriers, queue calls, modes and scalar access."""
 
 from collections.abc import Callable, Mapping
+from functools import partial
+from string import Template
 from typing import Any
 
 from vizkit.inputs.value_text import counted
-from vizkit.isa.addressing import Mask
-from vizkit.isa.captions import Caption, runs, sets_mode
+from vizkit.isa.addressing import Mask, mask_words
+from vizkit.isa.captions import Caption
 from vizkit.isa.costs import BY_SCALAR_ACCESS, ONE_CYCLE, Cost
 from vizkit.isa.declaration import Instruction, declare, declared
 from vizkit.isa.form import Form, Operand, Rules, Sync
@@ -99,38 +101,52 @@ def _scalar_run(rules: Rules) -> Form:
     return Form(rules.name, "scalar", "S")
 
 
-def single_access(dtype: DType, mark: int) -> Form:
-    """One access of a scalar run, to be drawn. `mark` is that of what a read found, and 0 for a write."""
-    operand = Operand("element", "read" if mark else "write", dtype, Bursts(dtype.itemsize))
+def single_access(dtype: DType, writes: bool, mark: int) -> Form:
+    """One access of a scalar run, to be drawn. `mark` is that of what a read found."""
+    operand = Operand("element", "write" if writes else "read", dtype, Bursts(dtype.itemsize))
     scalar = dtype if mark <= Mark.DEFINED else None
-    return Form("GetValue" if mark else "SetValue", "scalar", "S", {"dtype": dtype.name}, (operand,), scalar)
+    return Form("SetValue" if writes else "GetValue", "scalar", "S", {"dtype": dtype.name}, (operand,), scalar)
 
 
 def _read_caption(form: Form) -> str:
     return "reads {scalar} from {element}." if form.scalar else "reads {element}, which holds no defined value."
 
 
-def _ordering_caption(form: Form) -> str:
-    if form.sync is None:
-        return runs(form)
-    action, source, target = form.sync
-    if action == "set":
-        return f"sets a flag that tells the {target} pipe when {source} has finished its work so far."
-    if action == "wait":
-        return f"makes the {target} pipe wait for the flag from {source}."
-    return (
-        f"lets {'every pipe' if source == ALL_PIPES else f'the {source} pipe'} finish its work before more is started."
-    )
+def _with_pipes(sentence: str) -> Caption:
+    """A caption in which $source and $target are the two pipes that the instruction orders."""
+
+    def caption(form: Form) -> str:
+        assert form.sync is not None
+        ends = {"source": form.sync.source, "target": form.sync.target}
+        pipes = {end: "every pipe" if pipe == ALL_PIPES else f"the {pipe} pipe" for end, pipe in ends.items()}
+        return Template(sentence).substitute(form.params | pipes)
+
+    return caption
+
+
+def _meeting_caption(form: Form) -> str:
+    cores = form.params.get("used_cores")
+    who = "every core has" if cores is None else "core 0 has" if cores == 1 else f"the first {cores:,} cores have"
+    return f"waits until {who} reached this line."
 
 
 def _reserving_caption(form: Form) -> str:
     return f"reserves {counted(form.params['num'], 'slot')} of {form.params['len']:,} B in UB, at {{slot.name}}."
 
 
-def _reset_caption(form: Form) -> str:
-    if form.sync is None:
-        return "hands out UB from address 0 again, without waiting for all pipes."
-    return _ordering_caption(form)
+def _draining(action: str, form: Form) -> str:
+    return f"{action}, {'once all pipes have finished' if form.sync else 'without waiting for all pipes'}."
+
+
+def _mask_caption(form: Form) -> str:
+    mask = form.params["mask"]
+    value = f"{mask:,}" if isinstance(mask, int) else f"the bits {mask_words(mask)}"
+    return f"sets the vector mask to {value}."
+
+
+def _cache_caption(form: Form) -> str:
+    part = "the scalar unit's whole data cache" if form.params["entire"] else "a 64-byte cache line of {dst.name}"
+    return f"writes back and drops {part}."
 
 
 def _control(
@@ -163,25 +179,30 @@ def _control(
 def mode_setter(
     name: str,
     summary: str,
+    caption: Caption,
     sets: tuple[Register, ...],
     build: Callable[..., Form] = _mode,
     dtypes: Dtypes = NO_DTYPES,
 ) -> Instruction:
-    return _control(name, summary, {}, build, sets_mode, sets=sets, dtypes=dtypes)
+    return _control(name, summary, {}, build, caption, sets=sets, dtypes=dtypes)
 
 
 def _on_slot(name: str, summary: str, caption: Caption, *traits: Trait) -> Instruction:
     return _control(name, summary, {"slot": Use.NAMED}, _queue_call, caption, *traits)
 
 
+_AWAITS_FREED = _with_pipes("makes $target wait until $source has finished with the freed slot {slot.name}.")
 _EVERY_MODE = (*MASK_AND_MODE, Register.ATOMIC, Register.DEQ_SCALE)
 
 # fmt: off
 declare(
-    _control("SetFlag", "raises a flag when its first pipe gets this far", {}, _flag, _ordering_caption),
-    _control("WaitFlag", "stalls a flag's second pipe until the flag is up", {}, _flag, _ordering_caption),
-    _control("PipeBarrier", "lets one pipe, or all, finish before more starts", {}, _barrier, _ordering_caption),
-    _control("SyncAll", "waits for the other blocks", {}, _sync_all, "waits until every core has reached this line."),
+    _control("SetFlag", "raises a flag when its first pipe gets this far", {}, _flag,
+             _with_pipes("sets flag $event_id, which tells $target when $source has finished its work so far.")),
+    _control("WaitFlag", "stalls a flag's second pipe until the flag is up", {}, _flag,
+             _with_pipes("makes $target wait for flag $event_id from $source.")),
+    _control("PipeBarrier", "lets one pipe, or all, finish before more starts", {}, _barrier,
+             _with_pipes("lets $source finish its work before more is started.")),
+    _control("SyncAll", "waits for the other blocks", {}, _sync_all, _meeting_caption),
 
     _control("InitBuffer", "reserves slots in UB", {"slot": Use.NAMED}, _init_buffer,
              _reserving_caption, Trait.RESERVES, Trait.LENGTH_IN_BYTES),
@@ -193,25 +214,35 @@ declare(
              "takes {slot.name} from its queue, waiting until it is filled.", Trait.TAKES_QUEUED_SLOT),
     _on_slot("FreeTensor", "gives a slot back",
              "gives {slot.name} back, so that it can be filled again.", Trait.FREES_SLOT),
-    _on_slot("FreeAllEvent", "waits for the flags of a queue's freed slots", _ordering_caption),
-    _on_slot("InitSlot", "raises the flag that says that a new slot is free", _ordering_caption),
-    _on_slot("AwaitFreed", "waits for the flag of a freed slot", _ordering_caption),
+    _on_slot("FreeAllEvent", "waits for the flags of a queue's freed slots", _AWAITS_FREED),
+    _on_slot("InitSlot", "raises the flag that says that a new slot is free",
+             "marks {slot.name} as free, so that its first use need not wait."),
+    _on_slot("AwaitFreed", "waits for the flag of a freed slot", _AWAITS_FREED),
     _control("Reset", "frees all of a TPipe's buffers", {}, _end_of_pipe,
-             _reset_caption, Trait.RELEASES_BUFFERS, sets=_EVERY_MODE),
-    _control("Destroy", "ends a TPipe", {}, _end_of_pipe, _ordering_caption),
+             partial(_draining, "hands out UB from address 0 again"), Trait.RELEASES_BUFFERS, sets=_EVERY_MODE),
+    _control("Destroy", "ends a TPipe", {}, _end_of_pipe, partial(_draining, "ends the TPipe")),
 
-    mode_setter("SetMaskCount", "later masks count elements", (Register.MASK_MODE,)),
-    mode_setter("SetMaskNorm", "later masks pick the lanes of each repeat", (Register.MASK_MODE,)),
-    mode_setter("ResetMask", "turns every lane on", (Register.MASK,)),
-    mode_setter("SetVectorMask", "sets the mask register", (Register.MASK,), _set_vector_mask),
-    mode_setter("SetDeqScale", "sets the scale of a Cast from int32 to float16", (Register.DEQ_SCALE,), _set_deq_scale),
-    mode_setter("SetAtomicNone", "later stores overwrite GM again", (Register.ATOMIC,)),
-    mode_setter("InitSocState", "puts the modes back as they are at launch", _EVERY_MODE),
-    mode_setter("Stop", "marks where a C++ kernel failed with no other event to blame", ()),
-    mode_setter("UseUnset", "marks where a C++ kernel used an unset variable", ()),
+    mode_setter("SetMaskCount", "later masks count elements",
+                "turns counter mode on: the mask is now the total number of elements.", (Register.MASK_MODE,)),
+    mode_setter("SetMaskNorm", "later masks pick the lanes of each repeat",
+                "puts the mask in normal mode, where it picks the lanes of each repeat.", (Register.MASK_MODE,)),
+    mode_setter("ResetMask", "turns every lane on",
+                "turns every lane of the vector mask on.", (Register.MASK,)),
+    mode_setter("SetVectorMask", "sets the mask register",
+                _mask_caption, (Register.MASK,), _set_vector_mask),
+    mode_setter("SetDeqScale", "sets the scale of a Cast from int32 to float16",
+                "sets the scale of later casts from int32 to float16 to $scale.", (Register.DEQ_SCALE,), _set_deq_scale),
+    mode_setter("SetAtomicNone", "later stores overwrite GM again",
+                "turns atomics off, so that later copies to GM overwrite what is there.", (Register.ATOMIC,)),
+    mode_setter("InitSocState", "puts the modes back as they are at launch",
+                "turns atomics off, and puts the mask in normal mode with every lane on.", _EVERY_MODE),
+    mode_setter("Stop", "marks where a C++ kernel failed with no other event to blame",
+                "stops at this line, and cannot go on.", ()),
+    mode_setter("UseUnset", "marks where a C++ kernel used an unset variable",
+                "uses a variable that was never given a value.", ()),
 
     _control("DataCacheCleanAndInvalid", "writes back and drops the scalar unit's cache", {"dst": Use.NAMED},
-             _clean_cache, runs, Trait.CLEANS_CACHE),
+             _clean_cache, _cache_caption, Trait.CLEANS_CACHE),
     _control("GetValue", "the scalar unit reads one element", {"element": Use.SOURCE}, _scalar_run,
              _read_caption, dtypes=EVERY_DTYPE, cost=BY_SCALAR_ACCESS),
     _control("SetValue", "the scalar unit writes one element", {"element": Use.RESULT, "value": Use.SCALAR},

@@ -213,6 +213,9 @@ def _set_atomic(rules: Rules, dtype_name: str) -> Form:
     return Form(rules.name, "sync", "S", {"dtype": dtype_name})
 
 
+_ATOMIC_WORDS = {"add": "adding", "max": "keeping the larger", "min": "keeping the smaller"}
+
+
 def _caption(form: Form) -> str:
     dst, src = form.operands
     text = f"copies {counted(src.lanes, f'{src.dtype.name} value')} ({src.layout.nbytes:,} B)"
@@ -221,10 +224,12 @@ def _caption(form: Form) -> str:
         text += f", in {src.layout.count:,} bursts"
     if dst.payload is not None:
         text += f", with {dst.layout.nbytes - dst.payload.nbytes:,} B of padding"
+    if "padding_value" in form.params:
+        text += f" set to {form.params['padding_value']:g}"
     if "atomic" in form.params:
-        text += f", combining with what is there (atomic {form.params['atomic']})"
+        text += f", atomically {_ATOMIC_WORDS[form.params['atomic']]}"
     if "dropped_bytes" in form.params:
-        text += f". The last {form.params['dropped_bytes']} B asked for fill no 32-byte data block, and are dropped"
+        text += f". The last {form.params['dropped_bytes']} B fill no data block, and are dropped"
     return text + "."
 
 
@@ -262,11 +267,33 @@ declare(
     mode_setter(
         "SetPadValue",
         "sets what DataCopyPad pads with",
+        "sets the value that later copies pad with to $padding_value.",
         (Register.PAD_VALUE,),
         _set_pad_value,
         EVERY_DTYPE._replace(on_310p=""),
     ),
-    mode_setter("SetAtomicAdd", "later stores add to what GM holds", (Register.ATOMIC,), _set_atomic, _ADDED),
-    mode_setter("SetAtomicMax", "later stores keep the larger value", (Register.ATOMIC,), _set_atomic, _COMBINED),
-    mode_setter("SetAtomicMin", "later stores keep the smaller value", (Register.ATOMIC,), _set_atomic, _COMBINED),
+    mode_setter(
+        "SetAtomicAdd",
+        "later stores add to what GM holds",
+        "makes later copies to GM add their $dtype values to what is there.",
+        (Register.ATOMIC,),
+        _set_atomic,
+        _ADDED,
+    ),
+    mode_setter(
+        "SetAtomicMax",
+        "later stores keep the larger value",
+        "makes later copies to GM keep the larger of the old and the new $dtype value.",
+        (Register.ATOMIC,),
+        _set_atomic,
+        _COMBINED,
+    ),
+    mode_setter(
+        "SetAtomicMin",
+        "later stores keep the smaller value",
+        "makes later copies to GM keep the smaller of the old and the new $dtype value.",
+        (Register.ATOMIC,),
+        _set_atomic,
+        _COMBINED,
+    ),
 )

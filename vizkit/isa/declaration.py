@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
-from vizkit.isa.captions import Caption, check_caption
+from vizkit.isa.captions import Caption, check_caption, numbered
 from vizkit.isa.costs import Cost
 from vizkit.isa.form import Call, Form, Rules
 from vizkit.isa.parts import Dtypes, Overlap, ReservedScratch, Trait, Use, Wiring
@@ -77,6 +77,11 @@ def declare(*instructions: Instruction) -> None:
 
 def declared(form: Form) -> Instruction:
     return INSTRUCTIONS[form.name]
+
+
+def caption(form: Form) -> str:
+    """With operand N's bytes as {placeN} and its buffer as {nameN}, which the player fills in, as it does {scalar}."""
+    return numbered(declared(form).caption, form)
 
 
 def build(call: Call, machine: Machine, steering: bytes | None = None) -> Form:

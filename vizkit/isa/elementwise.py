@@ -7,7 +7,7 @@ import numpy as np
 
 from vizkit.isa import lane_math
 from vizkit.isa.addressing import Extent, check_dtype, select_lanes, simulated
-from vizkit.isa.captions import Caption, runs, writes
+from vizkit.isa.captions import Caption, writes
 from vizkit.isa.costs import UNMEASURED, Cost, PerRepeat
 from vizkit.isa.declaration import INSTRUCTIONS, Instruction, declare
 from vizkit.isa.form import Form, Rules, ScalarRange
@@ -124,6 +124,11 @@ def _accumulating(compute: Compute, rules: Rules, dtype_name: str, source_name: 
     return _lane_by_lane(rules, compute, dtype, source, extent, {"dtype": dtype_name, "src_dtype": source_name})
 
 
+def _shift_right_caption(form: Form) -> str:
+    rounding = " with rounding" if "round_en" in form.params else ""
+    return writes("shifts the bits of {src} right by {scalar}" + rounding)
+
+
 def _row(
     name: str,
     summary: str,
@@ -203,7 +208,7 @@ declare(
          _by_element(31, 2), writes("takes the exponential of {src}"), _SAME),
     _row("Ln", "the natural logarithm of src",
          _UNARY, rounded_once(np.log), Dtypes(FLOATS),
-         _by_element(33, 2), writes("takes the logarithm of {src}"), _SAME),
+         _by_element(33, 2), writes("takes the natural logarithm of {src}"), _SAME),
     _row("Sqrt", "the square root of src",
          _UNARY, rounded_once(np.sqrt), Dtypes(FLOATS),
          _by_element(31, 2), writes("takes the square root of {src}"), _SAME),
@@ -212,53 +217,56 @@ declare(
          PerRepeat(20, 1), writes("takes the absolute value of {src}"), _SAME),
     _row("Relu", "src where it is positive, else 0",
          _UNARY, relu, Dtypes(f"{FLOATS} int32", "int64"),
-         PerRepeat(23, 1), runs, _SAME),
+         PerRepeat(23, 1), writes("turns the negative values of {src} to 0"), _SAME),
     _row("Rsqrt", "1 over the square root of src",
          _UNARY, rounded_once(lambda lanes: 1 / np.sqrt(lanes)), Dtypes(FLOATS),
-         PerRepeat(24, 1), runs, _SAME),
+         PerRepeat(24, 1), writes("takes 1 over the square root of {src}"), _SAME),
     _row("Reciprocal", "1 / src",
          _UNARY, rounded_once(np.reciprocal), Dtypes(FLOATS, _INT64S),
-         UNMEASURED, runs, _SAME),
+         UNMEASURED, writes("takes 1 over {src}"), _SAME),
     _row("LeakyRelu", "src, times scalar where it is negative",
          _WITH_SCALAR, lane_math.leaky_relu, Dtypes(FLOATS),
-         UNMEASURED, runs, _SAME),
+         UNMEASURED, writes("multiplies the negative values of {src} by {scalar}"), _SAME),
     _row("AddRelu", "src0 + src1 where that is positive, else 0",
          _BINARY, lambda left, right: relu(left + right), _RECTIFIED,
-         UNMEASURED, runs, _INTO_SRC1),
+         UNMEASURED, "adds {src0} and {src1} into {dst}, turning negative sums to 0.", _INTO_SRC1),
     _row("SubRelu", "src0 - src1 where that is positive, else 0",
          _BINARY, lambda left, right: relu(left - right), _RECTIFIED,
-         UNMEASURED, runs, _INTO_SRC1),
+         UNMEASURED, "subtracts {src1} from {src0} into {dst}, turning negative results to 0.", _INTO_SRC1),
     _row("And", "dst = src0 & src1",
          _BINARY, on_bits(np.bitwise_and), _BITWISE,
-         _banked(20, 2), runs, _SAME, build=_bitwise),
+         _banked(20, 2), writes("takes the bitwise AND of {src0} and {src1}"), _SAME, build=_bitwise),
     _row("Or", "dst = src0 | src1",
          _BINARY, on_bits(np.bitwise_or), _BITWISE,
-         _banked(20, 2), runs, _SAME, build=_bitwise),
+         _banked(20, 2), writes("takes the bitwise OR of {src0} and {src1}"), _SAME, build=_bitwise),
     _row("Not", "dst = ~src",
          _UNARY, on_bits(np.invert), Dtypes(_BITWISE.on_a2, f"{_BITWISE.adds_on_950} {FLOATS}"),
-         UNMEASURED, runs, _SAME),
+         UNMEASURED, writes("flips every bit of {src}"), _SAME),
     _row("ShiftLeft", "dst = src << scalar, and a signed lane keeps its sign",
          _WITH_SCALAR, lane_math.shift_left, _SHIFTED,
-         UNMEASURED, runs, _SAME, build=_shift),
+         UNMEASURED, writes("shifts the bits of {src} left by {scalar}"), _SAME, build=_shift),
     _row("ShiftRight", "dst = src >> scalar",
          _WITH_SCALAR, lane_math.shift_right, _SHIFTED,
-         UNMEASURED, runs, _SAME, build=_shift),
+         UNMEASURED, _shift_right_caption, _SAME, build=_shift),
     _row("Duplicate", "every lane gets scalar",
          {"dst": Use.RESULT, "scalar": Use.SCALAR}, lambda scalar: scalar,
          Dtypes(TWO_OR_FOUR_BYTES, f"bool {_MOVED_ON_950}"),
          PerRepeat(17, 1), "fills {lanes} of {dst} with {scalar}.", Overlap.NO_SOURCE, Trait.FILLS),
     _row("Axpy", "dst += src * scalar",
          _WITH_SCALAR | _UPDATING, _add_product, Dtypes(FLOATS, f"bfloat16 {_INT64S}"),
-         UNMEASURED, runs, Overlap.APART_IF_WIDENED, Trait.ADDS, build=_accumulating),
+         UNMEASURED, "multiplies {src} by {scalar}, and adds that to {dst}.",
+         Overlap.APART_IF_WIDENED, Trait.ADDS, build=_accumulating),
     _row("MulAddDst", "dst += src0 * src1",
          _BINARY | _UPDATING, _add_product, Dtypes(FLOATS, _INT64S),
-         UNMEASURED, runs, Overlap.APART_IF_WIDENED, build=_accumulating),
+         UNMEASURED, "multiplies {src0} by {src1}, and adds that to {dst}.",
+         Overlap.APART_IF_WIDENED, build=_accumulating),
     _row("FusedMulAdd", "dst = dst * src0 + src1",
          _BINARY | _UPDATING, multiply_add, Dtypes(FLOATS, f"bfloat16 {_INT64S}"),
-         UNMEASURED, runs, _SAME, build=_accumulating),
+         UNMEASURED, "multiplies {dst} by {src0} and adds {src1}, in place.", _SAME, build=_accumulating),
     _row("FusedMulAddRelu", "dst = relu(dst * src0 + src1)",
          _BINARY | _UPDATING, _multiply_add_relu, Dtypes(FLOATS, _INT64S),
-         UNMEASURED, runs, _SAME, build=_accumulating),
+         UNMEASURED, "multiplies {dst} by {src0}, adds {src1} and turns negatives to 0, in place.",
+         _SAME, build=_accumulating),
 )
 # fmt: on
 
@@ -274,6 +282,6 @@ declare(
         overlap=Overlap.SAME_LANES,
         scratch=no_scratch,
         cost=PerRepeat(13, 1),
-        caption=runs,
+        caption="copies {lanes} within UB, from {src} to {dst}.",
     )
 )

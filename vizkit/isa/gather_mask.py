@@ -100,9 +100,23 @@ def _gather_mask(
     )
 
 
+_KEPT_LANES = {
+    1: "the even lanes",
+    2: "the odd lanes",
+    3: "lanes 0, 4, 8, …",
+    4: "lanes 1, 5, 9, …",
+    5: "lanes 2, 6, 10, …",
+    6: "lanes 3, 7, 11, …",
+}
+
+
 def _caption(form: Form) -> str:
-    which = {1: "the even", 2: "the odd"}.get(form.params["pattern"], f"{form.operands[0].lanes:,} of the")
-    return f"keeps {which} lanes of {{src0}} and packs them into {{dst}}."
+    pattern, share = form.params["pattern"], f"{form.params['kept']:,} of {form.operands[1].lanes:,}"
+    if "pattern_bits" in form.params:
+        kept = f"the lanes of {{src0}} whose bit in {{src1_pattern.name}} is 1 ({share})"
+    else:
+        kept = f"{_KEPT_LANES.get(pattern, 'all lanes')} of {{src0}} (pattern {pattern}: {share})"
+    return f"keeps {kept}, and packs them into {{dst}}."
 
 
 declare(

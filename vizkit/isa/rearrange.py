@@ -6,8 +6,8 @@ from typing import Annotated, Any
 
 import numpy as np
 
+from vizkit.inputs.value_text import counted
 from vizkit.isa.addressing import Extent, Lanes, Strides, packed, select_lanes
-from vizkit.isa.captions import runs
 from vizkit.isa.costs import UNMEASURED, PerLane, PerRepeat
 from vizkit.isa.declaration import Instruction, declare
 from vizkit.isa.feeds import Feed
@@ -153,6 +153,17 @@ def _trans_data(
     return _moving(rules, params, dst, src, lambda: _transposed(repeats, columns), 2 * repeats)
 
 
+def _gather_caption(form: Form) -> str:
+    values = counted(form.operands[0].lanes, "value")
+    base = f" plus {form.params['src_base']:,}" if form.params["src_base"] else ""
+    return f"picks {values} from {{src.name}} at the byte offsets in {{src_offset}}{base}, into {{dst}}."
+
+
+def _trans_data_caption(form: Form) -> str:
+    repeats = counted(form.params["repeat_times"], "repeat")
+    return f"turns the columns of 16 data blocks of {{src.name}} into rows of {{dst.name}}, in {repeats}."
+
+
 declare(
     Instruction(
         name="Gather",
@@ -166,7 +177,7 @@ declare(
         overlap={"src": Overlap.APART, "src_offset": Overlap.IDENTICAL_OR_APART},
         scratch=no_scratch,
         cost=PerLane(15, 0.1875),
-        caption=runs,
+        caption=_gather_caption,
     ),
     Instruction(
         name="Brcb",
@@ -181,7 +192,7 @@ declare(
         overlap=Overlap.APART,
         scratch=_brcb_scratch,
         cost=PerRepeat(13, 1),
-        caption=runs,
+        caption="repeats each value of {src0} across a 32-byte data block of {dst}.",
     ),
     Instruction(
         name="Transpose",
@@ -194,7 +205,7 @@ declare(
         overlap=Overlap.SAME_LANES,
         scratch=no_scratch,
         cost=UNMEASURED,
-        caption=runs,
+        caption="transposes the 16 × 16 matrix in {src} into {dst}.",
     ),
     Instruction(
         name="TransDataTo5HD",
@@ -207,6 +218,6 @@ declare(
         overlap=Overlap.SAME_LANES,
         scratch=no_scratch,
         cost=UNMEASURED,
-        caption=runs,
+        caption=_trans_data_caption,
     ),
 )

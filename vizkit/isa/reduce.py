@@ -1,11 +1,13 @@
 """Reductions. A sum is a binary tree over neighbours, rounded to the operand's type at every level."""
 
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
+from vizkit.inputs.value_text import counted
 from vizkit.isa.addressing import MAX_LANES, Extent, packed, select_lanes
-from vizkit.isa.captions import runs
+from vizkit.isa.captions import Caption, writes
 from vizkit.isa.costs import UNMEASURED, Cost, PerRepeat
 from vizkit.isa.declaration import Instruction, declare
 from vizkit.isa.feeds import Feed
@@ -202,7 +204,28 @@ def _to_one(
     )
 
 
-def _within(name: str, summary: str, dtypes: Dtypes, cost: Cost) -> Instruction:
+_ORDERS = {
+    "ORDER_VALUE_INDEX": "it, then its index,",
+    "ORDER_INDEX_VALUE": "its index, then it,",
+    "ORDER_ONLY_VALUE": "it",
+    "ORDER_ONLY_INDEX": "only its index",
+}
+
+
+def _sums(action: str, form: Form) -> str:
+    return f"{action}, and writes {counted(form.operands[0].lanes, 'sum')} to {{dst}}."
+
+
+def _finds(what: str, form: Form) -> str:
+    order = form.params.get("order") or ("ORDER_VALUE_INDEX" if form.params["cal_index"] else "ORDER_ONLY_VALUE")
+    return f"finds {what} {{src}}, and writes {_ORDERS[order]} to {{dst}}."
+
+
+def _total_caption(form: Form) -> str:
+    return f"adds up {counted(form.operands[1].lanes, 'lane')} of {{src}}, and writes the sum to {{dst}}."
+
+
+def _within(name: str, summary: str, dtypes: Dtypes, cost: Cost, caption: Caption) -> Instruction:
     return Instruction(
         name=name,
         summary=summary,
@@ -214,11 +237,11 @@ def _within(name: str, summary: str, dtypes: Dtypes, cost: Cost) -> Instruction:
         overlap=Overlap.SAME_LANES,
         scratch=no_scratch,
         cost=cost,
-        caption=runs,
+        caption=caption,
     )
 
 
-def _of_all(name: str, summary: str, dtypes: Dtypes) -> Instruction:
+def _of_all(name: str, summary: str, dtypes: Dtypes, caption: Caption) -> Instruction:
     return Instruction(
         name=name,
         summary=summary,
@@ -230,20 +253,32 @@ def _of_all(name: str, summary: str, dtypes: Dtypes) -> Instruction:
         overlap=Overlap.SAME_LANES,
         scratch=no_scratch,
         cost=UNMEASURED,
-        caption=runs,
+        caption=caption,
     )
 
 
 _WHOLE, _SEARCHED = Dtypes(FLOATS, _INTEGERS), Dtypes(FLOATS, f"{_INTEGERS} int64 uint64")
+# fmt: off
 declare(
-    _within("WholeReduceSum", "the sum of each repeat", _WHOLE, PerRepeat(44, 7)),
-    _within("WholeReduceMax", "each repeat's maximum and its lane", _WHOLE, PerRepeat(32, 7)),
-    _within("WholeReduceMin", "each repeat's minimum and its lane", _WHOLE, PerRepeat(32, 7)),
-    _within("BlockReduceSum", "the sum of each 32-byte data block", Dtypes(FLOATS), UNMEASURED),
-    _within("BlockReduceMax", "the maximum of each 32-byte data block", Dtypes(FLOATS), UNMEASURED),
-    _within("BlockReduceMin", "the minimum of each 32-byte data block", Dtypes(FLOATS), UNMEASURED),
-    _within("PairReduceSum", "the sum of each even lane and the next", Dtypes(FLOATS), UNMEASURED),
-    _of_all("ReduceSum", "dst[0] is the total", Dtypes(FLOATS, "int64 uint64")),
-    _of_all("ReduceMax", "dst[0] is the maximum, and with cal_index dst[1] its index's bits", _SEARCHED),
-    _of_all("ReduceMin", "dst[0] is the minimum, and with cal_index dst[1] its index's bits", _SEARCHED),
+    _within("WholeReduceSum", "the sum of each repeat", _WHOLE, PerRepeat(44, 7),
+            partial(_sums, "adds up each repeat of {src}")),
+    _within("WholeReduceMax", "each repeat's maximum and its lane", _WHOLE, PerRepeat(32, 7),
+            partial(_finds, "each repeat's maximum in")),
+    _within("WholeReduceMin", "each repeat's minimum and its lane", _WHOLE, PerRepeat(32, 7),
+            partial(_finds, "each repeat's minimum in")),
+    _within("BlockReduceSum", "the sum of each 32-byte data block", Dtypes(FLOATS), UNMEASURED,
+            partial(_sums, "adds up each 32-byte data block of {src}")),
+    _within("BlockReduceMax", "the maximum of each 32-byte data block", Dtypes(FLOATS), UNMEASURED,
+            writes("finds the maximum of each 32-byte data block of {src}")),
+    _within("BlockReduceMin", "the minimum of each 32-byte data block", Dtypes(FLOATS), UNMEASURED,
+            writes("finds the minimum of each 32-byte data block of {src}")),
+    _within("PairReduceSum", "the sum of each even lane and the next", Dtypes(FLOATS), UNMEASURED,
+            partial(_sums, "adds each pair of neighbours in {src}")),
+    _of_all("ReduceSum", "dst[0] is the total", Dtypes(FLOATS, "int64 uint64"),
+            _total_caption),
+    _of_all("ReduceMax", "dst[0] is the maximum, and with cal_index dst[1] its index's bits", _SEARCHED,
+            partial(_finds, "the maximum of")),
+    _of_all("ReduceMin", "dst[0] is the minimum, and with cal_index dst[1] its index's bits", _SEARCHED,
+            partial(_finds, "the minimum of")),
 )
+# fmt: on

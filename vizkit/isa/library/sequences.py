@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from typing import Annotated
 
-from vizkit.isa.captions import sets_mode
 from vizkit.isa.costs import ONE_CYCLE
 from vizkit.isa.declaration import Instruction, declare
 from vizkit.isa.form import Form, Rules
@@ -31,7 +30,7 @@ def _arith_progression(rules: Rules, dtype_name: str) -> Form:
     return Form(rules.name, "sync", "S", {"dtype": dtype_name})
 
 
-def _row(name: str, summary: str, dtypes: Dtypes, build: Callable[..., Form]) -> Instruction:
+def _row(name: str, summary: str, dtypes: Dtypes, build: Callable[..., Form], caption: str) -> Instruction:
     return Instruction(
         name=name,
         summary=summary,
@@ -43,7 +42,7 @@ def _row(name: str, summary: str, dtypes: Dtypes, build: Callable[..., Form]) ->
         overlap=Overlap.NO_SOURCE,
         scratch=no_scratch,
         cost=ONE_CYCLE,  # the instructions that it runs have their own
-        caption=sets_mode,
+        caption=caption,
     )
 
 
@@ -53,6 +52,13 @@ declare(
         "dst[i] = first_value + i",
         Dtypes(_COUNTING, "int8 int64", note="int8 and int64 only with a count"),
         _create_vec_index,
+        "is asked to fill a tensor with $dtype values that count up by 1.",
     ),
-    _row("ArithProgression", "dst[i] = first_value + i * diff_value", Dtypes(_COUNTING, "int64"), _arith_progression),
+    _row(
+        "ArithProgression",
+        "dst[i] = first_value + i * diff_value",
+        Dtypes(_COUNTING, "int64"),
+        _arith_progression,
+        "is asked to fill a tensor with evenly spaced $dtype values.",
+    ),
 )

@@ -4,9 +4,10 @@ from typing import Any
 
 import numpy as np
 
-from vizkit.isa import Bursts, Feed, Form, Mark, Operand
-from vizkit.isa.addressing import is_wild, select_lanes
+from vizkit.isa import Bursts, Feed, Form, Operand, caption
+from vizkit.isa.addressing import is_wild, mask_words, select_lanes
 from vizkit.isa.compare import CompareForm
+from vizkit.isa.control import single_access
 from vizkit.isa.copies import CopyForm
 from vizkit.isa.feeds import GroupFeed
 from vizkit.isa.form import Rules
@@ -16,7 +17,6 @@ from vizkit.machine.description import Machine
 from vizkit.machine.dtypes import DTYPES
 from vizkit.trace import Recording
 from vizkit.trace.columns import DTYPE_IDS
-from vizkit.views.scene.captions import UNDEFINED_READ, caption, mask_words
 from vizkit.views.scene.packing import Section
 from vizkit.views.scene.stations import stations
 
@@ -114,11 +114,7 @@ class Instructions:
         """A single GetValue or SetValue."""
         key = (dtype_name, writes, mark)
         if key not in self._ids:
-            dtype = DTYPES[dtype_name]
-            operand = Operand("element", "write" if writes else "read", dtype, Bursts(dtype.itemsize))
-            form = Form("SetValue" if writes else "GetValue", "scalar", "S", {"dtype": dtype_name}, (operand,))
-            form.scalar = dtype if mark <= Mark.DEFINED else None
-            self._add(key, self._describe(form) | ({} if form.scalar else {"caption": UNDEFINED_READ}))
+            self._add(key, self._describe(single_access(DTYPES[dtype_name], writes, mark)))
         return self._ids[key]
 
     def section(self) -> Section:
