@@ -59,7 +59,7 @@ def jit(function: Callable[..., Any] | None = None, **compiler_options: Any) -> 
 
 
 def get_block_idx() -> int:
-    return current().block
+    return current().identity.block_index
 
 
 def get_block_num() -> int:

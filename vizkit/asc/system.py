@@ -41,25 +41,26 @@ def get_user_workspace(workspace: GlobalAddress) -> GlobalAddress:
 
 
 def ascend_is_aiv() -> bool:
-    """Every simulated core is a vector core."""
-    return True
+    return current().kind.name == "vector"
 
 
 def ascend_is_aic() -> bool:
-    return False
+    return current().kind.name == "cube"
 
 
 def get_sub_block_idx() -> int:
-    """In a launch of vector cores alone, a block is one core."""
-    return 0
+    """In a launch of vector cores alone, a block is one core, and this is 0."""
+    return current().identity.sub_block
 
 
 def get_sub_block_num() -> int:
-    return 1
+    """How many cores of this one's kind each block has."""
+    core = current()
+    return core.recorder.kernel_type.core_kinds.count(core.kind.name)
 
 
 def get_task_ratio() -> int:
-    return 1
+    return get_sub_block_num()
 
 
 def get_data_block_size_in_bytes() -> int:

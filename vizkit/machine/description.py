@@ -3,6 +3,7 @@
 Every field is a plain value, so that a trace's file can hold the machine. The declarations are in `families.py`.
 """
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
@@ -148,6 +149,16 @@ class KernelType(NamedTuple):
 
     name: str
     core_kinds: tuple[str, ...]
+    chip_cores: int = 1  # how many of a chip's `cores` one block keeps busy
+
+    def rows(self, blocks: Iterable[int]) -> tuple[int, ...]:
+        """The numbers of these blocks' cores."""
+        count = len(self.core_kinds)
+        return tuple(block * count + place for block in blocks for place in range(count))
+
+    def cores_at_once(self, chip_cores: int) -> int:
+        """How many of the launch's cores a chip can run at the same time."""
+        return max(chip_cores // self.chip_cores, 1) * len(self.core_kinds)
 
     def core(self, row: int) -> CoreIdentity:
         """A launch's cores are numbered block by block, and within a block in the order of `core_kinds`."""

@@ -21,7 +21,8 @@ class EventLog:
 
     def __init__(self, recorder: Recorder, block: int, tick: Callable[[], None]) -> None:
         self.recorder, self.block = recorder, block
-        self.kind = recorder.machine.core_kind(recorder.machine.kernel_types[0].core(block).kind)
+        self.identity = recorder.kernel_type.core(block)
+        self.kind = recorder.machine.core_kind(self.identity.kind)
         self.locate: Callable[[], int] = recorder.sources.here  # gives the source row of the kernel's current line
         self._form_rows = recorder.admitted_rows[self.kind.name]
         self.last_event = -1

@@ -53,7 +53,11 @@ def launch(
     title = title or str(getattr(kernel, "__name__", "kernel"))
     arguments = bound(kernel, title, arguments)
     chip = choose_chip(chip, family)
-    block_dim, traced = chosen_blocks(block_dim, blocks)
+    machine = machine_of(chip.family or family or "A2", chip.ub_bytes)
+    kernel_type = machine.kernel_types[0]
+    block_dim, chosen = chosen_blocks(block_dim, blocks)
+    cores = tuple(kernel_type.core(row) for row in kernel_type.rows(range(block_dim)))
+    traced = kernel_type.rows(chosen)
     seed = checked_seed(seed)
     tensors = {name: tensor for name, value in arguments.items() if (tensor := as_tensor(name, value, seed))}
     if blocks is None:  # otherwise only what is touched is filled
@@ -62,7 +66,7 @@ def launch(
     known = None if callable(expected) else expectations({} if expected is None else expected, tensors)
 
     def run(holding: Holding | None, known_polls: tuple[Poll, ...]) -> Run:
-        recorder = Recorder(machine_of(chip.family or family or "A2", chip.ub_bytes))
+        recorder = Recorder(machine, kernel_type)
         addresses = {}
         for row, (name, tensor) in enumerate(tensors.items()):
             recorder.buffers.append(Buffer(GM, name, tensor.spec.nbytes))
@@ -72,8 +76,8 @@ def launch(
         body = partial(kernel, **{**arguments, **addresses})
         with progress_if_long(f"Tracing {title}", len(traced), "block") as usual, exit_is_an_error("kernel"):
             budget = Budget(recorder, title, len(traced), report or usual)
-            scheduler = Scheduler(recorder, traced, chip.cores, budget)
-            polls = LaunchPolls([each.memory for each in addresses.values()], len(traced) < block_dim, set(known_polls))
+            scheduler = Scheduler(recorder, traced, kernel_type.cores_at_once(chip.cores), budget)
+            polls = LaunchPolls([each.memory for each in addresses.values()], len(chosen) < block_dim, set(known_polls))
             core_type = partial(LateWritingCore, holding) if holding else Core
             new_core = partial(core_type, recorder, chip, block_dim, scheduler.wait, budget.tick, polls)
             scheduler.run(new_core, body, _workspace(addresses))
@@ -85,9 +89,9 @@ def launch(
         recording = Recording(
             title=title,
             chip=chip,
-            machine=recorder.machine,
+            machine=machine,
             block_dim=block_dim,
-            cores=tuple(map(recorder.machine.kernel_types[0].core, range(block_dim))),
+            cores=cores,
             blocks=traced,
             auto_sync=bool(auto_sync) and recorder.auto_sync,
             operator=operator,

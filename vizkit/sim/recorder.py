@@ -8,7 +8,7 @@ import numpy as np
 from vizkit.errors import InputError
 from vizkit.isa import Call, Form, build
 from vizkit.isa.steering import Steering
-from vizkit.machine.description import Machine
+from vizkit.machine.description import KernelType, Machine
 from vizkit.sim.growing_table import GrowingTable
 from vizkit.sim.sources import Sources
 from vizkit.sim.tiles import infer_tiles
@@ -31,7 +31,8 @@ _OF_A_STRETCH = ("block", "tile", "labels", "group")
 
 
 class Recorder:
-    def __init__(self, machine: Machine) -> None:
+    def __init__(self, machine: Machine, kernel_type: KernelType) -> None:
+        self.kernel_type = kernel_type
         self.machine, self.family = machine, machine.family
         self.auto_sync = True  # until the kernel says that it is compiled without
         self.sources = Sources()
