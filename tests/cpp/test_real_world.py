@@ -91,7 +91,7 @@ def launched(kernel, block_dim=3, **arguments):
     return vizkit.launch(kernel, {**given, "tiling_key": 1, **arguments}, block_dim=block_dim)
 
 
-@pytest.mark.parametrize(("key", "struct_bytes"), [(1, 6), (2, 24)])
+@pytest.mark.parametrize(("key", "struct_bytes"), [(1, 8), (2, 24)])
 def test_an_operator_runs_from_its_place_in_a_project(list_abs, key, struct_bytes):
     trace = launched(list_abs, tiling_key=key)
     for at, x in enumerate(XS):

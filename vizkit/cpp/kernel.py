@@ -3,22 +3,23 @@
 import ctypes
 import inspect
 import os
-import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
 from typing import Any
 
 import numpy as np
 
-from vizkit.cpp import structs
 from vizkit.cpp.building.builds import Builds
 from vizkit.cpp.building.kernel_files import KernelFiles
-from vizkit.cpp.program import CHIP_MACROS, Program
+from vizkit.cpp.building.macros import CHIP_MACROS
+from vizkit.cpp.program import Program, Variant
+from vizkit.cpp.reflection.types import Parameter
 from vizkit.cpp.running import lists
 from vizkit.cpp.running.bridge import NO_WORKSPACE, Bridge, pointer_to
 from vizkit.cpp.running.isolation import isolated
 from vizkit.cpp.running.native import Argument, Library
-from vizkit.cpp.scanning import Parameter
+from vizkit.cpp.tiling.filling import Filled
+from vizkit.cpp.tiling_argument import TilingArgument, read_early, tiling_parameter
 from vizkit.errors import InputError
 from vizkit.inputs.chip_text import choose_chip
 from vizkit.inputs.tiling_text import GivenTiling
@@ -44,8 +45,6 @@ class CppKernel(CompiledKernel):
         self._files = KernelFiles(path, include_dirs)
         self._programs: dict[str, Program] = {}
         self._adopt(self._first_program())
-        if not (self._program.needs_arguments or self._files.tests_the_chip):
-            self._program.builds({}, None, {})
 
     def _program_for(self, family: str) -> Program:
         family = "A2" if CHIP_MACROS[family] == CHIP_MACROS["A2"] else family
@@ -55,13 +54,18 @@ class CppKernel(CompiledKernel):
 
     def _every_program(self) -> Iterator[Program]:
         """One for each chip that the files tell apart, and can be read for."""
-        for family in CHIP_MACROS if self._files.tests_the_chip else ["A2"]:
+        for family in CHIP_MACROS if self._files.differ_by_chip else ["A2"]:
             with suppress(InputError):
                 yield self._program_for(family)
 
     def _first_program(self) -> Program:
         """It describes the entry until a launch names a chip. If no chip has one, the A2's error is raised."""
-        return next(self._every_program(), None) or self._program_for("A2")
+        try:
+            return self._program_for("A2")
+        except InputError:
+            if self._files.differ_by_chip and (other := next(self._every_program(), None)):
+                return other
+            raise
 
     def _refresh(self) -> None:
         if self._files.edited():
@@ -71,15 +75,15 @@ class CppKernel(CompiledKernel):
 
     def _adopt(self, program: Program) -> None:
         self._program = program
-        self.__name__, self._parameters = program.name, program.entry.parameters
-        by_type = [each for each in self._parameters if self._structs_in(each)]
-        by_name = [each for each in self._parameters if "*" in each.type and "tiling" in each.name.lower()]
-        self.tiling_parameter = next((each.name for each in (*by_type, *by_name)), None)
-
-        optional = {each.name for each in program.template} | {"tiling_key"}
-        optional |= {each.name for each in self._parameters if "workspace" in each.name.lower()}
-        self._pointers = [each.name for each in self._parameters if "*" in each.type]
+        self.__name__, self._parameters = program.name, program.parameters
+        self.tiling_parameter = tiling_parameter(self._parameters)
+        self._pointers = [each.name for each in self._parameters if each.type.is_pointer]
         self._pointers = [name for name in self._pointers if name != self.tiling_parameter]
+        written = zip(self._parameters, program.heading.parameters, strict=True)
+        self._with_defaults = [each.name for each, as_written in written if as_written.default is not None]
+
+        optional = {each.name for each in program.template} | {"tiling_key", *self._with_defaults}
+        optional |= {name for name in self._pointers if "workspace" in name.lower()}
         names = dict.fromkeys([*(each.name for each in (*self._parameters, *program.template)), "tiling_key"])
         described = [_parameter(name, name in optional, name in self._pointers) for name in names]
         self._signature = inspect.Signature(sorted(described, key=lambda each: each.default is None))
@@ -95,17 +99,12 @@ class CppKernel(CompiledKernel):
 
     def tiling_fields(self) -> list[str]:
         self._refresh()
-        return _field_names(self._every_program())
+        structs = [struct for program in self._every_program() for struct in program.declared_structs()]
+        return list(dict.fromkeys(name for struct in structs for name in struct.field_names))
 
     def read_tiling(self, *sources: Any) -> GivenTiling:
-        return self._tiling(sources, self.tiling_fields())
-
-    def _tiling(self, sources: Any, names: list[str]) -> GivenTiling:
-        try:
-            return structs.merged(sources, names)
-        except InputError as error:
-            unfound = "" if names else " No tiling struct was found: include its header, or pass its raw bytes."
-            raise InputError(f"{self.__name__}: {error}{unfound}") from None
+        self._refresh()
+        return read_early(sources, list(self._every_program()))
 
     def launch(self, arguments: Mapping[str, Any], **options: Any) -> Recording:
         self._refresh()
@@ -113,14 +112,15 @@ class CppKernel(CompiledKernel):
         self._adopt(self._program_for(chip.family or options.get("family") or "A2"))
         listed = lists.spread(arguments, self._pointers) if isinstance(arguments, Mapping) else {}
         values = bound(self, self.__name__, {**arguments, **dict.fromkeys(listed)} if listed else arguments)
+        defaulted = self._defaulted(values)
         values = {name: value for name, value in values.items() if value is not None}
         template = {each.name: values.pop(each.name) for each in self._program.template if each.name in values}
-        struct = GivenTiling()
-        if self.tiling_parameter:
-            struct = self._tiling((values.pop(self.tiling_parameter, {}),), _field_names([self._program]))
-        key = values.get("tiling_key", struct.launch.get("key"))
+        tiling = TilingArgument()
+        takes_tiling = self.tiling_parameter is not None and self.tiling_parameter not in defaulted
+        if takes_tiling:
+            tiling = read_early((values.pop(str(self.tiling_parameter), {}),), [self._program])
+        key = values.get("tiling_key", tiling.launch.get("key"))
         key = None if key is None else whole_number(key, "tiling_key")
-        struct.launch["key"] = key or 0
 
         tensors = {name: tensor.spec.dtype for name, value in values.items() if (tensor := as_tensor(name, value, 0))}
         shapes: dict[str, dict[str, tuple[int, ...]]] = {name: {} for name in listed}
@@ -131,49 +131,48 @@ class CppKernel(CompiledKernel):
                 values[member], shapes[name][member] = value, tensor.spec.shape
                 tensors.setdefault(name, tensor.spec.dtype)
         for each in self._parameters:
-            value = values.get(each.name)
-            if each.name in self._pointers and value is not None and each.name not in tensors:
-                raise InputError(f"{each.name} points into GM, so it needs an array or a TensorSpec, not {value!r}.")
-            if each.name not in (*self._pointers, self.tiling_parameter) and not isinstance(
-                value, int | float | np.number
-            ):
-                raise InputError(f"{each.name} is a {each.type}, so it needs a number, not a {type(value).__name__}.")
-        builds = self._program.builds(tensors, key, template)
+            if each.name != self.tiling_parameter and each.name not in defaulted:
+                _check_argument(each, values.get(each.name), each.name in tensors)
+
+        variant = Variant(tensors, key, template, defaulted=len(defaulted))
+        if takes_tiling:
+            builds, filled = tiling.build_and_fill(self._program, variant)
+            options |= _tiling_options(filled, key, tiling.launch, options["block_dim"])
+        else:
+            builds, filled = self._program.build(variant)[0], Filled(b"", {}, [])
+        options["notes"] = (*options.get("notes", ()), *filled.notes, *builds.notes)
         traced = chosen_blocks(options["block_dim"], options.get("blocks"))[1]
         if options.get("blocks") is not None:
             options["blocks"] = traced
 
         def job(after_call: Callable[[], None], report: Report) -> Recording:
-            return self._run(builds, values, shapes, struct, after_call, options | {"report": report})
+            return self._run(builds, values, shapes, filled.data, after_call, options | {"report": report})
 
         with progress_if_long(f"Tracing {self.__name__}", len(traced), "block") as report:
             return isolated(job, report)
+
+    def _defaulted(self, values: Mapping[str, Any]) -> list[str]:
+        """The parameters that take their default arguments. None is a null pointer, and not a missing one."""
+        left_out = [
+            name
+            for name in self._with_defaults
+            if name not in values or (values[name] is None and name not in self._pointers)
+        ]
+        if left_out and left_out != self._with_defaults[-len(left_out) :]:
+            raise InputError(f"Give {left_out[0]} too. As in C++, only the last parameters can take their defaults.")
+        return left_out
 
     def _run(
         self,
         builds: Builds,
         values: dict[str, Any],
         shapes: Mapping[str, Mapping[str, tuple[int, ...]]],
-        struct: GivenTiling,
+        tiling: bytes,
         after_call: Callable[[], None],
         options: dict[str, Any],
     ) -> Recording:
         library, zeroed = Library(builds.poisoned), Library(builds.zeroed) if builds.zeroed else None
-        data, options = b"", options | {"notes": (*options.get("notes", ()), *builds.notes)}
-        for each in self._parameters:
-            if each.name == self.tiling_parameter:
-                layouts, likeliest = structs.layouts(library.functions), self._program.struct_for(struct.launch["key"])
-                layouts = dict(sorted(layouts.items(), key=lambda item: item[0] != likeliest))
-                own = {name: layout for name, layout in layouts.items() if name in self._structs_in(each)}
-                data, fields, notes = structs.fill(each.name, struct, own or layouts)
-                block_dim = whole_number(options["block_dim"], "block_dim")
-                if (logged := struct.launch.get("block_dim", block_dim)) != block_dim:
-                    notes.append(f"The tiling says block_dim {logged}, and the launch has {block_dim}.")
-                options = options | {
-                    "tiling": Tiling(struct.launch["key"], block_dim, fields),
-                    "notes": (*notes, *builds.notes),
-                }
-        held = ctypes.create_string_buffer(data, len(data) + _SLACK)
+        held = ctypes.create_string_buffer(tiling, len(tiling) + _SLACK)
 
         def packed(name: str, value: Any) -> Argument:
             if name == self.tiling_parameter:
@@ -183,6 +182,8 @@ class CppKernel(CompiledKernel):
             if name in self._pointers:
                 absent = NO_WORKSPACE if "workspace" in name.lower() else 0
                 return Argument(absent if value is None else pointer_to(value))
+            if value is None:  # left to its default
+                return Argument()
             return Argument(int(np.nan_to_num(value, posinf=0, neginf=0)), value)
 
         def block(**given: Any) -> None:
@@ -195,14 +196,24 @@ class CppKernel(CompiledKernel):
 
         return launch(block, values, title=self.__name__, **options)
 
-    def _structs_in(self, parameter: Parameter) -> list[str]:
-        words = re.findall(r"\w+", parameter.type)
-        return [name for name in self._program.structs if name.rpartition("::")[2] in words]
+
+def _check_argument(parameter: Parameter, value: Any, is_tensor: bool) -> None:
+    name, kind = parameter.name, parameter.type
+    if kind.is_pointer:
+        if value is not None and not is_tensor:
+            raise InputError(f"{name} points into GM, so it needs an array or a TensorSpec, not {value!r}.")
+    elif kind.struct:
+        raise InputError(f"{name} is a {kind.name}, and vizkit fills only one struct: the tiling.")
+    elif not isinstance(value, int | float | np.number):
+        raise InputError(f"{name} is a {kind.name}, so it needs a number, not a {type(value).__name__}.")
 
 
-def _field_names(programs: Iterable[Program]) -> list[str]:
-    declared = [fields for program in programs for fields in program.structs.values()]
-    return list(dict.fromkeys(name for fields in declared for name in fields))
+def _tiling_options(filled: Filled, key: int | None, logged: Mapping[str, Any], block_dim: Any) -> dict[str, Any]:
+    """What the recording says of the tiling."""
+    block_dim, notes = whole_number(block_dim, "block_dim"), []
+    if logged.get("block_dim", block_dim) != block_dim:
+        notes.append(f"The tiling says block_dim {logged['block_dim']}, and the launch has {block_dim}.")
+    return {"tiling": Tiling(key or 0, block_dim, filled.fields), "notes": notes}
 
 
 def _parameter(name: str, optional: bool, is_tensor: bool) -> inspect.Parameter:

@@ -1,42 +1,42 @@
-"""A kernel's source file: its entry, its tiling structs, and the build that each launch needs."""
+"""A kernel's source file for one chip: its entry, its tiling structs, and the build that each launch needs."""
 
+import functools
 import re
 from collections.abc import Mapping
-from typing import Any
+from pathlib import Path
+from typing import Any, NamedTuple
 
-from vizkit.cpp import scanning, structs
-from vizkit.cpp.building import compiler, project
-from vizkit.cpp.building.builds import Builds, build_both
+from vizkit.cpp import driver
+from vizkit.cpp.building import compiler, macros, project
+from vizkit.cpp.building.builds import Builds, build_both, build_outline
 from vizkit.cpp.building.kernel_files import KernelFiles
-from vizkit.cpp.source import kernel_types
+from vizkit.cpp.reflection.debug_info import DebugInfo
+from vizkit.cpp.reflection.types import Parameter, Struct, Type
+from vizkit.cpp.source import host_structs, kernel_types
+from vizkit.cpp.source.kernel_text import KernelText
+from vizkit.cpp.source.tiling_marks import STRUCT_MACRO, passed_around, tiling_marks
+from vizkit.cpp.source.tokens import every_token, spelled, split_commas, tokenize
+from vizkit.cpp.tiling import candidates
 from vizkit.errors import InputError
-from vizkit.inputs.dtype_text import parse_dtype
 from vizkit.machine import dtypes
 
-_C_TYPES = {"float32": "float", "float16": "half", "bfloat16": "bfloat16_t", "bool": "bool"}
-_DT_NAMES = {"float32": "DT_FLOAT", "bfloat16": "DT_BF16"}
-_A2_MACROS = {"__CCE_AICORE__": "220", "__NPU_ARCH__": "2201", "__DAV_C220_VEC__": "1", "__DAV_VEC__": "1"}
-CHIP_MACROS = {
-    "A2": _A2_MACROS,
-    "A3": _A2_MACROS,
-    "310P": {"__CCE_AICORE__": "200", "__NPU_ARCH__": "2002", "__DAV_M200__": "1"},
-    "950": {
-        "__CCE_AICORE__": "310",
-        "__NPU_ARCH__": "3510",
-        "__DAV_C310__": "1",
-        "__DAV_C310_VEC__": "1",
-        "__DAV_VEC__": "1",
-    },
-}
-# What stands before a kernel's name where it is declared, and where the driver calls it.
-_BEFORE_KERNEL = r"\bvizkit_global\b[^;{]*?\bvoid\s+|\bvizkit_global\)\)\s*|run_block\(&(?:\w+::)*"
-_DRIVER = """
-#include "vizkit/runner.h"
-extern "C" int vizkit_run(const vizkit::Argument* arguments, vizkit::Callback callback, int block, int blocks,
-                          int seconds, vizkit::Outcome* outcome) {{
-    return vizkit::run_block(&{entry}, arguments, {{{{block, blocks}}, callback}}, seconds, outcome);
-}}
-"""
+
+class Description(NamedTuple):
+    """What a library's DWARF says of the kernel."""
+
+    parameters: tuple[Parameter, ...]
+    read: list[Struct]  # what the tiling macros read the tiling as, in the code that this build can reach
+    structs: dict[str, Struct]  # the user's own
+
+
+class Variant(NamedTuple):
+    """What a launch decides about its build."""
+
+    tensors: Mapping[str, dtypes.DType] = {}
+    key: int | None = None
+    template: Mapping[str, Any] = {}
+    struct: str | None = None  # for GET_TILING_DATA, where the source leaves a choice
+    defaulted: int = 0  # how many of the last parameters are left to their defaults
 
 
 class Program:
@@ -44,122 +44,157 @@ class Program:
 
     def __init__(self, files: KernelFiles, entry: str | None, defines: Mapping[str, Any], family: str) -> None:
         self._files, self.path = files, files.path
-        source = files.text(self.path)
-        self._defines = CHIP_MACROS[family] | _defines(defines)
-        quoted = str(self.path).replace("\\", "\\\\").replace('"', '\\"')
-        self._source = f'#line 1 "{quoted}"\n{scanning.without_host_code(source)}\n'
-        self._prelude = '#include "kernel_operator.h"\n'
-        unit = self._preprocessed("", {})
-        code = scanning.code_only(unit.users_code)
-        files.watch(unit.users_files)
-        written = "".join([source, *map(files.text, unit.users_files)])  # with what #if tests and hides
-        headers = files.tiling_headers
-        self._registered = project.registered_structs(self.path, headers)
-        if generated := structs.host_structs(headers, code, self._registered.values()):
-            self._prelude += f'#line 1 "tiling structs"\n{generated}'
-            code = scanning.code_only(self._preprocessed("", {}).users_code)
-
+        self._defines = macros.CHIP_MACROS[family] | macros.users_macros(defines)
+        self._quoted_path = str(self.path).replace("\\", "\\\\").replace('"', '\\"')
         name, bracket, instance = (entry or "").partition("<")
-        self._instance = bracket + instance
-        self.entry = scanning.find_entry(code, name.strip() or None, scanning.global_functions(source), self.path.name)
-        self.entry = _instantiated(self.entry, instance.rpartition(">")[0])
-        self.name = self.entry.name.rpartition("::")[2]
-        self.template = () if self._instance else self.entry.template
-        heading = re.search(rf"\b{self.name}\s*\(", scanning.code_only(source))
-        self.line = source.count("\n", 0, heading.start() if heading else 0) + 1
-
-        declared, types = scanning.structs(code), [parameter.type for parameter in self.entry.parameters]
-        likeliest = structs.tiling_structs(code, declared, types, self._registered.values())
-        self.structs = {name: declared[name] for name in likeliest}
-        self._marks_default = "default_tiling" in code
-        self._needs_key = "TILING_KEY_VAR" in code
-        self._needs_dtypes = bool(re.search(r"\b(?:ORIG_)?DTYPE_", written))
-        self._mentions_key = "TILING_KEY_" in written
+        self._wanted, self._instance = name.strip() or None, bracket + instance
+        self._generated = ""
         self._builds: dict[str, Builds] = {}
-        self.needs_arguments = bool(self._needs_key or self._needs_dtypes or self.template)
 
-    def struct_for(self, key: int | None) -> str:
-        """The one that GET_TILING_DATA reads."""
-        registered = None if self._marks_default else self._registered.get(key, self._registered.get(None))
-        own = (name for name in self.structs if name.rpartition("::")[2] == registered)
-        return next(own, next(iter(self.structs), compiler.NO_STRUCT))
+        text = self._text("", {})
+        self._registered: dict[int | None, list[str]] = {}
+        if headers := files.tiling_headers(family):
+            host = self._host_structs(headers)
+            self._registered = host.registered
+            if generated := host.missing_from(text.kept_tokens):
+                self._generated = f'#line 1 "tiling structs"\n{generated}'
+                text = self._text("", {})
+        self._plain_text, self.heading = text, text.entry
+        self.name, self.line = text.entry.name.text, text.entry_line
+        self.template = () if self._instance else text.entry.template
 
-    def builds(self, tensors: Mapping[str, dtypes.DType], key: int | None, template: Mapping[str, Any]) -> Builds:
-        defines = {"VIZKIT_TILING_STRUCT": self.struct_for(key)}
-        for name, dtype in self._by_both_names(tensors) if self._needs_dtypes else ():
-            for macro in sorted({name.upper(), re.sub(r"(?<=[a-z0-9])(?=[A-Z])", "_", name).upper()}):
-                defines[f"DTYPE_{macro}"] = _spelled(dtype)
-                defines[f"ORIG_DTYPE_{macro}"] = _DT_NAMES.get(dtype.name, f"DT_{dtype.name.upper()}")
+        tokens = text.kept_tokens
+        self._marks = tiling_marks(tokens)
+        self._words = {token.text for token in every_token(tokens)}
+        self._passed_around = passed_around(tokens)
+        written = "".join(map(files.text, text.users_files))  # with what #if tests and hides
+        self._needs_key = "TILING_KEY_VAR" in self._words
+        self._mentions_key = "TILING_KEY_" in written or bool(self._marks.by_condition)
+        self._needs_dtypes = bool(re.search(r"\b(?:ORIG_)?DTYPE_", written))
+
+        waits = self._mentions_key or self._needs_dtypes or self.template or files.differ_by_chip
+        if waits or any(self._registered) or len(self.unnamed_struct_choices(None)) > 1:
+            self._first = self._outline
+        else:
+            self._first = self.build(Variant())[1]
+        self.parameters = self._first.parameters
+
+    def declared_structs(self) -> list[Struct]:
+        """Those that some launch may read its tiling as, as far as can be told before it."""
+        by_parameter = [each.type.struct for each in self.parameters if each.type.struct]
+        if self._first.read:
+            return list(dict.fromkeys([*by_parameter, *self._first.read]))
+        structs, marks = self._outline.structs, self._marks
+        registered = [name for names in self._registered.values() for name in names]
+        names = [*marks.defaults, *marks.by_condition.values(), *marks.read, *registered]
+        found = [*by_parameter, *(each for name in names for each in candidates.named(name, structs).values())]
+        if marks.reads_unnamed or not found:
+            found += self.unnamed_struct_choices(None).values() or candidates.named_like_tiling(structs).values()
+        return list(dict.fromkeys(found))
+
+    @property
+    def knows_its_structs(self) -> bool:
+        """False if only a build can tell which struct a macro reads, as with a local alias or a template."""
+        names = [*self._marks.read, *self._marks.defaults]
+        if self._first.read or not (self.template or names):
+            return bool(self.declared_structs())
+        return not self.template and all(candidates.named(name, self._outline.structs) for name in names)
+
+    def unnamed_struct_choices(self, key: int | None) -> dict[str, Struct]:
+        """The structs that GET_TILING_DATA may stand for, the likeliest first."""
+        if not self._marks.reads_unnamed or STRUCT_MACRO in self._defines:
+            return {}
+        structs = self._outline.structs
+        if names := self._marks.defaults or self._registered.get(key) or self._registered.get(None):
+            found = {full: struct for name in names for full, struct in candidates.named(name, structs).items()}
+        else:
+            found = candidates.named_like_tiling(structs)
+        return dict(sorted(found.items(), key=lambda item: item[0].rpartition("::")[2] not in self._passed_around))
+
+    def build(self, variant: Variant) -> tuple[Builds, Description]:
+        key = variant.key
         if self._needs_key and key is None:
             raise InputError(f"{self.name} tests its tiling key. Add tiling_key to the arguments (--tiling-key N).")
+        defines = {STRUCT_MACRO: self._unnamed_struct(variant)}
+        for name, dtype in self._by_both_names(variant.tensors) if self._needs_dtypes else ():
+            defines |= macros.dtype_macros(name, dtype)
         if self._mentions_key and key is not None:
             defines["TILING_KEY_VAR"] = f"{key}ULL"
-        entry = self.entry.name + (self._instance or self._template_arguments(template))
-        variant = f"{entry}{defines}"
+        values = self._named_instance() if self._instance else driver.template_values(self.heading, variant.template)
+        entry = self._plain_text.built_name + (self._instance or driver.template_arguments(self.heading, values))
+        runner = driver.runner(self.heading, entry, len(self.heading.parameters) - variant.defaulted)
 
         def preprocess(more: dict[str, str]) -> compiler.Unit:
-            driver = f'#line 1 "<driver>"\n{_DRIVER.format(entry=entry)}{structs.describer(self.structs)}'
-            unit = self._preprocessed(driver, defines | more)
-            self._files.watch(unit.users_files)
-            names = (each.name for each in self.entry.template)
-            instance = dict(zip(names, scanning.split_commas(entry.partition("<")[2][:-1]), strict=False))
-            kernel_types.refuse_other_cores(unit.users_code, self.name, key, instance)
-            return _with_unique_names(unit)
+            unit = self._text(runner, defines | more).whole()
+            kernel_types.refuse_other_cores(unit.users_code, self.name, key, values)
+            return unit
 
-        if variant not in self._builds or not self._builds[variant].are_whole():
-            self._builds[variant] = build_both(preprocess)
-        return self._builds[variant]
+        identity = f"{runner}{defines}"
+        if identity not in self._builds or not self._builds[identity].are_whole():
+            self._builds[identity] = build_both(preprocess)
+        return self._builds[identity], self._described(self._builds[identity].poisoned)
 
-    def _preprocessed(self, driver: str, defines: dict[str, str]) -> compiler.Unit:
-        text = self._prelude + self._source + driver
-        return compiler.preprocess(text, self._files.folders, defines | self._defines, self._files.includes)
+    def _unnamed_struct(self, variant: Variant) -> str:
+        """What GET_TILING_DATA reads, in C++. The compiler tests the conditions on the key."""
+        choices = [variant.struct] if variant.struct else [*self.unnamed_struct_choices(variant.key)]
+        struct = next(iter([f"::{name}" for name in choices] + self._marks.defaults), compiler.NO_STRUCT)
+        if self._marks.reads_unnamed and variant.key is not None:
+            for condition, other in reversed(self._marks.by_condition.items()):
+                full_names = [f"::{name}" for name in candidates.named(other, self._outline.structs)]
+                other = full_names[0] if len(full_names) == 1 else other
+                struct = f"std::conditional_t<({condition}), {other}, {struct}>"
+        return struct
+
+    @functools.cached_property
+    def _outline(self) -> Description:
+        """From a quick build with empty functions, in which stand-ins take the place of what a launch defines."""
+        names = [*(each.name for each in self.heading.parameters), *project.tensor_names(self.path)]
+        suffixes = dict.fromkeys(suffix for name in names for suffix in macros.macro_suffixes(name))
+        stand_ins = {"TILING_KEY_VAR": "constexpr unsigned long long {} = 0;", STRUCT_MACRO: "struct {} {{}};"}
+        stand_ins |= {f"DTYPE_{suffix}": "using {} = float;" for suffix in suffixes}
+        stand_ins |= {f"ORIG_DTYPE_{suffix}": "constexpr int {} = 0;" for suffix in suffixes}
+        before = "".join(form.format(name) for name, form in stand_ins.items() if name in self._words)
+        arguments = self._instance or driver.template_arguments(self.heading, driver.placeholder_values(self.heading))
+        after = driver.mention(self.heading, self._plain_text.built_name + arguments)
+        unit = compiler.Unit(f'# 1 "<stand-ins>"\n{before}\n{self._plain_text.outline().text}{after}')
+        return self._described(build_outline(unit))._replace(read=[])
+
+    def _described(self, library: Path) -> Description:
+        return _read(library, self._plain_text.built_name.rpartition("::")[2], len(self.heading.parameters), self.name)
+
+    def _text(self, runner: str, defines: dict[str, str]) -> KernelText:
+        source = f'#line 1 "{self._quoted_path}"\n{self._files.text(self.path)}\n\n'
+        whole = f'#include "kernel_operator.h"\n{self._generated}{source}{runner}'
+        unit = compiler.preprocess(whole, self._files.folders, defines | self._defines, self._files.includes)
+        self._files.watch(unit.users_files)
+        return KernelText(unit, self.path, self._wanted)
+
+    def _host_structs(self, headers: list[Path]) -> host_structs.HostStructs:
+        texts = [self._files.text(header) for header in headers]
+        if not any("TILING_DATA_" in text for text in texts):
+            return host_structs.HostStructs("", self.path.stem)
+        return host_structs.HostStructs(compiler.expand(host_structs.joined(texts), self._defines), self.path.stem)
+
+    def _named_instance(self) -> dict[str, str]:
+        arguments = map(spelled, split_commas(tokenize(self._instance[1:].rpartition(">")[0])))
+        return dict(zip((each.name for each in self.heading.template), arguments, strict=False))
 
     def _by_both_names(self, tensors: Mapping[str, dtypes.DType]) -> list[tuple[str, dtypes.DType]]:
         """As the entry names them, and then as the operator's definition does, which overrides."""
-        defined = zip(project.tensor_names(self.path), self.entry.parameters, strict=False)
+        defined = zip(project.tensor_names(self.path), self.heading.parameters, strict=False)
         return [*tensors.items(), *((name, tensors[each.name]) for name, each in defined if each.name in tensors)]
 
-    def _template_arguments(self, given: Mapping[str, Any]) -> str:
-        if missing := [each.name for each in self.template if each.name not in given and each.default is None]:
-            example = f"{self.name}<{', '.join(each.name for each in self.template)}>"
-            raise InputError(
-                f"{self.name} is a template. Add {', '.join(missing)} to the arguments, or name the entry as {example}."
-            )
-        spelled = []
-        for each in self.template:
-            is_type = each.name in given and each.type in ("typename", "class")
-            spelled.append(_spelled(parse_dtype(given[each.name]) if is_type else given.get(each.name, each.default)))
-        return f"<{', '.join(spelled)}>" if spelled else ""
 
-
-def _with_unique_names(unit: compiler.Unit) -> compiler.Unit:
-    """The device has no libc, so a kernel may be called exp or select. Here such a kernel needs another name."""
-    text, declared = unit.text, unit.library_code
-    kernels = scanning.global_functions(unit.users_code.replace("__attribute__((vizkit_global))", "__global__"))
-    for name in kernels:
-        if re.search(rf"\b(?:extern|inline|void)\b[^;{{]*?[\s*]{name}\s*[(;]", declared):
-            text = re.sub(rf"({_BEFORE_KERNEL}){name}\b", rf"\1{name}_kernel_", text)
-    return compiler.Unit(text)
-
-
-def _instantiated(entry: scanning.Entry, arguments: str) -> scanning.Entry:
-    """With the template's arguments in its parameters' types, as one may be the tiling struct."""
-    given = dict(zip((each.name for each in entry.template), scanning.split_commas(arguments), strict=False))
-    typed = (
-        each._replace(type=re.sub(r"\w+", lambda word: given.get(word[0], word[0]), each.type))
-        for each in entry.parameters
-    )
-    return entry._replace(parameters=tuple(typed))
-
-
-def _defines(defines: Any) -> dict[str, str]:
-    if not isinstance(defines, Mapping) or not all(str(name).isidentifier() for name in defines):
-        raise InputError(f'Give defines as a dict by macro name, as in {{"DTYPE_X": "half"}}, not {defines!r}.')
-    return {name: _spelled(value) for name, value in defines.items()}
-
-
-def _spelled(value: Any) -> str:
-    """A macro's or a template's argument in C++."""
-    if isinstance(value, dtypes.DType):
-        return _C_TYPES.get(value.name, f"{value.name}_t" if value not in dtypes.MOVED_ONLY else "uint8_t")
-    return str(value).lower() if isinstance(value, bool) else "1" if value is None else str(value)
+@functools.lru_cache(maxsize=256)  # a library's name is its content's hash
+def _read(library: Path, built_name: str, parameter_count: int, name: str) -> Description:
+    info = DebugInfo(library)
+    entries = info.functions(built_name)
+    if len(entries) != 1 or len(entries[0].parameters) != parameter_count:
+        raise InputError(
+            f"The compiler reads the parameters of {name} differently from vizkit. "
+            "Declare it plainly, as in: __global__ __aicore__ void name(GM_ADDR x, GM_ADDR y)."
+        )
+    named = [Parameter(each.name or f"unnamed_{at}", each.type) for at, each in enumerate(entries[0].parameters)]
+    read = [each.template_arguments["T"] for each in info.functions("tiling_from")]
+    structs = [each.struct for each in read if isinstance(each, Type) and each.struct]
+    return Description(tuple(named), structs, info.structs(compiler.is_users))

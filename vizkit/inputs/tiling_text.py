@@ -114,12 +114,26 @@ def _nested_entries(pairs: Iterable[tuple[Any, Any]], prefix: str = "") -> Itera
     for name, value in pairs:
         if isinstance(value, Mapping):
             yield from _nested_entries(value.items(), f"{prefix}{name}.")
-        elif isinstance(value, tuple) and value and isinstance(value[0], tuple):  # a JSON object
+        elif _is_json_object(value):
             yield from _nested_entries(value, f"{prefix}{name}.")
+        elif isinstance(value, list) and value and all(map(_is_struct, value)):
+            yield from _nested_entries(((f"{name}[{at}]", each) for at, each in enumerate(value)), prefix)
         else:
             entry = re.fullmatch(r"(.*)\[([0-9]{1,6})\]", str(name))
             name, index = (entry[1], int(entry[2])) if entry else (name, None)
             yield Entry(f"{prefix}{name}", plain_value(value), index)
+
+
+def _is_json_object(value: Any) -> bool:
+    """It was read as a tuple of pairs, so that a name given twice is seen."""
+    return isinstance(value, tuple) and bool(value) and isinstance(value[0], tuple) and isinstance(value[0][0], str)
+
+
+def _is_struct(value: Any) -> bool:
+    """Or an array of them."""
+    if isinstance(value, list):
+        return bool(value) and all(map(_is_struct, value))
+    return isinstance(value, Mapping) or _is_json_object(value)
 
 
 @functools.lru_cache(maxsize=4096)  # a log repeats its names

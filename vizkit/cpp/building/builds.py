@@ -1,4 +1,4 @@
-"""The two builds of a kernel, which differ only in what an unset variable holds."""
+"""The two builds of a kernel, which differ only in what an unset variable holds, and the build of its outline."""
 
 import functools
 import subprocess
@@ -12,6 +12,7 @@ from vizkit.cpp.building.cache import is_whole
 from vizkit.errors import InputError
 
 _LINES = ("-g1",)
+_CLANG_WHOLE_TYPES = ("-fstandalone-debug",)  # it otherwise leaves out a struct that is only pointed to
 _TOO_OLD = "Unset C++ variables are not checked, because that needs g++ 12 or clang++ 13."
 _PLAIN_FIELDS = (
     "Values that wrap in a parameter struct are not checked, because the kernel needs a field's exact type. "
@@ -38,24 +39,40 @@ def build_both(preprocess: Callable[[dict[str, str]], compiler.Unit]) -> Builds:
         return builds._replace(notes=(*builds.notes, _PLAIN_FIELDS))
 
 
+def build_outline(unit: compiler.Unit) -> Path:
+    """A library that is only read, and describes every struct, used or not."""
+    return compiler.build(unit, (*_describing_flags(), "-fno-eliminate-unused-debug-types", "-nostdlib"))
+
+
 def _built(unit: compiler.Unit) -> Builds:
-    observing = _observing_flags(tuple(compiler.find_compiler()))
+    observing = _observing_flags()
     if not observing:
-        return Builds(compiler.build(unit, _LINES), None, (_TOO_OLD,))
+        return Builds(compiler.build(unit, _describing_flags()), None, (_TOO_OLD,))
     with ThreadPoolExecutor() as pool:
         poisoned, zeroed = (
-            pool.submit(compiler.build, unit, (*_LINES, *observing, f"-ftrivial-auto-var-init={filling}"))
-            for filling in ("pattern", "zero")
+            pool.submit(compiler.build, unit, (*debugging, *observing, f"-ftrivial-auto-var-init={filling}"))
+            for debugging, filling in ((_describing_flags(), "pattern"), (_LINES, "zero"))
         )
         return Builds(poisoned.result(), zeroed.result())
 
 
 @functools.cache
-def _observing_flags(command: tuple[str, ...]) -> tuple[str, ...]:
-    """Those that report each comparison to device/vizkit/observing.h. An old compiler has none."""
+def _versions(command: tuple[str, ...]) -> tuple[int, int]:
+    """The major versions of clang and of GCC that the compiler claims, or 0."""
     asked = [*command, "-E", "-P", "-x", "c++", "-"]
     answer = subprocess.run(asked, input="__clang_major__ __GNUC__", capture_output=True, text=True, check=False)
     clang, gcc = (int(word) if word.isdigit() else 0 for word in [*answer.stdout.split(), "", ""][:2])
+    return clang, gcc
+
+
+def _describing_flags() -> tuple[str, ...]:
+    clang, _ = _versions(tuple(compiler.find_compiler()))
+    return ("-gdwarf-4", *(_CLANG_WHOLE_TYPES if clang else ()))
+
+
+def _observing_flags() -> tuple[str, ...]:
+    """Those that report each comparison to device/vizkit/observing.h. An old compiler has none."""
+    clang, gcc = _versions(tuple(compiler.find_compiler()))
     if gcc >= 12 and not clang:
         # Unique symbols would be shared by the two builds.
         return ("-fsanitize-coverage=trace-cmp", "-fno-gnu-unique")

@@ -1,5 +1,6 @@
 """Running the system's C++ compiler, with errors that start at the user's line."""
 
+import bisect
 import functools
 import os
 import re
@@ -15,6 +16,7 @@ from typing import NamedTuple
 
 from vizkit.cpp.building.cache import cached
 from vizkit.cpp.building.includes import Includes, write_decoded
+from vizkit.cpp.reflection.elf import NEEDS_ELF
 from vizkit.errors import InputError
 from vizkit.inputs.text_files import read_text
 
@@ -33,9 +35,9 @@ _FLAGS = (
     "-fsigned-char",
     "-ffp-contract=off",
 )
-# A kernel's own functions and variables come before those of the same name in libc, as they already do on macOS.
-_LINK_FLAGS = ("-shared", "-pipe") if sys.platform == "darwin" else ("-shared", "-pipe", "-Wl,-Bsymbolic")
-_MARKER = re.compile(r'^# \d+ "(.*)"(.*)\n', re.MULTILINE)
+# A kernel's own functions and variables come before those of the same name in libc.
+_LINK_FLAGS = ("-shared", "-pipe", "-Wl,-Bsymbolic")
+_MARKER = re.compile(r'^# (?P<line>\d+) "(?P<file>.*)"(?P<flags>.*)\n', re.MULTILINE)
 _MISSING = re.compile(r"fatal error: (?:'(.+)' file not found|(.+): No such file or directory)")
 _PLACE = re.compile(r"^(?!In file included)(?P<file>[^\s].*?):(?P<line>\d+):(?:\d+:)?\s*(?P<text>.*)$", re.MULTILINE)
 _UNDECLARED = re.compile(
@@ -49,29 +51,50 @@ _NO_ROOM = re.compile(r"No space left on device|File size limit exceeded|File to
 NO_STRUCT = "tiling_struct_not_found"
 
 
-class Unit(NamedTuple):
+class _Stretch(NamedTuple):
+    """The text between two line markers."""
+
+    start: int
+    end: int
+    file: str
+    line: int
+    is_users: bool
+
+
+class Unit:
     """A preprocessed translation unit."""
 
-    text: str
+    def __init__(self, text: str) -> None:
+        self.text = text
 
     @property
-    def library_code(self) -> str:
-        """What the system's headers and ours declare."""
-        parts = _MARKER.split(self.text)
-        return "".join(code for file, code in zip(parts[1::3], parts[3::3], strict=True) if not is_users(file))
+    def users_spans(self) -> list[tuple[int, int]]:
+        return [(each.start, each.end) for each in self._stretches if each.is_users]
 
     @property
     def users_code(self) -> str:
-        parts = _MARKER.split(self.text)
-        files = zip(parts[1::3], parts[2::3], parts[3::3], strict=True)
-        return "".join(
-            code for file, flags, code in files if is_users(file) and ("3" not in flags or not file.startswith("/usr"))
-        )
+        return "".join(self.text[start:end] for start, end in self.users_spans)
 
     @property
     def users_files(self) -> list[Path]:
-        names = dict.fromkeys(marker[1] for marker in _MARKER.finditer(self.text))
-        return [Path(name) for name in names if is_users(name) and Path(name).is_file()]
+        names = dict.fromkeys(each.file for each in self._stretches if each.is_users)
+        return [Path(name) for name in names if Path(name).is_file()]
+
+    def place(self, position: int) -> tuple[Path, int]:
+        """The file and line that a character of the text came from."""
+        stretch = self._stretches[bisect.bisect_right(self._stretches, position, key=lambda each: each.start) - 1]
+        return Path(stretch.file), stretch.line + self.text.count("\n", stretch.start, position)
+
+    @functools.cached_property
+    def _stretches(self) -> list[_Stretch]:
+        markers = list(_MARKER.finditer(self.text))
+        ends = [*(marker.start() for marker in markers[1:]), len(self.text)]
+        stretches = []
+        for marker, end in zip(markers, ends, strict=True):
+            file = marker["file"].replace('\\"', '"').replace("\\\\", "\\")
+            is_systems = "3" in marker["flags"] and file.startswith("/usr")
+            stretches.append(_Stretch(marker.end(), end, file, int(marker["line"]), is_users(file) and not is_systems))
+        return stretches
 
 
 @functools.cache
@@ -82,6 +105,8 @@ def is_users(file: str) -> bool:
 
 
 def find_compiler() -> list[str]:
+    if sys.platform in ("darwin", "win32", "cygwin"):
+        raise InputError(f"C++ kernels do not run on this system. {NEEDS_ELF}")
     named = shlex.split(os.environ.get("CXX", ""))
     for command in [named] if named else [["g++"], ["clang++"]]:
         if found := shutil.which(command[0]):
@@ -143,6 +168,13 @@ def preprocess(text: str, folders: Sequence[Path], defines: Mapping[str, str], i
         output = _run("-E", *options, "-x", "c++", text=text, folder=empty)
         output = _MARKER.sub(lambda marker: _ESCAPED_BYTES.sub(_unescaped, marker[0]), output)
         return Unit(output.replace(str(decoded), "").replace(str(scratch), "<scratch>"))
+
+
+def expand(text: str, defines: Mapping[str, str]) -> str:
+    """Text that includes nothing, with its #if branches chosen and its macros expanded."""
+    with _scratch() as scratch:
+        options = [f"-D{name}={value}" for name, value in defines.items()]
+        return _run("-E", "-P", *options, "-x", "c++", text=text, folder=scratch)
 
 
 def _unescaped(escape: re.Match[str]) -> str:

@@ -21,9 +21,13 @@ class KernelFiles:
         self._located: dict[str, Path | None] = {}
         self.includes = find_includes(self.path, self.folders, self._locate)
         self._beside = self._files_beside()
-        self.tiling_headers = project.tiling_headers(self.path, self.folders)
         self.contents = dict(self.includes.contents)
-        self.watch([*self._beside, *self.tiling_headers])
+        self.watch(self._beside)
+
+    def tiling_headers(self, family: str) -> list[Path]:
+        headers = project.tiling_headers(self.path, self.folders, family)
+        self.watch(headers)
+        return headers
 
     def watch(self, paths: Iterable[Path]) -> None:
         self.contents |= {path: content_of(path) for path in paths if path not in self.contents}
@@ -40,7 +44,10 @@ class KernelFiles:
         )
 
     @property
-    def tests_the_chip(self) -> bool:
+    def differ_by_chip(self) -> bool:
+        """Whether any tests the chip's macros, or a host's header is for some chips only."""
+        if any(project.families_of(path) is not None for path in self._beside):
+            return True
         macro = re.compile(rb"__CCE_AICORE__|__NPU_ARCH__|__DAV_")
         return any(macro.search(content.replace(b"\0", b"")) for content in self.contents.values())
 

@@ -4,11 +4,25 @@ import re
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-from vizkit.cpp.scanning import code_only
+from vizkit.cpp.building.macros import CHIP_MACROS
+from vizkit.cpp.source.host_structs import registrations
+from vizkit.cpp.source.tokens import calls_of, tokenize
 from vizkit.inputs.text_files import read_text
 
 _INSTALLED = re.compile(r"(?:\.\./)+(\w+)/(.+)")
-_REGISTERED = re.compile(r"\bREGISTER_TILING_DATA_CLASS\s*\(\s*(\w+?)(?:_(\d+))?\s*,\s*(\w+)")
+# The words by which a file or folder says that it is for some chips only. The 310P shares arch22 with the A2.
+_FAMILIES_BY_MARK = {
+    "arch20": ("310P",),
+    "310p": ("310P",),
+    "arch22": ("A2", "A3", "310P"),
+    "arch32": ("A2", "A3"),
+    "arch35": ("950",),
+    "regbase": ("950",),
+    "apt": ("950",),
+    "950": ("950",),
+    "910_95": ("950",),
+}
+_MARK = re.compile(r"(?:^|[_/]|ascend)(arch\d\d|310p|regbase|apt|950|910_95)(?=[_/.])")
 _DEPTH = 3  # from an operator's folder up to the project's, as in experimental/<group>/<operator>
 
 
@@ -28,30 +42,41 @@ def nearby_tiling_headers(kernel: Path, folders: Sequence[Path]) -> list[Path]:
     return _headers([*folders, *kernel.parent.parent.glob("op_host/**")])
 
 
-def tiling_headers(kernel: Path, folders: Sequence[Path]) -> list[Path]:
-    """Those nearby. If none registers the operator's struct, then also those of a neighbour that does."""
-    own = nearby_tiling_headers(kernel, folders)
-    if not registered_structs(kernel, own):
+def families_of(path: Path) -> Sequence[str] | None:
+    """The chips that a file's name, or its folders under op_host, say it is for. None if they name no chip."""
+    below_host = path.as_posix().rpartition("/op_host/")[2] if "op_host" in path.parts else path.name
+    marks = _MARK.findall(below_host.lower())
+    return _FAMILIES_BY_MARK.get(marks[-1], ()) if marks else None
+
+
+def tiling_headers(kernel: Path, folders: Sequence[Path], family: str) -> list[Path]:
+    """The chip's own, nearby. If none registers the operator's struct, then also those of a neighbour that does."""
+    own = _for_chip(kernel, nearby_tiling_headers(kernel, folders), family)
+    if not _registering(kernel, own):
         for host in (host for group in _groups(kernel)[:1] for host in sorted(group.glob("*/op_host"))):
-            if registered_structs(kernel, theirs := _headers(host.glob("**"))):
+            if _registering(kernel, theirs := _for_chip(kernel, _headers(host.glob("**")), family)):
                 return theirs + own
     return own
 
 
 def _headers(folders: Iterable[Path]) -> list[Path]:
-    return [path for folder in folders for path in sorted(folder.glob("*tiling*.h"))]
+    return list(dict.fromkeys(path for folder in folders for path in sorted(folder.glob("*tiling*.h"))))
 
 
-def registered_structs(kernel: Path, headers: Sequence[Path]) -> dict[int | None, str]:
-    """The operator's tiling struct for each key that has its own, and under None for the rest."""
+def _for_chip(kernel: Path, headers: Sequence[Path], family: str) -> list[Path]:
+    """Where a header for this chip registers the operator's struct, it replaces those for a wider range of chips."""
+    families = {path: families_of(path) for path in headers}
+    usable = [path for path, named in families.items() if named is None or family in named]
+    breadth = {path: len(families[path] or CHIP_MACROS) for path in _registering(kernel, usable)}
+    return [path for path in usable if path not in breadth or breadth[path] == min(breadth.values())]
+
+
+def _registering(kernel: Path, headers: Sequence[Path]) -> list[Path]:
+    """Those that register the struct which the operator has unless a key has its own."""
     operator = kernel.stem.replace("_", "").lower()
-    return {
-        int(key) if key else None: struct
-        for text in map(read_text, headers)
-        if operator in text.lower()
-        for name, key, struct in _REGISTERED.findall(code_only(text))
-        if name.lower() == operator
-    }
+    texts = {path: read_text(path) for path in headers}
+    mentioning = (path for path, text in texts.items() if operator in text.lower())
+    return [path for path in mentioning if None in registrations(tokenize(texts[path]), operator)]
 
 
 def definition_file(kernel: Path) -> Path:
@@ -61,12 +86,8 @@ def definition_file(kernel: Path) -> Path:
 def tensor_names(kernel: Path) -> list[str]:
     """The operator's inputs, then its outputs. DTYPE_ macros carry these names, whatever the entry calls them."""
     definition = definition_file(kernel)
-    text = read_text(definition) if definition.is_file() else ""
-    code = code_only(text)
-    return [
-        name
-        for kind in ("Input", "Output")
-        for name in dict.fromkeys(
-            found[1] for found in re.finditer(rf'\b{kind}\s*\(\s*"(\w+)"', text) if code[found.start()] != " "
-        )
-    ]
+    tokens = tokenize(read_text(definition)) if definition.is_file() else []
+    names = []
+    for kind in ("Input", "Output"):
+        names += list(dict.fromkeys(each[0].text.strip('"') for each in calls_of(tokens, kind) if each))
+    return [name for name in names if name.isidentifier()]

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Mapping
 
-from vizkit.cpp import scanning
 from vizkit.errors import InputError
 
 # These start `block_dim` cores that all do vector work, which is what the simulator runs.
@@ -19,12 +18,11 @@ _SELECTED_VALUES = re.compile(r"(?:BOOL_SEL\s*\(\s*(\w+)|UINT_SEL\s*\(\s*(\w+)\s
 
 
 def refuse_other_cores(text: str, entry: str, key: int | None, template: Mapping[str, str]) -> None:
-    """`text` is the user's preprocessed code, and `template` has the entry's template arguments as C++ spells them."""
-    own = _without_other_kernels(text, entry)
-    attributes = [cores.replace(" ", "") for cores in _ATTRIBUTE.findall(own)]
-    by_key = [kind for spelled, kind in _BY_KEY.findall(own) if _may_equal(spelled, key, text)]
-    selected = _selected(own, template) if template else []
-    kinds = selected or by_key or [*_DEFAULT.findall(own), *attributes]
+    """`text` is the user's preprocessed code, with no other kernel. `template` has the entry's arguments in C++."""
+    attributes = [cores.replace(" ", "") for cores in _ATTRIBUTE.findall(text)]
+    by_key = [kind for spelled, kind in _BY_KEY.findall(text) if _may_equal(spelled, key, text)]
+    selected = _selected(text, template) if template else []
+    kinds = selected or by_key or [*_DEFAULT.findall(text), *attributes]
     # Of a template's instances that may be this one, a single vector kernel is enough to go on.
     if selected and any(map(_VECTOR_ONLY.fullmatch, selected)):
         return
@@ -33,14 +31,6 @@ def refuse_other_cores(text: str, entry: str, key: int | None, template: Mapping
             f"{entry} has the kernel type {refused}, which vizkit does not run: it simulates only vector cores, one "
             "for each block. To see the vector part alone, make it a KERNEL_TYPE_AIV_ONLY or __vector__ kernel."
         )
-
-
-def _without_other_kernels(text: str, entry: str) -> str:
-    for each in reversed(list(scanning.definitions(scanning.code_only(text)))):
-        is_kernel = "vizkit_global" in text[each.start : each.start + len(each.head)]
-        if is_kernel and not re.search(rf"\b{entry}\s*[(<]", each.head):
-            text = text[: each.start] + text[each.end :]
-    return re.sub(r"[^;{}]*\bvizkit_global\b[^;{}]*;", "", text) if "vizkit_cores" in text else text
 
 
 def _may_equal(spelled: str, key: int | None, text: str) -> bool:

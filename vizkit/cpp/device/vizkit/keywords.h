@@ -19,14 +19,15 @@
 #include <type_traits>
 #include <utility>
 
-// Compilers ignore these attributes. vizkit/cpp finds the kernels and their types by them.
-#define __global__ __attribute__((vizkit_global))
+// vizkit/cpp/source finds the kernels and the device's functions by these words, and takes them out before compiling.
+#define __global__ vizkit_global
+#define __aicore__ vizkit_device
+#define __vector__ vizkit_device
+#define __host_aicore__ vizkit_device
+// Compilers ignore these attributes, which give a kernel's type.
 #define __cube__ __attribute__((vizkit_cores("__cube__")))
 #define VIZKIT_MIX(...) __attribute__((vizkit_cores(#__VA_ARGS__)))
 #define __mix__(...) VIZKIT_MIX(__mix__(__VA_ARGS__))
-#define __aicore__
-#define __vector__
-#define __host_aicore__
 #define __schedmode__(...)
 #define __gm__
 #define __ubuf__

@@ -1,4 +1,4 @@
-// What the generated driver needs: calling the entry, surviving it, and describing its tiling structs.
+// What the generated driver needs: calling the entry, and surviving it.
 #pragma once
 
 #include <setjmp.h>
@@ -135,13 +135,15 @@ struct Argument {
     }
 };
 
-template <typename... Parameters, size_t... at>
-void invoke(void (*entry)(Parameters...), const Argument* arguments, std::index_sequence<at...>) {
-    entry(arguments[at].template as<std::decay_t<Parameters>>()...);
+// The entry gives the parameters' types. It is reached through `call`, which can leave some to their defaults.
+template <typename Call, typename... Parameters, size_t... at>
+void invoke(void (*)(Parameters...), Call call, const Argument* arguments, std::index_sequence<at...>) {
+    call(arguments[at].template as<std::decay_t<Parameters>>()...);
 }
 
-template <typename... Parameters>
-int run_block(void (*entry)(Parameters...), const Argument* arguments, Run run, int seconds, Outcome* outcome) {
+template <typename Call, typename... Parameters>
+int run_block(void (*entry)(Parameters...), Call call, const Argument* arguments, Run run, int seconds,
+              Outcome* outcome) {
     run.outcome = outcome;
     run.observer = {&run.outcome->log, run.callback == nullptr};
     const int ending = sigsetjmp(run.exit, 1);
@@ -151,24 +153,12 @@ int run_block(void (*entry)(Parameters...), const Argument* arguments, Run run, 
         patience = seconds;
         vizkit_watch();
         enter(&run);
-        invoke(entry, arguments, std::index_sequence_for<Parameters...>());
+        invoke(entry, call, arguments, std::index_sequence_for<Parameters...>());
         running = nullptr;
         if (!observe(&run)) return DIFFERED;  // so that a replay also runs to the end
     }
     running = nullptr;
     return ending;
-}
-
-using Describe = void (*)(const char* structure, int64_t size, const char* field, int64_t offset, const char* dtype,
-                          int64_t count);
-
-template <typename Struct, typename Field>
-void describe(Describe tell, const char* structure, const Struct& probe, const char* name, const Field& field) {
-    using Item = std::remove_all_extents_t<Field>;
-    const int64_t offset = (const char*)&field - (const char*)&probe;
-    if (dtype_name<Item>())
-        tell(structure, sizeof probe, name, offset, dtype_name<Item>(),
-             std::is_array_v<Field> ? sizeof field / sizeof(Item) : 0);
 }
 
 }  // namespace vizkit

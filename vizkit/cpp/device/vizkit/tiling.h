@@ -1,4 +1,5 @@
-// Tiling data, tiling keys and the registration macros. vizkit/cpp finds the structs by the marks that these leave.
+// Tiling data, tiling keys and the registration macros. The instances of tiling_from in a built library
+// tell which structs it reads; before a build, vizkit/cpp/source/tiling_marks.py reads the marks that the macros leave.
 #pragma once
 
 namespace vizkit {
@@ -10,6 +11,8 @@ T tiling_from(const void* bytes) {
 }
 template <typename T>
 constexpr bool default_tiling = true;
+template <typename T, size_t>
+constexpr bool tiling_of_keys = true;
 constexpr bool template_selections(const char*) { return true; }
 }  // namespace vizkit
 
@@ -21,14 +24,15 @@ constexpr bool template_selections(const char*) { return true; }
     Struct* name = &name##_held
 #define __tiling_data_ptr__
 #define REGISTER_TILING_DEFAULT(Struct) static_assert(vizkit::default_tiling<Struct>)
-#define REGISTER_TILING_FOR_TILINGKEY(...)
+#define REGISTER_TILING_FOR_TILINGKEY(condition, Struct) static_assert(vizkit::tiling_of_keys<Struct, sizeof(condition)>)
 #define REGISTER_NONE_TILING
 #define TILING_KEY_IS(key) (TILING_KEY_VAR == (key))
 
-#define BEGIN_TILING_DATA_DEF(Name) struct Name {
+// As on the host, each such struct starts at a multiple of 8 bytes and is padded to one.
+#define BEGIN_TILING_DATA_DEF(Name) struct alignas(8) Name {
 #define TILING_DATA_FIELD_DEF(Type, name) Type name;
 #define TILING_DATA_FIELD_DEF_ARR(Type, length, name) Type name[length];
-#define TILING_DATA_FIELD_DEF_STRUCT(Type, name) Type name;
+#define TILING_DATA_FIELD_DEF_STRUCT(Type, name) alignas(8) Type name;
 #define END_TILING_DATA_DEF };
 #define REGISTER_TILING_DATA_CLASS(...)
 

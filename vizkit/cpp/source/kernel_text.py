@@ -1,0 +1,126 @@
+"""A preprocessed kernel file, cut down to what one entry needs. Every line keeps its number."""
+
+import re
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from vizkit.cpp.building.compiler import Unit
+from vizkit.cpp.source.headings import DEVICE_MARK, GLOBAL_MARK, Heading, find_entry, heading_of
+from vizkit.cpp.source.tokens import Declaration, Token, declarations, every_token, tokenize
+
+# The device has no libc, so a kernel may be called exp or select. A helper may also overload its name.
+_ENTRY_SUFFIX = "_vizkit_entry"
+_ON_DEVICE = (GLOBAL_MARK, DEVICE_MARK, "constexpr", "__simd_vf__", "__simd_callee__", "__simt_vf__", "__simt_callee__")
+_LINE_OF_CODE = re.compile(r"^[^#\n].*", re.MULTILINE)
+
+
+class _Edit(NamedTuple):
+    start: int
+    end: int
+    text: str
+
+
+class KernelText:
+    def __init__(self, unit: Unit, file: Path, entry: str | None) -> None:
+        self._unit, self._file = unit, file
+        self._declarations = list(declarations(tokenize(unit.text, unit.users_spans)))
+        self._headings = [heading for each in self._declarations if (heading := heading_of(each))]
+        self.entry = find_entry(self._headings, entry, file.name)
+        self._left_out = [*self._other_kernels(), *self._host_functions()]
+        self.users_files = list(dict.fromkeys([file, *unit.users_files]))
+
+    @property
+    def entry_line(self) -> int:
+        """In the kernel's own file. It is 1 if a header holds the entry."""
+        file, line = self._unit.place(self.entry.name.start)
+        return line if file == self._file else 1
+
+    @property
+    def built_name(self) -> str:
+        """The entry's qualified name in the library."""
+        return self.entry.qualified_name + _ENTRY_SUFFIX
+
+    @property
+    def kept_tokens(self) -> list[Token]:
+        """The user's code, without the other kernels and the host's functions."""
+        left_out = {each.start for each in self._left_out}
+        kept = (each for each in self._declarations if each.start not in left_out)
+        return [token for each in kept for token in (*each.head, each.body) if token]
+
+    def whole(self) -> Unit:
+        return self._edited(list(self._made_inline()))
+
+    def outline(self) -> Unit:
+        """With empty functions, so that it compiles before the dtypes, key and template arguments are known."""
+        return self._edited(list(self._emptied([each for each in self._declarations if each not in self._left_out])))
+
+    def _is_entry(self, heading: Heading) -> bool:
+        """Its definition, or a declaration, specialisation or instantiation of it."""
+        if heading.qualified_name != self.entry.qualified_name:
+            return False
+        if heading.is_instance:
+            return bool(self.entry.template)
+        is_alike = heading.is_kernel == self.entry.is_kernel and len(heading.parameters) == len(self.entry.parameters)
+        return heading.name == self.entry.name or (heading.declaration.body is None and is_alike)
+
+    def _other_kernels(self) -> list[Declaration]:
+        """They would be built with this one's tiling struct and dtypes. A plain function as the entry may call them."""
+        others = [each for each in self._headings if each.is_kernel and not self._is_entry(each)]
+        instances = [each for each in self._headings if self._is_entry(each) and each.is_instantiation]
+        return [each.declaration for each in (*instances, *(others if self.entry.is_kernel else ()))]
+
+    def _host_functions(self) -> list[Declaration]:
+        """Those that launch a kernel and, if there is a host program, all in its file that are not the device's."""
+        functions = [each for each in self._headings if not self._is_entry(each)]
+        bodies = [(each, each.declaration.body) for each in functions if not each.declaration.has(*_ON_DEVICE)]
+        unmarked = [(each, body) for each, body in bodies if body]
+        hosts = [each.name for each, body in unmarked if each.qualified_name == "main" or _launches(body)]
+        return [
+            each.declaration
+            for each, _ in unmarked
+            if each.name in hosts or (hosts and self._unit.place(each.name.start)[0] == self._file)
+        ]
+
+    def _made_inline(self) -> Iterator[_Edit]:
+        """The compiler then leaves out a helper that this build never calls, and the structs that only it reads."""
+        for heading in self._headings:
+            declaration = heading.declaration
+            is_helper = declaration.has(DEVICE_MARK) and not heading.is_kernel and not self._is_entry(heading)
+            if is_helper and declaration.body and not declaration.has("inline") and declaration not in self._left_out:
+                for before, token in zip([None, *declaration.head], declaration.head, strict=False):
+                    is_specifier = token.start < heading.name.start and not (before and before.text in "*&")
+                    if token.text == DEVICE_MARK and is_specifier:
+                        yield _Edit(token.start, token.end, "inline")
+                        break
+
+    def _emptied(self, among: Sequence[Declaration]) -> Iterator[_Edit]:
+        for each in among:
+            if each.body is None or each.has("constexpr", "auto", "=", "enum"):
+                continue
+            if heading_of(each) and each.head[-1].text in ("(", "const", "noexcept", "void"):
+                yield self._blank(each.body.start + 1, each.body.end - 1)
+            elif each.has("struct", "class"):
+                yield from self._emptied(list(declarations(each.body.inside)))
+
+    def _blank(self, start: int, end: int) -> _Edit:
+        return _Edit(start, end, _LINE_OF_CODE.sub("", self._unit.text[start:end]))
+
+    def _edited(self, edits: list[_Edit]) -> Unit:
+        edits += [self._blank(each.start, each.end) for each in self._left_out]
+        for each in self._headings:
+            if self._is_entry(each) and not each.is_instantiation:
+                edits.append(_Edit(each.name.end, each.name.end, _ENTRY_SUFFIX))
+                if each.is_instance and not each.declaration.has("inline"):  # so only the chosen instance has code
+                    after_template = each.declaration.head[2].end
+                    edits.append(_Edit(after_template, after_template, " inline "))
+        pieces, done = [], 0
+        for edit in sorted(edits):
+            pieces += [self._unit.text[done : edit.start], edit.text]
+            done = edit.end
+        text = "".join(pieces) + self._unit.text[done:]
+        return Unit(text.replace(GLOBAL_MARK, "").replace(DEVICE_MARK, ""))
+
+
+def _launches(body: Token) -> bool:
+    return any(token.text == "<<<" for token in every_token(body.inside))

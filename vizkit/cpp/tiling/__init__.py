@@ -1,0 +1,1 @@
+"""A kernel's tiling struct: which one it is, and filling it from what the user gave."""
