@@ -240,7 +240,7 @@ def test_one_block_leaves_the_rest_of_a_large_cache_unmade(monkeypatch):
 
 def test_tiles_are_named():
     def labels(example):
-        return [event.labels for event in run(example, blocks=[1]).events if event.kind == "copy_out"]
+        return [event.labels for event in Events(run(example, blocks=[1])) if event.kind == "copy_out"]
 
     assert labels("chunks") == [{"token": token} for token in (4, 5, 6) for _ in range(3)]
     assert labels("rope") == [{"batch": 0, "head": 1, "part": part} for part in ("prefix", "mean", "suffix", "suffix")]
