@@ -23,9 +23,10 @@ def test_a_missing_part_is_an_error(part):
     [
         ({"overlap": {"src0": Overlap.APART}}, "needs an overlap rule for each of src"),
         ({"caption": "reverses {source}."}, "mentions {source}, which is not one of its operands"),
+        ({"build": lambda rules, rows: None}, "needs a type for rows"),
     ],
 )
-def test_a_part_that_names_no_operand_is_an_error(changed, message):
+def test_a_part_that_does_not_fit_is_an_error(changed, message):
     with pytest.raises(TypeError, match=message):
         Instruction(**two_results.PARTS | changed)
 

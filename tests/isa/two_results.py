@@ -16,7 +16,7 @@ from vizkit.machine.dtypes import float32
 from vizkit.sim.running import current
 
 
-def _build(rules, rows):
+def _build(rules, rows: int):
     lanes, whole = np.arange(8 * rows), Bursts(32 * rows)
     return VectorForm(
         rules.name,

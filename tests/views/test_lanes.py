@@ -66,14 +66,14 @@ def test_every_instruction_has_a_sentence_of_its_own(everything):
         (("Cast", "float16", "int32", "CAST_NONE", 8, 0x3800), "scaled by 0.5"),
         (("CompareScalar", "float32", "GE", 64), "{place1} ≥ {scalar}"),
         (("GatherMask", "float32", 4, True, 16, (1, 1, 8, 0)), "lanes 1, 5, 9, … of {place1} (pattern 4: 4 of 16)"),
-        (("GatherMask", "float32", "0701", True, 16, (1, 1, 8, 0)), "whose bit in {name2} is 1 (4 of 16)"),
+        (("GatherMask", "float32", None, True, 16, (1, 1, 8, 0)), "whose bit in {name2} is 1 (4 of 16)"),
         (("ShiftRight", "int16", 8, True), "by {scalar} with rounding"),
         (("SyncAll", 3), "the first 3 cores"),
         (("SetVectorMask", (5, 0)), "[0x5, 0x0]"),
     ],
 )
 def test_a_caption_gives_the_recorded_mode(everything, call, words):
-    assert words in caption(build(call, everything.recording.machine))
+    assert words in caption(build(call, everything.recording.machine, steering=b"\x07\x01"))
 
 
 def test_every_instruction_is_drawn_and_its_caption_fits_two_lines(show, everything):

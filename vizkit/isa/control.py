@@ -101,11 +101,16 @@ def _scalar_run(rules: Rules) -> Form:
     return Form(rules.name, "scalar", "S")
 
 
+def access_name(writes: bool) -> str:
+    """The instruction that one access of a scalar run is."""
+    return "SetValue" if writes else "GetValue"
+
+
 def single_access(dtype: DType, writes: bool, mark: int) -> Form:
     """One access of a scalar run, to be drawn. `mark` is that of what a read found."""
     operand = Operand("element", "write" if writes else "read", dtype, Bursts(dtype.itemsize))
     scalar = dtype if mark <= Mark.DEFINED else None
-    return Form("SetValue" if writes else "GetValue", "scalar", "S", {"dtype": dtype.name}, (operand,), scalar)
+    return Form(access_name(writes), "scalar", "S", {"dtype": dtype.name}, (operand,), scalar)
 
 
 def _read_caption(form: Form) -> str:
@@ -202,7 +207,7 @@ declare(
              _with_pipes("makes $target wait for flag $event_id from $source.")),
     _control("PipeBarrier", "lets one pipe, or all, finish before more starts", {}, _barrier,
              _with_pipes("lets $source finish its work before more is started.")),
-    _control("SyncAll", "waits for the other blocks", {}, _sync_all, _meeting_caption),
+    _control("SyncAll", "waits for the other blocks", {}, _sync_all, _meeting_caption, Trait.JOINS_BLOCKS),
 
     _control("InitBuffer", "reserves slots in UB", {"slot": Use.NAMED}, _init_buffer,
              _reserving_caption, Trait.RESERVES, Trait.LENGTH_IN_BYTES),
@@ -231,7 +236,8 @@ declare(
     mode_setter("SetVectorMask", "sets the mask register",
                 _mask_caption, (Register.MASK,), _set_vector_mask),
     mode_setter("SetDeqScale", "sets the scale of a Cast from int32 to float16",
-                "sets the scale of later casts from int32 to float16 to $scale.", (Register.DEQ_SCALE,), _set_deq_scale),
+                "sets the scale of later casts from int32 to float16 to $scale.",
+                (Register.DEQ_SCALE,), _set_deq_scale),
     mode_setter("SetAtomicNone", "later stores overwrite GM again",
                 "turns atomics off, so that later copies to GM overwrite what is there.", (Register.ATOMIC,)),
     mode_setter("InitSocState", "puts the modes back as they are at launch",

@@ -46,6 +46,8 @@ class Instruction:
             raise TypeError(f"The declaration of {self.name} has no {', '.join(missing)}.")
         if isinstance(self.overlap, Mapping) and set(self.overlap) != set(self.sources):
             raise TypeError(f"{self.name} needs an overlap rule for each of {', '.join(self.sources)}.")
+        if untyped := [name for name, each in self.arguments.parameters.items() if each.annotation is each.empty]:
+            raise TypeError(f"The builder of {self.name} needs a type for {', '.join(untyped)}, to save a trace by.")
         check_caption(self.name, self.caption, self.operands)
 
     @property
@@ -77,6 +79,10 @@ def declare(*instructions: Instruction) -> None:
 
 def declared(form: Form) -> Instruction:
     return INSTRUCTIONS[form.name]
+
+
+def names_with(trait: Trait) -> set[str]:
+    return {name for name, instruction in INSTRUCTIONS.items() if instruction.has(trait)}
 
 
 def caption(form: Form) -> str:

@@ -9,6 +9,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from vizkit.isa import Trait
+from vizkit.isa.declaration import names_with
 from vizkit.trace import Recording
 from vizkit.trace.columns import HIT_DTYPES
 
@@ -69,8 +71,9 @@ def _operands(recording: Recording, tensors: list[int]) -> _Uses:
     local_reads = ~recording.hits.writes & (recording.hits.buffer >= len(recording.tensors))
     reading_runs = recording.scalar_runs[np.logical_or.reduceat(local_reads, recording.first_hit[:-1])]
     tested = reading_runs.searchsorted(event + _SOON) > reading_runs.searchsorted(event)
+    joining = names_with(Trait.JOINS_BLOCKS)
     # The last entry answers for group -1, which is none.
-    in_sync_all = np.array([name == "SyncAll" for name in recording.groups] + [False])[columns.group[event]]
+    in_sync_all = np.array([name in joining for name in recording.groups] + [False])[columns.group[event]]
     address = recording.operands.address[rows]
     uses = _Uses(event, recording.operands.buffer[rows], address, address + length, writes > 0)
     return uses.where((length > 0) & (uses.writes | tested) & ~in_sync_all)

@@ -10,6 +10,8 @@ from vizkit.analysis.accesses import Accesses, Spans
 from vizkit.analysis.checks.evidence import Evidence
 from vizkit.analysis.checks.findings import Finding
 from vizkit.analysis.checks.sharing import Clash, clashes
+from vizkit.isa import Trait
+from vizkit.isa.declaration import names_with
 
 _FLAG_ADVICE = (
     "A flag in GM covers only work that is complete when it is written: is a barrier missing before the flag's write?"
@@ -36,8 +38,9 @@ def check(evidence: Evidence) -> Iterator[Finding]:
 def _flag_spans(accesses: Accesses, spans: Spans) -> np.ndarray:
     """The software SyncAll's own accesses, and the zeroing of its flags if every block does that before it polls."""
     recording = accesses.recording
+    joining = names_with(Trait.JOINS_BLOCKS)
     # The last entry answers for group -1, which is none.
-    in_sync_all = np.array([name == "SyncAll" for name in recording.groups] + [False])
+    in_sync_all = np.array([name in joining for name in recording.groups] + [False])
     in_sync_all = in_sync_all[recording.columns.group[accesses.event]] & accesses.in_gm
     flags, writes, block = in_sync_all[spans.access], accesses.writes[spans.access], accesses.block[spans.access]
     first_polls: dict[tuple[int, int, int], dict[int, int]] = defaultdict(dict)  # by the bytes read, and then by block
