@@ -52,4 +52,3 @@ def test_blocks_wait_for_later_and_earlier_blocks(tmp_path):
             assert trace.outputs["data"][:, 0].tolist() == [1, 2, 3][::-step]
             assert not codes(trace)
     found(relay(1, 0, covered=0), "cross-core-race", "bytes of data")
-    found(relay(0, 1), "hang", "polls flags", "relay.cpp:16")

@@ -43,11 +43,6 @@ def poll_with_a_first_try(flag, wanted=1):
         value = flag.get_value(0)
 
 
-def poll_a_stale_line(flag):
-    while flag.get_value(0) < 1:
-        pass
-
-
 def poll_cleaning_another_line(flag):
     while flag.get_value(0) < 1:
         clean(flag[SLOT:])
@@ -127,9 +122,9 @@ def test_a_poll_that_nobody_answers():
     found(trace, "hang", "polls flags[1, 0:8]", "tile.get_value(0) >= wanted", "6 times")
 
 
-@pytest.mark.parametrize(("poll", "step"), [(poll_a_stale_line, -1), (poll_cleaning_another_line, 1)])
-def test_a_poll_of_a_stale_line(poll, step):
-    found(relay(poll, step, blocks=2), "hang", "stale cache line", "while flag.get_value(0) < 1")
+def test_a_poll_of_a_stale_line_hangs_even_if_the_writer_is_an_earlier_block():
+    trace = relay(poll_cleaning_another_line, -1, blocks=2)
+    found(trace, "hang", "stale cache line", "while flag.get_value(0) < 1")
 
 
 def test_more_blocks_than_cores():
@@ -150,7 +145,7 @@ def test_a_trace_of_some_blocks_claims_no_hang(monkeypatch):
 
     whole = vizkit.launch(kernel, {"flags": np.zeros(8, "int32")}, block_dim=3, blocks=[0])
     assert (whole.blocks, codes(whole)) == ((0, 1, 2), set())
-    monkeypatch.setenv("VIZKIT_MAX_EVENTS", "10000")
+    monkeypatch.setenv("VIZKIT_MAX_EVENTS", "100000")
     some = vizkit.launch(kernel, {"flags": np.zeros(8, "int32")}, block_dim=40, blocks=[0, 1])
     assert codes(some) == {"unchecked"}
 
@@ -220,3 +215,18 @@ def test_the_timeline_waits_for_the_flag(step, blocks, cores):
             raised = max(event.index for event in trace.events if event.block == block + step)
             added = next(event.index for event in trace.events if event.block == block and event.name == "Adds")
             assert estimate.start[added] > estimate.end[raised]
+
+
+def test_a_long_loop_over_the_same_addresses_is_no_hang_while_its_values_change():
+    def kernel(me, data, flags, y):
+        tile, total = ub(0, 8, asc.int32), ub(32, 512, asc.int32)
+        asc.duplicate(total, 0, 512)
+        for _ in range(280 * me):
+            asc.data_copy(tile, data, 8)
+            asc.adds(total, total, 1, 512)
+            last = [total.get_value(at) for at in range(512)][-1]
+            asc.pipe_barrier(asc.PipeID.PIPE_ALL)
+        y.set_value(SLOT * me, last if me else 0)
+
+    trace = launch(kernel, 2)
+    assert (trace.stopped, trace.outputs["y"][1, 0]) == ((), 280)

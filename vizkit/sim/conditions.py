@@ -108,7 +108,6 @@ class EndlessPoll(Condition):
     """A loop that reads GM and will never end. Its block keeps the core, and what the others do tells us why."""
 
     seen: Snapshot
-    event: int
     source: int  # of the scalar read
     stale_steps: int = 0  # if it reads through a cache line that it never drops, for how long it has done so
 
@@ -120,10 +119,10 @@ class EndlessPoll(Condition):
         tensor, low, high = (changed or self.seen.places)[0]
         place = {"buffer": tensor, "low": low, "high": high, "source": self.source}
         if self.stale_steps and changed:
-            log.fault("poll-of-stale-line", (), self.event, **place)
+            log.fault("poll-of-stale-line", **place)
         elif self.stale_steps:  # nobody wrote there, so it may be no poll at all
             log.fault("runaway", reason="repeats-itself", steps=self.stale_steps)
         elif blocks.unstarted:
-            log.fault("poll-holds-core", (), self.event, unstarted=min(blocks.unstarted), **place)
+            log.fault("poll-holds-core", unstarted=min(blocks.unstarted), **place)
         else:
-            log.fault("poll-unanswered", (), self.event, **place)
+            log.fault("poll-unanswered", **place)

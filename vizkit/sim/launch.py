@@ -77,7 +77,8 @@ def launch(
         with progress_if_long(f"Tracing {title}", len(traced), "block") as usual, exit_is_an_error("kernel"):
             budget = Budget(recorder, title, len(traced), report or usual)
             scheduler = Scheduler(recorder, traced, kernel_type.cores_at_once(chip.cores), budget)
-            polls = LaunchPolls([each.memory for each in addresses.values()], len(chosen) < block_dim, set(known_polls))
+            gm = [each.memory for each in addresses.values()]
+            polls = LaunchPolls(gm, block_dim * len(kernel_type.core_kinds), len(chosen) < block_dim, set(known_polls))
             core_type = partial(LateWritingCore, holding) if holding else Core
             new_core = partial(core_type, recorder, chip, block_dim, scheduler.wait, budget.tick, polls)
             scheduler.run(new_core, body, _workspace(addresses))

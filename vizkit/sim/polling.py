@@ -7,7 +7,7 @@ from typing import NamedTuple
 from vizkit.isa import Memory
 from vizkit.isa.control import CACHE_LINE, cleans_gm_cache
 from vizkit.sim.conditions import Condition, EndlessPoll, GmBytes, GmChange, Snapshot, Turn
-from vizkit.sim.guard import CHUNK, REPEATED_STEPS
+from vizkit.sim.guard import REPEATED_STEPS
 from vizkit.sim.recorder import Recorder
 from vizkit.trace import Poll
 from vizkit.trace.columns import HIT_DTYPES
@@ -15,7 +15,6 @@ from vizkit.trace.columns import HIT_DTYPES
 # Equal passes before a block stands aside. A counted loop that ends just then would pass for a poll, hence 19.
 _PASSES, _PASSES_OF_A_KNOWN_POLL = 19, 1
 _PROMPT_WAKINGS = 2  # a loop that goes on after these waits for several blocks, so it need not look after each
-_ENDLESS_STEPS = 100_000  # fewer than the guard allows, which knows nothing of polls
 
 
 @dataclass
@@ -23,18 +22,18 @@ class LaunchPolls:
     """What the blocks of a launch have learned together."""
 
     gm: Sequence[Memory]  # by tensor
+    cores: int  # in the whole launch
     partial: bool  # whether blocks are left out, which might have answered
     known: set[Poll]
     endless_lines: set[int] = field(default_factory=set)  # sources of scalar reads in loops that never end
 
 
 class _Position(NamedTuple):
-    """How much is pending in each of the recorder's tables, and the next event."""
+    """How much is pending in each of the recorder's tables."""
 
     events: int
     operands: int
     hits: int
-    next_event: int
 
 
 class _Copy(NamedTuple):
@@ -58,21 +57,15 @@ class PollWatcher:
 
     def __init__(self, recorder: Recorder, launch: LaunchPolls, wait: Callable[[Condition], None]) -> None:
         self._recorder, self._launch, self._wait = recorder, launch, wait
-        self._last_read: dict[tuple[int, int], tuple[int, int, int, int]] = {}  # a _Position, by buffer and address
+        self._last_read: dict[tuple[int, int], tuple[int, int, int]] = {}  # a _Position, by buffer and address
         self._addresses: object = None  # those of the last pass
         self._passes = self._wakings = 0
-        self._unanswered_since: int | None = None  # the recorder's steps when it turned out that nobody else can run
         self._answered: frozenset[Poll] = frozenset()  # polls, unless the loop goes on
 
     def before_run(self, buffer: int, address: int) -> None:
         """A read is about to open a run of scalar accesses. Other blocks may run first."""
         recorder, place = self._recorder, (buffer, address)
-        now = (
-            len(recorder.events.pending),
-            len(recorder.operands.pending),
-            len(recorder.hits.pending),
-            recorder.event_count,
-        )
+        now = len(recorder.events.pending), len(recorder.operands.pending), len(recorder.hits.pending)
         before = self._last_read.get(place)
         if before is None:
             self._last_read[place] = now
@@ -85,19 +78,22 @@ class PollWatcher:
         self._last_read.clear()
         if not repeated_steps:
             return
-        loop = self._loop_since(_Position(0, 0, 0, 0))
-        known = loop.lines <= self._launch.endless_lines
-        if loop.cached and not loop.fetched and (known or repeated_steps >= REPEATED_STEPS):
+        loop = self._loop_since(_Position(0, 0, 0))
+        endless = repeated_steps >= REPEATED_STEPS or loop.lines <= self._launch.endless_lines
+        # Where blocks are left out no hang is claimed, so there is no need to be sure.
+        if loop.fetched and (endless or self._launch.partial) and self._launch.cores > 1:
+            self._give_up(loop)
+        elif loop.cached and endless:
             self._launch.endless_lines |= loop.lines
             seen = Snapshot(self._launch.gm, loop.cached)
-            self._wait(EndlessPoll(seen, self._recorder.event_count - 1, min(loop.lines), stale_steps=repeated_steps))
+            self._wait(EndlessPoll(seen, min(loop.lines), stale_steps=repeated_steps))
 
     def after_turn(self) -> None:
         self._last_read.clear()
 
     def leave_loop(self) -> None:
         self._launch.known |= self._answered
-        self._answered, self._unanswered_since = frozenset(), None
+        self._answered = frozenset()
         self._passes = self._wakings = 0
 
     def _after_pass(self, start: _Position) -> None:
@@ -109,37 +105,28 @@ class PollWatcher:
             return
         self._passes += 1
         self._answered = frozenset()
-        if self._unanswered_since is not None:
-            limit = CHUNK if self._launch.partial else _ENDLESS_STEPS
-            if self._steps - self._unanswered_since > limit:
-                self._give_up(self._loop_since(start), start.next_event)
-        elif self._passes == _PASSES or (
-            self._passes == _PASSES_OF_A_KNOWN_POLL and (self._wakings or self._launch.known)
-        ):
+        patience_ended = self._passes == _PASSES
+        if patience_ended or (self._passes == _PASSES_OF_A_KNOWN_POLL and (self._wakings or self._launch.known)):
             loop = self._loop_since(start)
-            if loop.fetched and (self._passes == _PASSES or self._wakings or loop.polls <= self._launch.known):
-                self._stand_aside(loop, start.next_event)
+            if loop.fetched and (patience_ended or self._wakings or loop.polls <= self._launch.known):
+                self._stand_aside(loop)
 
-    def _stand_aside(self, loop: _Loop, event: int) -> None:
+    def _stand_aside(self, loop: _Loop) -> None:
         seen = Snapshot(self._launch.gm, loop.fetched)
         self._wait(GmChange(seen, Turn.SOON if self._wakings < _PROMPT_WAKINGS else Turn.LATE))
         if seen.changed():
             self._answered, self._passes = loop.polls, 0
             self._wakings += 1
         elif loop.lines <= self._launch.endless_lines:
-            self._give_up(loop, event)
-        else:
-            self._unanswered_since = self._steps
+            self._give_up(loop)
+        else:  # no other block can run, so the loop goes on until it ends or the guard judges it
+            self._passes = _PASSES
 
-    def _give_up(self, loop: _Loop, event: int) -> None:
+    def _give_up(self, loop: _Loop) -> None:
         self._launch.known |= loop.polls
         self._launch.endless_lines |= loop.lines
         line = min(poll.test_source for poll in loop.polls)
-        self._wait(EndlessPoll(Snapshot(self._launch.gm, loop.fetched), event, line))
-
-    @property
-    def _steps(self) -> int:
-        return self._recorder.event_count + self._recorder.hit_count
+        self._wait(EndlessPoll(Snapshot(self._launch.gm, loop.fetched), line))
 
     def _loop_since(self, start: _Position) -> _Loop:
         tensors = len(self._launch.gm)

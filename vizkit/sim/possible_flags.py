@@ -39,7 +39,7 @@ def possible_flags(recording: Recording, meeting_ends: Sequence[int]) -> frozens
     uses = uses.where(np.isin(uses.tensor, uses.tensor[~uses.writes]))
     stage = np.searchsorted(meeting_ends, uses.event, side="right")
     scope = stage * len(recording.tensors) + uses.tensor
-    own_scope = scope * recording.block_dim + recording.columns.block[uses.event]
+    own_scope = scope * len(recording.cores) + recording.columns.block[uses.event]
     flags = uses.where(uses.writes).where(_readers(uses, scope) > _readers(uses, own_scope))
     return frozenset(zip(flags.tensor.tolist(), flags.address.tolist(), strict=True))
 

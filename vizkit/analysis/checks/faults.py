@@ -255,7 +255,7 @@ def check(evidence: Evidence) -> Iterator[Finding]:
         if fault.kind in _ENDED_BY_OTHERS and evidence.recording.partial and evidence.recording.polls:
             continue  # a block that was left out may raise the flag
         line = -1 if fault.kind == "runaway" else evidence.recording.columns.source[fault.event]
-        repeats[fault.kind, line].append(fault)
+        repeats[fault.kind, fault.detail.get("source", line)].append(fault)
     for (kind, _), faults in repeats.items():
         first, events, wording = faults[0], [fault.event for fault in faults], _WORDINGS[kind]
         harmful = wording.harmful
