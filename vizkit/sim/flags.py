@@ -62,16 +62,11 @@ class Flags:
         """The id belongs to the last event's queue until it is released."""
         self._holders[flag][event_id] = self._core.last_event
 
-    def set_for_queue(self, name: str, flag: str, event_id: int, slot: tuple[int, int]) -> tuple[str, int, int]:
-        """Raise a flag and hold its id. Returns what `wait_for_queue` needs."""
-        event = self._holders[flag][event_id] = self._core.signal((name, flag, event_id), slot)
+    def raised_by_queue(self, flag: str, event_id: int) -> None:
+        """The last event set this flag, and its queue holds the id until it is released."""
+        self._holders[flag][event_id] = self._core.last_event
         if self._queues_can_clash and (by_hand := self._raised.get((flag, event_id))):
             self._core.fault("queue-takes-raised-flag", [by_hand[-1]])
-        return flag, event_id, event
-
-    def wait_for_queue(self, name: str, raised: tuple[str, int, int], slot: tuple[int, int]) -> None:
-        flag, event_id, event = raised
-        self._core.signal((name, flag, event_id), slot, event)
 
     def reset(self) -> None:
         self._holders.clear()

@@ -92,15 +92,17 @@ class Queue:
         if slot.raised is None:
             self._core.signal((name,), (slot.row, slot.address))
         else:
-            self._core.flags.wait_for_queue(name, slot.raised, (slot.row, slot.address))
-            self._return_id(slot.raised[0], slot.raised[1])
+            flag, event_id, set_event = slot.raised
+            self._core.signal((name, flag, event_id), (slot.row, slot.address), set_event)
+            self._return_id(flag, event_id)
         slot.state, slot.last_call, slot.raised = state, self._core.last_event, None
         return slot
 
     def _release(self, name: str, slot: Slot, flag: str, state: str) -> None:
         event_id = self._take_id(name, slot, flag)
-        slot.raised = self._core.flags.set_for_queue(name, flag, event_id, (slot.row, slot.address))
-        slot.state, slot.last_call = state, self._core.last_event
+        event = self._core.signal((name, flag, event_id), (slot.row, slot.address))
+        self._core.flags.raised_by_queue(flag, event_id)
+        slot.state, slot.last_call, slot.raised = state, event, (flag, event_id, event)
 
     def _take_id(self, name: str, slot: Slot, flag: str) -> int:
         return self._core.flags.free_id_for_queue(name, flag, (slot.row, slot.address))
