@@ -11,7 +11,8 @@ from hypothesis import strategies as st
 
 import vizkit
 
-with zipfile.ZipFile(Path(__file__).parent / "trace/saved/format-1.vkt") as saved:
+SAVED = Path(__file__).parent / "trace/saved/format-1.vkt"
+with zipfile.ZipFile(SAVED) as saved:
     MEMBERS = {name: saved.read(name) for name in saved.namelist()}
 HEADER = MEMBERS["trace.json"].decode()
 ODD_VALUES = [None, True, -1, 0, 1, 7, 2**31, 2**70, 1.5, float("nan"), "", "x", [], [[]], [-1], {}, {"a": 1}]
@@ -26,10 +27,10 @@ def paths(value, path=()):
     return [path] * bool(path) + [inner for key, item in items for inner in paths(item, (*path, key))]
 
 
-def open_and_use(path, changed):
+def open_and_use(path, changed, members=MEMBERS):
     """Whether it opens. A file that does must be whole: nothing may fail on it later."""
     with zipfile.ZipFile(path, "w") as archive:
-        for name, data in (MEMBERS | changed).items():
+        for name, data in (members | changed).items():
             archive.writestr(name, data)
     try:
         trace = vizkit.load(path)
@@ -57,6 +58,25 @@ def test_a_trace_with_any_value_in_its_header(path, place, value):
         holder = holder[key]
     holder[place[-1]] = value
     open_and_use(path, {"trace.json": json.dumps(header)})
+
+
+@pytest.fixture(scope="module")
+def current_members(path):
+    """The same trace in today's format."""
+    vizkit.load(SAVED).save(path)
+    with zipfile.ZipFile(path) as archive:
+        return {name: archive.read(name) for name in archive.namelist()}
+
+
+@given(st.data(), st.sampled_from(ODD_VALUES))
+@settings(max_examples=100)
+def test_a_trace_of_the_current_format_with_any_value_in_its_header(path, current_members, data, value):
+    holder = header = json.loads(current_members["trace.json"])
+    *outer, last = data.draw(st.sampled_from(paths(header)))
+    for key in outer:
+        holder = holder[key]
+    holder[last] = value
+    open_and_use(path, {"trace.json": json.dumps(header)}, current_members)
 
 
 @given(st.text(max_size=20))

@@ -19,6 +19,20 @@ def test_an_event_says_what_moved_where_and_from_which_line():
     assert "data_copy(tile, x_gm" in lines[copy.source.line - first]
 
 
+def test_one_call_made_at_several_depths_has_its_own_line_each_time():
+    def helper(tensor):
+        asc.ln(tensor, tensor, 8)
+
+    def body(x, y):
+        for call in (helper, lambda tensor: helper(tensor), asc.jit(helper)) * 2:
+            asc.log(ub(0, 8), ub(0, 8), 8)  # which calls ln itself
+            call(ub(0, 8))
+            asc.ln(ub(0, 8), ub(0, 8), 8)
+
+    first = helper.__code__.co_firstlineno
+    assert [event.source.line - first for event in trace_body(body).events] == [5, 1, 7] * 6
+
+
 def test_an_inferred_tile_runs_from_its_alloc_to_its_last_free():
     names = [event.name for event in trace_scale().events if (event.block, event.tile) == (0, 1)]
     assert (names[0], names[-1], names.count("DataCopy")) == ("AllocTensor", "FreeTensor", 2)

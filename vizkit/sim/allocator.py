@@ -25,7 +25,17 @@ class Allocator:
         size = math.ceil(int(nbytes) % (1 << 32) / memory.alignment) * memory.alignment
         count, top = max(int(slots) % 256, 1), self.tops[memory.name]
         made = Buffer(
-            memory.name, name, size, 0, core.block, kind, position, 0, count, core.recorder.event_count, core.locate()
+            memory.name,
+            name,
+            size,
+            0,
+            core.block,
+            kind,
+            position,
+            0,
+            count,
+            core.recorder.event_count,
+            core.locate("buffer"),
         )
         core.recorder.buffers += (made._replace(address=top + slot * size, slot=slot) for slot in range(count))
         self._owners.append((range(first, first + count), owner, kernel_frame()))
@@ -43,7 +53,7 @@ class Allocator:
         key = space, address, nbytes, name
         if key not in self._placed:
             row = self._placed[key] = len(core.recorder.buffers)
-            event, source = core.recorder.event_count, core.locate()
+            event, source = core.recorder.event_count, core.locate("buffer")
             core.recorder.buffers.append(
                 Buffer(space, name, nbytes, address, core.block, "placed", position, 0, 1, event, source)
             )

@@ -73,7 +73,7 @@ class Core(EventLog):
                 recorder.links.pending += recorder.event_count, position, place.origin
         if mark := form.run(places, value):
             recorder.taints.pending += recorder.event_count, mark
-        self._log(row, self.locate(), value)
+        self._log(row, self.locate(row), value)
         if form.resets:
             self.modes.reset(form.resets)
         if self.after_issue is not None:
@@ -127,7 +127,7 @@ class Core(EventLog):
         self, tensor: Pointer, address: int, writes: bool, mark: int, bits: int, value_origin: int, origin: int
     ) -> None:
         recorder = self.recorder
-        dtype, source = DTYPE_IDS[tensor.dtype.name], self.locate()
+        dtype, source = DTYPE_IDS[tensor.dtype.name], self.locate("SetValue" if writes else "GetValue")
         recorder.hits.pending += tensor.row, address, dtype, writes, mark, bits, source, value_origin, origin
         if address + tensor.dtype.itemsize > tensor.end and recorder.buffers[tensor.row].space != GM:
             event = recorder.event_count - (recorder.open_run == recorder.event_count)  # the run that it joins

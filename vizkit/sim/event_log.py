@@ -1,6 +1,6 @@
 """One block's entries in the recording: its events, and its faults."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from contextvars import ContextVar
 from typing import Any, NoReturn
 
@@ -23,7 +23,7 @@ class EventLog:
         self.recorder, self.block = recorder, block
         self.identity = recorder.kernel_type.core(block)
         self.kind = recorder.machine.core_kind(self.identity.kind)
-        self.locate: Callable[[], int] = recorder.sources.here  # gives the source row of the kernel's current line
+        self.locate: Callable[[Hashable], int] = recorder.sources.here  # a C++ kernel has its own
         self._form_rows = recorder.admitted_rows[self.kind.name]
         self.last_event = -1
         self.stopped = False
@@ -37,7 +37,7 @@ class EventLog:
         if row is None:
             row = self._admit(call)
         recorder.operands.pending += slot
-        self._log(row, self.locate(), 0, awaited)
+        self._log(row, self.locate(row), 0, awaited)
         return self.last_event
 
     def fault(self, kind: str, related: Sequence[int] = (), event: int | None = None, **detail: Any) -> None:

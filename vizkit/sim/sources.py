@@ -6,7 +6,7 @@ import linecache
 import os
 import re
 import sys
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 from pathlib import Path
 from types import CodeType, FrameType
 from typing import Any
@@ -38,24 +38,36 @@ class Sources:
         self._rows: dict[tuple[str, int, int], int] = {}
         self._names: dict[str, str] = {}
         self._file_names = Names()
-        self._sites: dict[int, dict[int, int] | None] = {}  # by code object and instruction; None for the API's code
+        self._sites: dict[tuple[int, int], int] = {}  # rows, by the id of a kernel's code and an instruction in it
         self._codes: list[CodeType] = []  # held so that their ids stay theirs
+        self._entries: dict[Hashable, tuple[CodeType, int]] = {}
 
-    def here(self) -> int:
-        """The row of the kernel's current line."""
-        frame: Any = sys._getframe(1)
+    def here(self, what: Hashable) -> int:
+        """The row of the kernel's current line, for recording `what`.
+
+        Walking up the stack for every event makes tracing a tenth slower. So this first looks for the API function
+        through which the kernel last reached `what`, as many frames up as it was then.
+        """
         try:
-            while (sites := self._sites[id(frame.f_code)]) is None:
-                frame = frame.f_back
-            return sites[frame.f_lasti]  # much quicker than f_lineno
-        except KeyError:
-            code = frame.f_code
-            if id(code) not in self._sites:
-                self._codes.append(code)
-                self._sites[id(code)] = None if code.co_filename.startswith(_API) and frame.f_back else {}
-            if (sites := self._sites[id(code)]) is not None:
-                sites[frame.f_lasti] = self.row(code.co_filename, frame.f_lineno)
-            return self.here()
+            code, depth = self._entries[what]
+            entry: Any = sys._getframe(depth)
+            if entry.f_code is code:
+                frame = entry.f_back
+                return self._sites[id(frame.f_code), frame.f_lasti]  # much quicker than f_lineno
+        except (KeyError, ValueError):  # something is new, or the stack is shorter this time
+            pass
+        entry, depth = sys._getframe(), 0
+        while entry.f_back.f_code.co_filename.startswith(_API) and entry.f_back.f_back is not None:
+            entry, depth = entry.f_back, depth + 1
+        self._entries[what] = entry.f_code, depth
+        return self._site(entry.f_back)
+
+    def _site(self, frame: FrameType) -> int:
+        site = id(frame.f_code), frame.f_lasti
+        if site not in self._sites:
+            self._codes.append(frame.f_code)
+            self._sites[site] = self.row(frame.f_code.co_filename, frame.f_lineno)
+        return self._sites[site]
 
     def row(self, path: str, line: int, caller: int = -1) -> int:
         """A line that is reached through different callers has a row for each."""

@@ -42,6 +42,12 @@ def check_consistent(recording: Recording) -> None:
         ("buffers", np.r_[operands.buffer, hits.buffer], 0, len(recording.buffers)),
         ("origins", np.r_[hits.value_origin, hits.address_origin, links.origin, *recording.joins], *origins),
         ("links", np.r_[links.event, recording.taints.event, recording.overhangs.event], 0, events),
+        (
+            "polling lines",
+            [row for poll in recording.polls for row in (poll.load_source, poll.test_source)],
+            0,
+            len(recording.sources),
+        ),
         ("polled tensors", [poll.tensor for poll in recording.polls], 0, len(recording.tensors)),
         ("faults", [event for fault in recording.faults for event in (fault.event, *fault.related)], 0, events),
     ]

@@ -9,6 +9,7 @@ from vizkit.isa import Bursts, Operand
 from vizkit.machine.dtypes import DTYPES
 from vizkit.trace.columns import HIT_DTYPES
 from vizkit.trace.recording import Recording
+from vizkit.trace.stored_recording import StoredRecording
 from vizkit.trace.tables import Buffer, Source
 
 
@@ -137,7 +138,7 @@ def _region(operand: Operand, buffer: Buffer, address: int, mask: Any) -> Region
     return Region(buffer.space, buffer.name, offset, payload.nbytes, operand.dtype.name, buffer.slot, **shape)
 
 
-def hit(recording: Recording, row: int) -> Hit:
+def hit(recording: StoredRecording, row: int) -> Hit:
     hits = recording.hits
     buffer, dtype = recording.buffers[hits.buffer.item(row)], HIT_DTYPES[hits.dtype.item(row)]
     return Hit(

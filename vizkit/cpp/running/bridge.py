@@ -68,7 +68,7 @@ class Bridge:
         self._wraps = Wraps()
         self._last_events = array("q")  # after each call
         self._reads: deque[Any] = deque(maxlen=4)
-        self._core.locate = lambda: self._source
+        self._core.locate = lambda what: self._source
 
     def run(
         self,
