@@ -4,7 +4,13 @@ from tests.views.conftest import PLAYER
 
 LAPTOP, PANE = {"width": 1366, "height": 650}, {"width": 700, "height": 800}
 # The least width and height at which each part is of use.
-ALWAYS = {"nav": (500, 24), "[role=status]": (100, 16), ".gm": (600, 130), ".ub": (600, 130), ".pipes": (600, 60)}
+ALWAYS = {
+    "nav": (500, 24),
+    "[role=status]": (100, 16),
+    ".gm": (600, 130),
+    ".local-memory": (600, 130),
+    ".pipes": (600, 60),
+}
 BESIDE = {".source": (400, 100), "[role=tabpanel]:not([hidden]) > section": (400, 180)}
 # Each part's box at five steps through the run, and whether the page or the player has anything to scroll to.
 BOXES = f"""async (selectors) => {{

@@ -5,6 +5,7 @@ import pytest
 from playwright.sync_api import expect
 
 import vizkit
+from tests.staged_core import trace_staged
 from tests.views import kernels
 from tests.views.conftest import PLAYER
 from vizkit import asc
@@ -47,7 +48,7 @@ def test_a_load_points_at_its_own_slot_however_many_there_are(show, slots):
         page.evaluate(f"event => {PLAYER}.cursor.seek({PLAYER}.scene.stepOfEvent(event))", loads[slot])
         x, y = page.locator(".travel").evaluate(ARROW_TIP)
         page.mouse.move(x + 2, y + 7)
-        expect(page.locator(".ub .readout")).to_contain_text(f"slot{slot}[")
+        expect(page.locator(".local-memory .readout")).to_contain_text(f"slot{slot}[")
 
 
 @asc.jit
@@ -66,10 +67,25 @@ def test_the_cores_that_wait_for_a_slow_one_stand_out(show):
     last = [event.index for event in trace.events if event.name == "Duplicate"][-1]
     page = show(trace)
     page.evaluate(f"time => {PLAYER}.cursor.seekTime(time)", int(timeline(trace.recording).end[last]) - 1)
-    expect(page.locator(".ub .tally")).to_have_text("39 wait")
+    expect(page.locator(".local-memory .tally")).to_have_text("39 wait")
     slow, waiting = (page.get_by_role("button", name=f"Core {core}", exact=True) for core in (7, 8))
     expect(slow).to_have_attribute("title", "Core 7: running")
     assert "waits" in waiting.get_attribute("title")
     ground = "button => getComputedStyle(button).backgroundColor"
     assert waiting.evaluate(ground) == page.locator(".player").evaluate("root => getComputedStyle(root).color")
     assert slow.evaluate(ground) != waiting.evaluate(ground)
+
+
+def test_the_panels_follow_a_core_with_two_memories_and_five_pipes(show):
+    trace = trace_staged()
+    fill, hop, _ = [event.index for event in trace.events if event.block == 1 and event.writes]
+    page = show(trace)
+    for event, name, slot in ((fill, "STAGE", "staged"), (hop, "UB", "tile")):
+        page.evaluate(f"{PLAYER}.cursor.seek({event})")
+        expect(page.locator(".local-memory h3")).to_have_text(name)
+        expect(page.locator(".caption p")).to_contain_text(f"{slot}[0:32]")
+    busy = page.evaluate(f"{PLAYER}.cursor.schedule.lanes[1].map((lane) => lane.busy)")
+    assert busy == list(vizkit.timeline(trace).busy[1].values())
+    colors = page.evaluate(f"{PLAYER}.scene.coreKind(1).pipes.map((pipe) => {PLAYER}.theme.pipe(pipe))")
+    assert len(set(colors)) == 5
+    assert [bar.name for bar in trace.charts.pipes(1).data] == ["HOP", "S", "MTE2", "V", "MTE3"]

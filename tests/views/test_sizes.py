@@ -56,7 +56,7 @@ def test_a_scene_shrinks_until_it_fits_and_says_what_it_dropped():
     assert len(small.packed) <= 12_000 < len(whole.packed)
     dropped = len(whole.sections["findings"]["list"]) - len(small.sections["findings"]["list"])
     assert f"{dropped} more findings did not fit" in " ".join(small.sections["summary"]["notices"])
-    assert small.sections["memories"]["blocks"][0]["allSlots"] == 40
+    assert small.sections["memories"]["blocks"][0]["memories"][0]["allSlots"] == 40
 
 
 def test_a_scene_that_can_never_fit_is_refused():

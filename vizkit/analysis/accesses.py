@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from vizkit.analysis.arrays import ranges
+from vizkit.analysis.memory.numbering import Memories
 from vizkit.isa import Operand
 from vizkit.machine.dtypes import DType
 from vizkit.trace import Buffer, Recording, Source, Tensor
@@ -27,8 +28,8 @@ class Spans(NamedTuple):
 class Accesses:
     """A row for each operand that touches a byte and for each scalar hit, in execution order.
 
-    Addresses count from the start of the GM tensor or of UB. `low` and `high` bound the access, whether or not it
-    stays inside its memory. `shape` is a row of `operands`, or -1 for a hit; `hit` is a row of the hits, or -1.
+    Addresses count from the start of the access's `memory`. `low` and `high` bound the access, whether or not it
+    stays inside that memory. `shape` is a row of `operands`, or -1 for a hit; `hit` is a row of the hits, or -1.
     """
 
     def __init__(self, recording: Recording) -> None:
@@ -71,13 +72,21 @@ class Accesses:
         return np.array([getattr(buffer, field) for buffer in self.recording.buffers], np.int64)[self.buffer]
 
     @cached_property
+    def memories(self) -> Memories:
+        return Memories(self.recording)
+
+    @cached_property
     def memory(self) -> np.ndarray:
-        """Which memory: a GM tensor's row, or past those the block's UB."""
-        return np.where(self.in_gm, self.buffer, len(self.recording.tensors) + self.block)
+        """Each access's memory, as `memories` numbers them."""
+        return np.asarray(self.memories.of_buffer[self.buffer])
 
     @cached_property
     def memory_bytes(self) -> np.ndarray:
-        return np.where(self.in_gm, self.of_buffers("nbytes"), self.recording.chip.ub_bytes)
+        return np.asarray(self.memories.sizes[self.memory])
+
+    @cached_property
+    def leaves_memory(self) -> np.ndarray:
+        return np.asarray((self.low < 0) | (self.high > self.memory_bytes))
 
     @cached_property
     def atomic(self) -> np.ndarray:

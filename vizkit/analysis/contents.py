@@ -1,4 +1,4 @@
-"""What a UB buffer held at a given moment."""
+"""What a buffer in a local memory held at a given moment."""
 
 from typing import Any
 
@@ -23,12 +23,13 @@ def buffer_contents(recording: Recording, name: str, after: int, block: int | No
     own = {row: buffer for row, buffer in enumerate(recording.buffers) if buffer.block == block}
     rows = [row for row, buffer in own.items() if buffer.name == name]
     if not rows:
-        raise InputError(
-            f"Block {block} has no UB buffer {name!r}. {nearest(name, [each.name for each in own.values()])}"
-        )
+        spaces = " or ".join(memory.name for memory in recording.core_kind(block).memories)
+        hint = nearest(name, [each.name for each in own.values()])
+        raise InputError(f"Block {block} has no {spaces} buffer {name!r}. {hint}")
     element = _written_as(recording, rows, after) if dtype is None else parse_dtype(dtype)
     buffer = own[rows[0]]
-    nbytes = min(buffer.nbytes * buffer.slots, recording.chip.ub_bytes) // element.itemsize * element.itemsize
+    capacity = recording.machine.memory(buffer.space).size
+    nbytes = min(buffer.nbytes * buffer.slots, capacity) // element.itemsize * element.itemsize
     data, _ = replay_to(recording, after, block).local(block, buffer.space).read(Bursts(nbytes), buffer.start)
     return data.view(element.numpy).copy()
 

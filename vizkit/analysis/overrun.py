@@ -6,6 +6,7 @@ import numpy as np
 
 from vizkit.analysis.accesses import Accesses
 from vizkit.analysis.words import counted
+from vizkit.machine.description import GM
 from vizkit.trace import Buffer, Recording
 
 
@@ -22,7 +23,7 @@ def overruns(recording: Recording, buffer: Buffer, spans: np.ndarray) -> list[Ov
     """`spans` are rows of [low, high) addresses.
 
     In GM the size counts the bytes outside, without the gaps of a strided copy, since they are elements that do not
-    exist. In UB it is the distance to the farthest byte, since that is how much more must be reserved.
+    exist. In a local memory it is the distance to the farthest byte, since that is how much more must be reserved.
     """
     start, end = buffer.address, buffer.address + buffer.nbytes
     sides = {"before the start": np.minimum(spans, start), "past the end": np.maximum(spans, end)}
@@ -32,7 +33,7 @@ def overruns(recording: Recording, buffer: Buffer, spans: np.ndarray) -> list[Ov
         if not outside.size:
             continue
         low, high = int(outside.min()), int(outside.max())
-        if buffer.space == "GM":
+        if buffer.space == GM:
             nbytes, item = int(np.diff(outside).sum()), recording.tensors[buffer.name].spec.dtype.itemsize
             size = f"{counted(-(-nbytes // item), 'element')} ({nbytes:,} B)"
         else:

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 
 from vizkit.inputs.value_text import counted as counted
+from vizkit.machine.description import GM
 from vizkit.machine.dtypes import DType
 from vizkit.trace import Buffer, Recording, Tensor
 
@@ -51,7 +52,7 @@ def byte_range(recording: Recording, buffer: Buffer, low: int, high: int, dtype:
     """Addresses [low, high) as elements and as bytes, counted from the start of the tensor or slot."""
     low, high = int(low) - buffer.address, int(high) - buffer.address
     in_bytes = f"bytes [{low:,}, {high:,})"
-    if buffer.space == "UB":
+    if buffer.space != GM:
         first, end = low // dtype.itemsize, -(-high // dtype.itemsize)
         return f"{in_bytes} of {buffer_name(buffer)}, {dtype} elements [{first}:{end}]"
     tensor = recording.tensors[buffer.name]

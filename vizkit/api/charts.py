@@ -17,9 +17,10 @@ class Charts:
 
     def ub(self, block: int | None = None) -> Any:
         """One block's buffers by address, and the part of each that is touched."""
-        from vizkit.views.charts.memory import ub_map
+        from vizkit.views.charts.memory import memory_map
 
-        return ub_map(self._recording, self._block(block))
+        block = self._block(block)
+        return memory_map(self._recording, block, self._recording.core_kind(block).memories[0].name)
 
     def traffic(self) -> Any:
         """Bytes moved against bytes needed, for each tensor."""

@@ -14,7 +14,6 @@ from vizkit.machine.description import Machine
 from vizkit.machine.dtypes import DType
 
 Call = tuple[Any, ...]
-PIPES = ("S", "MTE2", "V", "MTE3")
 
 
 class Place(Protocol):

@@ -22,6 +22,7 @@ class LocalMemory(NamedTuple):
     alignment: int  # an operand's address is a multiple of it, and a buffer's size is rounded up to it
     scratch_start: int = 0  # some instructions overwrite `scratch_bytes` from here without being asked
     scratch_bytes: int = 0
+    full_name: str = ""  # for a reader, if `name` is short for something
 
 
 class Position(NamedTuple):
@@ -55,6 +56,7 @@ class Route(NamedTuple):
     pipe: str
     event_kind: str  # Event.kind of such a copy
     queue_flag: str  # what EnQue sets in a queue between the two memories. FreeTensor sets its reverse
+    bytes_per_cycle: float | None = None  # for the timeline. With None, a copy takes what its instruction declares
 
 
 def flag_pipes(flag: str) -> tuple[str, str]:
@@ -94,6 +96,8 @@ class CoreKind:
             used.append(("memory", position.memory, memories))
             used += [("position", end, positions) for end in (position.queue_source, position.queue_target)]
         for route in self.routes:
+            if route.bytes_per_cycle is not None and not route.bytes_per_cycle > 0:
+                raise ValueError(f"the route {route.name} needs a rate above 0")
             used.append(("pipe", route.pipe, pipes))
             used += [("memory", end, memories) for end in (route.source, route.target)]
             used += [("flag", flag, flags) for flag in (route.queue_flag, reverse_flag(route.queue_flag))]

@@ -24,7 +24,7 @@ def machine_of(family: str, ub_bytes: int) -> Machine:
 
 
 def _vector_core(family: str, ub_bytes: int) -> CoreKind:
-    ub = LocalMemory(UB, ub_bytes, alignment=32)
+    ub = LocalMemory(UB, ub_bytes, alignment=32, full_name="unified buffer")
     if family in _SCRATCH_START:
         # The address is fixed in the vendor's library, so a smaller UB has no scratch inside it.
         start = max(_SCRATCH_START[family], ub_bytes - _SCRATCH_BYTES)
@@ -42,14 +42,14 @@ def _vector_core(family: str, ub_bytes: int) -> CoreKind:
         default_position="VECCALC",
         pipes=(
             Pipe("S", "scalar unit", in_order=True),
-            Pipe("MTE2", "copies GM to UB"),
+            Pipe("MTE2", "GM to UB"),
             Pipe("V", "vector unit", in_order=family == "950"),
-            Pipe("MTE3", "copies UB to GM"),
+            Pipe("MTE3", "UB to GM"),
         ),
         scalar_pipe="S",
         routes=(
-            Route("in", GM, UB, pipe="MTE2", event_kind="copy_in", queue_flag="MTE2_V"),
-            Route("out", UB, GM, pipe="MTE3", event_kind="copy_out", queue_flag="V_MTE3"),
+            Route("in", GM, UB, pipe="MTE2", event_kind="copy_in", queue_flag="MTE2_V", bytes_per_cycle=25.0),
+            Route("out", UB, GM, pipe="MTE3", event_kind="copy_out", queue_flag="V_MTE3", bytes_per_cycle=28.0),
             # A queue within UB carries data that passes through: MTE2 fills a slot and MTE3 empties it.
             Route("within", UB, UB, pipe="V", event_kind="vector", queue_flag="MTE2_MTE3"),
         ),

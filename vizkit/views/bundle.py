@@ -1,4 +1,17 @@
-"""The player's JavaScript and style as one string, which player/loader.js links in the browser."""
+"""The player's JavaScript and style as one string, which player/loader.js links in the browser.
+
+The linking is our own, because each ready-made way asks more of users or of the pages:
+
+- A page is one file that works offline, and a notebook's output has no address, so there is nothing for the browser to
+  resolve `./model/scene.js` against.
+- An import map would name the modules, but it belongs to the whole document. JupyterLab's document is not ours, and
+  not every browser takes a map once a module has loaded.
+- A bundler such as esbuild needs Node or a native program to install from source, or else a built copy of the player
+  in the repository that can fall behind its source.
+
+So each module becomes a blob, and only the addresses in its imports are rewritten. The browser does the rest. In
+return, the player's modules may use only `import ... from "./relative.js";`, and none may import another in a circle.
+"""
 
 import base64
 import functools

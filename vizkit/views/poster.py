@@ -1,4 +1,4 @@
-"""A still picture of a run: who read and wrote each part of GM, and one core's UB."""
+"""A still picture of a run: who read and wrote each part of GM, and one core's first local memory."""
 
 import io
 import math
@@ -115,11 +115,12 @@ def _paint_tensor(image: Image.Image, scene: Scene, row: int, tensor: Tensor, st
         pen.rectangle((left, y, left + width, y + height), outline=LINE)
 
 
-def _paint_ub(pen: ImageDraw.ImageDraw, recording: Recording, scene: Scene, block: int, y: int) -> None:
-    reserved, room = recording.ub_reserved[block], WIDTH - 2 * MARGIN
-    heading = f"UB of {unit(recording)} {block}: {reserved:,} of {recording.chip.ub_bytes:,} B reserved"
+def _paint_local_memory(pen: ImageDraw.ImageDraw, recording: Recording, scene: Scene, block: int, y: int) -> None:
+    memory = recording.core_kind(block).memories[0]
+    reserved, room = recording.reserved[memory.name][block], WIDTH - 2 * MARGIN
+    heading = f"{memory.name} of {unit(recording)} {block}: {reserved:,} of {memory.size:,} B reserved"
     _text(pen, MARGIN, y, heading, 14, INK, room)
-    for slot in scene.sections["memories"]["blocks"][block]["slots"]:
+    for slot in scene.sections["memories"]["blocks"][block]["memories"][0]["slots"]:
         left, width = MARGIN + slot["address"] * room / max(reserved, 1), slot["bytes"] * room / max(reserved, 1)
         pen.rectangle((left, y + 22, left + max(width, 0), y + 50), _tint(core_color(block), 0.3), "white", 2)
         _text(pen, left + 6, y + 28, slot["name"], 13, INK, width - 10)
@@ -140,7 +141,7 @@ def draw_poster(recording: Recording, scene: Scene, step: int) -> bytes:
         _paint_tensor(image, scene, row, tensor, step, x, width)
         x += width + 18
     if len(recording):
-        _paint_ub(pen, recording, scene, int(recording.columns.block[scene.opening_event]), 334)
+        _paint_local_memory(pen, recording, scene, int(recording.columns.block[scene.opening_event]), 334)
     shown = np.unique(recording.columns.block).tolist() or [0]
     keys = [(f"{unit(recording)} {block}", core_color(block)) for block in shown[:4]]
     left: float = MARGIN

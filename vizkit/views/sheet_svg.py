@@ -7,7 +7,7 @@ from typing import Any
 
 from vizkit.launching.ports.drawing import HEIGHT, WIDTH, Box, Moment, Part, Sheet
 from vizkit.trace import Recording
-from vizkit.views.palette import PIPE_COLORS, core_color
+from vizkit.views.palette import core_color, pipe_colors
 
 _MARGIN, _SMALLEST_TYPE = 14, 8
 _MONO_WIDTH, _SANS_WIDTH = 0.61, 0.52  # of a letter, as a fraction of the font's size
@@ -45,7 +45,7 @@ def _paint(recording: Recording, part: Part) -> tuple[str, float]:
     if part.tone in ("core", "soft"):
         block = 0 if part.at is None else int(recording.columns.block[part.at.event])
         return core_color(block), 0.68 if part.tone == "core" else 0.3
-    return _TONES.get(part.tone) or (PIPE_COLORS[part.tone], 0.6)
+    return _TONES.get(part.tone) or (pipe_colors(recording)[part.tone], 0.6)
 
 
 def _fitted(content: Any, letters: float) -> str:

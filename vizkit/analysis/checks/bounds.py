@@ -11,6 +11,9 @@ from vizkit.analysis.checks.findings import Finding
 from vizkit.analysis.overrun import extent, overruns_of_access
 from vizkit.analysis.provenance.lineage import lineage
 from vizkit.isa import Mark
+from vizkit.machine.description import GM
+from vizkit.machine.families import UB
+from vizkit.trace import Recording
 
 _MOST_FOLLOWED = 32
 
@@ -18,7 +21,7 @@ _MOST_FOLLOWED = 32
 def check(evidence: Evidence) -> Iterator[Finding]:
     accesses = evidence.accesses
     names = evidence.name_numbers[accesses.buffer]
-    rows = np.flatnonzero(accesses.in_gm & ((accesses.low < 0) | (accesses.high > accesses.memory_bytes)))
+    rows = np.flatnonzero(accesses.in_gm & accesses.leaves_memory)
     found = list(groups(rows, accesses.source[rows], names[rows], accesses.writes[rows], accesses.low[rows] < 0))
     reads = [group for group in found if not accesses.writes[group[0]]]
     used = _used_reads(evidence, reads) if reads else set()
@@ -96,6 +99,16 @@ def _bytes(evidence: Evidence, access: int) -> np.ndarray:
     return ranges(low, high - low)
 
 
+def _alignment_advice(recording: Recording, space: str) -> str:
+    if space == GM:
+        return "Use DataCopyPad."
+    alignment = recording.machine.memory(space).alignment
+    padding = f"pad each row in {space} to {alignment} bytes"
+    # Gather can start at any element, but only of the vector unit's own memory.
+    ways = f", {padding}, or use Gather" if space == UB else f", or {padding}"
+    return f"Shift the GM address instead{ways}."
+
+
 def _misaligned(evidence: Evidence, rows: np.ndarray, alignment: int) -> Finding:
     accesses, first = evidence.accesses, int(rows[0])
     buffer, operand, address = (
@@ -106,7 +119,10 @@ def _misaligned(evidence: Evidence, rows: np.ndarray, alignment: int) -> Finding
     item, offset = operand.dtype.itemsize, address - buffer.address
     below = offset - address % alignment
     if buffer.address % alignment:
-        detail = f"{buffer.name} itself is placed at UB byte {buffer.address:,}. Move it to a multiple of {alignment}."
+        detail = (
+            f"{buffer.name} itself is placed at {buffer.space} byte {buffer.address:,}. "
+            f"Move it to a multiple of {alignment}."
+        )
     else:
         detail = (
             f"{operand.role} is {buffer.name} at element offset {offset / item:g} = byte {offset:,}; "
@@ -120,9 +136,7 @@ def _misaligned(evidence: Evidence, rows: np.ndarray, alignment: int) -> Finding
         [
             evidence.at(first),
             detail,
-            "Shift the GM address instead, pad each row in UB to 32 bytes, or use Gather."
-            if buffer.space == "UB"
-            else "Use DataCopyPad.",
+            _alignment_advice(evidence.recording, buffer.space),
         ],
         accesses.event[rows],
         spans=[evidence.span(first, address, address + item)],

@@ -12,7 +12,7 @@ MOST_EVENTS, MOST_SPANS = 256, 256  # that one finding lists
 
 
 class Span(NamedTuple):
-    """Bytes [low, high) of a GM tensor, or of a block's UB, counted from that memory's start."""
+    """Bytes [low, high) of a GM tensor, or of a block's memory `space`, counted from that memory's start."""
 
     space: str
     buffer: str

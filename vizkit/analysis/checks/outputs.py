@@ -12,6 +12,7 @@ from vizkit.analysis.checks.undefined import runs
 from vizkit.analysis.mismatch import wrong_elements
 from vizkit.inputs.samples import SMALL_BYTES
 from vizkit.isa import INSTRUCTIONS, Mark, Trait
+from vizkit.machine.description import GM
 from vizkit.trace import Recording, Tensor
 
 _SHOWN = 3
@@ -123,4 +124,4 @@ def _headline(recording: Recording, tensor: Tensor, wrong: np.ndarray) -> str:
 def _first_runs(tensor: Tensor, flats: np.ndarray) -> list[Span]:
     breaks, item = np.flatnonzero(np.diff(flats) > 1)[:MOST_SPANS], tensor.spec.dtype.itemsize
     lows, highs = flats[np.r_[0, breaks + 1]] * item, (flats[np.r_[breaks, -1]] + 1) * item
-    return [Span("GM", tensor.name, -1, *run) for run in np.c_[lows, highs][:MOST_SPANS].tolist()]
+    return [Span(GM, tensor.name, -1, *run) for run in np.c_[lows, highs][:MOST_SPANS].tolist()]

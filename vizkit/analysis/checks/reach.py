@@ -6,13 +6,12 @@ from collections.abc import Callable, Mapping, Sequence
 import numpy as np
 
 from vizkit.analysis.accesses import Accesses
-from vizkit.isa import Mark, Memory
-from vizkit.machine.families import UB
+from vizkit.isa import Mark
 from vizkit.trace import Replay
 from vizkit.trace.replay import needed_events
 
 _FIRST_MARK = Mark.OUTSIDE + 1
-_Bytes = Callable[[int], np.ndarray]  # the UB addresses to mark for an access
+_Bytes = Callable[[int], np.ndarray]  # the addresses to mark for an access, in its own memory
 
 
 def harmful(
@@ -48,41 +47,41 @@ def _replay(accesses: Accesses, overruns: dict[int, np.ndarray], bytes_of: _Byte
 
     reached = set()
     for event in np.flatnonzero(needed_events(recording, recording.columns.block[list(strays)])).tolist():
-        ub, own = replay.local(recording.columns.block.item(event), UB), strays.get(event, {})
+        own = strays.get(event, {})
         if recording.form(event).kind == "scalar":
             for row in accesses.of_event(event).tolist():
                 replay.run_hit(accesses.hit.item(row))
+                if accesses.in_gm[row]:
+                    continue
+                marks = replay.memory(accesses.buffer.item(row)).marks
                 if row in own:
-                    ub.marks[bytes_of(row)] = own[row]
-                if accesses.reads[row] and not accesses.in_gm[row] and accesses.low[row] >= 0:
-                    reached.add(int(ub.marks[accesses.low[row] : accesses.high[row]].max(initial=0)))
+                    marks[bytes_of(row)] = own[row]
+                if accesses.reads[row] and accesses.low[row] >= 0:
+                    reached.add(int(marks[accesses.low[row] : accesses.high[row]].max(initial=0)))
         else:
-            reached.add(_run_marked(accesses, replay, event, ub, own, bytes_of))
+            reached.add(_run_marked(accesses, replay, event, own, bytes_of))
         if len(reached) > len(overruns) and all(_FIRST_MARK + group in reached for group in overruns):
             break
     return {group for group in overruns if _FIRST_MARK + group in reached}
 
 
-def _run_marked(
-    accesses: Accesses, replay: Replay, event: int, ub: Memory, own: dict[int, int], bytes_of: _Bytes
-) -> int:
+def _run_marked(accesses: Accesses, replay: Replay, event: int, own: dict[int, int], bytes_of: _Bytes) -> int:
     """Stray reads are marked for this instruction alone, and stray writes until they are overwritten."""
     stray = {row: bytes_of(row) for row in own}
-    kept = [(stray[row], ub.marks[stray[row]]) for row in own if not accesses.writes[row]]
-    for row in own:
-        if not accesses.writes[row]:
-            ub.marks[stray[row]] = own[row]
+    memory = {row: replay.memory(accesses.buffer.item(row)) for row in own}
+    marks_before = {row: memory[row].marks[stray[row]] for row in own if not accesses.writes[row]}
+    for row in marks_before:
+        memory[row].marks[stray[row]] = own[row]
     reached = replay.run(event)
-    if kept:
+    for row, marks in marks_before.items():
         rows = accesses.of_event(event)
-        written = accesses.spans(rows[accesses.writes[rows] & ~accesses.in_gm[rows]])
+        written = accesses.spans(rows[accesses.writes[rows] & (accesses.memory[rows] == accesses.memory[row])])
         bounds = np.sort(np.concatenate([written.low, written.high]))
-        for addresses, marks in kept:
-            intact = np.searchsorted(bounds, addresses, side="right") % 2 == 0
-            ub.marks[addresses[intact]] = marks[intact]
+        intact = np.searchsorted(bounds, stray[row], side="right") % 2 == 0
+        memory[row].marks[stray[row][intact]] = marks[intact]
     for row in own:
         if accesses.writes[row]:
-            ub.marks[stray[row]] = own[row]
+            memory[row].marks[stray[row]] = own[row]
     return reached
 
 
@@ -96,5 +95,5 @@ def touched(accesses: Accesses, row: int, low: int, high: int) -> np.ndarray:
 
 
 def _stray_bytes(accesses: Accesses, row: int, whole: bool) -> np.ndarray:
-    buffer, addresses = accesses.buffer_of(row), touched(accesses, row, 0, accesses.recording.chip.ub_bytes)
+    buffer, addresses = accesses.buffer_of(row), touched(accesses, row, 0, accesses.memory_bytes.item(row))
     return addresses[whole | (addresses < buffer.address) | (addresses >= buffer.address + buffer.nbytes)]

@@ -1,4 +1,4 @@
-"""ub-overflow: a buffer in the last 8 KiB of UB, which some instructions use as scratch."""
+"""ub-overflow: a buffer in the part of a memory that some instructions use as scratch, such as UB's last 8 KiB."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -8,10 +8,9 @@ import numpy as np
 from vizkit.analysis.checks.evidence import Evidence
 from vizkit.analysis.checks.findings import Finding, Span
 from vizkit.isa import Trait, declared
+from vizkit.machine.description import LocalMemory
 from vizkit.trace import Buffer, Recording
 
-_RESERVED_BYTES = 8 * 1024
-_RESERVED_FROM = {"A2": 184 * 1024, "A3": 184 * 1024, "310P": 248 * 1024}
 # Within one event, the scratch is filled, then the sources are read, then the result is written.
 _OVERWRITE, _READ, _WRITE = range(3)
 
@@ -23,20 +22,24 @@ class _Clash(NamedTuple):
 
 
 def check(evidence: Evidence) -> Iterator[Finding]:
-    recording, chip = evidence.recording, evidence.recording.chip
-    if recording.family not in _RESERVED_FROM:
-        return
-    reserved = max(_RESERVED_FROM[recording.family], chip.ub_bytes - _RESERVED_BYTES)
+    for kind in evidence.recording.core_kinds:
+        for memory in kind.memories:
+            if memory.scratch_bytes:
+                yield from _check_memory(evidence, memory)
+
+
+def _check_memory(evidence: Evidence, memory: LocalMemory) -> Iterator[Finding]:
+    recording = evidence.recording
     taken = [declared(form).scratch(form, recording.family) for form in recording.forms]
     sizes: dict[tuple[str, int], list[int]] = {}  # by instruction and offset
     for row, (form, scratch) in enumerate(zip(recording.forms, taken, strict=True)):
         if scratch is not None:
             sizes.setdefault((form.name, scratch.offset), [0] * len(taken))[row] = scratch.nbytes
     for (_, offset), by_form in sizes.items():
-        yield from _check_call(evidence, by_form, reserved + offset, reserved)
+        yield from _check_call(evidence, by_form, memory, memory.scratch_start + offset)
 
 
-def _check_call(evidence: Evidence, sizes: list[int], start: int, reserved: int) -> Iterator[Finding]:
+def _check_call(evidence: Evidence, sizes: list[int], memory: LocalMemory, start: int) -> Iterator[Finding]:
     """`sizes` says how many bytes each form overwrites from `start`."""
     recording = evidence.recording
     size = recording.per_event(sizes)
@@ -44,25 +47,29 @@ def _check_call(evidence: Evidence, sizes: list[int], start: int, reserved: int)
     in_the_way = [
         buffer
         for buffer in recording.buffers
-        if buffer.space == "UB" and buffer.address < start + max(sizes) and start < buffer.address + buffer.nbytes
+        if buffer.space == memory.name
+        and buffer.address < start + max(sizes)
+        and start < buffer.address + buffer.nbytes
     ]
     clashes = []
     for block in sorted({buffer.block for buffer in in_the_way}):
         own = selects[recording.columns.block[selects] == block]
         buffers = [buffer for buffer in in_the_way if buffer.block == block]
-        if own.size and (clash := _lost_data(evidence, own, size, start) or _shared(recording, own, buffers)):
+        if own.size and (clash := _lost_data(evidence, own, size, memory, start) or _shared(recording, own, buffers)):
             clashes.append(clash)
     if clashes:
         losses = [clash for clash in clashes if clash.read is not None]
-        yield _finding(evidence, losses or clashes, start, size, reserved)
+        yield _finding(evidence, losses or clashes, start, size, memory)
 
 
-def _lost_data(evidence: Evidence, selects: np.ndarray, size: np.ndarray, start: int) -> _Clash | None:
+def _lost_data(
+    evidence: Evidence, selects: np.ndarray, size: np.ndarray, memory: LocalMemory, start: int
+) -> _Clash | None:
     """The first read, in the block of these Selects, of bytes that one of them overwrote."""
     accesses, block = evidence.accesses, evidence.recording.columns.block[selects[0]]
     most = int(size.max())
     near = (accesses.low < start + most) & (start < accesses.high)
-    rows = np.flatnonzero(near & ~accesses.in_gm & (accesses.block == block))
+    rows = np.flatnonzero(near & (accesses.memory == accesses.memories.local(block, memory.name)))
     steps = [(int(event), _OVERWRITE, -1, 0, int(size[event])) for event in selects]
     for row, low, high in zip(*accesses.spans(rows), strict=True):
         event, low, high = int(accesses.event[row]), max(low - start, 0), max(high - start, 0)
@@ -95,7 +102,7 @@ def _shared(recording: Recording, selects: np.ndarray, buffers: list[Buffer]) ->
     return None
 
 
-def _finding(evidence: Evidence, clashes: list[_Clash], start: int, size: np.ndarray, reserved: int) -> Finding:
+def _finding(evidence: Evidence, clashes: list[_Clash], start: int, size: np.ndarray, memory: LocalMemory) -> Finding:
     select, buffer, read = clashes[0]
     end = start + int(size[select])
     form = evidence.recording.form(select)
@@ -107,12 +114,13 @@ def _finding(evidence: Evidence, clashes: list[_Clash], start: int, size: np.nda
     return evidence.finding(
         "ub-overflow",
         read is not None,
-        f"{name} uses UB bytes [{start:,}, {end:,}) as scratch, but {buffer.name} lies there",
+        f"{name} uses {memory.name} bytes [{start:,}, {end:,}) as scratch, but {buffer.name} lies there",
         [
             evidence.at_event(select),
             harm,
-            f"{scratch.when} {name} needs the last 8 KiB of UB. Keep buffers below byte {reserved:,}.",
+            f"{scratch.when} {name} needs the last {memory.scratch_bytes // 1024} KiB of {memory.name}. "
+            f"Keep buffers below byte {memory.scratch_start:,}.",
         ],
         [clash.select for clash in clashes],
-        spans=[Span("UB", buffer.name, buffer.block, start, end)],
+        spans=[Span(memory.name, buffer.name, buffer.block, start, end)],
     )

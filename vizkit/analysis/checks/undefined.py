@@ -10,7 +10,7 @@ from vizkit.analysis.checks.evidence import Evidence
 from vizkit.analysis.checks.findings import MOST_SPANS, Finding, Span
 from vizkit.analysis.provenance.lineage import Lineage, lane_bytes, lineage
 from vizkit.isa import Mark
-from vizkit.machine.families import UB
+from vizkit.machine.description import GM
 from vizkit.trace.replay import replay_to
 
 _MOST_FOLLOWED = 1 << 18  # elements of one store whose history is walked
@@ -28,7 +28,7 @@ def check(evidence: Evidence) -> Iterator[Finding]:
     steered_by = recording.per_event([-1 if form.steered_by is None else form.steered_by for form in recording.forms])
     is_offsets = (accesses.hit < 0) & (accesses.position == steered_by[accesses.event])
     read_undefined = np.append(recording.hits.mark > Mark.DEFINED, False)[accesses.hit]
-    in_memory = (accesses.low >= 0) & (accesses.high <= accesses.memory_bytes)  # the others are reported as such
+    in_memory = ~accesses.leaves_memory  # the others are reported as such
     uses = np.flatnonzero((tainted & is_offsets) | (read_undefined & in_memory))
     for group in groups(uses, accesses.source[uses], names[uses]):
         yield _used(evidence, group)
@@ -79,7 +79,7 @@ def _stored(evidence: Evidence, rows: np.ndarray) -> Iterator[Finding]:
 
 def runs(name: str, flat_mask: np.ndarray, itemsize: int) -> list[Span]:
     """The first runs of true elements of a GM tensor."""
-    return [Span("GM", name, -1, low, high) for low, high in (true_runs(flat_mask)[:MOST_SPANS] * itemsize).tolist()]
+    return [Span(GM, name, -1, low, high) for low, high in (true_runs(flat_mask)[:MOST_SPANS] * itemsize).tolist()]
 
 
 def _used(evidence: Evidence, rows: np.ndarray) -> Finding:
@@ -89,7 +89,7 @@ def _used(evidence: Evidence, rows: np.ndarray) -> Finding:
         layout, start = accesses.operands[accesses.shape[first]].layout, int(accesses.address[first])
         _, marks = (
             replay_to(evidence.recording, event - 1, int(accesses.block[first]))
-            .local(accesses.block[first], UB)
+            .memory(accesses.buffer.item(first))
             .read(layout, start)
         )
         addresses = (start + layout.offsets())[slice(None) if marks is None else marks > Mark.DEFINED]

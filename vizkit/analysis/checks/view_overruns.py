@@ -73,7 +73,7 @@ def _crossings(accesses: Accesses, ends: np.ndarray, rows: np.ndarray) -> list[_
     """Follow who wrote each byte of one buffer. A neighbour is an access that starts at or after a view's end."""
     buffer, low = accesses.buffer_of(rows[0]), int(ends[rows].min())
     high = min(int(accesses.high[rows[ends[rows] < _NO_END]].max()), buffer.address + buffer.nbytes)
-    high = min(high, accesses.recording.chip.ub_bytes)
+    high = min(high, accesses.memory_bytes.item(rows[0]))
     rows = rows[(accesses.high[rows] > low) & (accesses.low[rows] < high)]
     if not 0 <= low < high or not ((accesses.address[rows] >= low) & (accesses.address[rows] < ends[rows])).any():
         return []

@@ -31,7 +31,7 @@ def measures(recording: Recording) -> dict[str, float]:
     accesses, cores = Accesses(recording), recording.chip.cores
     moved = moved_bytes(accesses)
     loads, stores = accesses.in_gm & ~accesses.writes, accesses.in_gm & accesses.writes
-    by_block = np.bincount(accesses.block, moved * accesses.in_gm, recording.block_dim)[list(recording.blocks)]
+    by_block = np.bincount(accesses.block, moved * accesses.in_gm, len(recording.cores))[list(recording.blocks)]
     idle = {block for block, nbytes in zip(recording.blocks, by_block, strict=True) if not nbytes}
     return {
         "blocks": recording.block_dim,

@@ -10,9 +10,10 @@ import numpy as np
 
 from vizkit.analysis.arrays import ranges
 from vizkit.isa import Bursts, Form
+from vizkit.machine.description import GM
 from vizkit.trace import Event, Events, Recording
 
-_UB = -1
+_UNPAIRED = -1  # the number of a tensor that the first run lacks
 
 
 @dataclass(frozen=True)
@@ -38,18 +39,23 @@ def _what_it_does(form: Form) -> Hashable:
 class _Run:
     """A recording in numbers that mean the same in the other one."""
 
-    def __init__(self, recording: Recording, forms: dict[Hashable, int], tensors: list[int]) -> None:
+    def __init__(
+        self, recording: Recording, forms: dict[Hashable, int], tensors: list[int], spaces: dict[str, int]
+    ) -> None:
         self.recording, columns = recording, recording.columns
         numbers = [forms.setdefault(_what_it_does(form), len(forms)) for form in recording.exact.forms]
         hits = np.zeros(len(recording), np.int64)
         hits[recording.scalar_runs] = np.diff(recording.first_hit)
         self.heads = np.stack([recording.exact.per_event(numbers), columns.scalar, hits], axis=1)
-        self.memory = np.array(tensors + [_UB] * (len(recording.buffers) - len(tensors)), np.int64)
+        local = [
+            spaces.setdefault(buffer.space, _UNPAIRED - 1 - len(spaces)) for buffer in recording.buffers[len(tensors) :]
+        ]
+        self.memory = np.array(tensors + local, np.int64)
         self._order = np.argsort(columns.block, kind="stable")
-        self._edges = np.searchsorted(columns.block[self._order], np.arange(recording.block_dim + 1))
+        self._edges = np.searchsorted(columns.block[self._order], np.arange(len(recording.cores) + 1))
 
     def events(self, block: int) -> np.ndarray:
-        return self._order[slice(*self._edges[block : block + 2]) if block < self.recording.block_dim else slice(0)]
+        return self._order[slice(*self._edges[block : block + 2]) if block < len(self.recording.cores) else slice(0)]
 
     def operands(self, events: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """How many each event has, and a row for each."""
@@ -78,9 +84,10 @@ def first_parting(first: Recording, second: Recording, partners: Mapping[str, st
     `partners` gives, for tensors of the first run, the second's name for them.
     """
     forms: dict[Hashable, int] = {}
+    spaces: dict[str, int] = {}  # the local memories, numbered down from _UNPAIRED
     row_of = {partners[name]: row for row, name in enumerate(first.tensors) if name in partners}
-    a = _Run(first, forms, list(range(len(first.tensors))))
-    b = _Run(second, forms, [row_of.get(name, _UB - 1) for name in second.tensors])
+    a = _Run(first, forms, list(range(len(first.tensors))), spaces)
+    b = _Run(second, forms, [row_of.get(name, _UNPAIRED) for name in second.tensors], spaces)
     found = []
     for block in comparable_blocks(first, second):
         ours, theirs = a.events(block), b.events(block)
@@ -100,14 +107,14 @@ def first_parting(first: Recording, second: Recording, partners: Mapping[str, st
     )
     if one is None or other is None:
         name, ended = ("first", first) if one is None else ("second", second)
-        how = "has no more events in" if block < ended.block_dim else "does not launch"
+        how = "has no more events in" if block < len(ended.cores) else "does not launch"
         return Parting(block, step, one, other, (f"the {name} run {how} this block",))
     return Parting(block, step, one, other, tuple(_differences(a, one, b, other)) or ("they touch different bytes",))
 
 
 def comparable_blocks(first: Recording, second: Recording) -> list[int]:
-    launched = range(max(first.block_dim, second.block_dim))
-    known = [{*run.blocks, *launched[run.block_dim :]} for run in (first, second)]
+    launched = range(max(len(first.cores), len(second.cores)))
+    known = [{*run.blocks, *launched[len(run.cores) :]} for run in (first, second)]
     return sorted(known[0] & known[1])
 
 
@@ -135,4 +142,4 @@ def _differences(a: _Run, one: Event, b: _Run, other: Event) -> Iterator[str]:
 
 def _place(recording: Recording, row: int, address: int) -> str:
     buffer = recording.buffers[row]
-    return f"byte {address:,} of {buffer.name if buffer.space == 'GM' else f'UB ({buffer.name})'}"
+    return f"byte {address:,} of {buffer.name if buffer.space == GM else f'{buffer.space} ({buffer.name})'}"

@@ -1,4 +1,4 @@
-"""An estimate of when each event runs on each core's four pipes."""
+"""An estimate of when each event runs on each core's pipes."""
 
 from vizkit.analysis.timeline.costs import Costs
 from vizkit.analysis.timeline.estimate import Timeline, timeline

@@ -8,7 +8,6 @@ import numpy as np
 
 from vizkit.analysis.timeline.estimate import Timeline, timeline
 from vizkit.analysis.timeline.stalls import Stalls
-from vizkit.isa.form import PIPES
 from vizkit.machine.chips import MAX_CORES
 from vizkit.trace import Recording
 
@@ -25,22 +24,25 @@ def write_perfetto(recording: Recording, file: BinaryIO) -> None:
     file.write(b"\n]}\n")
 
 
-def _track(core: int, pipe: int) -> dict[str, int]:
+def _track(recording: Recording, core: int, pipe: int) -> dict[str, int]:
     """Perfetto keeps id 0 for the idle task, and draws process and thread ids from one pool."""
-    return {"pid": core + 1, "tid": MAX_CORES + 1 + core * len(PIPES) + pipe}
+    return {"pid": core + 1, "tid": MAX_CORES + 1 + core * len(recording.pipes) + pipe}
 
 
 def _names(recording: Recording, estimate: Timeline) -> Iterator[dict[str, Any]]:
-    for core in sorted({block % estimate.cores for block in recording.blocks}):
+    kinds = {block % estimate.cores: recording.core_kind(block) for block in recording.blocks}
+    for core in sorted(kinds):
         yield {
             "ph": "M",
             "name": "process_name",
-            **_track(core, 0),
+            **_track(recording, core, 0),
             "args": {"name": f"core {core} ({estimate.label})"},
         }
-        for pipe, name in enumerate(PIPES):
-            yield {"ph": "M", "name": "thread_name", **_track(core, pipe), "args": {"name": name}}
-            yield {"ph": "M", "name": "thread_sort_index", **_track(core, pipe), "args": {"sort_index": pipe}}
+        for name in kinds[core].pipe_names:
+            pipe = recording.pipes.index(name)
+            track = _track(recording, core, pipe)
+            yield {"ph": "M", "name": "thread_name", **track, "args": {"name": name}}
+            yield {"ph": "M", "name": "thread_sort_index", **track, "args": {"sort_index": pipe}}
 
 
 def _slices(recording: Recording, estimate: Timeline) -> Iterator[dict[str, Any]]:
@@ -58,7 +60,7 @@ def _slices(recording: Recording, estimate: Timeline) -> Iterator[dict[str, Any]
     for event in range(len(recording)):
         form, source = recording.form(event), recording.sources[columns.source[event]]
         block, start, end = columns.block.item(event), estimate.start.item(event), estimate.end.item(event)
-        track = _track(block % estimate.cores, estimate.pipe.item(event))
+        track = _track(recording, block % estimate.cores, estimate.pipe.item(event))
         if stalled := estimate.stalled.item(event):
             why = {"reason": stalls.explain(event), "waited_for": estimate.waited_for.item(event)}
             yield {"name": "stall", "cat": "stall", **span(start - stalled, start), **track, "args": why}

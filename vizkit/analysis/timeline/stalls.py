@@ -10,10 +10,9 @@ from vizkit.analysis.timeline.estimate import timeline
 from vizkit.analysis.timeline.pipes import Stall
 from vizkit.analysis.words import buffer_name, counted
 from vizkit.isa import Trait, declared
-from vizkit.isa.form import PIPES
+from vizkit.machine.description import GM, CoreKind
 from vizkit.trace import Buffer, Recording
 
-_WORK = {"S": "scalar work", "MTE2": "load", "V": "vector work", "MTE3": "store"}
 _TURN_AT_GM = "turn at GM, whose bandwidth all cores share"
 _MOST_FOLLOWED = 10_000  # events behind one stall
 
@@ -27,6 +26,16 @@ def _latest_before(block: np.ndarray, chosen: np.ndarray) -> np.ndarray:
     return latest
 
 
+def _work_of(core: CoreKind, pipe: str) -> str:
+    if pipe == core.scalar_pipe:
+        return "scalar work"
+    if any(route.pipe == pipe and route.source == GM for route in core.routes):
+        return "load"
+    if any(route.pipe == pipe and route.target == GM for route in core.routes):
+        return "store"
+    return f"{core.name} work"
+
+
 class Stalls:
     """`unit` is what a launched block is called: "block" or "core"."""
 
@@ -35,8 +44,10 @@ class Stalls:
     ) -> None:
         self._recording, self._name_of, self._unit = recording, name_of, unit
         self._estimate = estimate = timeline(recording)
-        on_pipe = [_latest_before(recording.columns.block, estimate.pipe == at) for at in range(len(PIPES))]
-        self._issued_after = on_pipe[PIPES.index("S")].data
+        blocks = recording.columns.block
+        on_pipe = [_latest_before(blocks, estimate.pipe == at) for at in range(len(recording.pipes))]
+        scalar_pipes = [recording.pipes.index(kind.scalar_pipe) for kind in recording.core_kinds]
+        self._issued_after = _latest_before(blocks, np.isin(estimate.pipe, scalar_pipes)).data
         self._follows = np.choose(estimate.pipe, on_pipe).data
         self._works = recording.per_event([form.kind not in ("queue", "sync") for form in recording.forms], bool).data
 
@@ -73,7 +84,8 @@ class Stalls:
         if reason == Stall.BARRIER:
             return f"at {form.name} for {other} to drain"
         if reason == Stall.AUTO_SYNC:
-            return f"for {other} to finish its {_WORK[other]} (a wait that auto-sync inserts)"
+            work = _work_of(recording.core_kind(recording.columns.block.item(cause)), other)
+            return f"for {other} to finish its {work} (a wait that auto-sync inserts)"
         if form.kind != "queue":
             return f"for {other} to set flag {form.params['flag']} (id {form.params['event_id']})"
         slot = self._name_of(recording.buffers[recording.places(event)[0][0]])
@@ -141,6 +153,6 @@ class Stalls:
         words = f"{owner}{what} (line {line})"
         if at_gm:
             return f"{words}, which waited for its {_TURN_AT_GM}"
-        if slowed_by_sharing(form, self._estimate.end.item(event) - self._estimate.start.item(event)):
+        if slowed_by_sharing(recording, event, self._estimate.end.item(event) - self._estimate.start.item(event)):
             return f"{words}, which is slowed because all cores share GM's bandwidth"
         return words

@@ -1,4 +1,4 @@
-"""The UB map, and bytes moved against bytes needed."""
+"""The map of a local memory, and bytes moved against bytes needed."""
 
 import numpy as np
 import plotly.graph_objects as go
@@ -8,7 +8,7 @@ from vizkit.analysis.accesses import Accesses
 from vizkit.analysis.coverage import traffic
 from vizkit.trace import Recording
 from vizkit.views.charts.style import FAULT, GREY_BAR, LABEL, LEGEND, styled, text
-from vizkit.views.palette import PIPE_COLORS, core_color
+from vizkit.views.palette import LOAD, STORE, core_color
 
 _MOST_ROWS, _LONGEST_NAME = 200, 80
 
@@ -17,9 +17,9 @@ def _cut(count: int, noun: str) -> str:
     return f"; the first {_MOST_ROWS} of {count:,} {noun}" * (count > _MOST_ROWS)
 
 
-def ub_map(recording: Recording, block: int) -> go.Figure:
-    accesses, capacity = Accesses(recording), recording.chip.ub_bytes
-    rows = [row for row, buffer in enumerate(recording.buffers) if buffer.block == block]
+def memory_map(recording: Recording, block: int, space: str) -> go.Figure:
+    accesses, capacity = Accesses(recording), recording.machine.memory(space).size
+    rows = [row for row, buffer in enumerate(recording.buffers) if buffer.block == block and buffer.space == space]
     cut, rows = _cut(len(rows), "slots"), rows[:_MOST_ROWS]
     bars: dict[str, list[tuple[str, int, int]]] = {"reserved": [], "touched": [], "overrun": []}
     for row in rows:
@@ -50,20 +50,20 @@ def ub_map(recording: Recording, block: int) -> go.Figure:
                 width=0.8 if kind == "reserved" else 0.5,
                 hovertemplate="bytes [%{base:,}, %{customdata:,})<extra></extra>",
             )
-    reserved = recording.ub_reserved[block]
+    reserved = recording.reserved[space][block]
     if reserved > capacity / 4:  # otherwise the line would squeeze the buffers into a corner
         figure.add_vline(
             capacity,
             line={"color": LABEL, "dash": "dash"},
-            annotation_text="end of UB",
+            annotation_text=f"end of {space}",
             annotation_position="bottom left",
         )
-    figure.update_xaxes(title="UB address, bytes", tickformat=",", rangemode="tozero")
+    figure.update_xaxes(title=f"{space} address, bytes", tickformat=",", rangemode="tozero")
     figure.update_yaxes(autorange="reversed", type="category", showgrid=False)
     subtitle = f"{reserved:,} of {capacity:,} B reserved ({reserved / capacity:.0%}){cut}"
     return styled(
         figure,
-        f"UB of block {block}",
+        f"{space} of block {block}",
         subtitle,
         170 + 28 * len(rows),
         barmode="overlay",
@@ -84,7 +84,7 @@ def moved_against_needed(recording: Recording) -> go.Figure:
         name="needed: each byte once",
         marker_color=GREY_BAR,
     )
-    for direction, pipe in (("read", "MTE2"), ("written", "MTE3")):
+    for direction, color in (("read", LOAD), ("written", STORE)):
         own = [(name, row) for name, row in zip(names, rows, strict=True) if row.direction == direction]
         figure.add_bar(
             y=[name for name, _ in own],
@@ -96,7 +96,7 @@ def moved_against_needed(recording: Recording) -> go.Figure:
                 for _, row in own
             ],
             textposition="auto",
-            marker_color=PIPE_COLORS[pipe],
+            marker_color=color,
             offsetgroup="moved",
         )
     figure.update_traces(offsetgroup="needed", selector=0)

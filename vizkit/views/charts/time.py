@@ -4,10 +4,9 @@ import numpy as np
 import plotly.graph_objects as go
 
 from vizkit.analysis.timeline import timeline
-from vizkit.isa.form import PIPES
 from vizkit.trace import Recording
 from vizkit.views.charts.style import LABEL, LEGEND, NOTHING, styled, text
-from vizkit.views.palette import PIPE_COLORS
+from vizkit.views.palette import pipe_colors
 
 _MOST_BARS, _MOST_BLOCKS, _LONGEST_SOURCE = 4000, 2048, 80
 
@@ -17,8 +16,9 @@ def gantt(recording: Recording, block: int) -> go.Figure:
     works = recording.per_event([form.moves_data for form in recording.forms], bool)
     own = np.flatnonzero(works & (recording.columns.block == block))
     shown = own[:_MOST_BARS]
-    for number, pipe in enumerate(PIPES):
-        on_pipe = shown[estimate.pipe[shown] == number]
+    pipes, colors = recording.core_kind(block).pipe_names, pipe_colors(recording)
+    for pipe in pipes:
+        on_pipe = shown[estimate.pipe[shown] == recording.pipes.index(pipe)]
         start, end, columns = estimate.start[on_pipe], estimate.end[on_pipe], recording.columns
         hover = [
             f"{recording.form(event).name}, tile {columns.tile[event]}, "
@@ -32,12 +32,12 @@ def gantt(recording: Recording, block: int) -> go.Figure:
             x=(end - start).tolist(),
             orientation="h",
             name=pipe,
-            marker={"color": PIPE_COLORS[pipe], "line": outline},
+            marker={"color": colors[pipe], "line": outline},
             hovertext=hover,
             hovertemplate="%{hovertext}<br>from cycle %{base:,}<extra></extra>",
         )
     figure.update_xaxes(title="cycles (estimate)", tickformat=",", rangemode="tozero")
-    figure.update_yaxes(type="category", categoryarray=PIPES, range=[len(PIPES) - 0.5, -0.5], showgrid=False)
+    figure.update_yaxes(type="category", categoryarray=pipes, range=[len(pipes) - 0.5, -0.5], showgrid=False)
     cut = f"; the first {shown.size:,} of {own.size:,} instructions" * (own.size > shown.size)
     return styled(figure, f"Pipes of block {block}", estimate.label + cut, 280, barmode="overlay", showlegend=False)
 
@@ -46,10 +46,11 @@ def load(recording: Recording) -> go.Figure:
     estimate, figure, blocks = timeline(recording), go.Figure(), sorted(recording.blocks)
     every = -(-len(blocks) // _MOST_BLOCKS)
     blocks = blocks[::every]
-    for pipe in PIPES:
-        busy = [estimate.busy[block][pipe] for block in blocks]
-        figure.add_bar(x=blocks, y=busy, name=f"{pipe} busy", marker_color=PIPE_COLORS[pipe])
-    ends = np.zeros(recording.block_dim, np.int64)
+    colors = pipe_colors(recording)
+    for pipe in recording.pipes:
+        busy = [estimate.busy[block].get(pipe, 0) for block in blocks]
+        figure.add_bar(x=blocks, y=busy, name=f"{pipe} busy", marker_color=colors[pipe])
+    ends = np.zeros(len(recording.cores), np.int64)
     np.maximum.at(ends, recording.columns.block, estimate.end)
     marker = {"symbol": "diamond", "color": LABEL}
     figure.add_scatter(x=blocks, y=ends[blocks].tolist(), mode="markers", name="finishes", marker=marker)

@@ -54,7 +54,7 @@ def blame_chart(recording: Recording, blame: Blame) -> go.Figure:
         row=1,
         col=1,
     )
-    by_block = owners.total(owners.count(wrong), owners.block, recording.block_dim)[list(recording.blocks)].tolist()
+    by_block = owners.total(owners.count(wrong), owners.block, len(recording.cores))[list(recording.blocks)].tolist()
     nobody = bool(blame.unowned)
     figure.add_bar(
         x=[*map(str, recording.blocks), *["none"] * nobody],

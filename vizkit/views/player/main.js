@@ -16,12 +16,12 @@ import { globalMemory } from "./panels/gm.js";
 import { instruction } from "./panels/instruction.js";
 import { launch } from "./panels/launch.js";
 import { legend } from "./panels/legend.js";
+import { localMemory } from "./panels/local_memory.js";
 import { picture } from "./panels/picture.js";
 import { pipes } from "./panels/pipes.js";
 import { provenance } from "./panels/provenance.js";
 import { source } from "./panels/source.js";
 import { Travel } from "./panels/travel.js";
-import { unifiedBuffer } from "./panels/ub.js";
 
 /** @typedef {(host: HTMLElement, scene: BlobPart) => Promise<ReturnType<typeof mount>>} Mount */
 
@@ -39,7 +39,7 @@ function makePanels(stage) {
     findings: findings(stage),
     idea: picture(stage),
     gm: globalMemory(stage),
-    ub: unifiedBuffer(stage),
+    local: localMemory(stage),
     path: provenance(stage),
     lanes: instruction(stage),
     source: source(stage),
@@ -113,8 +113,8 @@ export function mount(host, buffer, style) {
       const [[name, panel]] = behind.splice(0, 1);
       const step = scene.step(cursor.step);
       if (frame.shows(name)) panel.draw(step);
-      // Routes end in UB, so they are planned for the very step that it shows.
-      if (name === "ub") travel.plan(step);
+      // Routes end in the local memory, so they are planned for the very step that it shows.
+      if (name === "local") travel.plan(step);
     }
   }
 

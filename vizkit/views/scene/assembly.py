@@ -6,7 +6,18 @@ from functools import cached_property
 from vizkit.errors import InputError
 from vizkit.trace import Recording
 from vizkit.views import palette
-from vizkit.views.scene import findings, memories, overview, picture, pipes, provenance, sources, steps, summary
+from vizkit.views.scene import (
+    findings,
+    machine,
+    memories,
+    overview,
+    picture,
+    pipes,
+    provenance,
+    sources,
+    steps,
+    summary,
+)
 from vizkit.views.scene.choice import Run, choose
 from vizkit.views.scene.earlier_steps import prelude
 from vizkit.views.scene.instructions import Instructions
@@ -56,7 +67,7 @@ def _assemble(run: Run, request: Request, budget: Budget, found: findings.Found)
     instructions = Instructions(recording)
     timeline = steps.list_steps(choice, instructions)
     patches = Patches(choice, timeline, budget, earlier)
-    details = {each: "values" if patches.ub[each].whole else "outline" for each in choice.blocks}
+    details = {each: "values" if patches.local[each].whole else "outline" for each in choice.blocks}
     listed = findings.section(found, choice)
     timed_alone = len(run) > budget.timed_steps and not (request.thorough or choice.everything)
     return Scene(
@@ -64,7 +75,8 @@ def _assemble(run: Run, request: Request, budget: Budget, found: findings.Found)
             "summary": summary.section(choice, patches, found)
             | summary.opening(choice, timeline, listed["list"], request.block, wanted),
             "overview": overview.section(choice, budget, [own[0] for own in found.positions if own], request.command),
-            "palette": {"cores": palette.CORES, "pipes": palette.PIPE_COLORS},
+            "palette": {"cores": palette.CORES, "pipes": palette.pipe_colors(recording)},
+            "machine": machine.section(recording),
             "memories": memories.section(recording, details, {row for row, _ in timeline.accesses}, budget.slots),
             "instructions": instructions.section(),
             "steps": steps.section(choice, timeline),

@@ -7,6 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from vizkit.analysis.accesses import Accesses
+from vizkit.analysis.memory.numbering import Memories
 from vizkit.isa import Bursts, Form
 from vizkit.trace import Recording
 from vizkit.views.scene.size_limits import Budget
@@ -31,7 +32,8 @@ class Run:
         self.hit = np.full(self.event.size, -1, np.int32)  # its row of the recording's hits
         self.hit[self.hit_positions] = np.arange(self.hit_positions.size)
         self.position_at = np.argsort(self.block, kind="stable")  # by place
-        self.first_place = np.searchsorted(self.block[self.position_at], np.arange(recording.block_dim + 1))
+        self.first_place = np.searchsorted(self.block[self.position_at], np.arange(len(recording.cores) + 1))
+        self.memories = Memories(recording)
 
     def __len__(self) -> int:
         return self.event.size

@@ -36,7 +36,7 @@ def _candidates(choice: Choice) -> np.ndarray:
     if (reads_back & carried).any() or reads_back[np.isin(accesses.block, run.block[choice.resumes])].any():
         writes = accesses.writes & (~accesses.in_gm | np.isin(accesses.buffer, np.unique(accesses.buffer[reads_back])))
         return np.flatnonzero(np.where(carried, reads_back, writes) & (positions <= choice.positions[-1]))
-    last_resume = np.full(run.recording.block_dim, -1)
+    last_resume = np.full(len(run.recording.cores), -1)
     last_resume[run.block[choice.resumes]] = choice.resumes
     return np.flatnonzero(accesses.writes & ~accesses.in_gm & ~carried & (positions < last_resume[accesses.block]))
 
@@ -45,15 +45,14 @@ def prelude(choice: Choice, most: int | None) -> np.ndarray | None:
     """Their positions, or None if there are more than `most`. It walks back from what the windows read."""
     if choice.everything or not choice.positions.size:
         return np.arange(0)
-    run, accesses, recording = choice.run, choice.run.accesses, choice.run.recording
-    sizes = [tensor.spec.nbytes for tensor in recording.tensors.values()]
+    run, accesses = choice.run, choice.run.accesses
     memories, positions = accesses.memory, run.access_positions
     wanted: dict[int, _Wanted] = {}
     strided = [None if each.layout.contiguous else each.layout for each in accesses.operands] + [None]
 
     def wanted_in(memory: int) -> _Wanted:
         if memory not in wanted:
-            wanted[memory] = _Wanted(sizes[memory] if memory < len(sizes) else recording.chip.ub_bytes)
+            wanted[memory] = _Wanted(run.memories.sizes.item(memory))
         return wanted[memory]
 
     def spans(row: int) -> list[list[int]]:
@@ -81,9 +80,9 @@ def prelude(choice: Choice, most: int | None) -> np.ndarray | None:
         columns = (positions[piece], memories[piece], accesses.low[piece], accesses.high[piece])
         table = (piece, choice.carried[columns[0]], *columns)
         for row, carried, position, memory, low, high in zip(*(each.tolist() for each in table), strict=True):
-            while resumes and resumes[-1] > position:  # a window opens on all of its UB
-                ub = wanted_in(len(sizes) + run.block.item(resumes.pop()))
-                ub.set(0, ub.size, True)
+            while resumes and resumes[-1] > position:  # a window opens on all of its block's memories
+                for own in map(wanted_in, run.memories.of_block(run.block.item(resumes.pop()))):
+                    own.set(0, own.size, True)
             if carried:
                 mark(row, True)
             elif (flags := wanted.get(memory)) and flags.any(low, high) and meets(flags, row):

@@ -45,8 +45,9 @@ def of_event(recording: Recording, event: int) -> list[Fault]:
         if layout.nbytes and _leaves(recording, row, address + layout.low, address + layout.high):
             strays[row, operand.writes].append(address + layout.spans())
         elif reserves:
-            size, free = buffer.slots * buffer.nbytes, max(recording.chip.ub_bytes - buffer.start, 0)
+            capacity = recording.machine.memory(buffer.space).size
+            size, free = buffer.slots * buffer.nbytes, max(capacity - buffer.start, 0)
             if size > free:
-                found.append(Fault(f"It needs {size:,} B, but {free:,} B of UB are free."))
+                found.append(Fault(f"It needs {size:,} B, but {free:,} B of {buffer.space} are free."))
     found += [_overrun(recording, row, np.concatenate(spans), writes) for (row, writes), spans in strays.items()]
     return list(dict.fromkeys(found))

@@ -36,19 +36,15 @@ def _position(run: Run, finding: Finding, event: int) -> int:
         return int(first)
     rows = run.hit[first:end]
     buffers, addresses, at_fault = recording.hits.buffer[rows], recording.hits.address[rows], np.zeros(rows.size, bool)
-    names = list(recording.tensors)
     for space, buffer, block, low, high in finding.spans:
-        there = (
-            buffers == names.index(buffer) if space == "GM" else (buffers >= len(names)) & (block == run.block[first])
-        )
+        there = run.memories.of_buffer[buffers] == run.memories.holding(space, buffer, block)
         at_fault |= there & (addresses >= low) & (addresses < high)
     return int(first + at_fault.argmax() if at_fault.any() else end - 1)
 
 
 def _describe(choice: Choice, finding: Finding, positions: list[int]) -> dict[str, Any]:
-    names = list(choice.run.recording.tensors)
     spans = [
-        (names.index(buffer) if space == "GM" else len(names) + block, *np.clip([low, high], 0, FARTHEST).tolist())
+        (choice.run.memories.holding(space, buffer, block), *np.clip([low, high], 0, FARTHEST).tolist())
         for space, buffer, block, low, high in finding.spans
     ]
     headline, *lines = finding.message.split("\n")

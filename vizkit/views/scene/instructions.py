@@ -13,7 +13,7 @@ from vizkit.isa.feeds import GroupFeed
 from vizkit.isa.form import Rules
 from vizkit.isa.layout import REPEAT
 from vizkit.isa.rearrange import GatherForm
-from vizkit.machine.description import Machine
+from vizkit.machine.description import CoreKind, Machine
 from vizkit.machine.dtypes import DTYPES
 from vizkit.trace import Recording
 from vizkit.trace.columns import DTYPE_IDS
@@ -103,11 +103,11 @@ class Instructions:
         self._forms: list[dict[str, Any]] = []
         self._lists: dict[bytes, int] = {}
 
-    def of_form(self, row: int, previous: str | None = None) -> int:
+    def of_form(self, row: int, core: CoreKind, previous: str | None = None) -> int:
         """`previous` is, for a queue call, the last one on the same slot."""
-        if (key := (row, previous)) not in self._ids:
+        if (key := (row, core.name, previous)) not in self._ids:
             form = self._recording.exact.forms[row]
-            self._add(key, self._describe(form) | {"stations": stations(form, previous)})
+            self._add(key, self._describe(form) | {"stations": stations(form, core, previous)})
         return self._ids[key]
 
     def of_hit(self, dtype_name: str, writes: bool, mark: int) -> int:

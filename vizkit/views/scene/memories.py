@@ -1,21 +1,17 @@
-"""The memories: GM tensors, each block's UB slots, and how to read each dtype."""
+"""The memories: GM tensors, the slots of each block's own memories, and how to read each dtype."""
 
+from collections import defaultdict
 from collections.abc import Mapping, Set
 from typing import Any
 
 import numpy as np
 
 from vizkit.isa import Mark
+from vizkit.machine.description import GM
 from vizkit.machine.dtypes import DType
 from vizkit.trace import Buffer, Recording
 from vizkit.trace.columns import DTYPE_IDS, HIT_DTYPES
 from vizkit.views.scene.packing import Section
-
-
-def memory_id(recording: Recording, buffer_row: int) -> int:
-    """Memories are numbered with the GM tensors first, then each block's UB."""
-    tensors = len(recording.tensors)
-    return buffer_row if buffer_row < tensors else tensors + recording.buffers[buffer_row].block
 
 
 def slot_name(buffer: Buffer) -> str:
@@ -64,28 +60,29 @@ def buffer_dtypes(recording: Recording) -> dict[int, int]:
     return _first_dtypes(recording) | {row: DTYPE_IDS[name] for row, name in computed_dtypes(recording).items()}
 
 
+def _allotment(reserved: int, slots: list[dict[str, Any]], touched: Set[int], most_slots: int) -> dict[str, Any]:
+    """What a block does with one of its memories. If its slots are too many, those that its steps touch are kept."""
+    kept = sorted(slots, key=lambda slot: slot["row"] not in touched)[:most_slots] if len(slots) > most_slots else slots
+    return {"reserved": reserved, "slots": sorted(kept, key=lambda slot: slot["address"]), "allSlots": len(slots)}
+
+
 def section(recording: Recording, details: Mapping[int, str], touched: Set[int], most_slots: int) -> Section:
-    """`details` says how much of each carried block the scene holds. The buffers that its steps touch come first."""
-    traced = set(recording.blocks)
-    blocks: list[dict[str, Any]] = [
-        {
-            "detail": details.get(block, "omitted" if block in traced else "untraced"),
-            "slots": [],
-            "reserved": recording.ub_reserved.get(block, 0),
-        }
-        for block in range(recording.block_dim)
-    ]
+    """`details` says how much of each carried block the scene holds."""
     dtypes = buffer_dtypes(recording)
+    slots: dict[tuple[int, str], list[dict[str, Any]]] = defaultdict(list)
     for row, buffer in enumerate(recording.buffers):
-        if buffer.space == "UB" and buffer.block in details:
+        if buffer.space != GM and buffer.block in details:
             dtype = dtypes.get(row, dtypes.get(row - buffer.slot, DTYPE_IDS["uint8"]))
             slot = {"name": slot_name(buffer), "address": buffer.address, "bytes": buffer.nbytes, "dtype": dtype}
-            blocks[buffer.block]["slots"].append(slot | {"row": row, "used": row in dtypes})
-    for block in blocks:
-        if (count := len(block["slots"])) > most_slots:
-            wanted = sorted(block["slots"], key=lambda slot: slot["row"] not in touched)
-            block |= {"slots": wanted[:most_slots], "allSlots": count}
-        block["slots"].sort(key=lambda slot: slot["address"])
+            slots[buffer.block, buffer.space].append(slot | {"row": row, "used": row in dtypes})
+    traced, blocks = set(recording.blocks), []
+    for block in range(len(recording.cores)):
+        kind, allotments = recording.core_kind(block), []
+        for memory in kind.memories:
+            reserved = recording.reserved[memory.name].get(block, 0)
+            allotments.append(_allotment(reserved, slots.get((block, memory.name), []), touched, most_slots))
+        detail = details.get(block, "omitted" if block in traced else "untraced")
+        blocks.append({"detail": detail, "kind": kind.name, "memories": allotments})
     tensors = [
         {
             "name": name,
@@ -97,4 +94,4 @@ def section(recording: Recording, details: Mapping[int, str], touched: Set[int],
         for name, tensor in recording.tensors.items()
     ]
     described = [_describe(dtype) for dtype in HIT_DTYPES]
-    return {"dtypes": described, "tensors": tensors, "blocks": blocks, "ubBytes": recording.chip.ub_bytes}
+    return {"dtypes": described, "tensors": tensors, "blocks": blocks}

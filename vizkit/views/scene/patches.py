@@ -10,11 +10,10 @@ import numpy as np
 
 from vizkit.analysis.arrays import true_runs
 from vizkit.isa import Bursts, Layout, Mark
-from vizkit.machine.families import UB
 from vizkit.trace import Replay
 from vizkit.trace.columns import DTYPE_IDS, HIT_DTYPES
 from vizkit.views.scene.choice import Choice
-from vizkit.views.scene.memories import buffer_dtypes, computed_dtypes, memory_id
+from vizkit.views.scene.memories import buffer_dtypes, computed_dtypes
 from vizkit.views.scene.packing import Section, byte_planes
 from vizkit.views.scene.size_limits import Budget
 from vizkit.views.scene.steps import Steps
@@ -80,7 +79,7 @@ class Patches:
         self._tensors = list(recording.tensors.values())
         self.rows: list[Patch] = []
         self.inputs = {tensor.name: Pool() for tensor in self._tensors}
-        self.ub: dict[int, Pool] = defaultdict(Pool)
+        self.local: dict[int, Pool] = defaultdict(Pool)
         self.results: dict[int, Pool] = defaultdict(Pool)
         self._first_valued, self._postponed = _first_valued(choice, budget), set[Pool]()
         self._load_inputs(budget)
@@ -90,12 +89,12 @@ class Patches:
 
     def section(self) -> Section:
         pool, bases = bytearray(), {}
-        for each in (*self.inputs.values(), *self.ub.values(), *self.results.values()):
+        for each in (*self.inputs.values(), *self.local.values(), *self.results.values()):
             bases[each] = len(pool)
             pool += each.data + bytes(-len(each.data) % 4)
         data = [bases[patch.pool] + patch.offset if patch.pool and patch.has_values else -1 for patch in self.rows]
         memory, *columns = np.array([patch[:6] for patch in self.rows], np.int64).reshape(-1, 6).T
-        first = np.searchsorted(memory, np.arange(len(self._tensors) + self._recording.block_dim + 1))
+        first = np.searchsorted(memory, np.arange(len(self._choice.run.memories) + 1))
         named = dict(zip(Patch._fields[1:6], columns, strict=True))
         return named | {"first": first, "data": np.array(data, np.int64), "pool": pool}
 
@@ -112,7 +111,7 @@ class Patches:
         waiting, resumes = prelude[::-1].tolist(), set(self._choice.resumes.tolist())
         if self._first_valued is not None:
             resumes.add(self._first_valued)
-            self._postponed = {pools[self._choice.blocks[0]] for pools in (self.ub, self.results)}
+            self._postponed = {pools[self._choice.blocks[0]] for pools in (self.local, self.results)}
         dtypes = buffer_dtypes(recording) if resumes else {}
         for index, (step, position) in enumerate(zip(steps.rows, self._choice.positions.tolist(), strict=True)):
             while waiting and waiting[-1] < position:
@@ -122,7 +121,8 @@ class Patches:
             if position == self._first_valued:
                 self._postponed.clear()
             if position in resumes:
-                self._resume(index, block, dtypes)
+                for memory in recording.core_kind(block).memories:
+                    self._resume(index, block, memory.name, dtypes)
             if not form.moves_data:
                 continue
             self._play(step.event, step.hit)
@@ -140,10 +140,14 @@ class Patches:
         if self.replayed:
             self._replay.run_step(event, hit)
 
-    def _resume(self, step: int, block: int, dtypes: dict[int, int]) -> None:
-        """All that earlier steps left in its UB."""
-        memory, recording = self._replay.local(block, UB), self._recording
-        own = [(buffer, row) for row, buffer in enumerate(recording.buffers) if buffer.block == block and row in dtypes]
+    def _resume(self, step: int, block: int, space: str, dtypes: dict[int, int]) -> None:
+        """All that earlier steps left in one of its memories."""
+        memory, recording = self._replay.local(block, space), self._recording
+        own = [
+            (buffer, row)
+            for row, buffer in enumerate(recording.buffers)
+            if buffer.block == block and buffer.space == space and row in dtypes
+        ]
         # A kernel may reach past a slot, so its dtype holds as far as the next one that is used.
         rows = {min(max(each.address, 0), memory.size): row for each, row in own}
         if rows:
@@ -153,7 +157,7 @@ class Patches:
             if not self.replayed:
                 written[: recording.buffers[rows[start]].nbytes] = True
             for low, high in (start + true_runs(written)).tolist():
-                self._keep(rows[start], step, low, high, HIT_DTYPES[dtypes[rows[start]]].name, self.ub[block])
+                self._keep(rows[start], step, low, high, HIT_DTYPES[dtypes[rows[start]]].name, self.local[block])
 
     def _touch(self, step: int, block: int, row: int, address: int, layout: Layout, dtype: str, writes: bool) -> None:
         tensor = self._tensors[row] if row < len(self._tensors) else None
@@ -165,22 +169,22 @@ class Patches:
             if start >= end:
                 continue
             if writes:
-                self._keep(row, step, start, end, dtype, (self.results if tensor else self.ub)[block])
+                self._keep(row, step, start, end, dtype, (self.results if tensor else self.local)[block])
             elif tensor and tensor.final is None:
                 self.rows.append(Patch(row, step, start, end - start, READ))
                 if not self.inputs[tensor.name].whole:  # carry just the part that is read
-                    self._keep(row, BEFORE_LAUNCH, start, end, tensor.spec.dtype.name, self.ub[block])
+                    self._keep(row, BEFORE_LAUNCH, start, end, tensor.spec.dtype.name, self.local[block])
             elif tensor:
                 read = Patch(row, step, start, end - start, READ)
                 # The player may hold no value for these bytes, or one that a step which is left out has replaced.
                 if self.replayed and not (self.inputs[tensor.name].whole and self._choice.everything):
                     data, marks = self._replay.memory(row).read(Bursts(end - start), start)
                     if marks is None:
-                        read = self._with_values(read._replace(dtype=DTYPE_IDS[dtype]), data, self.ub[block])
+                        read = self._with_values(read._replace(dtype=DTYPE_IDS[dtype]), data, self.local[block])
                 self.rows.append(read)
 
     def _keep(self, row: int, step: int, start: int, end: int, dtype: str, pool: Pool) -> None:
-        number = memory_id(self._recording, row)
+        number = self._choice.run.memories.of_buffer.item(row)
         if not self.replayed and step != BEFORE_LAUNCH:
             pool.whole = False
             self.rows.append(Patch(number, step, start, end - start, Mark.DEFINED, DTYPE_IDS[dtype]))
@@ -203,13 +207,13 @@ class Patches:
         return Patch(*patch[:6], pool, len(pool.data) - data.size)
 
     def _spend(self, choice: Choice, budget: Budget) -> None:
-        """The first block's values, or their beginning; then the inputs, the results, and the other blocks' UB."""
+        """The first block's values, or their beginning; then the inputs, the results, and other blocks' memories."""
         left = budget.value_bytes
-        for pool in [pools[block] for block in choice.blocks[:1] for pools in (self.ub, self.results)]:
+        for pool in [pools[block] for block in choice.blocks[:1] for pools in (self.local, self.results)]:
             weight, share = pool.weight(), left * 2 // 3
             pool.keep(len(pool.data) * share // weight)
             left -= min(weight, share)
-        others = [pools[block] for pools in (self.results, self.ub) for block in choice.blocks[1:]]
+        others = [pools[block] for pools in (self.results, self.local) for block in choice.blocks[1:]]
         for pool in [*self.inputs.values(), *others]:
             if (weight := pool.weight()) <= left:
                 left -= weight

@@ -67,7 +67,7 @@ class Request:
 def _check_block(recording: Recording, block: int | None) -> int | None:
     if block is None:
         return None
-    count = recording.block_dim
+    count = len(recording.cores)
     if not isinstance(block, int | np.integer) or not -count <= block < count:
         raise InputError(f"block={block!r} is not a block of this launch. Choose from 0 to {count - 1}.")
     block = operator.index(block) % count

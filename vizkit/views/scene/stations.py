@@ -3,23 +3,24 @@
 from typing import Any
 
 from vizkit.isa import Form
+from vizkit.machine.description import ALL_PIPES, CoreKind
 
 _SLOT_LIFE = {"free": "not in use", "allocated": "being filled", "queued": "handed on", "dequeued": "being used"}
 _LEADS_TO = {"AllocTensor": "allocated", "EnQue": "queued", "DeQue": "dequeued"}  # any other call leaves a slot free
-_PIPE_JOBS = {"S": "scalar unit", "MTE2": "GM to UB", "V": "vector unit", "MTE3": "UB to GM"}
 
 
-def stations(form: Form, previous: str | None = None) -> list[dict[str, Any]] | None:
+def stations(form: Form, core: CoreKind, previous: str | None = None) -> list[dict[str, Any]] | None:
     """`previous` is the last queue call on the same slot, which says where the arrow starts."""
     if form.kind == "queue":
         states = [_LEADS_TO.get(call or "", "free") for call in (previous, form.name)]
-        return [_row("The life of {name0}", _SLOT_LIFE, states), _pipes(form)]
-    return [_pipes(form)] if form.kind == "sync" else None
+        return [_row("The life of {name0}", _SLOT_LIFE, states), _pipes(form, core)]
+    return [_pipes(form, core)] if form.kind == "sync" else None
 
 
-def _pipes(form: Form) -> dict[str, Any]:
+def _pipes(form: Form, core: CoreKind) -> dict[str, Any]:
+    jobs = {pipe.name: pipe.job for pipe in core.pipes}
     if form.sync is None:
-        return _row("The scalar unit does this alone, and no pipe waits", _PIPE_JOBS, [form.pipe])
+        return _row("The scalar unit does this alone, and no pipe waits", jobs, [form.pipe])
     action, source, target = form.sync
     titles = {
         "set": f"{source} sets a flag for {target}, once its earlier work is done",
@@ -27,7 +28,7 @@ def _pipes(form: Form) -> dict[str, Any]:
         "barrier": "Work that was issued earlier finishes first",
         "sync_all": "The cores wait for each other",
     }
-    return _row(titles[action], _PIPE_JOBS, list(_PIPE_JOBS) if source == "ALL" else [source, target])
+    return _row(titles[action], jobs, list(jobs) if source == ALL_PIPES else [source, target])
 
 
 def _row(title: str, stops: dict[str, str], lit: list[str]) -> dict[str, Any]:

@@ -12,7 +12,6 @@ from vizkit.views.scene import faults
 from vizkit.views.scene.choice import Choice
 from vizkit.views.scene.faults import Fault
 from vizkit.views.scene.instructions import FARTHEST, Instructions, drawn_operands
-from vizkit.views.scene.memories import memory_id
 from vizkit.views.scene.packing import Section
 
 
@@ -55,15 +54,16 @@ def list_steps(choice: Choice, instructions: Instructions) -> Steps:
             hits = recording.hits
             buffer, address, writes = hits.buffer.item(row), hits.address.item(row), hits.writes.item(row)
             dtype, source, bits = HIT_DTYPES[hits.dtype.item(row)], hits.source.item(row), hits.bits.item(row)
-            problems = faults.strays(recording.buffers[buffer], address, address + dtype.itemsize, writes)
-            steps.add(event, row, instructions.of_hit(dtype.name, writes, hits.mark.item(row)), source, bits, problems)
+            problems = faults.of_hit(recording, buffer, address, address + dtype.itemsize, writes)
+            drawn = instructions.of_hit(dtype.name, writes, hits.mark.item(row))
+            steps.add(event, row, drawn, source, bits, problems)
             steps.accesses.append((buffer, address))
             continue
         form, places, previous = recording.form(event), recording.places(event), None
         if form.kind == "queue" and places:  # after steps that are left out, the slot's past is not known
             previous = last_calls[block].get(places[0][0], form.name if block in resumed else None)
             last_calls[block][places[0][0]] = form.name
-        drawn = instructions.of_form(recording.exact.rows.item(event), previous)
+        drawn = instructions.of_form(recording.exact.rows.item(event), recording.core_kind(block), previous)
         scalar = columns.scalar.item(event)
         steps.add(event, -1, drawn, columns.source.item(event), scalar, faults.of_event(recording, event))
         steps.accesses += [places[at] for at in drawn_operands(form)]
@@ -84,7 +84,7 @@ def section(choice: Choice, steps: Steps) -> Section:
     pairs = recording.columns.tile[events].astype(np.int64) << 32 | recording.columns.labels[events]
     tiles, tile_of_step = np.unique(pairs, return_inverse=True)
     buffers, addresses = np.array(steps.accesses, np.int64).reshape(-1, 2).T
-    memories = np.array([memory_id(recording, row) for row in range(len(recording.buffers))], np.int64)
+    memories = choice.run.memories.of_buffer
     return {
         "event": events,
         "hit": choice.positions - first_position[events],

@@ -8,6 +8,7 @@ import numpy as np
 
 from vizkit.analysis.coverage import traffic
 from vizkit.analysis.words import counted, listed
+from vizkit.machine.description import LocalMemory
 from vizkit.trace import Recording
 from vizkit.views.scene.choice import Choice
 from vizkit.views.scene.findings import Found
@@ -23,12 +24,16 @@ def unit(recording: Recording) -> str:
     return "core" if recording.block_dim <= recording.chip.cores else "block"
 
 
+def _local_memories(recording: Recording) -> list[LocalMemory]:
+    return [memory for kind in recording.core_kinds for memory in kind.memories]
+
+
 def facts(recording: Recording) -> list[str]:
     blocks, cores = recording.block_dim, counted(recording.chip.cores, "core")
     return [
         *([f"key {recording.tiling.key}"] if recording.tiling and recording.tiling.key else []),
         f"{blocks:,} of {cores}" if unit(recording) == "core" else f"{blocks:,} blocks on {cores}",
-        f"{recording.chip.ub_bytes:,} B of UB each",
+        *(f"{memory.size:,} B of {memory.name} each" for memory in _local_memories(recording)),
         counted(len(recording), "event"),
     ]
 
@@ -45,7 +50,7 @@ def _named(recording: Recording, blocks: Iterable[int]) -> str:
 def _contents(choice: Choice) -> str:
     """Such as "all of core 0 and part of core 39"."""
     run = choice.run
-    counts = np.bincount(run.block[choice.positions], minlength=run.recording.block_dim)
+    counts = np.bincount(run.block[choice.positions], minlength=len(run.recording.cores))
     whole = counts == np.diff(run.first_place)
     shares = {"all": np.flatnonzero(whole & (counts > 0)), "part": np.flatnonzero(~whole & (counts > 0))}
     return ", and ".join(f"{word} of {_named(run.recording, own.tolist())}" for word, own in shares.items() if own.size)
@@ -75,7 +80,8 @@ def _notices(choice: Choice, patches: Patches, found: Found) -> list[str]:
         notices.append(f"Stopped before the end: {_named(recording, recording.stopped)}.")
     if more := len(found.findings) - len(found.positions):
         notices.append(f"{counted(more, 'more finding')} did not fit here. vizkit.check(trace) lists them all.")
-    for what, pools in (("UB values", patches.ub), ("result values", patches.results)):
+    spaces = listed(memory.name for memory in _local_memories(recording))
+    for what, pools in ((f"{spaces} values", patches.local), ("result values", patches.results)):
         if blocks := [block for block, pool in pools.items() if not pool.whole]:
             lacking.append(f"{what} of {_named(recording, blocks)}")
     if inputs := [name for name, pool in patches.inputs.items() if not pool.whole]:

@@ -1,5 +1,5 @@
 /** @import {Box, Stage} from "../model/types.js" */
-/** @import {Allotment} from "../model/local_memory.js" */
+/** @import {LocalMemory} from "../model/local_memory.js" */
 import { Mark, PAGE_BYTES } from "../model/memory.js";
 import { fill, outline } from "./canvas.js";
 import { summarise } from "./overview.js";
@@ -7,11 +7,11 @@ import { summarise } from "./overview.js";
 /**
  * A block's local memory from address 0 to `span`, to scale. Free bytes are left blank.
  * @param {CanvasRenderingContext2D} pen @param {Stage} stage @param {number} block
- * @param {Allotment} allotment @param {Box} box @param {number} span
+ * @param {LocalMemory} local @param {Box} box @param {number} span
  */
-export function paintAddressBar(pen, { state, cursor, theme }, block, allotment, box, span) {
-  const memory = state.after(allotment.memory, cursor.shown);
-  const { slots, reserved } = allotment;
+export function paintAddressBar(pen, { state, cursor, theme }, block, local, box, span) {
+  const memory = state.after(local.id, cursor.shown);
+  const { slots, reserved } = local;
   const width = Math.floor(box.width);
   const window = { address: 0, itemBytes: 1, size: span, pitch: span, row: 0, rows: 1, column: 0, columns: span };
   const spots = Math.max(1, Math.min(width, span));

@@ -63,8 +63,12 @@ export function verdict(stage, { stops, ends, gaps, forward }) {
   else if (!scene.header.summary.contents)
     lines.push(line("path", forward ? "Its value reaches no output." : "No input's value reaches it."));
   if (steering) lines.push(line("steer", forward ? "Steers" : "Steered by", steering));
-  if (!forward && ends.slice(scene.tensors.length).some((bytes) => bytes.size)) {
-    lines.push(line("fault", "The path also reads UB bytes that nothing had written."));
+  const unwritten = ends.flatMap((bytes, memory) =>
+    memory >= scene.tensors.length && bytes.size ? scene.space(memory) : [],
+  );
+  if (!forward && unwritten.length) {
+    const spaces = [...new Set(unwritten)].join(" and ");
+    lines.push(line("fault", `The path also reads ${spaces} bytes that nothing had written.`));
   }
   if (gaps.length || !scene.header.summary.complete) {
     lines.push(line("", "This view leaves out some steps or lanes, so there may be more. Ask", "trace.why"));

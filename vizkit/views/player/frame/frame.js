@@ -8,7 +8,7 @@ import { Tabs } from "./tabs.js";
 /** In a frame narrower than this, the panels are stacked and Source becomes a tab. */
 const NARROW = 860;
 
-/** @typedef {Record<TabName | "launch" | "controls" | "caption" | "gm" | "ub" | "pipes" | "legend", Panel>} Panels */
+/** @typedef {Record<TabName | "launch" | "controls" | "caption" | "gm" | "local" | "pipes" | "legend", Panel>} Panels */
 
 /** @param {Scene} scene */
 function findingsLabel({ header }) {
@@ -43,7 +43,7 @@ export class Frame {
     tabs.add("findings", findingsLabel(scene), panels.findings);
     if (summary.finding >= 0) tabs.open("findings");
     this.source = panels.source;
-    const memories = make("div", { class: "memories" }, panels.gm.element, panels.ub.element);
+    const memories = make("div", { class: "memories" }, panels.gm.element, panels.local.element);
     root.append(
       header(root, summary, panels.controls.element),
       notices(summary),

@@ -107,7 +107,7 @@ class Walk {
 
   /** Ranges cut to an access's memory. @param {Access} access @param {number[][]} ranges @returns {[number, number][]} */
   inside({ memory }, ranges) {
-    const limit = this.scene.tensors[memory]?.bytes ?? this.scene.header.memories.ubBytes;
+    const limit = this.scene.memories[memory].bytes;
     return ranges.map(([start, end]) => [Math.max(0, start), Math.min(limit, end)]);
   }
 
@@ -126,10 +126,11 @@ class Walk {
     }
   }
 
-  /** A path cannot be followed through UB across steps that are left out. @param {number} index */
+  /** A path cannot be followed through a local memory across steps that are left out. @param {number} index */
   loseAtGap(index) {
     const { scene, path } = this;
-    if (scene.resumes.has(index)) path.ends[scene.ubOf(scene.columns["steps.block"][index])].clear();
+    if (!scene.resumes.has(index)) return;
+    for (const { id } of scene.localMemories[scene.columns["steps.block"][index]]) path.ends[id].clear();
   }
 
   /** Forget the bytes that a step used as scratch. @param {Step} step */

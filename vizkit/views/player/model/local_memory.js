@@ -1,30 +1,37 @@
-/** @import {Scene} from "./scene.js" */
-/** @import {Slot} from "./types.js" */
+/** @import {Allotment, Column, CoreKind} from "./types.js" */
 
-/**
- * @typedef {object} Allotment what one block does with its own copy of a local memory
- * @property {number} memory its number, for `State.after`
- * @property {Slot[]} slots
- * @property {number} allSlots how many it has, as `slots` may hold only some
- * @property {number} reserved bytes
- * @property {number} reach the end of what it reserves, or of what it writes if it overruns that
- *
- * @typedef {object} LocalMemory a memory of which every core has its own
- * @property {string} name
- * @property {string} fullName
- * @property {number} bytes
- * @property {(block: number) => Allotment} of
- */
+/** One block's own copy of a memory that its core kind declares, such as UB. */
+export class LocalMemory {
+  /** @type {number | undefined} */
+  #reach;
 
-/** @param {Scene} scene @returns {LocalMemory} */
-export function unifiedBufferOf(scene) {
-  return {
-    name: "UB",
-    fullName: "unified buffer",
-    bytes: scene.header.memories.ubBytes,
-    of(block) {
-      const { slots, allSlots = slots.length, reserved } = scene.blocks[block];
-      return { memory: scene.ubOf(block), slots, allSlots, reserved, reach: scene.reach(block) };
-    },
-  };
+  /**
+   * @param {Record<string, Column>} columns the scene's
+   * @param {number} id its number among all memories, for `State.after`
+   * @param {CoreKind["memories"][number]} declared
+   * @param {Allotment} allotment
+   */
+  constructor(columns, id, { name, fullName, bytes }, { slots, allSlots, reserved }) {
+    this.columns = columns;
+    this.id = id;
+    this.name = name;
+    this.fullName = fullName;
+    this.bytes = bytes;
+    this.slots = slots;
+    this.allSlots = allSlots;
+    this.reserved = reserved;
+  }
+
+  /** The end of what the block reserves, or of what it writes if it overruns that. */
+  get reach() {
+    if (this.#reach === undefined) {
+      const { "patches.first": first, "patches.start": starts, "patches.length": lengths } = this.columns;
+      let end = this.reserved;
+      for (let patch = first[this.id]; patch < first[this.id + 1]; patch++) {
+        end = Math.max(end, starts[patch] + lengths[patch]);
+      }
+      this.#reach = end;
+    }
+    return this.#reach;
+  }
 }

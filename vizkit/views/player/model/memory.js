@@ -46,7 +46,7 @@ class Page {
 /** An untouched page for each mark. */
 const BLANK = Object.values(Mark).map((mark) => new Page(mark));
 
-/** A GM tensor or one block's UB. Pages are made on first touch, so a huge tensor costs what the kernel used of it. */
+/** A GM tensor or one of a block's own memories. Pages are made on first touch, so a huge tensor costs what the kernel used of it. */
 export class Memory {
   /** @param {number} size @param {number} mark */
   constructor(size, mark) {

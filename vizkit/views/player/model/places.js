@@ -23,7 +23,7 @@ export const sizeOf = (shape) => shape.reduce((size, length) => size * length, 1
 
 /** The tensor or slot that an access starts in. @param {Scene} scene @param {Access} access */
 export function holderName(scene, { memory, slot }) {
-  return (scene.tensors[memory] ?? slot)?.name ?? "UB";
+  return (slot ?? scene.memories[memory]).name;
 }
 
 /** @param {number} first @param {number} last */
@@ -38,7 +38,7 @@ export function placeOf(scene, access) {
   const tensor = scene.tensors[access.memory];
   if (!tensor) {
     const { slot } = access;
-    if (!slot) return `UB bytes ${start}:${end}`;
+    if (!slot) return `${scene.space(access.memory)} bytes ${start}:${end}`;
     const { size } = scene.dtypes[access.operand.dtype];
     const [first, last] = [start, end - 1].map((address) => Math.floor((address - slot.address) / size));
     return `${slot.name}[${slice(first, last)}]${ranges.length > 1 ? " (with gaps)" : ""}`;

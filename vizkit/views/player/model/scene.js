@@ -1,4 +1,5 @@
-/** @import {Access, Column, Header, Step} from "./types.js" */
+/** @import {Access, Column, CoreKind, Header, Step} from "./types.js" */
+import { LocalMemory } from "./local_memory.js";
 
 /** Undo the split into four byte planes that helps the arrays deflate. @param {Uint8Array} planes */
 function interleave(planes) {
@@ -32,14 +33,23 @@ export class Scene {
     this.dtypes = this.header.memories.dtypes;
     this.tensors = this.header.memories.tensors;
     this.blocks = this.header.memories.blocks;
-    this.slots = new Map(this.blocks.flatMap((block) => block.slots.map((slot) => [slot.row, slot])));
+    this.coreKinds = new Map(this.header.machine.coreKinds.map((kind) => [kind.name, kind]));
+    /** Every memory, by its number. @type {(import("./types.js").Tensor | LocalMemory)[]} */
+    this.memories = [...this.tensors];
+    /** Each block's own memories. */
+    this.localMemories = this.blocks.map(({ memories }, block) =>
+      this.coreKind(block).memories.map((declared, at) => {
+        const local = new LocalMemory(this.columns, this.memories.length, declared, memories[at]);
+        this.memories.push(local);
+        return local;
+      }),
+    );
+    this.slots = new Map(this.localMemories.flat().flatMap(({ slots }) => slots.map((slot) => [slot.row, slot])));
     this.faults = Map.groupBy(this.header.steps.faults, ([step]) => step);
     this.overruns = Map.groupBy(this.header.steps.overruns, ([step]) => step);
     /** The steps at which a block goes on after some that are left out. */
     this.resumes = new Set(this.header.overview.resumes);
     this.length = this.columns["steps.event"].length;
-    /** @type {number[]} */
-    this.reaches = [];
     /** @type {number[][]} */
     this.stepsOfBlock = this.blocks.map(() => []);
     this.columns["steps.block"].forEach((block, index) => {
@@ -56,20 +66,13 @@ export class Scene {
   }
 
   /** @param {number} block */
-  ubOf(block) {
-    return this.tensors.length + block;
+  coreKind(block) {
+    return /** @type {CoreKind} */ (this.coreKinds.get(this.blocks[block].kind));
   }
 
-  /** The end of what a block reserves, or of what it writes if it overruns that. @param {number} block */
-  reach(block) {
-    if (this.reaches[block] === undefined) {
-      const { "patches.first": first, "patches.start": starts, "patches.length": lengths } = this.columns;
-      let end = this.blocks[block].reserved;
-      for (let patch = first[this.ubOf(block)]; patch < first[this.ubOf(block) + 1]; patch++)
-        end = Math.max(end, starts[patch] + lengths[patch]);
-      this.reaches[block] = end;
-    }
-    return this.reaches[block];
+  /** "GM", or a local memory's name. @param {number} memory */
+  space(memory) {
+    return memory < this.tensors.length ? "GM" : this.memories[memory].name;
   }
 
   /** @param {number} index @returns {Step} */

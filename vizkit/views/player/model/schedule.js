@@ -2,8 +2,6 @@
 /** @import {Scene} from "./scene.js" */
 import { countUpTo } from "./scene.js";
 
-export const PIPES = ["S", "MTE2", "V", "MTE3"];
-
 /** @typedef {{causes: string[], total: number, microseconds: number | null, cores: number, label: string, notes: string[]}} Facts */
 /** @typedef {{steps: number[], starts: number[], busy: number}} Lane one pipe of one block, in order of time */
 
@@ -33,10 +31,12 @@ class Schedule {
     /** Every time at which something starts or ends. Between two of them, no memory changes. */
     this.moments = Float64Array.from(new Set([0, ...this.start, ...this.end])).sort();
     /** @type {Lane[][]} */
-    this.lanes = scene.blocks.map(() => PIPES.map(() => ({ steps: [], starts: [], busy: 0 })));
+    this.lanes = scene.blocks.map((_, block) =>
+      scene.coreKind(block).pipes.map(() => ({ steps: [], starts: [], busy: 0 })),
+    );
     let [work, workers] = [0, 0];
     scene.columns["steps.block"].forEach((block, step) => {
-      const lane = this.lanes[block][PIPES.indexOf(this.form(step).pipe)];
+      const lane = this.lanes[block][this.row(step)];
       lane.steps.push(step);
       lane.starts.push(this.start[step]);
       lane.busy += cycles[step];
@@ -53,6 +53,11 @@ class Schedule {
   /** @param {number} step */
   form(step) {
     return this.scene.header.instructions.forms[this.scene.columns["steps.form"][step]];
+  }
+
+  /** The position of a step's pipe among those of its core. @param {number} step */
+  row(step) {
+    return this.scene.coreKind(this.scene.columns["steps.block"][step]).pipes.indexOf(this.form(step).pipe);
   }
 
   /** Whether a step moves data, rather than signals. @param {number} step */

@@ -13,10 +13,7 @@ export class State {
     this.scene = scene;
     const pair = (/** @type {number} */ size, /** @type {number} */ mark) => [0, 1].map(() => new Memory(size, mark));
     /** Two copies of each memory, since a frame asks both for before and after its step, and going back means starting again. */
-    this.copies = [
-      ...scene.tensors.map((tensor) => pair(tensor.bytes, tensor.mark)),
-      ...scene.blocks.map(() => pair(scene.header.memories.ubBytes, Mark.FRESH)),
-    ];
+    this.copies = scene.memories.map(({ bytes }, id) => pair(bytes, scene.tensors[id]?.mark ?? Mark.FRESH));
     this.leftOut = scene.tensors.map((_, id) => new LeftOut(scene, id));
     /** For play by time: a third copy, and the memory's patches in the order that they land. @type {{memory: Memory, order: Int32Array, times: Float64Array, landed: number}[]} */
     this.timed = [];

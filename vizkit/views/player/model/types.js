@@ -24,11 +24,22 @@
  * @property {number} bytes
  * @property {number} dtype
  *
- * @typedef {object} Block a launched block; its UB is memory number `tensors.length + block`
- * @property {"values" | "outline" | "omitted" | "untraced"} detail
+ * @typedef {object} CoreKind
+ * @property {string} name
+ * @property {{name: string, fullName: string, bytes: number}[]} memories of which each such core has its own
+ * @property {string[]} pipes
+ * @property {string} scalarPipe
+ * @property {{source: string, target: string, pipe: string}[]} routes the ways that a copy can take between memories
+ *
+ * @typedef {object} Allotment what one block does with one of its memories
  * @property {Slot[]} slots
- * @property {number} [allSlots] how many it has, if `slots` holds only some
- * @property {number} reserved
+ * @property {number} allSlots how many it has, as `slots` may hold only some
+ * @property {number} reserved bytes
+ *
+ * @typedef {object} Block a launched block; all blocks' memories are numbered in turn, after the tensors
+ * @property {"values" | "outline" | "omitted" | "untraced"} detail
+ * @property {string} kind the name of its core's kind
+ * @property {Allotment[]} memories one for each memory of that kind
  *
  * @typedef {object} Operand
  * @property {string} role
@@ -98,7 +109,8 @@
  * @property {Overview} overview
  * @property {{title: string, facts: string[], notices: string[], contents: string, unit: string, opening: number, before: boolean, finding: number, complete: boolean, events: number}} summary
  * @property {{cores: string[], pipes: Record<string, string>}} palette
- * @property {{dtypes: Dtype[], tensors: Tensor[], blocks: Block[], ubBytes: number}} memories
+ * @property {{dtypes: Dtype[], tensors: Tensor[], blocks: Block[]}} memories
+ * @property {{coreKinds: CoreKind[]}} machine
  * @property {{forms: Form[]}} instructions
  * @property {{tiles: string[], groups: string[], faults: [number, string][], overruns: [number, number, string][]}} steps
  * @property {{files: SourceFile[], sites: [number, number][]}} sources
@@ -106,7 +118,7 @@
  *
  * @typedef {object} Access one operand of one step, placed in a memory
  * @property {Operand} operand
- * @property {Slot | undefined} slot in UB, the one that it was addressed through
+ * @property {Slot | undefined} slot in a local memory, the one that it was addressed through
  * @property {number} memory
  * @property {number} address
  *

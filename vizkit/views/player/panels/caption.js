@@ -37,7 +37,7 @@ export function caption(stage) {
         drawn = -1;
         text.replaceChildren(...invitation(stage, step));
         setText(pipe, "Start");
-        element.style.setProperty("--pipe", theme.pipe("S"));
+        element.style.setProperty("--pipe", theme.pipe(scene.coreKind(step.block).scalarPipe));
         return;
       }
       if (step.index === drawn) return;

@@ -1,5 +1,4 @@
 /** @import {Box, Stage, Step} from "../model/types.js" */
-/** @import {LocalMemory} from "../model/local_memory.js" */
 import { onBar, paintAddressBar } from "../draw/address_bar.js";
 import { begin, fill, measure, shifted } from "../draw/canvas.js";
 import { make, setText } from "../draw/dom.js";
@@ -12,8 +11,8 @@ const CROWDED = 64;
 const MOST_ACROSS = 32;
 const ABSENT = { omitted: "left out", untraced: "untraced", values: "idle", outline: "idle" };
 
-/** Every core's copy of a local memory in miniature. Choosing one jumps to its turn. @param {Stage} stage @param {LocalMemory} local */
-export function cores(stage, local) {
+/** Every core's first memory in miniature. Choosing one jumps to its turn. @param {Stage} stage */
+export function cores(stage) {
   const { scene, state, cursor, theme } = stage;
   const { unit } = scene.header.summary;
   const shown =
@@ -31,9 +30,9 @@ export function cores(stage, local) {
     button.disabled = !scene.stepsOfBlock[block].length;
     button.onclick = () => watch(block);
     const box = { x: 0, y: 0, width: 0, height: 0 };
-    return { block, allotment: local.of(block), button, bar, words, box, painted: NaN, said: "" };
+    return { block, local: scene.localMemories[block][0], button, bar, words, box, painted: NaN, said: "" };
   });
-  const tabOfMemory = new Map(tabs.map((tab) => [tab.allotment.memory, tab]));
+  const tabOfMemory = new Map(tabs.map((tab) => [tab.local.id, tab]));
   // One canvas lies over all the bars: the browser composites each canvas apart, and dozens of them cost frames.
   const canvas = make("canvas", { "aria-hidden": "true" });
   const grid = make("div", {}, ...tabs.map((tab) => tab.button), canvas);
@@ -86,10 +85,10 @@ export function cores(stage, local) {
   }
 
   /** @param {(typeof tabs)[number]} tab */
-  function paintBar({ block, allotment, box }) {
+  function paintBar({ block, local, box }) {
     const pen = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
     pen.clearRect(box.x - 1, box.y - 1, box.width + 2, box.height + 2);
-    paintAddressBar(pen, stage, block, allotment, box, allotment.reach || 1);
+    paintAddressBar(pen, stage, block, local, box, local.reach || 1);
     // Faded, like the disabled button under it.
     if (!scene.stepsOfBlock[block].length) fill(pen, box, theme.colors.card, 0.55);
   }
@@ -111,7 +110,7 @@ export function cores(stage, local) {
       let waiting = 0;
       for (const tab of tabs) {
         const { block, button } = tab;
-        const { applied } = state.after(tab.allotment.memory, cursor.shown);
+        const { applied } = state.after(tab.local.id, cursor.shown);
         if (applied !== tab.painted) paintBar(tab);
         tab.painted = applied;
         const { status, cause } = statusOf(block, step.block);
@@ -133,7 +132,7 @@ export function cores(stage, local) {
     locate(memory, start, end) {
       const tab = tabOfMemory.get(memory);
       if (!tab || element.hidden) return [];
-      const [box] = shifted([onBar(tab.box, tab.allotment.reach || 1, start, end)], canvas.getBoundingClientRect());
+      const [box] = shifted([onBar(tab.box, tab.local.reach || 1, start, end)], canvas.getBoundingClientRect());
       const { top, bottom } = element.getBoundingClientRect();
       return box.y >= top && box.y + box.height <= bottom ? [box] : [];
     },

@@ -144,9 +144,8 @@ export function paintBurstMap(pen, wiring, area, { count, length, width, left, s
     }
     outline(pen, [from, to], theme.colors.card);
   }
-  const space = (/** @type {typeof src} */ access) => (scene.tensors[access.memory] ? "GM" : "UB");
-  side(pen, wiring, `from ${space(src)}`, area, top + 8);
-  side(pen, wiring, `to ${space(dst)}`, area, low + 8);
+  side(pen, wiring, `from ${scene.space(src.memory)}`, area, top + 8);
+  side(pen, wiring, `to ${scene.space(dst.memory)}`, area, low + 8);
   if (count > shown && area.height >= 48) side(pen, wiring, `first ${shown} bursts`, area, (top + low) / 2 + 8);
   const facts = [`${counted(count, "burst")} of ${grouped(length)} B`];
   if (width > length) facts.push(`padded to ${grouped(width)} B`);

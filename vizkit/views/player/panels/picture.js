@@ -82,12 +82,12 @@ export function picture(stage) {
     return describeElement(stage, place, memory, flat * scene.dtypes[dtype].size, dtype);
   }
 
-  /** A cell that was last filled inside UB may differ from GM, so both are given. @param {Link} link */
+  /** A cell that was last filled inside a core may differ from GM, so both are given. @param {Link} link */
   function describeLink([box, memory, flat]) {
     const [, , , content = "", at = -1] =
       visible.findLast((part) => part[0] === "cell" && part[1].join() === box.join()) ?? [];
-    const inUb = content !== "" && at >= 0 && !scene.step(at).accesses.some((access) => access.memory === memory);
-    return `${inUb ? `${content} here; in GM, ` : ""}${describe(memory, flat)}`;
+    const inCore = content !== "" && at >= 0 && !scene.step(at).accesses.some((access) => access.memory === memory);
+    return `${inCore ? `${content} here; in GM, ` : ""}${describe(memory, flat)}`;
   }
 
   /** The selected element's memory and flat position. */

@@ -3,7 +3,6 @@ import { measure } from "../draw/canvas.js";
 import { make, section, setText } from "../draw/dom.js";
 import { grouped } from "../model/places.js";
 import { countUpTo } from "../model/scene.js";
-import { PIPES } from "../model/schedule.js";
 import { Lanes } from "./pipes_lanes.js";
 
 /** A long block opens on a window in which a typical step is about this many pixels wide. */
@@ -40,7 +39,7 @@ export function pipes(stage) {
     const [start, end] = [schedule.start[step], schedule.end[step]];
     const timing = `${name} takes ${cyclesText(end - start)} on ${pipe}, from cycle ${grouped(start)}.`;
     // An instruction is usually held up through the waits just before it on its pipe. The longest is the reason.
-    const { steps } = schedule.lanes[cursor.block][PIPES.indexOf(pipe)];
+    const { steps } = schedule.lanes[cursor.block][schedule.row(step)];
     let longest = step;
     for (let at = countUpTo(steps, step) - 2; schedule.works(step) && at >= 0 && !schedule.works(steps[at]); at--) {
       if (schedule.stalled[steps[at]] > schedule.stalled[longest]) longest = steps[at];
@@ -53,7 +52,9 @@ export function pipes(stage) {
 
   /** The pipes that stand stalled at a time; in the strip, the one that goes on first. @param {number} time */
   function stallsAt(time) {
-    const stalled = schedule.stalledAt(cursor.block, time).slice(0, frame.enlarged ? PIPES.length : 1);
+    const stalled = schedule
+      .stalledAt(cursor.block, time)
+      .slice(0, frame.enlarged ? schedule.lanes[cursor.block].length : 1);
     return stalled.map((step) => `${schedule.form(step).pipe} waits ${schedule.cause(step)}.`).join("\n");
   }
 

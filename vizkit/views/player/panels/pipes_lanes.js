@@ -4,7 +4,6 @@ import { begin, CHAR, fill, label, outline, SANS } from "../draw/canvas.js";
 import { Mark } from "../model/memory.js";
 import { grouped } from "../model/places.js";
 import { countUpTo } from "../model/scene.js";
-import { PIPES } from "../model/schedule.js";
 import { CoreRows } from "./pipes_cores.js";
 
 const [LEFT, RIGHT, AXIS] = [42, 54, 13];
@@ -63,7 +62,7 @@ export class Lanes {
   /** @param {number} step @param {number} from @param {number} to @returns {Box} */
   box(step, from = this.schedule.start[step], to = this.schedule.end[step]) {
     const [left, right] = [Math.max(LEFT - 3, this.x(from)), Math.min(LEFT + this.width + 3, this.x(to))];
-    const y = AXIS + PIPES.indexOf(this.schedule.form(step).pipe) * this.pitch + 1;
+    const y = AXIS + this.schedule.row(step) * this.pitch + 1;
     return { x: left, y, width: Math.max(1, right - left), height: this.barHeight };
   }
 
@@ -85,14 +84,15 @@ export class Lanes {
     const { ink, muted, line } = theme.colors;
     const { pen, width, height } = begin(this.canvas);
     this.width = Math.max(1, width - LEFT - (width < NARROW ? 2 : RIGHT));
-    this.pitch = Math.floor((height - AXIS) / PIPES.length);
+    const { pipes } = this.stage.scene.coreKind(cursor.block);
+    this.pitch = Math.floor((height - AXIS) / pipes.length);
     if (this.showsCores) this.pitch = Math.max(SHARED_PITCH, Math.floor(this.pitch * 0.38));
     const { pitch, barHeight } = this;
     const lanes = schedule.lanes[cursor.block];
     const [first, last] = schedule.span(cursor.block);
     // Steps that are left out would count as idle time, unless the rest were timed without them.
     const gapless = !this.stage.scene.header.summary.contents || schedule.facts.microseconds === null;
-    PIPES.forEach((pipe, row) => {
+    pipes.forEach((pipe, row) => {
       const y = AXIS + row * pitch + 1 + barHeight / 2;
       label(pen, pipe, 0, y, { color: ink, font: `600 11px ${SANS}` });
       const share = `${Math.round((100 * lanes[row].busy) / (last - first))}% busy`;
@@ -100,7 +100,7 @@ export class Lanes {
       fill(pen, { x: LEFT, y: y - barHeight / 2, width: this.width, height: barHeight }, line, 0.18);
     });
     this.axis(pen, width, height);
-    const below = AXIS + PIPES.length * pitch + 7;
+    const below = AXIS + pipes.length * pitch + 7;
     if (this.showsCores)
       this.cores.paint(pen, { x: LEFT, y: below, width: this.width, height: height - below - 1 }, this);
 

@@ -1,5 +1,5 @@
 /** @import {Box, Slot, Stage, Step} from "../model/types.js" */
-/** @import {Allotment} from "../model/local_memory.js" */
+/** @import {LocalMemory} from "../model/local_memory.js" */
 /** @import {Place} from "../draw/slot_layout.js" */
 import { fill, label, SANS } from "../draw/canvas.js";
 import { paintCells } from "../draw/cells.js";
@@ -65,21 +65,21 @@ export class Slots {
     return slots.filter((slot) => chosen.has(slot));
   }
 
-  /** @param {CanvasRenderingContext2D} pen @param {Step} step @param {Allotment} allotment @param {Box} box */
-  arrange(pen, step, allotment, box) {
+  /** @param {CanvasRenderingContext2D} pen @param {Step} step @param {LocalMemory} local @param {Box} box */
+  arrange(pen, step, local, box) {
     const { scene, state, cursor } = this.stage;
-    const slots = this.choose(allotment.slots, step, capacity(box));
+    const slots = this.choose(local.slots, step, capacity(box));
     pen.font = NAME_FONT;
     const needs = slots.map((slot) =>
       // Slots that take turns in a place are all given the same, so that none changes size.
-      slots.length < allotment.slots.length
+      slots.length < local.slots.length
         ? { elements: 1, nameWidth: 0 }
         : {
-            elements: slot.used ? this.filled(slot, allotment.memory) / scene.dtypes[slot.dtype].size : 0,
+            elements: slot.used ? this.filled(slot, local.id) / scene.dtypes[slot.dtype].size : 0,
             nameWidth: Math.min(160, pen.measureText(slot.name).width + 2 * INSET + 2),
           },
     );
-    const memory = state.after(allotment.memory, cursor.step);
+    const memory = state.after(local.id, cursor.step);
     this.drawers = layOutSlots(needs, box).map((place, position) => {
       const slot = slots[position];
       const writtenAs = memory.writtenAs(slot.address);
@@ -87,17 +87,17 @@ export class Slots {
       const fold = (/** @type {number} */ bytes) =>
         foldSlot(Math.floor(bytes / scene.dtypes[dtype].size) || 1, place.cells);
       const whole = fold(slot.bytes);
-      const cropped = whole.readable ? whole : fold(this.filled(slot, allotment.memory));
+      const cropped = whole.readable ? whole : fold(this.filled(slot, local.id));
       const folding = cropped.readable ? cropped : whole;
       folding.stretch(place.cells);
       return { ...place, slot, dtype, folding };
     });
   }
 
-  /** @param {CanvasRenderingContext2D} pen @param {number} block @param {Allotment} allotment */
-  paint(pen, block, allotment) {
+  /** @param {CanvasRenderingContext2D} pen @param {number} block @param {LocalMemory} local */
+  paint(pen, block, local) {
     const { scene, state, cursor, theme } = this.stage;
-    const memory = state.after(allotment.memory, cursor.shown);
+    const memory = state.after(local.id, cursor.shown);
     pen.font = NAME_FONT;
     const cramped = this.drawers.some(
       ({ slot, caption }) => pen.measureText(slot.name).width > caption.width - 2 * INSET,

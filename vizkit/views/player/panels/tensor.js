@@ -131,7 +131,7 @@ export class TensorCard {
     stage.cursor.update({
       selection: flat === null ? null : { tensor: tensor.name, index: unravel(flat, tensor.shape) },
     });
-    // At the end of its path, UB shows the core and the tile that it went through.
+    // At the end of its path, the local memory shows the core and the tile that it went through.
     const last = stage.highlights.path?.stops.at(-1);
     if (last) stage.cursor.seek(last.step);
   }

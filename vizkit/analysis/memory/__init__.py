@@ -1,0 +1,1 @@
+"""Which bytes of which memory each event touches, and what they held."""
