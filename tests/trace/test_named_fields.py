@@ -53,6 +53,17 @@ def test_a_call_is_saved_with_a_name_for_every_number(members):
     }
 
 
+def test_a_call_with_none_for_a_number_that_is_ignored_opens_again(tmp_path):
+    def body(x, y):
+        asc.set_mask_count()
+        asc.whole_reduce_sum(ub(0, 64), ub(256, 64), 40, None, 1, 1, 8)
+
+    trace = trace_body(body)
+    assert trace.events[-1].params["repeat_times"] is None
+    trace.save(tmp_path / "run.vkt")
+    assert list(vizkit.load(tmp_path / "run.vkt").events) == list(trace.events)
+
+
 def unnamed_tuples(kind):
     if get_origin(kind) is Annotated:
         plain, *names = get_args(kind)

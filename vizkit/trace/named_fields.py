@@ -29,32 +29,34 @@ def to_json(value: Any, kind: Any) -> Any:
     return {name: to_json(item, fields[name]) for name, item in zip(fields, values, strict=True)}
 
 
-def from_json(data: Any, kind: Any, where: str) -> Any:
-    """Raises ValueError, naming `where`, for data that is not of this type."""
+def from_json(data: Any, kind: Any, where: str, loose: bool = False) -> Any:
+    """Raises ValueError, naming `where`, for data of another type. With `loose`, None and ints pass for each other."""
     if type(data) is kind or kind is Any:
         return data
     for each in _alternatives(kind):
         container = get_origin(each)
         if each in _SIMPLE:
-            if type(data) is each or {type(data), each} == {bool, int}:  # a kernel may give 1 for True
+            if type(data) is each or {type(data), each} <= ({NoneType, bool, int} if loose else {bool, int}):
                 return data
         elif container in (dict, Mapping):
             if isinstance(data, dict):
-                return {key: from_json(item, get_args(each)[1], where) for key, item in data.items()}
+                return {key: from_json(item, get_args(each)[1], where, loose) for key, item in data.items()}
         elif (fields := _fields(each)) is not None:
             if isinstance(data, dict):
-                values = fields_from_json(data, fields, where)
+                values = fields_from_json(data, fields, where, loose)
                 return tuple(values[name] for name in fields) if container is Annotated else each(**values)
         elif isinstance(data, list):
-            return container(from_json(item, _item_type(each), where) for item in data)
+            return container(from_json(item, _item_type(each), where, loose) for item in data)
     raise ValueError(f"{where} holds a value of the wrong type")
 
 
-def fields_from_json(data: Mapping[str, Any], fields: Mapping[str, Any], where: str) -> dict[str, Any]:
+def fields_from_json(
+    data: Mapping[str, Any], fields: Mapping[str, Any], where: str, loose: bool = False
+) -> dict[str, Any]:
     """Fields that the data lacks are left out, so that one which was added since takes its default."""
     if unknown := data.keys() - fields.keys():
         raise UnknownNameError(f"the field {min(unknown)!r} of {where}")
-    return {name: from_json(item, fields[name], f"{where}.{name}") for name, item in data.items()}
+    return {name: from_json(item, fields[name], f"{where}.{name}", loose) for name, item in data.items()}
 
 
 @cache

@@ -19,7 +19,9 @@ def load_call(entry: dict[str, Any]) -> Call:
     name = entry["instruction"]
     if name not in INSTRUCTIONS:
         raise UnknownNameError(f"the instruction {name!r}")
-    bound = INSTRUCTIONS[name].arguments.bind(**fields_from_json(entry["arguments"], _argument_types(name), name))
+    # A kernel may have given None for False, or for a number that the instruction ignores.
+    arguments = fields_from_json(entry["arguments"], _argument_types(name), name, loose=True)
+    bound = INSTRUCTIONS[name].arguments.bind(**arguments)
     bound.apply_defaults()
     return name, *bound.args
 
