@@ -5,7 +5,7 @@ from bisect import bisect_left
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from vizkit.isa import Memory
 from vizkit.sim.event_log import EventLog
@@ -117,11 +117,11 @@ class EndlessPoll(Condition):
     def report_hang(self, log: EventLog, blocks: Blocks) -> None:
         changed = self.seen.changed()
         tensor, low, high = (changed or self.seen.places)[0]
-        place = {"buffer": tensor, "low": low, "high": high, "source": self.source}
+        place: dict[str, Any] = {"buffer": tensor, "low": low, "high": high, "source": self.source}
         if self.stale_steps and changed:
             log.fault("poll-of-stale-line", **place)
         elif self.stale_steps:  # nobody wrote there, so it may be no poll at all
-            log.fault("runaway", reason="repeats-itself", steps=self.stale_steps)
+            log.fault("runaway", reason="repeats-itself", steps=self.stale_steps, source=self.source)
         elif blocks.unstarted:
             log.fault("poll-holds-core", unstarted=min(blocks.unstarted), **place)
         else:

@@ -256,7 +256,9 @@ def check(evidence: Evidence) -> Iterator[Finding]:
             continue  # a block that was left out may raise the flag
         line = -1 if fault.kind == "runaway" else evidence.recording.columns.source[fault.event]
         repeats[fault.kind, fault.detail.get("source", line)].append(fault)
-    for (kind, _), faults in repeats.items():
+    for (kind, line), faults in repeats.items():
+        if kind == "runaway" and ("poll-of-stale-line", line) in repeats:
+            continue  # the same loop, in blocks whose writer is stuck in it too
         first, events, wording = faults[0], [fault.event for fault in faults], _WORDINGS[kind]
         harmful = wording.harmful
         if harmful is None:
