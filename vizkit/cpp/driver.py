@@ -1,7 +1,7 @@
 """The C++ that follows a kernel's own text: it names one instance of the entry, and calls it."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from vizkit.cpp.building.macros import in_cpp
@@ -30,9 +30,10 @@ def runner(heading: Heading, entry: str, given: int) -> str:
     return f'#line 1 "<driver>"\n{text}'
 
 
-def mention(heading: Heading, entry: str) -> str:
-    """Already preprocessed. It only makes the compiler describe the entry."""
-    return f'\n# 1 "<driver>"\nvoid* vizkit_entry() {{ {_usings(heading)} return (void*)&::{entry}; }}\n'
+def mention(heading: Heading, entry: str, aliases: Sequence[str]) -> str:
+    """Already preprocessed. It makes the compiler describe the entry, and the types that `aliases` name."""
+    completed = " ".join(f"vizkit::complete<::{alias}>(0);" for alias in aliases)
+    return f'\n# 1 "<driver>"\nvoid* vizkit_entry() {{ {completed} {_usings(heading)} return (void*)&::{entry}; }}\n'
 
 
 def _usings(heading: Heading) -> str:

@@ -104,7 +104,10 @@ class CppKernel(CompiledKernel):
 
     def read_tiling(self, *sources: Any) -> GivenTiling:
         self._refresh()
-        return read_early(sources, list(self._every_program()))
+        try:
+            return read_early(sources, [self._program])
+        except InputError:  # it may be for another chip's struct
+            return read_early(sources, list(self._every_program()))
 
     def launch(self, arguments: Mapping[str, Any], **options: Any) -> Recording:
         self._refresh()

@@ -65,6 +65,8 @@ class Program:
 
         tokens = text.kept_tokens
         self._marks = tiling_marks(tokens)
+        elsewhere = tiling_marks([token for token in tokens if token is not self.heading.declaration.body])
+        self._reads_outside_entry = elsewhere.reads_unnamed
         self._words = {token.text for token in every_token(tokens)}
         self._passed_around = passed_around(tokens)
         written = "".join(map(files.text, text.users_files))  # with what #if tests and hides
@@ -72,8 +74,9 @@ class Program:
         self._mentions_key = "TILING_KEY_" in written or bool(self._marks.by_condition)
         self._needs_dtypes = bool(re.search(r"\b(?:ORIG_)?DTYPE_", written))
 
+        # A kernel whose build does not wait for a launch is built now, and needs no outline.
         waits = self._mentions_key or self._needs_dtypes or self.template or files.differ_by_chip
-        if waits or any(self._registered) or len(self.unnamed_struct_choices(None)) > 1:
+        if waits or self._registered.keys() - {None} or len(self.unnamed_struct_choices(None)) > 1:
             self._first = self._outline
         else:
             self._first = self.build(Variant())[1]
@@ -94,16 +97,20 @@ class Program:
 
     @property
     def knows_its_structs(self) -> bool:
-        """False if only a build can tell which struct a macro reads, as with a local alias or a template."""
+        """False if only a build can tell which struct is read, as with a cast, a local alias or a template."""
         names = [*self._marks.read, *self._marks.defaults]
-        if self._first.read or not (self.template or names):
-            return bool(self.declared_structs())
+        if self._first.read:
+            return True
+        if not (names or self._marks.reads_unnamed):
+            return any(each.type.struct for each in self.parameters)
         return not self.template and all(candidates.named(name, self._outline.structs) for name in names)
 
     def unnamed_struct_choices(self, key: int | None) -> dict[str, Struct]:
-        """The structs that GET_TILING_DATA may stand for, the likeliest first."""
+        """The structs that GET_TILING_DATA may stand for, the likeliest first. Empty if there is none to choose."""
         if not self._marks.reads_unnamed or STRUCT_MACRO in self._defines:
             return {}
+        if len(self._marks.defaults) == 1 and not self._reads_outside_entry:
+            return {}  # the compiler finds the name as the entry spells it
         structs = self._outline.structs
         if names := self._marks.defaults or self._registered.get(key) or self._registered.get(None):
             found = {full: struct for name in names for full, struct in candidates.named(name, structs).items()}
@@ -141,7 +148,7 @@ class Program:
         if self._marks.reads_unnamed and variant.key is not None:
             for condition, other in reversed(self._marks.by_condition.items()):
                 full_names = [f"::{name}" for name in candidates.named(other, self._outline.structs)]
-                other = full_names[0] if len(full_names) == 1 else other
+                other = full_names[0] if len(full_names) == 1 and self._reads_outside_entry else other
                 struct = f"std::conditional_t<({condition}), {other}, {struct}>"
         return struct
 
@@ -155,7 +162,8 @@ class Program:
         stand_ins |= {f"ORIG_DTYPE_{suffix}": "constexpr int {} = 0;" for suffix in suffixes}
         before = "".join(form.format(name) for name, form in stand_ins.items() if name in self._words)
         arguments = self._instance or driver.template_arguments(self.heading, driver.placeholder_values(self.heading))
-        after = driver.mention(self.heading, self._plain_text.built_name + arguments)
+        aliases = [name for name in self._plain_text.aliases if "tiling" in name.rpartition("::")[2].lower()]
+        after = driver.mention(self.heading, self._plain_text.built_name + arguments, aliases)
         unit = compiler.Unit(f'# 1 "<stand-ins>"\n{before}\n{self._plain_text.outline().text}{after}')
         return self._described(build_outline(unit))._replace(read=[])
 

@@ -40,6 +40,8 @@ class TilingArgument(GivenTiling):
         own = [each.type.struct for each in built.parameters if each.name == name and each.type.struct]
         if structs := own or built.read or self._cast_to(name, program, built):
             filled = fill_one_of(name, self.sources, structs)
+            if len(structs) == 1 and structs[0] not in (*own, *built.read, *built.structs.values()):
+                notes.append(f"The tiling was filled as {structs[0].name}, which this build of the kernel never uses.")
         else:
             filled = fill(name, _read(self.sources, [], program.name), None)
         return builds, filled._replace(notes=[*filled.notes, *notes])

@@ -2,6 +2,7 @@
 
 import dataclasses
 import itertools
+import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import Any
@@ -31,7 +32,19 @@ def attribute(die: Die, name: str, default: Any = None) -> Any:
 
 
 def own_name(die: Die) -> str:
+    if die.tag in STRUCT_TAGS and "DW_AT_name" not in die.attributes:
+        # For `typedef struct {...} Name`, g++ may drop the typedef and keep only a mangled name.
+        return _last_identifier(attribute(die, "DW_AT_linkage_name", b""))
     return str(attribute(die, "DW_AT_name", b"").decode(errors="replace"))
+
+
+def _last_identifier(mangled: bytes) -> str:
+    """Each follows its length: N2op4PartE is op::Part."""
+    identifier = b""
+    while length := re.search(rb"\d+", mangled):
+        end = length.end() + int(length[0])
+        identifier, mangled = mangled[length.end() : end], mangled[end:]
+    return identifier.decode(errors="replace")
 
 
 def referred(die: Die, name: str = "DW_AT_type") -> Die | None:

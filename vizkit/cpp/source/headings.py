@@ -32,6 +32,15 @@ class Heading(NamedTuple):
         """Whether it specialises or instantiates a template."""
         return self.declaration.has("template") and not self.template
 
+    def announces(self, definition: "Heading") -> bool:
+        """Whether it declares that function ahead of its definition."""
+        return (
+            self.declaration.body is None
+            and not self.is_instance
+            and (self.qualified_name, self.is_kernel) == (definition.qualified_name, definition.is_kernel)
+            and len(self.parameters) == len(definition.parameters)
+        )
+
     @property
     def is_instantiation(self) -> bool:
         return self.is_instance and "<" not in [token.text for token in self.declaration.head[:2]]
@@ -111,7 +120,7 @@ def _named(headings: Sequence[Heading], wanted: str) -> list[Heading]:
 def _with_declared_defaults(entry: Heading, headings: Sequence[Heading]) -> Heading:
     """Default arguments may stand in a declaration that comes before the definition."""
     for other in headings:
-        if other.declaration.body is None and _with_types(other) == _with_types(entry):
+        if other.announces(entry):
             pairs = zip(entry.parameters, other.parameters, strict=True)
             parameters = tuple(own._replace(default=own.default or theirs.default) for own, theirs in pairs)
             entry = entry._replace(parameters=parameters)

@@ -48,6 +48,18 @@ class KernelText:
         kept = (each for each in self._declarations if each.start not in left_out)
         return [token for each in kept for token in (*each.head, each.body) if token]
 
+    @property
+    def aliases(self) -> list[str]:
+        """The qualified names that `using` and `typedef` give to instances of templates."""
+        found = []
+        for each in self._declarations:
+            words = [token.text for token in each.head]
+            if each.body is None and "<" in words and words[0] == "using" and words[2] == "=":
+                found.append(each.namespace + words[1])
+            elif each.body is None and "<" in words and words[0] == "typedef" and words[-1].isidentifier():
+                found.append(each.namespace + words[-1])
+        return found
+
     def whole(self) -> Unit:
         return self._edited(list(self._made_inline()))
 
@@ -61,8 +73,7 @@ class KernelText:
             return False
         if heading.is_instance:
             return bool(self.entry.template)
-        is_alike = heading.is_kernel == self.entry.is_kernel and len(heading.parameters) == len(self.entry.parameters)
-        return heading.name == self.entry.name or (heading.declaration.body is None and is_alike)
+        return heading.name == self.entry.name or heading.announces(self.entry)
 
     def _other_kernels(self) -> list[Declaration]:
         """They would be built with this one's tiling struct and dtypes. A plain function as the entry may call them."""

@@ -13,6 +13,11 @@ template <typename T>
 constexpr bool default_tiling = true;
 template <typename T, size_t>
 constexpr bool tiling_of_keys = true;
+// A call instantiates T, if T can be.
+template <typename T, size_t = sizeof(T)>
+void complete(int) {}
+template <typename T>
+void complete(...) {}
 constexpr bool template_selections(const char*) { return true; }
 }  // namespace vizkit
 
