@@ -16,6 +16,7 @@ from vizkit.cpp.source import host_structs, kernel_types
 from vizkit.cpp.source.kernel_text import KernelText
 from vizkit.cpp.source.tiling_marks import STRUCT_MACRO, passed_around, tiling_marks
 from vizkit.cpp.source.tokens import every_token, spelled, split_commas, tokenize
+from vizkit.cpp.source.unit import Unit, is_users
 from vizkit.cpp.tiling import candidates
 from vizkit.errors import InputError
 from vizkit.machine import dtypes
@@ -131,7 +132,7 @@ class Program:
         entry = self._plain_text.built_name + (self._instance or driver.template_arguments(self.heading, values))
         runner = driver.runner(self.heading, entry, len(self.heading.parameters) - variant.defaulted)
 
-        def preprocess(more: dict[str, str]) -> compiler.Unit:
+        def preprocess(more: dict[str, str]) -> Unit:
             unit = self._text(runner, defines | more).whole()
             kernel_types.refuse_other_cores(unit.users_code, self.name, key, values)
             return unit
@@ -164,7 +165,7 @@ class Program:
         arguments = self._instance or driver.template_arguments(self.heading, driver.placeholder_values(self.heading))
         aliases = [name for name in self._plain_text.aliases if "tiling" in name.rpartition("::")[2].lower()]
         after = driver.mention(self.heading, self._plain_text.built_name + arguments, aliases)
-        unit = compiler.Unit(f'# 1 "<stand-ins>"\n{before}\n{self._plain_text.outline().text}{after}')
+        unit = Unit(f'# 1 "<stand-ins>"\n{before}\n{self._plain_text.outline().text}{after}')
         return self._described(build_outline(unit))._replace(read=[])
 
     def _described(self, library: Path) -> Description:
@@ -205,4 +206,4 @@ def _read(library: Path, built_name: str, parameter_count: int, name: str) -> De
     named = [Parameter(each.name or f"unnamed_{at}", each.type) for at, each in enumerate(entries[0].parameters)]
     read = [each.template_arguments["T"] for each in info.functions("tiling_from")]
     structs = [each.struct for each in read if isinstance(each, Type) and each.struct]
-    return Description(tuple(named), structs, info.structs(compiler.is_users))
+    return Description(tuple(named), structs, info.structs(is_users))

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from vizkit.cpp.building import compiler
 from vizkit.cpp.building.cache import is_whole
+from vizkit.cpp.source.unit import Unit
 from vizkit.errors import InputError
 
 _LINES = ("-g1",)
@@ -29,7 +30,7 @@ class Builds(NamedTuple):
         return is_whole(self.poisoned) and (self.zeroed is None or is_whole(self.zeroed))
 
 
-def build_both(preprocess: Callable[[dict[str, str]], compiler.Unit]) -> Builds:
+def build_both(preprocess: Callable[[dict[str, str]], Unit]) -> Builds:
     """`preprocess` gives the kernel's text with some more macros defined."""
     unit = preprocess({})
     try:
@@ -39,12 +40,12 @@ def build_both(preprocess: Callable[[dict[str, str]], compiler.Unit]) -> Builds:
         return builds._replace(notes=(*builds.notes, _PLAIN_FIELDS))
 
 
-def build_outline(unit: compiler.Unit) -> Path:
+def build_outline(unit: Unit) -> Path:
     """A library that is only read, and describes every struct, used or not."""
     return compiler.build(unit, (*_describing_flags(), "-fno-eliminate-unused-debug-types", "-nostdlib"))
 
 
-def _built(unit: compiler.Unit) -> Builds:
+def _built(unit: Unit) -> Builds:
     observing = _observing_flags()
     if not observing:
         return Builds(compiler.build(unit, _describing_flags()), None, (_TOO_OLD,))

@@ -1,7 +1,5 @@
 """Running the system's C++ compiler, with errors that start at the user's line."""
 
-import bisect
-import functools
 import os
 import re
 import shlex
@@ -12,15 +10,14 @@ import tempfile
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import NamedTuple
 
 from vizkit.cpp.building.cache import cached
 from vizkit.cpp.building.includes import Includes, write_decoded
 from vizkit.cpp.reflection.elf import NEEDS_ELF
+from vizkit.cpp.source.unit import DEVICE_HEADERS, LINE_MARKER, Unit, is_users
 from vizkit.errors import InputError
 from vizkit.inputs.text_files import read_text
 
-INCLUDE = Path(__file__).parents[1] / "device"
 # The device compiler lets through what g++ and clang++ refuse by default, and its integers wrap.
 _FLAGS = (
     "-std=c++17",
@@ -37,7 +34,6 @@ _FLAGS = (
 )
 # A kernel's own functions and variables come before those of the same name in libc.
 _LINK_FLAGS = ("-shared", "-pipe", "-Wl,-Bsymbolic")
-_MARKER = re.compile(r'^# (?P<line>\d+) "(?P<file>.*)"(?P<flags>.*)\n', re.MULTILINE)
 _MISSING = re.compile(r"fatal error: (?:'(.+)' file not found|(.+): No such file or directory)")
 _PLACE = re.compile(r"^(?!In file included)(?P<file>[^\s].*?):(?P<line>\d+):(?:\d+:)?\s*(?P<text>.*)$", re.MULTILINE)
 _UNDECLARED = re.compile(
@@ -49,59 +45,6 @@ _UNDECLARED = re.compile(
 _ESCAPED_BYTES = re.compile(r"\\\\|(?:\\[23][0-7][0-7])+")
 _NO_ROOM = re.compile(r"No space left on device|File size limit exceeded|File too large|Disk quota exceeded")
 NO_STRUCT = "tiling_struct_not_found"
-
-
-class _Stretch(NamedTuple):
-    """The text between two line markers."""
-
-    start: int
-    end: int
-    file: str
-    line: int
-    is_users: bool
-
-
-class Unit:
-    """A preprocessed translation unit."""
-
-    def __init__(self, text: str) -> None:
-        self.text = text
-
-    @property
-    def users_spans(self) -> list[tuple[int, int]]:
-        return [(each.start, each.end) for each in self._stretches if each.is_users]
-
-    @property
-    def users_code(self) -> str:
-        return "".join(self.text[start:end] for start, end in self.users_spans)
-
-    @property
-    def users_files(self) -> list[Path]:
-        names = dict.fromkeys(each.file for each in self._stretches if each.is_users)
-        return [Path(name) for name in names if Path(name).is_file()]
-
-    def place(self, position: int) -> tuple[Path, int]:
-        """The file and line that a character of the text came from."""
-        stretch = self._stretches[bisect.bisect_right(self._stretches, position, key=lambda each: each.start) - 1]
-        return Path(stretch.file), stretch.line + self.text.count("\n", stretch.start, position)
-
-    @functools.cached_property
-    def _stretches(self) -> list[_Stretch]:
-        markers = list(_MARKER.finditer(self.text))
-        ends = [*(marker.start() for marker in markers[1:]), len(self.text)]
-        stretches = []
-        for marker, end in zip(markers, ends, strict=True):
-            file = marker["file"].replace('\\"', '"').replace("\\\\", "\\")
-            is_systems = "3" in marker["flags"] and file.startswith("/usr")
-            stretches.append(_Stretch(marker.end(), end, file, int(marker["line"]), is_users(file) and not is_systems))
-        return stretches
-
-
-@functools.cache
-def is_users(file: str) -> bool:
-    return not file.startswith((str(INCLUDE), "<")) and not re.search(
-        r"/include/c\+\+/|^/usr/(?:include|lib)|/sysroot/|/lib/(?:gcc|clang)/", file
-    )
 
 
 def find_compiler() -> list[str]:
@@ -163,10 +106,16 @@ def preprocess(text: str, folders: Sequence[Path], defines: Mapping[str, str], i
                 stub.parent.mkdir(parents=True, exist_ok=True)
                 stub.write_bytes(os.fsencode(f'#include "{root}{found}"\n' if found else ""))
         # The originals follow their decoded copies, for a header that only a macro names.
-        searched = [INCLUDE, *(f"{root}{folder}" for folder in folders), *folders, INCLUDE / "fallback", stubs]
+        searched = [
+            DEVICE_HEADERS,
+            *(f"{root}{folder}" for folder in folders),
+            *folders,
+            DEVICE_HEADERS / "fallback",
+            stubs,
+        ]
         options = [*(f"-I{folder}" for folder in searched), *(f"-D{name}={value}" for name, value in defines.items())]
         output = _run("-E", *options, "-x", "c++", text=text, folder=empty)
-        output = _MARKER.sub(lambda marker: _ESCAPED_BYTES.sub(_unescaped, marker[0]), output)
+        output = LINE_MARKER.sub(lambda marker: _ESCAPED_BYTES.sub(_unescaped, marker[0]), output)
         return Unit(output.replace(str(decoded), "").replace(str(scratch), "<scratch>"))
 
 

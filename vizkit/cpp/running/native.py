@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from vizkit.cpp.building.compiler import is_users
 from vizkit.cpp.reflection.line_table import LineTable
+from vizkit.cpp.source.unit import is_users
 from vizkit.errors import InputError
 
 SPIN_SECONDS = 3  # of the kernel's own CPU time, with no call of the API

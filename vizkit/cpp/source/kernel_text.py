@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from vizkit.cpp.building.compiler import Unit
 from vizkit.cpp.source.headings import DEVICE_MARK, GLOBAL_MARK, Heading, find_entry, heading_of
 from vizkit.cpp.source.tokens import Declaration, Token, declarations, every_token, tokenize
+from vizkit.cpp.source.unit import Unit
 
 # The device has no libc, so a kernel may be called exp or select. A helper may also overload its name.
 _ENTRY_SUFFIX = "_vizkit_entry"

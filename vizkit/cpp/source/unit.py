@@ -1,0 +1,63 @@
+"""The preprocessor's output, and which parts of it are the user's."""
+
+import bisect
+import functools
+import re
+from pathlib import Path
+from typing import NamedTuple
+
+DEVICE_HEADERS = Path(__file__).parents[1] / "device"
+LINE_MARKER = re.compile(r'^# (?P<line>\d+) "(?P<file>.*)"(?P<flags>.*)\n', re.MULTILINE)
+
+
+class _Stretch(NamedTuple):
+    """The text between two line markers."""
+
+    start: int
+    end: int
+    file: str
+    line: int
+    is_users: bool
+
+
+class Unit:
+    """A preprocessed translation unit."""
+
+    def __init__(self, text: str) -> None:
+        self.text = text
+
+    @property
+    def users_spans(self) -> list[tuple[int, int]]:
+        return [(each.start, each.end) for each in self._stretches if each.is_users]
+
+    @property
+    def users_code(self) -> str:
+        return "".join(self.text[start:end] for start, end in self.users_spans)
+
+    @property
+    def users_files(self) -> list[Path]:
+        names = dict.fromkeys(each.file for each in self._stretches if each.is_users)
+        return [Path(name) for name in names if Path(name).is_file()]
+
+    def place(self, position: int) -> tuple[Path, int]:
+        """The file and line that a character of the text came from."""
+        stretch = self._stretches[bisect.bisect_right(self._stretches, position, key=lambda each: each.start) - 1]
+        return Path(stretch.file), stretch.line + self.text.count("\n", stretch.start, position)
+
+    @functools.cached_property
+    def _stretches(self) -> list[_Stretch]:
+        markers = list(LINE_MARKER.finditer(self.text))
+        ends = [*(marker.start() for marker in markers[1:]), len(self.text)]
+        stretches = []
+        for marker, end in zip(markers, ends, strict=True):
+            file = marker["file"].replace('\\"', '"').replace("\\\\", "\\")
+            is_systems = "3" in marker["flags"] and file.startswith("/usr")
+            stretches.append(_Stretch(marker.end(), end, file, int(marker["line"]), is_users(file) and not is_systems))
+        return stretches
+
+
+@functools.cache
+def is_users(file: str) -> bool:
+    return not file.startswith((str(DEVICE_HEADERS), "<")) and not re.search(
+        r"/include/c\+\+/|^/usr/(?:include|lib)|/sysroot/|/lib/(?:gcc|clang)/", file
+    )
