@@ -59,7 +59,8 @@ def _sheet(events: Iterator[Seen]) -> Sheet:
                 sheet.cell(grid.cell(0, lane), value, "soft" if even else "input", seen.at)
             sheet.outline(grid.box, "V", seen.at, Moment(seen.at.event + 1))
             if name == "GatherMask":
-                for lane, source in enumerate(seen.form.feeds()[0].src[:PAIRS].tolist()):
+                _, kept = seen.form.feeds()[0].pairs()
+                for lane, source in enumerate(kept[:PAIRS].tolist()):
                     sheet.arrow(x.cell(0, source).bottom, (grid.cell(0, lane).top[0], grid.box.y - 13), "V", seen.at)
                     if link := sheet.links.get(x.cell(0, source)):
                         sheet.link(grid.cell(0, lane), *link.element)

@@ -58,7 +58,8 @@ def _comb(recording: Recording, events: Iterator[Seen]) -> Iterator[Sheet]:
             spare_rows = seen.buffer(1).nbytes // size // pitch - rows
             sheet.cell(Box(WIDTH - 2 - SPARE, 20, SPARE, tall), f"+{pitch - cols} cols", "unused")
             sheet.cell(below, f"+{spare_rows} rows of capacity, outside the valid region", "unused")
-            kept = seen.elements(1)[seen.form.feeds()[0].src]
+            _, lanes = seen.form.feeds()[0].pairs()
+            kept = seen.elements(1)[lanes]
             for row, column in _cells(src):
                 if (element := row * pitch + column) in kept:
                     sheet.cell(src.cell(row, column), seen.value(1, element), "soft", seen.at)
@@ -151,7 +152,8 @@ def _filter(recording: Recording, events: Iterator[Seen]) -> Iterator[Sheet]:
             sheet.note(label, f"{sign} {limit:g}?", "right", seen.at)
             compared.append(seen.at)
         elif seen.form.name == "GatherMask" and picked < len(compared):
-            row, picked, kept = picked, picked + 1, seen.form.feeds()[0].src
+            row, picked = picked, picked + 1
+            _, kept = seen.form.feeds()[0].pairs()
             for column in range(wide):
                 hit = column in kept
                 sheet.cell(bits[row].cell(0, column), int(hit), "V" if hit else "blank", compared[row])
