@@ -14,7 +14,7 @@ from typing import Any
 import vizkit
 from benchmarks.measuring import Figure, cpu_seconds
 from benchmarks.production_shapes import DEEPSEEK, GRAPH_MEANS, MAMBA, TRACEABLE, Shape
-from vizkit.analysis.mismatch import verdict
+from vizkit.analysis.checks.mismatch import verdict
 
 _PEAK = "peak memory"
 

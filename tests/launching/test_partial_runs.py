@@ -13,7 +13,7 @@ import pytest
 import vizkit
 from tests.operators.random_jobs import random_jobs
 from vizkit import TensorSpec, asc
-from vizkit.analysis.mismatch import verdict
+from vizkit.analysis.checks.mismatch import verdict
 
 ROPE_CACHE = {
     "key": TensorSpec((2, 24, 4, 128), "float16"),

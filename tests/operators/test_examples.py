@@ -4,7 +4,7 @@ import vizkit
 from tests.operators import quirks, upstream
 from tests.recordings import record
 from vizkit import catalog
-from vizkit.analysis.mismatch import verdict
+from vizkit.analysis.checks.mismatch import verdict
 from vizkit.launching.shares import short_tiles
 from vizkit.trace import Events
 

@@ -9,7 +9,7 @@ from tests.isa import two_results
 from tests.views import kernels
 from tests.views.conftest import PLAYER
 from vizkit import asc, catalog
-from vizkit.analysis.accesses import Accesses
+from vizkit.analysis.memory.accesses import Accesses
 from vizkit.analysis.provenance.lineage import lineage
 from vizkit.views.scene import Budget, build_scene
 

@@ -8,7 +8,7 @@ from typing import Any, BinaryIO
 
 import numpy as np
 
-from vizkit.analysis.contents import buffer_contents
+from vizkit.analysis.memory.contents import buffer_contents
 from vizkit.analysis.provenance import answers as provenance
 from vizkit.analysis.timeline.perfetto import write_perfetto
 from vizkit.api.charts import Charts

@@ -1,8 +1,8 @@
 """A device's outputs and the tolerances to judge them by, as `run` and `check` take them."""
 
 import vizkit
+from vizkit.analysis.checks.mismatch import check_tolerances, with_tolerances
 from vizkit.analysis.compare.blame import Blame
-from vizkit.analysis.mismatch import check_tolerances, with_tolerances
 from vizkit.api.explanation import Explanation
 from vizkit.cli.values import read_pairs
 

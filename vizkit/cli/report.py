@@ -5,7 +5,7 @@ import json
 import typer
 
 import vizkit
-from vizkit.analysis.mismatch import verdict
+from vizkit.analysis.checks.mismatch import verdict
 from vizkit.analysis.words import counted
 from vizkit.api.explanation import Explanation
 from vizkit.cli import terminal

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from vizkit.analysis.mismatch import NOT_COMPARED
+from vizkit.analysis.checks.mismatch import NOT_COMPARED
 from vizkit.errors import CodeError
 from vizkit.inputs.limits import TENSOR_BYTES, admit_whole
 from vizkit.inputs.samples import SMALL_BYTES, Contents, Given, Sample

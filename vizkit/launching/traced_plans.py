@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from vizkit.analysis.accesses import Accesses
 from vizkit.analysis.checks import check
+from vizkit.analysis.memory.accesses import Accesses
 from vizkit.launching.operator import Operator
 from vizkit.launching.plans import Plan
 from vizkit.launching.shares import Reservation, Share

@@ -12,7 +12,7 @@ import vizkit
 from tests.analysis.findings import codes
 from tests.kernels import gm, sync, ub
 from vizkit import asc
-from vizkit.analysis.accesses import Accesses
+from vizkit.analysis.memory.accesses import Accesses
 from vizkit.analysis.order.happens_before import Order
 from vizkit.analysis.order.reachability import Reachability
 

@@ -8,7 +8,7 @@ from vizkit.analysis import words
 from vizkit.analysis.arrays import groups, ranges
 from vizkit.analysis.checks.evidence import Evidence
 from vizkit.analysis.checks.findings import Finding
-from vizkit.analysis.overrun import extent, overruns_of_access
+from vizkit.analysis.memory.overrun import extent, overruns_of_access
 from vizkit.analysis.provenance.lineage import lineage
 from vizkit.isa import Mark
 from vizkit.machine.description import GM

@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 
 from vizkit.analysis import words
-from vizkit.analysis.accesses import Accesses
 from vizkit.analysis.checks.findings import MOST_EVENTS, MOST_SPANS, Finding, Span
+from vizkit.analysis.memory.accesses import Accesses
 from vizkit.analysis.order.happens_before import Order
 from vizkit.analysis.provenance.lineage import lineage
 from vizkit.isa import Trait, declared

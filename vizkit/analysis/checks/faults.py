@@ -7,9 +7,9 @@ from vizkit.analysis import words
 from vizkit.analysis.checks.evidence import Evidence
 from vizkit.analysis.checks.findings import Finding
 from vizkit.analysis.checks.mask_wordings import MASK_WORDINGS
+from vizkit.analysis.checks.mismatch import outputs_are_right, verdict
 from vizkit.analysis.checks.poll_wordings import POLL_WORDINGS
 from vizkit.analysis.checks.wording import Wording
-from vizkit.analysis.mismatch import outputs_are_right, verdict
 from vizkit.trace import Events, Fault
 
 _SYNC_ALL = (

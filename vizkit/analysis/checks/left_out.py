@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from vizkit.analysis.checks.evidence import Evidence
 from vizkit.analysis.checks.findings import Finding
-from vizkit.analysis.mismatch import skipped_reference
+from vizkit.analysis.checks.mismatch import skipped_reference
 
 
 def check(evidence: Evidence) -> Iterator[Finding]:

@@ -8,8 +8,8 @@ from vizkit.analysis import words
 from vizkit.analysis.checks.evidence import Evidence
 from vizkit.analysis.checks.findings import MOST_SPANS, Finding, Span
 from vizkit.analysis.checks.history import history
+from vizkit.analysis.checks.mismatch import wrong_elements
 from vizkit.analysis.checks.undefined import runs
-from vizkit.analysis.mismatch import wrong_elements
 from vizkit.inputs.samples import SMALL_BYTES
 from vizkit.isa import INSTRUCTIONS, Mark, Trait
 from vizkit.machine.description import GM

@@ -5,11 +5,11 @@ from enum import IntEnum
 
 import numpy as np
 
-from vizkit.analysis.accesses import Accesses
 from vizkit.analysis.arrays import groups
 from vizkit.analysis.checks.evidence import Evidence
 from vizkit.analysis.checks.findings import Finding
-from vizkit.analysis.mismatch import outputs_are_right
+from vizkit.analysis.checks.mismatch import outputs_are_right
+from vizkit.analysis.memory.accesses import Accesses
 from vizkit.isa import INSTRUCTIONS, Form, Operand, declared
 from vizkit.isa.layout import REPEAT
 from vizkit.isa.parts import Overlap, Wiring
@@ -52,6 +52,7 @@ def _near(accesses: Accesses, rows: np.ndarray, results: np.ndarray) -> tuple[np
     results = results.take(np.searchsorted(accesses.event[results], accesses.event[rows]), mode="clip")
     near = (
         (accesses.event[results] == accesses.event[rows])
+        & (accesses.memory[results] == accesses.memory[rows])
         & (accesses.low[rows] < accesses.high[results])
         & (accesses.low[results] < accesses.high[rows])
     )

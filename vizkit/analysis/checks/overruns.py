@@ -9,7 +9,7 @@ from vizkit.analysis.arrays import groups
 from vizkit.analysis.checks import reach
 from vizkit.analysis.checks.evidence import Evidence
 from vizkit.analysis.checks.findings import Finding
-from vizkit.analysis.overrun import extent, overruns_of_access
+from vizkit.analysis.memory.overrun import extent, overruns_of_access
 
 
 def check(evidence: Evidence) -> Iterator[Finding]:

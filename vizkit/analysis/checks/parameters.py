@@ -9,7 +9,7 @@ from vizkit.analysis import words
 from vizkit.analysis.arrays import groups
 from vizkit.analysis.checks.evidence import Evidence
 from vizkit.analysis.checks.findings import Finding, Span
-from vizkit.analysis.mismatch import outputs_are_right
+from vizkit.analysis.checks.mismatch import outputs_are_right
 
 
 def check(evidence: Evidence) -> Iterator[Finding]:

@@ -5,11 +5,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from vizkit.analysis.accesses import Accesses
 from vizkit.analysis.arrays import groups
 from vizkit.analysis.checks import reach
 from vizkit.analysis.checks.evidence import Evidence
 from vizkit.analysis.checks.findings import Finding
+from vizkit.analysis.memory.accesses import Accesses
 from vizkit.analysis.order.conflicts import KINDS, WAR
 from vizkit.analysis.order.pipe_clocks import pipes_of_events
 

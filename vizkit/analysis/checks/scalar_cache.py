@@ -9,10 +9,10 @@ from typing import NamedTuple
 import numpy as np
 
 from vizkit.analysis import words
-from vizkit.analysis.accesses import Accesses, Spans
 from vizkit.analysis.checks.evidence import Evidence
 from vizkit.analysis.checks.findings import Finding
 from vizkit.analysis.checks.sharing import Clash, clashes
+from vizkit.analysis.memory.accesses import Accesses, Spans
 from vizkit.isa.control import CACHE_LINE, cleans_gm_cache
 
 _COPY = -1

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from vizkit.analysis.accesses import Accesses, Spans
 from vizkit.analysis.arrays import groups, ranges, true_runs, uncovered_starts
+from vizkit.analysis.memory.accesses import Accesses, Spans
 from vizkit.analysis.order.happens_before import Order
 
 _ADDRESS_BITS = 40

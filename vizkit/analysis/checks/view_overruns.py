@@ -11,12 +11,12 @@ from typing import NamedTuple
 import numpy as np
 
 from vizkit.analysis import words
-from vizkit.analysis.accesses import Accesses
 from vizkit.analysis.arrays import groups
 from vizkit.analysis.checks import reach
 from vizkit.analysis.checks.evidence import Evidence
 from vizkit.analysis.checks.findings import Finding
-from vizkit.analysis.mismatch import outputs_are_right, verdict
+from vizkit.analysis.checks.mismatch import outputs_are_right, verdict
+from vizkit.analysis.memory.accesses import Accesses
 
 _NO_END = np.iinfo(np.int64).max
 

@@ -9,10 +9,10 @@ import numpy as np
 from vizkit.analysis import words
 from vizkit.analysis.checks.evidence import Evidence
 from vizkit.analysis.checks.findings import Finding
+from vizkit.analysis.checks.mismatch import differing, tolerances
 from vizkit.analysis.compare import patterns
 from vizkit.analysis.compare.ownership import NOBODY, Ownership
 from vizkit.analysis.compare.patterns import Pattern
-from vizkit.analysis.mismatch import differing, tolerances
 from vizkit.errors import InputError
 from vizkit.inputs.samples import Sample
 from vizkit.isa import Mark

@@ -4,9 +4,9 @@ from collections.abc import Iterator, Mapping
 
 import numpy as np
 
-from vizkit.analysis.accesses import Accesses
-from vizkit.analysis.coverage import moved_bytes
-from vizkit.analysis.mismatch import differing
+from vizkit.analysis.checks.mismatch import differing
+from vizkit.analysis.memory.accesses import Accesses
+from vizkit.analysis.memory.coverage import moved_bytes
 from vizkit.analysis.timeline import timeline
 from vizkit.inputs.samples import Contents, Sample
 from vizkit.isa import Mark

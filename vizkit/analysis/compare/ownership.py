@@ -4,8 +4,8 @@ from functools import cached_property
 
 import numpy as np
 
-from vizkit.analysis.accesses import Accesses
 from vizkit.analysis.arrays import ranges
+from vizkit.analysis.memory.accesses import Accesses
 
 NOBODY = -1
 

@@ -10,8 +10,8 @@ from typing import NamedTuple
 import ml_dtypes
 import numpy as np
 
+from vizkit.analysis.checks.mismatch import differing
 from vizkit.analysis.compare.ownership import Ownership
-from vizkit.analysis.mismatch import differing
 from vizkit.analysis.words import counted, numbered
 from vizkit.trace import Tensor
 

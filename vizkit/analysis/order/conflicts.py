@@ -5,8 +5,8 @@ from itertools import pairwise
 
 import numpy as np
 
-from vizkit.analysis.accesses import Accesses
 from vizkit.analysis.arrays import ranges
+from vizkit.analysis.memory.accesses import Accesses
 from vizkit.machine.description import GM
 
 KINDS = ("RAW", "WAR", "WAW")

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from vizkit.analysis.accesses import Accesses
+from vizkit.analysis.memory.accesses import Accesses
 from vizkit.analysis.order.handovers import Handover, sync_all_handovers
 from vizkit.analysis.order.pipe_clocks import Hazards, PipeClocks, follow_pipes, pipes_of_events
 from vizkit.analysis.order.polls import Looks, looks_at_flags, poll_handovers

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from vizkit.analysis.accesses import Accesses
+from vizkit.analysis.memory.accesses import Accesses
 from vizkit.analysis.order.conflicts import conflicts, touches_by_block
 from vizkit.machine.description import ALL_PIPES, CoreKind
 from vizkit.trace import Recording

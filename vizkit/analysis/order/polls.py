@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from vizkit.analysis.accesses import Accesses
+from vizkit.analysis.memory.accesses import Accesses
 from vizkit.analysis.order.handovers import Handover
 from vizkit.analysis.order.steps import Steps
 from vizkit.trace import Poll

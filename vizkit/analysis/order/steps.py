@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from vizkit.analysis.accesses import Accesses
+from vizkit.analysis.memory.accesses import Accesses
 
 
 class Steps:

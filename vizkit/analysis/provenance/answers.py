@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from vizkit.analysis import words
-from vizkit.analysis.accesses import Accesses
+from vizkit.analysis.memory.accesses import Accesses
 from vizkit.analysis.provenance.influence import influence
 from vizkit.analysis.provenance.lineage import Lineage, lineage
 from vizkit.analysis.provenance.pending_reads import Piece

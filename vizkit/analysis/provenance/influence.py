@@ -4,7 +4,7 @@ from collections import defaultdict
 
 import numpy as np
 
-from vizkit.analysis.accesses import Accesses
+from vizkit.analysis.memory.accesses import Accesses
 from vizkit.analysis.provenance.lineage import lane_bytes
 from vizkit.isa.addressing import is_wild
 

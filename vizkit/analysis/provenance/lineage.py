@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from vizkit.analysis.accesses import Accesses
+from vizkit.analysis.memory.accesses import Accesses
 from vizkit.analysis.provenance.pending_reads import Piece, Wanted
 from vizkit.isa import Form
 from vizkit.isa.addressing import is_wild

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from vizkit.analysis.accesses import Accesses
+from vizkit.analysis.memory.accesses import Accesses
 from vizkit.analysis.order.happens_before import Order
 from vizkit.analysis.order.pipe_clocks import pipes_of_events
 from vizkit.isa import Form

@@ -6,7 +6,7 @@ import typer
 
 import vizkit
 from vizkit import catalog
-from vizkit.analysis.mismatch import verdict
+from vizkit.analysis.checks.mismatch import verdict
 from vizkit.cli import terminal
 
 

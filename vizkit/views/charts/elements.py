@@ -6,8 +6,8 @@ import numpy as np
 import plotly.graph_objects as go
 from plotly.subplots import make_subplots
 
-from vizkit.analysis.accesses import Accesses
-from vizkit.analysis.coverage import coverage
+from vizkit.analysis.memory.accesses import Accesses
+from vizkit.analysis.memory.coverage import coverage
 from vizkit.errors import InputError, nearest
 from vizkit.trace import Recording
 from vizkit.views.charts.style import FAULT, NOTHING, steps_scale, styled

@@ -4,8 +4,8 @@ import numpy as np
 import plotly.graph_objects as go
 
 from vizkit.analysis import words
-from vizkit.analysis.accesses import Accesses
-from vizkit.analysis.coverage import traffic
+from vizkit.analysis.memory.accesses import Accesses
+from vizkit.analysis.memory.coverage import traffic
 from vizkit.trace import Recording
 from vizkit.views.charts.style import FAULT, GREY_BAR, LABEL, LEGEND, styled, text
 from vizkit.views.palette import LOAD, STORE, core_color

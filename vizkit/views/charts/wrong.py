@@ -6,9 +6,9 @@ import numpy as np
 import plotly.graph_objects as go
 from plotly.subplots import make_subplots
 
-from vizkit.analysis.accesses import Accesses
 from vizkit.analysis.compare.blame import Blame
 from vizkit.analysis.compare.ownership import NOBODY, Ownership
+from vizkit.analysis.memory.accesses import Accesses
 from vizkit.trace import Recording
 from vizkit.views.charts.style import FAULT, LABEL, NOTHING, steps_scale, styled
 

@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from vizkit.analysis.accesses import Accesses
+from vizkit.analysis.memory.accesses import Accesses
 from vizkit.analysis.memory.numbering import Memories
 from vizkit.isa import Bursts, Form
 from vizkit.trace import Recording

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from vizkit.analysis.overrun import extent, overruns
+from vizkit.analysis.memory.overrun import extent, overruns
 from vizkit.isa import Trait, declared
 from vizkit.trace import Recording
 from vizkit.views.scene.memories import slot_name

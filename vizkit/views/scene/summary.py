@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from vizkit.analysis.coverage import traffic
+from vizkit.analysis.memory.coverage import traffic
 from vizkit.analysis.words import counted, listed
 from vizkit.machine.description import LocalMemory
 from vizkit.trace import Recording

@@ -11,7 +11,7 @@ import pytest
 import vizkit
 from tests.views import kernels
 from vizkit import asc
-from vizkit.analysis.accesses import Accesses
+from vizkit.analysis.memory.accesses import Accesses
 from vizkit.analysis.order.conflicts import conflicts, touches_by_block
 from vizkit.analysis.timeline import Stall, timeline
 from vizkit.analysis.timeline.perfetto import write_perfetto

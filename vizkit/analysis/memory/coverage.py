@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from vizkit.analysis.accesses import Accesses
 from vizkit.analysis.arrays import ranges, uncovered_starts
+from vizkit.analysis.memory.accesses import Accesses
 
 
 class Coverage(NamedTuple):

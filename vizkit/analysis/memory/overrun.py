@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from vizkit.analysis.accesses import Accesses
+from vizkit.analysis.memory.accesses import Accesses
 from vizkit.analysis.words import counted
 from vizkit.machine.description import GM
 from vizkit.trace import Buffer, Recording

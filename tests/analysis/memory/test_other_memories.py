@@ -28,6 +28,16 @@ def test_equal_addresses_of_two_memories_neither_race_nor_define_each_other():
     found(trace, "undefined-data", "of tile, float32 elements [0:32], which nothing wrote")
 
 
+def test_a_copy_between_two_memories_does_not_overlap_itself():
+    def body(x, y):
+        staged, tile = buffer("STAGE", "staged"), buffer("UB", "tile", 256)
+        copy(staged, x)
+        copy(tile[8:], staged)
+        copy(y, tile[8:])
+
+    assert not codes(trace_staged(body))
+
+
 def test_an_overrun_lands_only_on_the_neighbour_in_its_own_memory():
     def body(x, y, sent):
         staged, beside = buffer("STAGE", "staged"), buffer("STAGE", "beside")
