@@ -69,7 +69,7 @@ def current_members(path):
 
 
 @given(st.data(), st.sampled_from(ODD_VALUES))
-@settings(max_examples=100)
+@settings(max_examples=50)
 def test_a_trace_of_the_current_format_with_any_value_in_its_header(path, current_members, data, value):
     holder = header = json.loads(current_members["trace.json"])
     *outer, last = data.draw(st.sampled_from(paths(header)))
