@@ -84,6 +84,8 @@ def test_the_panels_follow_a_core_with_two_memories_and_five_pipes(show):
         page.evaluate(f"{PLAYER}.cursor.seek({event})")
         expect(page.locator(".local-memory h3")).to_have_text(name)
         expect(page.locator(".caption p")).to_contain_text(f"{slot}[0:32]")
+    page.evaluate(f"{PLAYER}.cursor.seek(0)")
+    expect(page.locator(".caption p")).to_contain_text("128 B in STAGE, at staged")
     busy = page.evaluate(f"{PLAYER}.cursor.schedule.lanes[1].map((lane) => lane.busy)")
     assert busy == list(vizkit.timeline(trace).busy[1].values())
     colors = page.evaluate(f"{PLAYER}.scene.coreKind(1).pipes.map((pipe) => {PLAYER}.theme.pipe(pipe))")

@@ -1,8 +1,8 @@
 """An instruction in plain English.
 
-In a caption, {dst} stands for the bytes of the operand of that name and {dst.name} for its buffer. {scalar} is the
-scalar's value, and {lanes} counts the first result's lanes, as in "64 lanes". $dtype is the form's parameter of
-that name. A caption that needs more is a function of the form, which returns such a text.
+In a caption, {dst} stands for the bytes of the operand of that name, {dst.name} for its buffer and {dst.memory}
+for its memory. {scalar} is the scalar's value, and {lanes} counts the first result's lanes, as in "64 lanes". $dtype is
+the form's parameter of that name. A caption that needs more is a function of the form, which returns such a text.
 """
 
 import re
@@ -14,7 +14,7 @@ from vizkit.isa.form import Form
 
 Caption = str | Callable[[Form], str]
 
-_FIELD = re.compile(r"\{(\w+)(\.name)?\}")
+_FIELD = re.compile(r"\{(\w+)(?:\.(name|memory))?\}")
 
 
 def writes(action: str) -> str:
@@ -37,7 +37,7 @@ def numbered(caption: Caption, form: Form) -> str:
             return field[0]
         if field[1] == "lanes":
             return counted(form.operands[form.results[0]].lanes, "lane")
-        return f"{{{'name' if field[2] else 'place'}{roles.index(field[1])}}}"
+        return f"{{{field[2] or 'place'}{roles.index(field[1])}}}"
 
     text = Template(caption).substitute(form.params) if isinstance(caption, str) else caption(form)
     return _FIELD.sub(fill, text)

@@ -136,7 +136,8 @@ def _meeting_caption(form: Form) -> str:
 
 
 def _reserving_caption(form: Form) -> str:
-    return f"reserves {counted(form.params['num'], 'slot')} of {form.params['len']:,} B in UB, at {{slot.name}}."
+    slots = counted(form.params["num"], "slot")
+    return f"reserves {slots} of {form.params['len']:,} B in {{slot.memory}}, at {{slot.name}}."
 
 
 def _draining(action: str, form: Form) -> str:

@@ -75,7 +75,7 @@
  * @typedef {object} Form
  * @property {string} name
  * @property {string} pipe
- * @property {string} caption where {place0} and {name0} stand for operand 0's bytes and buffer, and {scalar} for its scalar
+ * @property {string} caption where {place0}, {name0} and {memory0} stand for operand 0's bytes, buffer and memory, and {scalar} for its scalar
  * @property {string} kind
  * @property {number | null} scalar the dtype of its scalar, if it has one
  * @property {string[]} params

@@ -7,9 +7,11 @@ import { scalarText } from "../model/values.js";
 function sentence({ scene }, step) {
   return step.form.caption.split(/(\{\w+\})/).map((part) => {
     if (part === "{scalar}") return make("code", {}, scalarText(scene, step));
-    const [, kind, position] = part.match(/^\{(place|name)(\d+)\}$/) ?? [];
+    const [, kind, position] = part.match(/^\{(place|name|memory)(\d+)\}$/) ?? [];
     const access = step.accesses[Number(position)];
-    return access ? make("code", {}, (kind === "place" ? placeOf : holderName)(scene, access)) : part;
+    if (!access) return part;
+    if (kind === "memory") return scene.space(access.memory);
+    return make("code", {}, (kind === "place" ? placeOf : holderName)(scene, access));
   });
 }
 
