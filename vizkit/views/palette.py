@@ -22,7 +22,8 @@ def core_color(block: int) -> str:
 
 def pipe_colors(recording: Recording) -> dict[str, str]:
     """A pipe's colour says what it does, so loads and stores look alike on every kind of core."""
-    colors, others = {}, cycle(_OTHER_PIPES)
+    colors: dict[str, str] = {}
+    others = cycle(_OTHER_PIPES)
     for kind in recording.machine.core_kinds:
         colors |= {route.pipe: LOAD for route in kind.routes if route.source == GM}
         colors |= {route.pipe: STORE for route in kind.routes if route.target == GM}

@@ -81,8 +81,8 @@ def prelude(choice: Choice, most: int | None) -> np.ndarray | None:
         table = (piece, choice.carried[columns[0]], *columns)
         for row, carried, position, memory, low, high in zip(*(each.tolist() for each in table), strict=True):
             while resumes and resumes[-1] > position:  # a window opens on all of its block's memories
-                for own in map(wanted_in, run.memories.of_block(run.block.item(resumes.pop()))):
-                    own.set(0, own.size, True)
+                for local in map(wanted_in, run.memories.of_block(run.block.item(resumes.pop()))):
+                    local.set(0, local.size, True)
             if carried:
                 mark(row, True)
             elif (flags := wanted.get(memory)) and flags.any(low, high) and meets(flags, row):
