@@ -84,8 +84,8 @@ class CppKernel(CompiledKernel):
 
         optional = {each.name for each in program.template} | {"tiling_key", *self._with_defaults}
         optional |= {name for name in self._pointers if "workspace" in name.lower()}
-        names = dict.fromkeys([*(each.name for each in (*self._parameters, *program.template)), "tiling_key"])
-        described = [_parameter(name, name in optional, name in self._pointers) for name in names]
+        names = [each.name for each in self._parameters] + [each.name for each in program.template] + ["tiling_key"]
+        described = [_parameter(name, name in optional, name in self._pointers) for name in dict.fromkeys(names)]
         self._signature = inspect.Signature(sorted(described, key=lambda each: each.default is None))
 
     @property
