@@ -1,7 +1,11 @@
-"""A declaration is whole, its forms keep to it, and nothing above `isa` needs an instruction's name."""
+"""A declaration is whole, its forms keep to it, and no check or view needs an instruction's name."""
+
+import ast
+from pathlib import Path
 
 import pytest
 
+import vizkit
 from tests.isa import two_results
 from vizkit.isa import INSTRUCTIONS, Instruction
 from vizkit.isa.declaration import declare
@@ -45,3 +49,12 @@ def test_a_form_must_keep_to_its_declaration():
 def test_declared_dtypes_exist():
     for instruction in INSTRUCTIONS.values():
         assert {name for family in FAMILIES for name in instruction.dtypes.on(family)} <= set(DTYPES), instruction.name
+
+
+@pytest.mark.parametrize("package", ["analysis", "views"])
+def test_no_check_or_view_knows_an_instruction_by_name(package):
+    paths = list((Path(vizkit.__file__).parent / package).rglob("*.py"))
+    assert paths
+    for path in paths:
+        nodes = ast.walk(ast.parse(path.read_text(encoding="utf-8")))
+        assert not {node.value for node in nodes if isinstance(node, ast.Constant)} & INSTRUCTIONS.keys(), path.name

@@ -8,6 +8,7 @@ import numpy as np
 from vizkit.analysis.arrays import ranges
 from vizkit.analysis.memory.numbering import Memories
 from vizkit.isa import Operand
+from vizkit.isa.control import access_name
 from vizkit.machine.dtypes import DType
 from vizkit.trace import Buffer, Recording, Source, Tensor
 from vizkit.trace.columns import HIT_DTYPES
@@ -143,7 +144,7 @@ class Accesses:
     def call_of(self, row: int) -> str:
         if self.hit[row] < 0:
             return self.recording.form(self.event[row]).name
-        return "SetValue" if self.writes[row] else "GetValue"
+        return access_name(self.writes.item(row))
 
     def origin_of(self, row: int) -> int:
         """Which scalar reads its address was computed from; see trace.columns."""

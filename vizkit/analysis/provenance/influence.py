@@ -102,8 +102,8 @@ class _Walk:
                 if feed.result in results and feed.operand in rows and self._touches(rows[feed.operand]):
                     source = part.operands[feed.operand]
                     read = lane_bytes(starts[feed.operand] + source.offsets(), source.dtype.itemsize)
-                    flagged = self._memory(rows[feed.operand]).get(read).reshape(-1, source.dtype.itemsize).any(axis=1)
-                    feed.carry(flagged, results[feed.result])
+                    flagged = self._memory(rows[feed.operand]).get(read).reshape(-1, source.dtype.itemsize)
+                    feed.carry(flagged.max(axis=1), results[feed.result])
             scratch = {at: np.zeros(part.operands[at].lanes, bool) for at, row in rows.items() if accesses.scratch[row]}
             for at, lanes in (results | scratch).items():
                 itemsize = part.operands[at].dtype.itemsize

@@ -2,19 +2,24 @@
 
 from typing import Any
 
-from vizkit.isa import Form
+from vizkit.isa import INSTRUCTIONS, Form, Trait
 from vizkit.machine.description import ALL_PIPES, CoreKind
 
 _SLOT_LIFE = {"free": "not in use", "allocated": "being filled", "queued": "handed on", "dequeued": "being used"}
-_LEADS_TO = {"AllocTensor": "allocated", "EnQue": "queued", "DeQue": "dequeued"}  # any other call leaves a slot free
+_LEADS_TO = {Trait.TAKES_FREE_SLOT: "allocated", Trait.QUEUES_SLOT: "queued", Trait.TAKES_QUEUED_SLOT: "dequeued"}
 
 
 def stations(form: Form, core: CoreKind, previous: str | None = None) -> list[dict[str, Any]] | None:
     """`previous` is the last queue call on the same slot, which says where the arrow starts."""
     if form.kind == "queue":
-        states = [_LEADS_TO.get(call or "", "free") for call in (previous, form.name)]
+        states = [_state_after(call) for call in (previous, form.name)]
         return [_row("The life of {name0}", _SLOT_LIFE, states), _pipes(form, core)]
     return [_pipes(form, core)] if form.kind == "sync" else None
+
+
+def _state_after(call: str | None) -> str:
+    traits = INSTRUCTIONS[call].traits if call else ()
+    return next((_LEADS_TO[trait] for trait in traits if trait in _LEADS_TO), "free")
 
 
 def _pipes(form: Form, core: CoreKind) -> dict[str, Any]:

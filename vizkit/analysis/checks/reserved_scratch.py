@@ -16,9 +16,9 @@ _OVERWRITE, _READ, _WRITE = range(3)
 
 
 class _Clash(NamedTuple):
-    select: int
+    call: int  # its event
     buffer: Buffer
-    read: int | None = None  # the access that reads what the Select overwrote
+    read: int | None = None  # the access that reads what the call overwrote
 
 
 def check(evidence: Evidence) -> Iterator[Finding]:
@@ -43,7 +43,7 @@ def _check_call(evidence: Evidence, sizes: list[int], memory: LocalMemory, start
     """`sizes` says how many bytes each form overwrites from `start`."""
     recording = evidence.recording
     size = recording.per_event(sizes)
-    selects = np.flatnonzero(size)
+    calls = np.flatnonzero(size)
     in_the_way = [
         buffer
         for buffer in recording.buffers
@@ -53,7 +53,7 @@ def _check_call(evidence: Evidence, sizes: list[int], memory: LocalMemory, start
     ]
     clashes = []
     for block in sorted({buffer.block for buffer in in_the_way}):
-        own = selects[recording.columns.block[selects] == block]
+        own = calls[recording.columns.block[calls] == block]
         buffers = [buffer for buffer in in_the_way if buffer.block == block]
         if own.size and (clash := _lost_data(evidence, own, size, memory, start) or _shared(recording, own, buffers)):
             clashes.append(clash)
@@ -63,14 +63,14 @@ def _check_call(evidence: Evidence, sizes: list[int], memory: LocalMemory, start
 
 
 def _lost_data(
-    evidence: Evidence, selects: np.ndarray, size: np.ndarray, memory: LocalMemory, start: int
+    evidence: Evidence, calls: np.ndarray, size: np.ndarray, memory: LocalMemory, start: int
 ) -> _Clash | None:
-    """The first read, in the block of these Selects, of bytes that one of them overwrote."""
-    accesses, block = evidence.accesses, evidence.recording.columns.block[selects[0]]
+    """The first read, in the block of these calls, of bytes that one of them overwrote."""
+    accesses, block = evidence.accesses, evidence.recording.columns.block[calls[0]]
     most = int(size.max())
     near = (accesses.low < start + most) & (start < accesses.high)
     rows = np.flatnonzero(near & (accesses.memory == accesses.memories.local(block, memory.name)))
-    steps = [(int(event), _OVERWRITE, -1, 0, int(size[event])) for event in selects]
+    steps = [(int(event), _OVERWRITE, -1, 0, int(size[event])) for event in calls]
     for row, low, high in zip(*accesses.spans(rows), strict=True):
         event, low, high = int(accesses.event[row]), max(low - start, 0), max(high - start, 0)
         if accesses.reads[row]:
@@ -85,27 +85,27 @@ def _lost_data(
             holds_data[:high] = False
         elif action == _WRITE or not accesses.reads[row]:
             holds_data[low:high], lost_to[low:high] = True, -1
-        elif (select := int(lost_to[low:high].max(initial=-1))) >= 0:
-            return _Clash(select, accesses.buffer_of(row), int(row))
+        elif (call := int(lost_to[low:high].max(initial=-1))) >= 0:
+            return _Clash(call, accesses.buffer_of(row), int(row))
     return None
 
 
-def _shared(recording: Recording, selects: np.ndarray, buffers: list[Buffer]) -> _Clash | None:
-    """The first of these Selects that runs while one of these buffers exists."""
+def _shared(recording: Recording, calls: np.ndarray, buffers: list[Buffer]) -> _Clash | None:
+    """The first of these calls that runs while one of these buffers exists."""
     is_reset = recording.per_event([declared(form).has(Trait.RELEASES_BUFFERS) for form in recording.forms], bool)
     resets = np.flatnonzero(is_reset & (recording.columns.block == buffers[0].block))
     for buffer in buffers:
         end = resets[resets >= buffer.event].min(initial=len(recording))
-        during = selects[(buffer.event <= selects) & (selects < end)]
+        during = calls[(buffer.event <= calls) & (calls < end)]
         if during.size:
             return _Clash(int(during[0]), buffer)
     return None
 
 
 def _finding(evidence: Evidence, clashes: list[_Clash], start: int, size: np.ndarray, memory: LocalMemory) -> Finding:
-    select, buffer, read = clashes[0]
-    end = start + int(size[select])
-    form = evidence.recording.form(select)
+    call, buffer, read = clashes[0]
+    end = start + int(size[call])
+    form = evidence.recording.form(call)
     name, scratch = form.name, declared(form).scratch(form, evidence.recording.family)
     assert scratch is not None
     harm = "Nothing reads the overwritten bytes in this run."
@@ -116,11 +116,11 @@ def _finding(evidence: Evidence, clashes: list[_Clash], start: int, size: np.nda
         read is not None,
         f"{name} uses {memory.name} bytes [{start:,}, {end:,}) as scratch, but {buffer.name} lies there",
         [
-            evidence.at_event(select),
+            evidence.at_event(call),
             harm,
             f"{scratch.when} {name} needs the last {memory.scratch_bytes // 1024} KiB of {memory.name}. "
             f"Keep buffers below byte {memory.scratch_start:,}.",
         ],
-        [clash.select for clash in clashes],
+        [clash.call for clash in clashes],
         spans=[Span(memory.name, buffer.name, buffer.block, start, end)],
     )
