@@ -60,8 +60,9 @@ def test_the_overlap_rule_holds_for_the_second_result():
 
 def test_the_scene_draws_a_link_to_each_result():
     ran = two_results.run()
-    instructions = Instructions(ran.trace.recording)
-    instructions.of_form(ran.trace.recording.columns.form.item(ran.events[-1].index))
+    recording = ran.trace.recording
+    instructions = Instructions(recording)
+    instructions.of_form(recording.columns.form.item(ran.events[-1].index), recording.core_kind(0))
     (form,) = instructions.section()["forms"]
     assert [(feed["source"], feed["target"]) for feed in form["feeds"]] == [(1, 0), (1, 2)]
     assert form["caption"] == "reverses {place1} into {place0}, and sums its rows into {name2}."
