@@ -173,4 +173,6 @@ def test_a_mixed_launch_starts_each_kind_with_its_own_indices_and_memories(monke
     assert trace.outputs["z"][:, 0].tolist() == [0, 11, 20, 31]
     stores = {each.block: each.pipe for each in trace.events if each.kind == "copy_out"}
     assert list(stores.values()) == ["STORE", "MTE3", "MTE3"] * 2
+    busy = vizkit.timeline(trace).busy
+    assert [tuple(busy[row]) for row in range(6)] == [RELAY.pipe_names, vector.pipe_names, vector.pipe_names] * 2
     assert not list(vizkit.check(trace))

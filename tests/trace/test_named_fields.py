@@ -12,7 +12,7 @@ import vizkit
 from tests.kernels import sync, trace_body, trace_scale, ub
 from vizkit import asc
 from vizkit.isa import INSTRUCTIONS
-from vizkit.machine.description import CoreIdentity, LocalMemory
+from vizkit.machine.description import CoreIdentity, KernelType, LocalMemory
 from vizkit.trace.vkt import read_vkt, write_vkt
 
 
@@ -91,7 +91,8 @@ def test_cores_of_two_kinds_and_call_stacks_are_saved(tmp_path):
     recording = trace_scale(block_dim=2).recording
     (vector,) = recording.machine.core_kinds
     other = replace(vector, name="other", memories=(*vector.memories, LocalMemory("L1", 2**19, 32)))
-    machine = replace(recording.machine, core_kinds=(vector, other))
+    mixed = KernelType("mixed", ("other", "vector"))
+    machine = replace(recording.machine, core_kinds=(vector, other), kernel_types=(mixed,))
     cores = CoreIdentity("other", 0, 0, 0), CoreIdentity("vector", 0, 0, 0)
     callers = [-1, 0, 1, *recording.callers[3:]]
     with (tmp_path / "mixed.vkt").open("wb") as file:

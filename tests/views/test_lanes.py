@@ -80,9 +80,9 @@ def test_every_instruction_is_drawn_and_its_caption_fits_two_lines(show, everyth
     page = show(everything)
     page.set_viewport_size({"width": 700, "height": 800})
     page.get_by_role("tab", name="Lanes").click()
-    events = list(
-        {caption(everything.recording.form(event.index)): event.index for event in everything.events}.values()
-    )
+    # A run of scalar accesses has no caption of its own: each access in it has one.
+    forms = [everything.recording.form(event.index) for event in everything.events]
+    events = list({form.name if form.kind == "scalar" else caption(form): at for at, form in enumerate(forms)}.values())
     shown = page.evaluate(CAPTIONS_SHOWN, events)
     assert len({text for text, _ in shown}) > 60
     # The red sentences of a faulty call come on top.

@@ -16,6 +16,8 @@ def check_consistent(recording: Recording) -> None:
     for name in TABLES:
         _require(len({column.size for column in getattr(recording, name)}) == 1, f"the lengths of the table {name}")
     _check_machine(recording)
+    first_block = tuple(core.kind for core in recording.cores if core.ai_core == 0)
+    _require(any(each.core_kinds == first_block for each in recording.machine.kernel_types), "the cores")
     kinds = {(name, type(value)) for labels in recording.labels for name, value in labels.items()}
     _require(all(kind in (int, float, str) for _, kind in kinds), "the labels")
     if recording.operator is not None:  # its picture computes with them

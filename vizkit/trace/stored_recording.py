@@ -11,7 +11,7 @@ from vizkit.errors import InputError
 from vizkit.inputs.value_text import whole_number
 from vizkit.isa import Form
 from vizkit.machine.chips import Chip
-from vizkit.machine.description import CoreIdentity, CoreKind, Machine
+from vizkit.machine.description import CoreIdentity, CoreKind, KernelType, Machine
 from vizkit.machine.families import UB
 from vizkit.trace.columns import (
     EventColumns,
@@ -68,6 +68,12 @@ class StoredRecording:
     @property
     def family(self) -> str:
         return self.machine.family
+
+    @property
+    def kernel_type(self) -> KernelType:
+        """What the launch started for each of its blocks."""
+        kinds = tuple(core.kind for core in self.cores if core.ai_core == 0)
+        return next(each for each in self.machine.kernel_types if each.core_kinds == kinds)
 
     def core_kind(self, block: int) -> CoreKind:
         """The kind of core on which the events of this block ran."""

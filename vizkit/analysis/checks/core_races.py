@@ -48,7 +48,7 @@ def _flag_spans(accesses: Accesses, spans: Spans) -> np.ndarray:
         place = accesses.buffer[poll], accesses.low[poll], accesses.high[poll]
         first_polls[place].setdefault(accesses.block[poll], poll)
     for (tensor, low, high), polls in first_polls.items():
-        first_poll = np.full(recording.block_dim, accesses.event.size)
+        first_poll = np.full(len(recording.cores), accesses.event.size)
         first_poll[list(polls)] = list(polls.values())
         there = (accesses.buffer[spans.access] == tensor) & (spans.low < high) & (low < spans.high)
         zeroing = there & writes & ~in_sync_all[spans.access] & (spans.access < first_poll[block])

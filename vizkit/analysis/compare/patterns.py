@@ -152,7 +152,7 @@ def _tiles(owners: Ownership, hits: np.ndarray, sizes: np.ndarray) -> Iterator[_
 
 
 def _blocks(owners: Ownership, hits: np.ndarray, sizes: np.ndarray) -> Iterator[_Place]:
-    blocks = owners.recording.block_dim
+    blocks = len(owners.recording.cores)
     hit, size = np.flatnonzero(owners.total(hits, owners.block, blocks)), owners.total(sizes, owners.block, blocks)
     elements, writers = int(size[hit].sum()), int(np.count_nonzero(size))
     if hit.tolist() == [blocks - 1]:

@@ -65,18 +65,16 @@ def timeline(recording: Recording, costs: Costs = _DEFAULT_COSTS) -> Timeline:
 def _estimate(recording: Recording, costs: Costs, report: Report) -> Timeline:
     """The passes find what auto-sync inserts, place the events, and place them again if GM is the limit."""
     report(0, recording.steps)
-    pipes, block_of, block_dim = Pipes(recording), recording.columns.block, recording.block_dim
+    pipes, block_of, blocks = Pipes(recording), recording.columns.block, len(recording.cores)
     meets = bool((pipes.rule == Stall.SYNC_ALL).any())
-    cores = block_dim if meets else min(block_dim, recording.chip.cores)
-    # An untraced block is taken to be like the traced one before it, since the odd one out is usually the last.
-    traced = np.sort(recording.blocks)
-    stand_in = traced[np.maximum(np.searchsorted(traced, np.arange(block_dim), side="right") - 1, 0)]
+    cores = blocks if meets else min(blocks, recording.kernel_type.cores_at_once(recording.chip.cores))
+    stand_in = _stand_ins(recording)
 
     def in_rounds(by_block: np.ndarray) -> np.ndarray:
-        return np.pad(by_block[stand_in], (0, -block_dim % cores)).reshape(-1, cores)
+        return np.pad(by_block[stand_in], (0, -blocks % cores)).reshape(-1, cores)
 
     nbytes = gm_bytes(recording)
-    moved = in_rounds(np.bincount(block_of, nbytes, block_dim))
+    moved = in_rounds(np.bincount(block_of, nbytes, blocks))
     cycles = durations(recording, (moved > 0).sum(axis=1).repeat(cores), costs)
 
     # Blocks that wait for each other across rounds need one clock, where others each count from their own start.
@@ -84,7 +82,7 @@ def _estimate(recording: Recording, costs: Costs, report: Report) -> Timeline:
 
     def launch(starts: np.ndarray) -> tuple[np.ndarray, int]:
         """When each block begins, and when the last ends."""
-        lengths = np.zeros(block_dim, np.int64)
+        lengths = np.zeros(blocks, np.int64)
         np.maximum.at(lengths, block_of, starts + cycles)
         if shared_clock:
             return np.zeros_like(lengths), int(lengths.max())
@@ -105,9 +103,6 @@ def _estimate(recording: Recording, costs: Costs, report: Report) -> Timeline:
         begins, _ = launch(placed.start)
 
     start = placed.start + begins[block_of]
-    busy = np.bincount(block_of * len(recording.pipes) + pipes.pipe, cycles, block_dim * len(recording.pipes)).astype(
-        np.int64
-    )
     by_event = placed._asdict() | {"start": start, "end": start + cycles, "pipe": pipes.pipe}
     for array in by_event.values():
         array.flags.writeable = False  # every caller shares them
@@ -115,15 +110,35 @@ def _estimate(recording: Recording, costs: Costs, report: Report) -> Timeline:
         **by_event,
         cycles=max(slowest, gm_cycles),
         gm_cycles=gm_cycles,
-        busy={
-            at: dict(zip(recording.pipes, busy.reshape(block_dim, -1)[at].tolist(), strict=True))
-            for at in traced.tolist()
-        },
+        busy=_busy(recording, pipes.pipe, cycles),
         cores=cores,
         clock_mhz=recording.chip.clock_mhz,
         label=_label(recording),
         notes=_notes(recording, cores, slowest, gm_cycles),
     )
+
+
+def _stand_ins(recording: Recording) -> np.ndarray:
+    """For each block, the traced one that it is taken to be like.
+
+    That is the nearest before it on the same kind of core, since the odd one out is usually the last.
+    """
+    kinds, traced = np.array([core.kind for core in recording.cores]), np.sort(recording.blocks)
+    stand_in = np.zeros(kinds.size, np.int64)
+    for kind in recording.core_kinds:
+        own, known = np.flatnonzero(kinds == kind.name), traced[kinds[traced] == kind.name]
+        stand_in[own] = known[np.maximum(np.searchsorted(known, own, side="right") - 1, 0)]
+    return stand_in
+
+
+def _busy(recording: Recording, pipe: np.ndarray, cycles: np.ndarray) -> dict[int, dict[str, int]]:
+    pipes = recording.pipes
+    totals = np.bincount(recording.columns.block * len(pipes) + pipe, cycles, len(recording.cores) * len(pipes))
+    by_block = totals.astype(np.int64).reshape(-1, len(pipes))
+    return {
+        block: {name: by_block.item(block, pipes.index(name)) for name in recording.core_kind(block).pipe_names}
+        for block in sorted(recording.blocks)
+    }
 
 
 def _label(recording: Recording) -> str:
@@ -135,7 +150,7 @@ def _label(recording: Recording) -> str:
 
 
 def _notes(recording: Recording, cores: int, slowest: int, gm_cycles: int) -> tuple[str, ...]:
-    notes, blocks = [], recording.block_dim
+    notes, blocks = [], len(recording.cores)
     if gm_cycles > slowest:
         notes.append(f"GM's bandwidth sets the time: the cores alone would take {slowest:,} cycles.")
     if recording.partial:
@@ -145,7 +160,7 @@ def _notes(recording: Recording, cores: int, slowest: int, gm_cycles: int) -> tu
         )
     if cores < blocks:
         notes.append(f"{blocks:,} blocks run on {counted(cores, 'core')} in {-(-blocks // cores):,} rounds.")
-    if cores > recording.chip.cores:
+    if cores > recording.kernel_type.cores_at_once(recording.chip.cores):
         notes.append("SyncAll needs a core for every block. This chip has too few, but is timed as if it had enough.")
     if recording.polls:
         notes.append("A loop that polls GM is timed with the few passes that were traced, and waits for its flag.")

@@ -53,7 +53,7 @@ def elements(recording: Recording, name: str | None, access: str | None) -> go.F
 
     verb = "wrote" if writes else "read"
     figure = make_subplots(cols=2, horizontal_spacing=0.2, subplot_titles=(f"Which block {verb} it", "How many times"))
-    blocks = recording.block_dim
+    blocks = len(recording.cores)
     owner = np.where(times == 0, -1, np.where(lowest == highest, lowest, blocks))
     scale = _owner_scale(blocks)
     ticks = list(range(0, blocks, -(-blocks // 8)))

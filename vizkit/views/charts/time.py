@@ -54,12 +54,11 @@ def load(recording: Recording) -> go.Figure:
     np.maximum.at(ends, recording.columns.block, estimate.end)
     marker = {"symbol": "diamond", "color": LABEL}
     figure.add_scatter(x=blocks, y=ends[blocks].tolist(), mode="markers", name="finishes", marker=marker)
-    cores = max(recording.chip.cores, recording.block_dim)
-    if idle := cores - recording.block_dim:
+    started = len(recording.cores)
+    cores = max(recording.kernel_type.cores_at_once(recording.chip.cores), started)
+    if idle := cores - started:
         label = {"text": f"{idle} idle core{'s' * (idle > 1)}", "textposition": "middle center"}
-        figure.add_vrect(
-            recording.block_dim - 0.5, cores - 0.5, fillcolor=NOTHING, line_width=0, label=label, layer="below"
-        )
+        figure.add_vrect(started - 0.5, cores - 0.5, fillcolor=NOTHING, line_width=0, label=label, layer="below")
     figure.update_xaxes(title="block", range=[-0.5, cores - 0.5], tickformat="d", dtick=-(-cores // 16), showgrid=False)
     figure.update_yaxes(title="cycles (estimate)", tickformat=",", rangemode="tozero")
     subtitle = estimate.label + f"; one block in {every:,} is shown" * (every > 1)
