@@ -27,7 +27,6 @@ from vizkit.isa.registers import MASK_AND_MODE, Register, Registers
 from vizkit.machine.description import ALL_PIPES, flag_pipes
 from vizkit.machine.dtypes import DType, uint8
 
-FLAG_IDS = 8
 CACHE_LINE = 64  # bytes, in the scalar unit's cache of GM; each tensor is taken to start on a line
 _SLOT = (Operand("slot", "none", uint8, NOTHING, alignment=1),)
 

@@ -10,7 +10,6 @@ from vizkit.analysis.arrays import groups
 from vizkit.analysis.checks.evidence import Evidence
 from vizkit.analysis.checks.findings import Finding
 from vizkit.isa import Form, Trait, declared
-from vizkit.isa.control import FLAG_IDS
 from vizkit.isa.parts import SLOT_STEPS
 
 _REFUSALS = ("foreign-tensor", "wrong-slot-state", "not-queued")
@@ -98,9 +97,10 @@ def _too_many(evidence: Evidence) -> Iterator[Finding]:
             counts[
                 key := (buffer.block, int(resets.searchsorted(buffer.event)) if resets.size else 0, buffer.position)
             ] += 1
-            if counts[key] == FLAG_IDS + 1:
+            if counts[key] == recording.core_kind(buffer.block).event_ids + 1:
                 over[buffer.position].append(buffer.event)
     for position, events in over.items():
-        headline = f"more than {FLAG_IDS} queue slots are reserved at {position}, which has only {FLAG_IDS} event ids"
+        ids = recording.core_kind(recording.columns.block.item(events[0])).event_ids
+        headline = f"more than {ids} queue slots are reserved at {position}, which has only {ids} event ids"
         advice = "A run that uses them all hangs. Put several inputs in one buffer and address them by offset."
         yield evidence.finding("queue-misuse", False, headline, [evidence.at_event(events[0]), advice], events)
