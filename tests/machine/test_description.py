@@ -50,7 +50,9 @@ def relay(x, y, mistake):
     y_gm.set_global_buffer(y + 48 * asc.get_block_idx())
     pipe, inbox, outbox = asc.TPipe(), asc.TQue(asc.TPosition.VECIN, 1), asc.TQue(asc.TPosition.VECOUT, 1)
     pipe.init_buffer(inbox, 2, 192 if mistake == "misaligned" else 96)
-    pipe.init_buffer(outbox, 3 if mistake == "too many slots" else 2, 96)
+    pipe.init_buffer(outbox, 2, 96)
+    if mistake == "too large":
+        pipe.init_buffer(asc.TBuf(asc.TPosition.VECOUT), 64)
     for start in (0, 24):
         arrived = inbox.alloc_tensor(asc.float32)
         skipped = 16 if mistake == "misaligned" else 0
@@ -110,7 +112,9 @@ def test_a_sound_kernel_is_clean():
 @pytest.mark.parametrize(
     ("mistake", "code", "words"),
     [
+        ("no queue", "pipe-race", "Missing flag: LOAD_HOP"),
         ("misaligned", "misaligned", "128"),
+        ("too large", "ub-overflow", "OUTBOX"),
     ],
 )
 def test_the_checks_follow_the_declaration(mistake, code, words):
