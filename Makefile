@@ -8,7 +8,7 @@ PIP_INSTALL := -m pip install --quiet --no-compile --disable-pip-version-check
 BIN := .venv/bin
 PEER_PYTHON ?= build/peer/bin/python
 
-.PHONY: help demo lab test lint format notebooks site bench setup clean
+.PHONY: help demo lab test lint format generate notebooks site bench setup clean
 .DELETE_ON_ERROR:
 
 help:
@@ -33,6 +33,9 @@ lint: .venv/has-tools node_modules/.package-lock.json ## check style, types and 
 format: .venv/has-tools ## format the Python
 	$(BIN)/ruff check --select I --fix
 	$(BIN)/ruff format
+
+generate: .venv/has-vizkit ## rewrite what follows from the instructions' declarations
+	$(BIN)/python -m tools.generate
 
 notebooks: .venv/has-vizkit ## run the notebooks again and store their outputs
 	$(BIN)/python -m vizkit.course.execute $(or $(ARGS),notebooks/*.ipynb)

@@ -8,7 +8,7 @@ import pytest
 
 from tests.isa.bench import full, iota, run, same
 from vizkit import InputError, asc
-from vizkit.asc.unmodelled import UNMODELLED
+from vizkit.isa.refused import refused
 
 MANUAL = (Path(__file__).parents[2] / "docs" / "kernel-api.md").read_text(encoding="utf-8")
 
@@ -21,7 +21,6 @@ def listed(heading):
 def test_the_manual_lists_exactly_the_modules_names():
     public = {name for name, value in vars(asc).items() if not name.startswith("_") and not inspect.ismodule(value)}
     assert listed("Modelled") == public
-    assert listed("Not modelled") == {name for names in UNMODELLED.values() for name in names.split()}
 
 
 def test_the_manuals_example_runs():
@@ -30,7 +29,7 @@ def test_the_manuals_example_runs():
     assert not scope["trace"].recording.faults
 
 
-@pytest.mark.parametrize("name", [name for names in UNMODELLED.values() for name in names.split()])
+@pytest.mark.parametrize("name", [name for topic in refused() for name in (*topic.calls, *topic.others)])
 def test_an_unmodelled_name_is_refused_by_name(name):
     assert not hasattr(asc, name)
     with pytest.raises(InputError, match=rf"does not model asc\.{name} \("):
@@ -45,6 +44,7 @@ def test_an_unmodelled_name_is_refused_by_name(name):
         (asc, "And", "is spelled asc.bitwise_and in"),
         (asc, "int32_t", "is spelled asc.int32 in"),
         (asc, "MrgSort", r"does not model asc.MrgSort \(sorting\)"),
+        (asc, "softmax", r"does not model asc.softmax \(library maths\)"),
         (asc, "data_cpy", "Did you mean data_copy"),
         (asc.HardEvent, "M_FIX", "does not model asc.HardEvent.M_FIX"),
         (asc.LocalTensor(), "GetValue", "is spelled LocalTensor.get_value in"),

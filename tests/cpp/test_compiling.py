@@ -29,7 +29,7 @@ def stored(kernel):
     ("body", "complaint"),
     [
         ("yGm.SetValue(0 1);", r"^my\.cpp:6: .*\n +yGm\.SetValue\(0 1\);"),
-        ("AscendC::Mmad(yGm);", r"(?s)^my\.cpp:6: .*does not model Mmad"),
+        ("AscendC::Matmul(yGm);", r"(?s)^my\.cpp:6: .*does not model Matmul"),
         ("AscendC::DataCopy(yGm, yGm, 8);", r"(?s)^my\.cpp:6: .*this form of the call"),
     ],
 )

@@ -118,7 +118,6 @@ def test_a_list_must_hold_tensors(list_abs, inputs, complaint):
 @pytest.mark.parametrize(
     ("body", "complaint"),
     [
-        ("AscendC::Ceil(tile, tile, 8);", r"^my\.cpp:3: .*does not model Ceil of a tensor"),
         ("GET_TILING_DATA(data, tiling);", r"(?s)^my\.cpp:3: .*tiling struct was not found"),
         ("SoftMaxShapeInfo shape; tile = shape;", r"does not model SoftMaxShapeInfo: "),
     ],

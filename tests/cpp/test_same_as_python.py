@@ -11,9 +11,10 @@ import pytest
 import vizkit
 from tests.cpp.every_call import BYTES, every_call
 from tests.cpp.sources import KERNELS
+from tests.isa.declared_calls import samples
 
-HALF, BFLOAT16, TWO_PIPES, GATHERB = range(4)
-REGISTER_LEVEL = {"LoadAlign", "StoreAlign"}  # 950's MicroAPI, which only Python's store_packed stands for
+HALF, BFLOAT16, TWO_PIPES = range(3)
+REGISTER_LEVEL = {"StoreAlign"}  # 950's MicroAPI, which only Python's store_packed stands for
 
 
 def launched(kernel):
@@ -77,6 +78,7 @@ def test_every_documented_name_is_called():
     cells = " ".join(re.findall(r"^\| (?!Ascend C )([^|]+)\|", modelled, re.MULTILINE))
     names = set(re.findall(r"\b(?:[A-Z]\w+|printf|half|bfloat16_t)\b", cells))
     code = "".join((KERNELS / name).read_text() for name in ("every_call.cpp", "scalars.cpp"))
+    code += "\n".join(sample.cpp for sample in samples())  # test_declared_calls.py runs these
     assert len(names) > 90
     assert names - set(re.findall(r"\w+", re.sub(r"//.*", "", code))) == REGISTER_LEVEL
 
@@ -101,8 +103,3 @@ def test_a_pipe_that_leaves_its_scope_gives_back_its_ub(scalars):
     trace = scalars(TWO_PIPES, np.zeros(1, "float32"))
     assert [event.name for event in trace.events].count("Duplicate") == 2
     assert "ub-overflow" not in {finding.code for finding in vizkit.check(trace)}
-
-
-def test_an_unmodelled_call_is_refused_only_when_reached(scalars):
-    with pytest.raises(vizkit.InputError, match="does not model Gatherb"):
-        scalars(GATHERB, np.zeros(1, "float32"))

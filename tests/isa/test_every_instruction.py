@@ -8,6 +8,7 @@ import pytest
 
 import vizkit
 from tests.isa.bench import run
+from tests.isa.declared_calls import run_samples
 from vizkit import asc
 from vizkit.isa import INSTRUCTIONS, Bursts, Memory
 from vizkit.isa.parts import Wiring
@@ -16,41 +17,19 @@ from vizkit.machine.dtypes import DTYPES
 from vizkit.sim.running import current
 from vizkit.trace.replay import At, replay_to
 
-MASK = [0xF0F0_00FF_1234_0001, 0]
+MASK = [0xF0F0_00FF_0000_0135, 0]  # its low 32 bits are the count in counter mode, so they are small
 UNARY, BINARY = (MASK, 2, asc.UnaryRepeatParams(2, 1, 16, 4)), (MASK, 2, asc.BinaryRepeatParams(2, 1, 0, 16, 8, 1))
 
 
 def every_call(dst, a, b, at, gm):
     """Sources are never written, so that each call starts from telling values."""
     halves = [tensor.reinterpret_cast(asc.int16) for tensor in (dst, a, b)]
+    run_samples(dst, a, b, at)
     for extent in ((70,), BINARY):
-        for name in (
-            "add",
-            "sub",
-            "mul",
-            "div",
-            "max",
-            "min",
-            "add_relu",
-            "sub_relu",
-            "mul_add_dst",
-            "fused_mul_add",
-            "fused_mul_add_relu",
-        ):
-            getattr(asc, name)(dst, a, b, *extent)
-        asc.bitwise_and(*halves, *extent)
-        asc.bitwise_or(*halves, *extent)
         asc.compare(dst, a, b, asc.CMPMODE.LT, *extent)
         for mode in asc.SelMode:
             asc.select(dst, b, a, 0.5 if "SCALAR" in mode.name else b, mode, *extent)
     for extent in ((70,), UNARY):
-        for name in ["adds", "muls", "maxs", "mins", "leaky_relu", "axpy"]:
-            getattr(asc, name)(dst, a, 1.5, *extent)
-        for name in ["exp", "ln", "sqrt", "rsqrt", "reciprocal", "abs", "relu"]:
-            getattr(asc, name)(dst, a, *extent)
-        asc.bitwise_not(*halves[:2], *extent)
-        asc.shift_left(*halves[:2], 2, *extent)
-        asc.shift_right(*halves[:2], 2, *extent)
         asc.cast(halves[0], a, asc.RoundMode.CAST_CEIL, *extent)
         asc.compare_scalar(dst, a, 5, asc.CMPMODE.GE, *extent)
     for extent in ((150,), (MASK, 3, 4)):
@@ -69,7 +48,6 @@ def every_call(dst, a, b, at, gm):
     asc.gather(dst, a, at, 0, MASK, 2, 16)
     for pattern in (4, b.reinterpret_cast(asc.uint32)):
         asc.gather_mask(dst, a, pattern, True, 70, asc.GatherMaskParams(2, 2, 4, 1))
-    asc.brcb(dst, a, 2, asc.BrcbRepeatParams(2, 16))
     asc.store_packed(halves[0], a.reinterpret_cast(asc.int32), 70)
     asc.transpose(*halves[:2])
     rows = [dst[8 * (15 - i) :] for i in range(16)], [a[16 * i :] for i in range(16)]

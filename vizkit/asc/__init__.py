@@ -5,44 +5,11 @@ import builtins as _builtins
 import typing as _typing
 
 from vizkit.asc import pto
-from vizkit.asc.arithmetic import (
-    abs,
-    add,
-    add_relu,
-    adds,
-    axpy,
-    bitwise_and,
-    bitwise_not,
-    bitwise_or,
-    cast,
-    copy,
-    div,
-    duplicate,
-    exp,
-    fused_mul_add,
-    fused_mul_add_relu,
-    leaky_relu,
-    ln,
-    max,
-    maxs,
-    min,
-    mins,
-    mul,
-    mul_add_dst,
-    muls,
-    reciprocal,
-    relu,
-    rsqrt,
-    shift_left,
-    shift_right,
-    sqrt,
-    store_packed,
-    sub,
-    sub_relu,
-)
+from vizkit.asc.arithmetic import cast, copy, duplicate, store_packed
 from vizkit.asc.bitmaps import compare, compare_scalar, select
 from vizkit.asc.buffers import TBuf, TQue, TQueBind
 from vizkit.asc.copies import data_copy, data_copy_pad
+from vizkit.asc.declared import *  # noqa: F403
 from vizkit.asc.enums import (
     CMPMODE,
     CacheLine,
@@ -58,7 +25,7 @@ from vizkit.asc.enums import (
     SelMode,
     TPosition,
 )
-from vizkit.asc.gathers import brcb, gather, gather_mask, get_gather_mask_remain_count, trans_data_to_5hd, transpose
+from vizkit.asc.gathers import gather, gather_mask, get_gather_mask_remain_count, trans_data_to_5hd, transpose
 from vizkit.asc.kernels import ConstExpr, ceildiv, get_block_idx, get_block_num, jit, tile
 from vizkit.asc.library import arith_progression, create_vec_index, init_global_memory, init_output, log
 from vizkit.asc.modes import (
@@ -75,7 +42,6 @@ from vizkit.asc.modes import (
 )
 from vizkit.asc.params import (
     BinaryRepeatParams,
-    BrcbRepeatParams,
     CopyRepeatParams,
     DataCopyExtParams,
     DataCopyPadExtParams,

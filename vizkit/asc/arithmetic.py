@@ -1,9 +1,7 @@
-"""Vector instructions that work lane by lane."""
-
-from typing import Any
+"""Vector instructions that work lane by lane, and whose signatures are not ordinary ones."""
 
 from vizkit.asc.enums import RoundMode, member
-from vizkit.asc.families import binary, may_widen, one_dtype_twice, unary, unary_extent, with_scalar
+from vizkit.asc.families import unary_extent
 from vizkit.asc.modes import MaskArgument, counted, repeated
 from vizkit.asc.params import CopyRepeatParams, UnaryRepeatParams
 from vizkit.asc.tensors import LocalTensor, common_dtype, require_ub
@@ -13,44 +11,6 @@ from vizkit.isa.cast import is_scaled
 from vizkit.sim.running import current
 
 _CASTS_NOT_MODELLED = ("hifloat8", "float4_e2m1", "float4_e1m2")
-
-add = binary("add", "Add", "dst = src0 + src1")
-sub = binary("sub", "Sub", "dst = src0 - src1")
-mul = binary("mul", "Mul", "dst = src0 * src1")
-div = binary("div", "Div", "dst = src0 / src1")
-max = binary("max", "Max", "the larger of src0 and src1")
-min = binary("min", "Min", "the smaller of src0 and src1")
-adds = with_scalar("adds", "Adds", "dst = src + scalar")
-muls = with_scalar("muls", "Muls", "dst = src * scalar")
-maxs = with_scalar("maxs", "Maxs", "the larger of src and scalar")
-mins = with_scalar("mins", "Mins", "the smaller of src and scalar")
-exp = unary("exp", "Exp", "e to the power of src")
-ln = unary("ln", "Ln", "the natural logarithm of src")
-sqrt = unary("sqrt", "Sqrt", "the square root of src")
-abs = unary("abs", "Abs", "the magnitude of src")
-relu = unary("relu", "Relu", "src where it is positive, else 0")
-rsqrt = unary("rsqrt", "Rsqrt", "1 over the square root of src")
-reciprocal = unary("reciprocal", "Reciprocal", "1 / src")
-leaky_relu = with_scalar("leaky_relu", "LeakyRelu", "src, times scalar where it is negative")
-add_relu = binary("add_relu", "AddRelu", "src0 + src1 where that is positive, else 0")
-sub_relu = binary("sub_relu", "SubRelu", "src0 - src1 where that is positive, else 0")
-axpy = with_scalar("axpy", "Axpy", "dst += src * scalar", may_widen)
-mul_add_dst = binary("mul_add_dst", "MulAddDst", "dst += src0 * src1", may_widen)
-fused_mul_add = binary("fused_mul_add", "FusedMulAdd", "dst = dst * src0 + src1", one_dtype_twice)
-fused_mul_add_relu = binary("fused_mul_add_relu", "FusedMulAddRelu", "dst = relu(dst * src0 + src1)", one_dtype_twice)
-bitwise_and = binary("bitwise_and", "And", "dst = src0 & src1")
-bitwise_or = binary("bitwise_or", "Or", "dst = src0 | src1")
-bitwise_not = unary("bitwise_not", "Not", "dst = ~src")
-shift_left = with_scalar("shift_left", "ShiftLeft", "dst = src << scalar, and a signed lane keeps its sign")
-
-
-def shift_right(*args: Any, round_en: bool = False, **kwargs: Any) -> None:
-    """ShiftRight: dst = src >> scalar, with shift_left's arguments. `round_en` adds the last bit shifted out."""
-    (_shift_right_rounding if round_en else _shift_right)(*args, **kwargs)
-
-
-_shift_right = with_scalar("shift_right", "ShiftRight", "")
-_shift_right_rounding = with_scalar("shift_right", "ShiftRight", "", options=(True,))
 
 
 def copy(

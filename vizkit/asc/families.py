@@ -1,21 +1,17 @@
-"""The signatures that whole families of vector instructions share.
+"""What families of vector instructions share: how their arguments become a call.
 
 The argument after the operands is `count`, or in the repeat form `mask`.
 """
 
-from collections.abc import Callable
 from typing import Any, Protocol
 
 from vizkit.asc.modes import MaskArgument, counted, repeated
 from vizkit.asc.params import BinaryRepeatParams, UnaryRepeatParams
-from vizkit.asc.tensors import LocalTensor, common_dtype, require_ub
+from vizkit.asc.tensors import LocalTensor, common_dtype
 from vizkit.errors import InputError
 from vizkit.isa import Call, Form
 from vizkit.isa.addressing import Extent
 from vizkit.sim.core import Core
-from vizkit.sim.running import current
-
-_FORMS = "Give `count`, or `mask, repeat_times, repeat_params`."
 
 
 class Instruction(Protocol):
@@ -50,13 +46,38 @@ def unary_extent(
     return repeated(core, call, mask, repeat_times, strides, is_set_mask)
 
 
-def one_dtype(call: str, *tensors: LocalTensor) -> tuple[str, ...]:
-    return (common_dtype(call, *tensors),)
+def scalar_extent(
+    core: Core, call: str, mask: MaskArgument, repeat_times: int | None, params: object, is_set_mask: bool
+) -> Extent:
+    """Of an instruction with one source and a scalar."""
+    if params is None and isinstance(repeat_times, bool):  # `count, is_set_mask`
+        is_set_mask = repeat_times
+        repeat_times = None
+    # The mask register stands in for the count, except on a 950, whose count forms never read it.
+    if repeat_times is None and not is_set_mask and core.recorder.family != "950":
+        repeat_times, params = 1, UnaryRepeatParams()
+    return unary_extent(core, call, mask, repeat_times, params, is_set_mask)
+
+
+def if_given(tensor: LocalTensor | None) -> tuple[LocalTensor, ...]:
+    return () if tensor is None else (tensor,)
+
+
+def require_dtype(call: str, parameter: str, tensor: LocalTensor | None, dtype: str) -> None:
+    if tensor is not None and tensor.dtype.name != dtype:
+        raise InputError(
+            f"{call} takes a {dtype} tensor as {parameter}, not {tensor.dtype}. Use reinterpret_cast(asc.{dtype})."
+        )
+
+
+def require_struct(call: str, parameter: str, value: object, kind: type) -> None:
+    if not isinstance(value, kind):
+        raise InputError(f"{call} takes an asc.{kind.__name__} as {parameter}, and was given a {type(value).__name__}.")
 
 
 def one_dtype_twice(call: str, *tensors: LocalTensor) -> tuple[str, ...]:
     """For instructions whose call names the destination's dtype and the sources'."""
-    return one_dtype(call, *tensors) * 2
+    return (common_dtype(call, *tensors),) * 2
 
 
 def may_widen(call: str, dst: LocalTensor, *sources: LocalTensor) -> tuple[str, ...]:
@@ -72,70 +93,3 @@ def named(function: Any, call: str, doc: str) -> Instruction:
     function.__name__ = function.__qualname__ = call
     function.__doc__ = doc
     return function
-
-
-def binary(call: str, name: str, meaning: str, dtypes: Callable[..., tuple[str, ...]] = one_dtype) -> Instruction:
-    def instruction(
-        dst: LocalTensor,
-        src0: LocalTensor,
-        src1: LocalTensor,
-        count: MaskArgument = None,
-        repeat_times: int | None = None,
-        repeat_params: BinaryRepeatParams | None = None,
-        is_set_mask: bool = True,
-        *,
-        mask: MaskArgument = None,
-    ) -> None:
-        core = current()
-        require_ub(call, dst, src0, src1)
-        extent = binary_extent(core, call, count if mask is None else mask, repeat_times, repeat_params, is_set_mask)
-        core.issue((name, *dtypes(call, dst, src0, src1), extent), (dst, src0, src1))
-
-    return named(instruction, call, f"{name}: {meaning}. {_FORMS}")
-
-
-def with_scalar(
-    call: str, name: str, meaning: str, dtypes: Callable[..., tuple[str, ...]] = one_dtype, options: Call = ()
-) -> Instruction:
-    def instruction(
-        dst: LocalTensor,
-        src: LocalTensor,
-        scalar: float,
-        count: MaskArgument = None,
-        repeat_times: int | None = None,
-        repeat_params: UnaryRepeatParams | None = None,
-        is_set_mask: bool = True,
-        *,
-        mask: MaskArgument = None,
-    ) -> None:
-        core = current()
-        require_ub(call, dst, src)
-        if repeat_params is None and isinstance(repeat_times, bool):  # `count, is_set_mask`
-            is_set_mask = repeat_times
-            repeat_times = None
-        # The mask register stands in for the count, except on a 950, whose count forms never read it.
-        if repeat_times is None and not is_set_mask and core.recorder.family != "950":
-            repeat_times, repeat_params = 1, UnaryRepeatParams()
-        extent = unary_extent(core, call, count if mask is None else mask, repeat_times, repeat_params, is_set_mask)
-        core.issue((name, *dtypes(call, dst, src), extent, *options), (dst, src), scalar)
-
-    return named(instruction, call, f"{name}: {meaning}. {_FORMS}")
-
-
-def unary(call: str, name: str, meaning: str) -> Instruction:
-    def instruction(
-        dst: LocalTensor,
-        src: LocalTensor,
-        count: MaskArgument = None,
-        repeat_times: int | None = None,
-        repeat_params: UnaryRepeatParams | None = None,
-        is_set_mask: bool = True,
-        *,
-        mask: MaskArgument = None,
-    ) -> None:
-        core = current()
-        require_ub(call, dst, src)
-        extent = unary_extent(core, call, count if mask is None else mask, repeat_times, repeat_params, is_set_mask)
-        core.issue((name, common_dtype(call, dst, src), extent), (dst, src))
-
-    return named(instruction, call, f"{name}: {meaning}. {_FORMS}")

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from vizkit.asc.enums import GatherMaskMode
 from vizkit.asc.groups import grouped
 from vizkit.asc.modes import MaskArgument, plain_count, repeated
-from vizkit.asc.params import BrcbRepeatParams, GatherMaskParams, TransDataTo5HDParams
+from vizkit.asc.params import GatherMaskParams, TransDataTo5HDParams
 from vizkit.asc.tensors import LocalTensor, common_dtype, require_ub
 from vizkit.errors import InputError
 from vizkit.isa.addressing import Extent
@@ -94,14 +94,6 @@ def gather(
 
 def _gather(core: Core, dst: LocalTensor, src: LocalTensor, offsets: LocalTensor, base: int, extent: Extent) -> None:
     core.issue(("Gather", common_dtype("gather", dst, src), extent, base), (dst, src, offsets))
-
-
-def brcb(dst: LocalTensor, src0: LocalTensor, repeat_times: int, repeat_params: BrcbRepeatParams) -> None:
-    """Brcb: each repeat takes 8 elements, and fills one 32-byte data block with each."""
-    core = current()
-    require_ub("brcb", dst, src0)
-    strides = repeat_params.dst_blk_stride, repeat_params.dst_rep_stride
-    core.issue(("Brcb", common_dtype("brcb", dst, src0), repeat_times, strides), (dst, src0))
 
 
 def transpose(dst: LocalTensor, src: LocalTensor, shared_tmp_buffer: None = None, params: None = None) -> None:

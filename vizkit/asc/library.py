@@ -2,8 +2,9 @@
 
 from collections.abc import Sequence
 
-from vizkit.asc.arithmetic import adds, duplicate, ln
+from vizkit.asc.arithmetic import duplicate
 from vizkit.asc.copies import data_copy_pad
+from vizkit.asc.declared import adds, ln
 from vizkit.asc.enums import PipeID, TPosition
 from vizkit.asc.groups import grouped, order_pipes
 from vizkit.asc.modes import MaskArgument, as_mask

@@ -78,12 +78,6 @@ class GatherMaskParams:
 
 
 @dataclass(slots=True)
-class BrcbRepeatParams:
-    dst_blk_stride: int = 1
-    dst_rep_stride: int = 8
-
-
-@dataclass(slots=True)
 class CopyRepeatParams:
     """Copy's block strides, then its repeat strides, all in 32-byte data blocks."""
 

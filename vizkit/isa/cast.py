@@ -3,6 +3,7 @@
 import numpy as np
 
 from vizkit.isa.addressing import Extent, select_lanes
+from vizkit.isa.binding import UNARY_LANES, Binding, ByHand, Choice, Tensor
 from vizkit.isa.costs import UNMEASURED, PerRepeat
 from vizkit.isa.declaration import Instruction, declare
 from vizkit.isa.form import Form, Rules
@@ -148,6 +149,9 @@ declare(
         name="Cast",
         summary="converts src to dst's dtype",
         operands={"dst": Use.RESULT, "src": Use.SOURCE},
+        binding=Binding(
+            (Tensor("dst"), Tensor("src", "U"), Choice("round_mode", "RoundMode"), UNARY_LANES), python_by_hand=True
+        ),
         dtypes=Dtypes(
             " ".join(_A2),
             " ".join(name for name in _ADDS_ON_950 if name not in _A2),
@@ -166,6 +170,7 @@ declare(
         name="StoreAlign",
         summary="keeps the low bytes of each lane",
         operands={"dst": Use.RESULT, "src": Use.SOURCE},
+        binding=ByHand("dst, src, count. It is ours, for a loop of LoadAlign and packing StoreAlign", "store_packed"),
         dtypes=Dtypes("", " ".join(name for name, dtype in DTYPES.items() if dtype.itemsize > 1), note="as sources"),
         build=_store_packed,
         wiring=Wiring.LANE_BY_LANE,

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from vizkit.isa.addressing import Extent, check_dtype, packed, select_lanes
+from vizkit.isa.binding import BINARY_LANES, UNARY_LANES, Binding, ByHand, Choice, Scalar, Tensor
 from vizkit.isa.costs import PerRepeat
 from vizkit.isa.declaration import Instruction, declare
 from vizkit.isa.feeds import Feed
@@ -160,6 +161,10 @@ declare(
         name="Compare",
         summary="one bit of dst for each lane: whether the comparison of src0 with src1 holds",
         operands={"dst": Use.RESULT, "src0": Use.SOURCE, "src1": Use.SOURCE},
+        binding=Binding(
+            (Tensor("dst", "U"), Tensor("src0"), Tensor("src1"), Choice("cmp_mode", "CMPMODE"), BINARY_LANES),
+            python_by_hand=True,
+        ),
         dtypes=_COMPARED,
         build=_compare,
         wiring=Wiring.FIXED,
@@ -173,6 +178,11 @@ declare(
         name="CompareScalar",
         summary="as Compare, against one value",
         operands={"dst": Use.RESULT, "src0": Use.SOURCE, "src1_scalar": Use.SCALAR},
+        binding=Binding(
+            (Tensor("dst", "U"), Tensor("src0"), Scalar("src1_scalar"), Choice("cmp_mode", "CMPMODE"), UNARY_LANES),
+            other_names=("Compares",),
+            python_by_hand=True,
+        ),
         dtypes=_COMPARED,
         build=_compare,
         wiring=Wiring.FIXED,
@@ -186,6 +196,7 @@ declare(
         name="Select",
         summary="src0 where a lane's bit of sel_mask is 1, else src1, which may be a number",
         operands={"dst": Use.RESULT, "sel_mask": Use.SOURCE, "src0": Use.SOURCE, "src1": Use.SOURCE},
+        binding=ByHand("dst, sel_mask, src0, src1 or a scalar, `SelMode`, ..."),
         dtypes=Dtypes(FLOATS, _ADDS_ON_950),
         build=_select,
         wiring=Wiring.CHOSEN_BY_DATA,

@@ -5,6 +5,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
+from vizkit.isa.binding import Binding, ByHand, Scalar, Tensor
 from vizkit.isa.captions import Caption, check_caption, numbered
 from vizkit.isa.costs import Cost
 from vizkit.isa.form import Call, Form, Rules
@@ -26,7 +27,7 @@ _ACCESSES = {
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Instruction:
-    """One page of the manual. Every part but `traits` must be given."""
+    """One page of the manual. Every part but the last two must be given."""
 
     name: str
     summary: str  # what it computes, in a line
@@ -40,15 +41,26 @@ class Instruction:
     cost: Cost
     caption: Caption
     traits: tuple[Trait, ...] = ()
+    binding: Binding | ByHand | None = None  # only copies, flags, modes and the like have none
 
     def __post_init__(self) -> None:
-        if missing := [part for part, value in vars(self).items() if value is None or value == ""]:
+        parts = {part: value for part, value in vars(self).items() if part != "binding"}
+        if missing := [part for part, value in parts.items() if value is None or value == ""]:
             raise TypeError(f"The declaration of {self.name} has no {', '.join(missing)}.")
         if isinstance(self.overlap, Mapping) and set(self.overlap) != set(self.sources):
             raise TypeError(f"{self.name} needs an overlap rule for each of {', '.join(self.sources)}.")
         if untyped := [name for name, each in self.arguments.parameters.items() if each.annotation is each.empty]:
             raise TypeError(f"The builder of {self.name} needs a type for {', '.join(untyped)}, to save a trace by.")
         check_caption(self.name, self.caption, self.operands)
+        if isinstance(self.binding, Binding):
+            self._check_binding(self.binding)
+
+    def _check_binding(self, binding: Binding) -> None:
+        bound = [each.name for each in binding.parameters if isinstance(each, Tensor | Scalar)]
+        if bound != list(self.operands):
+            raise TypeError(f"The binding of {self.name} must take {', '.join(self.operands)}, in that order.")
+        if sum(isinstance(each, Scalar) for each in binding.parameters) > 1:
+            raise TypeError(f"{self.name} takes several scalars, and an event holds one.")
 
     @property
     def sources(self) -> list[str]:

@@ -2,11 +2,13 @@
 
 from collections.abc import Callable, Mapping
 from functools import partial
+from typing import Any
 
 import numpy as np
 
 from vizkit.isa import lane_math
 from vizkit.isa.addressing import Extent, check_dtype, select_lanes, simulated
+from vizkit.isa.binding import BINARY_LANES, UNARY_LANES, Binding, ByHand, Flag, Pairing, Scalar, Tensor
 from vizkit.isa.captions import Caption, writes
 from vizkit.isa.costs import UNMEASURED, Cost, PerRepeat
 from vizkit.isa.declaration import INSTRUCTIONS, Instruction, declare
@@ -129,6 +131,14 @@ def _shift_right_caption(form: Form) -> str:
     return writes("shifts the bits of {src} right by {scalar}" + rounding)
 
 
+def _binding(operands: Mapping[str, Use], *flags: Flag, **options: Any) -> Binding:
+    """The operands, and then a count or a mask with repeats."""
+    sources = "U" if options.get("pairing") is Pairing.MAY_WIDEN else "T"
+    dst, *others = operands
+    taken = (Scalar(role, sources) if operands[role] is Use.SCALAR else Tensor(role, sources) for role in others)
+    return Binding((Tensor(dst), *taken, BINARY_LANES if "src1" in operands else UNARY_LANES, *flags), **options)
+
+
 def _row(
     name: str,
     summary: str,
@@ -140,11 +150,13 @@ def _row(
     overlap: Overlap | Mapping[str, Overlap],
     *traits: Trait,
     build: Callable[..., Form] = _elementwise,
+    binding: Binding | ByHand | None = None,
 ) -> Instruction:
     return Instruction(
         name=name,
         summary=summary,
         operands=operands,
+        binding=binding or _binding(operands),
         dtypes=dtypes,
         build=partial(build, compute),
         wiring=Wiring.LANE_BY_LANE,
@@ -163,7 +175,11 @@ _MOVED_ON_950 = f"{_INT8S} {_INT64S} float8_e4m3fn float8_e5m2 hifloat8"
 _SUMMED = Dtypes(_NUMBERS, f"bfloat16 {_INT8S} {_UNSIGNED} {_INT64S}")
 _SUMMED_WITH_SCALAR = Dtypes(_NUMBERS, f"bfloat16 {_INT8S} {_INT64S}")
 _RECTIFIED = Dtypes(f"{FLOATS} int16", _INT64S)
-_BITWISE = Dtypes("int16 uint16", f"{_INT8S} int32 uint32 {_INT64S}")
+_BITWISE = Dtypes(
+    "int16 uint16",
+    f"{_INT8S} int32 uint32 {_INT64S}",
+    note="a count form takes 32-bit integers with a warning, and counts their halves",
+)
 _SHIFTED = Dtypes("int16 uint16 int32 uint32", f"{_INT8S} {_INT64S}", on_310p="")
 _SAME = Overlap.SAME_LANES
 _INTO_SRC1 = {"src0": Overlap.SAME_LANES, "src1": Overlap.ACCUMULATES}
@@ -235,38 +251,47 @@ declare(
          UNMEASURED, "subtracts {src1} from {src0} into {dst}, turning negative results to 0.", _INTO_SRC1),
     _row("And", "dst = src0 & src1",
          _BINARY, on_bits(np.bitwise_and), _BITWISE,
-         _banked(20, 2), writes("takes the bitwise AND of {src0} and {src1}"), _SAME, build=_bitwise),
+         _banked(20, 2), writes("takes the bitwise AND of {src0} and {src1}"), _SAME, build=_bitwise,
+         binding=_binding(_BINARY, python="bitwise_and")),
     _row("Or", "dst = src0 | src1",
          _BINARY, on_bits(np.bitwise_or), _BITWISE,
-         _banked(20, 2), writes("takes the bitwise OR of {src0} and {src1}"), _SAME, build=_bitwise),
+         _banked(20, 2), writes("takes the bitwise OR of {src0} and {src1}"), _SAME, build=_bitwise,
+         binding=_binding(_BINARY, python="bitwise_or")),
     _row("Not", "dst = ~src",
          _UNARY, on_bits(np.invert), Dtypes(_BITWISE.on_a2, f"{_BITWISE.adds_on_950} {FLOATS}"),
-         UNMEASURED, writes("flips every bit of {src}"), _SAME),
+         UNMEASURED, writes("flips every bit of {src}"), _SAME,
+         binding=_binding(_UNARY, python="bitwise_not")),
     _row("ShiftLeft", "dst = src << scalar, and a signed lane keeps its sign",
          _WITH_SCALAR, lane_math.shift_left, _SHIFTED,
          UNMEASURED, writes("shifts the bits of {src} left by {scalar}"), _SAME, build=_shift),
-    _row("ShiftRight", "dst = src >> scalar",
+    _row("ShiftRight", "dst = src >> scalar, and round_en adds the last bit shifted out",
          _WITH_SCALAR, lane_math.shift_right, _SHIFTED,
-         UNMEASURED, _shift_right_caption, _SAME, build=_shift),
+         UNMEASURED, _shift_right_caption, _SAME, build=_shift,
+         binding=_binding(_WITH_SCALAR, Flag("round_en"))),
     _row("Duplicate", "every lane gets scalar",
          {"dst": Use.RESULT, "scalar": Use.SCALAR}, lambda scalar: scalar,
          Dtypes(TWO_OR_FOUR_BYTES, f"bool {_MOVED_ON_950}"),
-         PerRepeat(17, 1), "fills {lanes} of {dst} with {scalar}.", Overlap.NO_SOURCE, Trait.FILLS),
+         PerRepeat(17, 1), "fills {lanes} of {dst} with {scalar}.", Overlap.NO_SOURCE, Trait.FILLS,
+         binding=ByHand("dst, scalar, count; or mask, repeat_times and two strides")),
     _row("Axpy", "dst += src * scalar",
          _WITH_SCALAR | _UPDATING, _add_product, Dtypes(FLOATS, f"bfloat16 {_INT64S}"),
          UNMEASURED, "multiplies {src} by {scalar}, and adds that to {dst}.",
-         Overlap.APART_IF_WIDENED, Trait.ADDS, build=_accumulating),
+         Overlap.APART_IF_WIDENED, Trait.ADDS, build=_accumulating,
+         binding=_binding(_WITH_SCALAR, pairing=Pairing.MAY_WIDEN)),
     _row("MulAddDst", "dst += src0 * src1",
          _BINARY | _UPDATING, _add_product, Dtypes(FLOATS, _INT64S),
          UNMEASURED, "multiplies {src0} by {src1}, and adds that to {dst}.",
-         Overlap.APART_IF_WIDENED, build=_accumulating),
+         Overlap.APART_IF_WIDENED, build=_accumulating,
+         binding=_binding(_BINARY, pairing=Pairing.MAY_WIDEN)),
     _row("FusedMulAdd", "dst = dst * src0 + src1",
          _BINARY | _UPDATING, multiply_add, Dtypes(FLOATS, f"bfloat16 {_INT64S}"),
-         UNMEASURED, "multiplies {dst} by {src0} and adds {src1}, in place.", _SAME, build=_accumulating),
+         UNMEASURED, "multiplies {dst} by {src0} and adds {src1}, in place.", _SAME, build=_accumulating,
+         binding=_binding(_BINARY, pairing=Pairing.SAME_TWICE)),
     _row("FusedMulAddRelu", "dst = relu(dst * src0 + src1)",
          _BINARY | _UPDATING, _multiply_add_relu, Dtypes(FLOATS, _INT64S),
          UNMEASURED, "multiplies {dst} by {src0}, adds {src1} and turns negatives to 0, in place.",
-         _SAME, build=_accumulating),
+         _SAME, build=_accumulating,
+         binding=_binding(_BINARY, pairing=Pairing.SAME_TWICE, other_names=("MulAddRelu",))),
 )
 # fmt: on
 
@@ -275,6 +300,7 @@ declare(
         name="Copy",
         summary="moves lanes within UB, under a mask and strides",
         operands=_UNARY,
+        binding=ByHand("dst, src, mask, repeat_time, `CopyRepeatParams`; on a 950 also dst, src, count"),
         dtypes=Dtypes(TWO_OR_FOUR_BYTES, _MOVED_ON_950, on_310p=""),
         build=_copy,
         wiring=Wiring.LANE_BY_LANE,

@@ -5,6 +5,7 @@ from typing import Annotated
 import numpy as np
 
 from vizkit.isa.addressing import Lanes, simulated
+from vizkit.isa.binding import ByHand
 from vizkit.isa.costs import PerRepeat
 from vizkit.isa.declaration import Instruction, declare
 from vizkit.isa.feeds import Feed
@@ -124,6 +125,9 @@ declare(
         name="GatherMask",
         summary="packs the lanes of src0 that a pattern keeps",
         operands={"dst": Use.RESULT, "src0": Use.SOURCE, "src1_pattern": Use.SOURCE},
+        binding=ByHand(
+            "dst, src0, pattern, reduce_mode, mask, `GatherMaskParams`, `GatherMaskMode`; returns the count"
+        ),
         dtypes=Dtypes(TWO_OR_FOUR_BYTES, "int8 uint8"),
         build=_gather_mask,
         wiring=Wiring.MOVED_BY_DATA,

@@ -8,6 +8,7 @@ import numpy as np
 
 from vizkit.inputs.value_text import counted
 from vizkit.isa.addressing import Extent, Lanes, Strides, packed, select_lanes
+from vizkit.isa.binding import Binding, ByHand, Field, Number, Struct, Tensor
 from vizkit.isa.costs import UNMEASURED, PerLane, PerRepeat
 from vizkit.isa.declaration import Instruction, declare
 from vizkit.isa.feeds import Feed
@@ -29,6 +30,9 @@ from vizkit.machine.dtypes import DTYPES, uint32
 ROWS = 16  # the data blocks that a transpose takes at once
 _MOVED = Dtypes(TWO_OR_FOUR_BYTES, "int8 uint8 int64 uint64")
 _BRCB_SCRATCH = {4: ReservedScratch(0, 256, "On 310P"), 2: ReservedScratch(1024, 768, "On 310P")}  # by element size
+_BRCB_PARAMS = Struct(
+    "repeat_params", "BrcbRepeatParams", (Field("dst_blk_stride", "uint16", 1), Field("dst_rep_stride", "uint16", 8))
+)
 
 
 @dataclass(eq=False, kw_only=True)
@@ -169,6 +173,7 @@ declare(
         name="Gather",
         summary="dst[i] is the element src_base + src_offset[i] bytes into src",
         operands={"dst": Use.RESULT, "src": Use.SOURCE, "src_offset": Use.SOURCE},
+        binding=ByHand("dst, src, src_offset, src_base, count; or mask, repeat_times, dst_rep_stride"),
         dtypes=_MOVED,
         build=_gather,
         wiring=Wiring.MOVED_BY_DATA,
@@ -183,6 +188,7 @@ declare(
         name="Brcb",
         summary="each repeat takes 8 elements, and fills one 32-byte data block with each",
         operands={"dst": Use.RESULT, "src0": Use.SOURCE},
+        binding=Binding((Tensor("dst"), Tensor("src0"), Number("repeat_times"), _BRCB_PARAMS)),
         dtypes=_MOVED,
         build=_brcb,
         wiring=Wiring.FIXED,
@@ -198,6 +204,7 @@ declare(
         name="Transpose",
         summary="transposes a 16 by 16 matrix",
         operands={"dst": Use.RESULT, "src": Use.SOURCE},
+        binding=Binding((Tensor("dst"), Tensor("src")), python_by_hand=True),
         dtypes=Dtypes("float16 int16 uint16"),
         build=_transpose,
         wiring=Wiring.FIXED,
@@ -211,6 +218,7 @@ declare(
         name="TransDataTo5HD",
         summary="each repeat transposes 16 data blocks, one at each listed tensor",
         operands={"dst": Use.RESULT, "src": Use.SOURCE},
+        binding=ByHand("two lists of 16 tensors, `TransDataTo5HDParams`", "trans_data_to_5hd"),
         dtypes=Dtypes("int8 uint8 int16 uint16 float16 int32 uint32 float32", "bfloat16"),
         build=_trans_data,
         wiring=Wiring.FIXED,

@@ -15,16 +15,15 @@ void Convert(GM_ADDR floats, GM_ADDR narrowed, GM_ADDR widened, int count) {
     }
 }
 
-enum Job { HALF, BFLOAT16, TWO_PIPES, GATHERB };
+enum Job { HALF, BFLOAT16, TWO_PIPES };
 
 extern "C" __global__ __aicore__ void scalars(GM_ADDR floats, GM_ADDR narrowed, GM_ADDR widened, int count, int job) {
     if (job == HALF) Convert<half>(floats, narrowed, widened, count);
     if (job == BFLOAT16) Convert<bfloat16_t>(floats, narrowed, widened, count);
-    for (int round = 0; job >= TWO_PIPES && round < 2; round++) {
+    for (int round = 0; job == TWO_PIPES && round < 2; round++) {
         TPipe pipe;
         TBuf<> most;
         pipe.InitBuffer(most, 150 * 1024);
         Duplicate(most.Get<float>(), 1.0f, 64);
-        if (job == GATHERB) Gatherb<float>(most.Get<float>(), most.Get<float>(), most.Get<uint32_t>(), 1, {1, 8});
     }
 }

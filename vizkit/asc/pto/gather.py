@@ -2,8 +2,9 @@
 
 from enum import IntEnum
 
-from vizkit.asc.arithmetic import cast, muls
+from vizkit.asc.arithmetic import cast
 from vizkit.asc.bitmaps import compare_scalar
+from vizkit.asc.declared import muls
 from vizkit.asc.enums import CMPMODE, MaskMode, PipeID, RoundMode
 from vizkit.asc.gathers import gather, gather_mask
 from vizkit.asc.groups import grouped, order_pipes

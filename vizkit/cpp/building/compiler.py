@@ -11,12 +11,14 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
+from vizkit.cpp.building import declared_header
 from vizkit.cpp.building.cache import cached
 from vizkit.cpp.building.includes import Includes, write_decoded
 from vizkit.cpp.reflection.elf import NEEDS_ELF
 from vizkit.cpp.source.unit import DEVICE_HEADERS, LINE_MARKER, Unit, is_users
 from vizkit.errors import InputError
 from vizkit.inputs.text_files import read_text
+from vizkit.isa import INSTRUCTIONS
 
 # The device compiler lets through what g++ and clang++ refuse by default, and its integers wrap.
 _FLAGS = (
@@ -105,9 +107,13 @@ def preprocess(text: str, folders: Sequence[Path], defines: Mapping[str, str], i
             if scratch / "stubs" in (stub := (stubs / name).resolve()).parents:
                 stub.parent.mkdir(parents=True, exist_ok=True)
                 stub.write_bytes(os.fsencode(f'#include "{root}{found}"\n' if found else ""))
+        declared = scratch / "declared" / declared_header.NAME
+        declared.parent.mkdir(parents=True)
+        declared.write_text(declared_header.header(INSTRUCTIONS.values()), "utf-8")
         # The originals follow their decoded copies, for a header that only a macro names.
         searched = [
             DEVICE_HEADERS,
+            scratch / "declared",
             *(f"{root}{folder}" for folder in folders),
             *folders,
             DEVICE_HEADERS / "fallback",
@@ -116,6 +122,7 @@ def preprocess(text: str, folders: Sequence[Path], defines: Mapping[str, str], i
         options = [*(f"-I{folder}" for folder in searched), *(f"-D{name}={value}" for name, value in defines.items())]
         output = _run("-E", *options, "-x", "c++", text=text, folder=empty)
         output = LINE_MARKER.sub(lambda marker: _ESCAPED_BYTES.sub(_unescaped, marker[0]), output)
+        output = output.replace(str(declared), str(DEVICE_HEADERS / declared_header.NAME))  # so it counts as ours
         return Unit(output.replace(str(decoded), "").replace(str(scratch), "<scratch>"))
 
 

@@ -10,8 +10,9 @@
 #include "vizkit/buffers.h"
 #include "vizkit/control.h"
 #include "vizkit/copies.h"
+#include "vizkit/unmodelled.h"
+#include "vizkit/declared.h"  // written for each build, by declared_header.py
 #include "vizkit/arithmetic.h"
 #include "vizkit/lanes.h"
-#include "vizkit/unmodelled.h"
 #include "vizkit/helpers.h"
 #include "vizkit/tiling.h"

@@ -288,9 +288,6 @@ class Bridge:
     def _on_cast_scalar(self, value: float, dtype: dtypes.DType, mode: asc.RoundMode) -> int:
         return dtype.to_bits(asc.scalar_cast(value, dtype, mode))
 
-    def _on_rounding_shift(self, rounds: bool, *arguments: Any) -> None:
-        asc.shift_right(*arguments, round_en=rounds)
-
     def _on_launch_workspace(self, otherwise: int) -> int:
         workspace = self._core.workspace
         return (otherwise or NO_WORKSPACE) if workspace is None else pointer_to(workspace)

@@ -26,9 +26,6 @@ constexpr int32_t CeilDivision(int32_t dividend, int32_t divisor) {
 constexpr uint32_t ConstCeil(uint32_t dividend, uint32_t divisor) { return DivCeil(dividend, divisor); }
 constexpr uint32_t Ceil(uint32_t dividend, uint32_t divisor) { return DivCeil(dividend, divisor); }
 constexpr uint32_t AlignUp(uint32_t value, uint32_t multiple) { return DivCeil(value, multiple) * multiple; }
-// Without this, the library's Ceil of a tensor would be reported as a misuse of the one above.
-template <typename T, bool = false, typename... Others>
-void Ceil(const LocalTensor<T>&, const Others&...) { static_assert(!sizeof(T), "vizkit does not model Ceil of a tensor"); }
 
 // Kernels pass these as template arguments, where the documented signature must match. Next is deduced as a
 // reference only when an address is taken, so plain calls still go to the forms that know their line.

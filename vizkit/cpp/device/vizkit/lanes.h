@@ -105,17 +105,6 @@ void Gather(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTen
 }
 
 template <typename T>
-void Brcb(const LocalTensor<T>& dst, const LocalTensor<T>& src, int64_t repeats, const BrcbRepeatParams& strides,
-          VIZKIT_SITE) {
-    vizkit::call(site, "brcb", dst, src, repeats, strides);
-}
-
-template <typename T>
-void Transpose(const LocalTensor<T>& dst, const LocalTensor<T>& src, VIZKIT_SITE) {
-    vizkit::call(site, "transpose", dst, src);
-}
-
-template <typename T>
 struct SixteenRows {
     LocalTensor<T> rows[16];
     SixteenRows(const LocalTensor<T>* tensors) { for (int at = 0; at < 16; at++) rows[at] = tensors[at]; }

@@ -104,12 +104,6 @@ struct CopyRepeatParams {
     VIZKIT_STRUCT(CopyRepeatParams, dstStride, srcStride, dstRepeatSize, srcRepeatSize)
 };
 
-struct BrcbRepeatParams {
-    vizkit::Field<uint16_t> dstBlkStride{1}, dstRepStride{8};
-    constexpr BrcbRepeatParams(int64_t block, int64_t repeat) : dstBlkStride(block), dstRepStride(repeat) {}
-    VIZKIT_STRUCT(BrcbRepeatParams, dstBlkStride, dstRepStride)
-};
-
 struct GatherMaskParams {
     vizkit::Field<uint8_t> src0BlockStride{1};
     vizkit::Field<uint16_t> repeatTimes{0}, src0RepeatStride{8};

@@ -1,0 +1,22 @@
+"""Rewrite the files that follow from the instructions' declarations: `python -m tools.generate`."""
+
+from pathlib import Path
+
+from tools import manual, python_bindings
+from vizkit.isa import INSTRUCTIONS
+
+ROOT = Path(__file__).parents[1]
+
+
+def generated() -> dict[Path, str]:
+    """What each file should hold."""
+    page = ROOT / "docs/kernel-api.md"
+    return {
+        ROOT / "vizkit/asc/declared.py": python_bindings.module(INSTRUCTIONS.values()),
+        page: manual.with_tables(page.read_text("utf-8")),
+    }
+
+
+if __name__ == "__main__":
+    for path, text in generated().items():
+        path.write_text(text, "utf-8")

@@ -1,0 +1,55 @@
+"""The tables of docs/kernel-api.md that come from the declarations."""
+
+import re
+
+from vizkit.isa import INSTRUCTIONS, Instruction
+from vizkit.isa.binding import Binding, ByHand, Choice, Lanes, Parameter, Struct, is_optional, python_name
+from vizkit.isa.refused import refused
+
+_CALLS_HEAD = "| Ascend C | Python | Arguments | What it does | Dtypes on A2 and A3 | 950 adds |"
+_REFUSED_HEAD = "| Topic | Names |"
+
+
+def with_tables(page: str) -> str:
+    bound = [(each, each.binding) for each in INSTRUCTIONS.values() if each.binding is not None]
+    calls = [_call_row(*pair) for pair in sorted(bound, key=lambda pair: pair[0].name)]
+    refusals = [
+        [topic.title[0].upper() + topic.title[1:], " ".join(f"`{name}`" for name in (*topic.calls, *topic.others))]
+        for topic in refused()
+    ]
+    return _with_rows(_with_rows(page, _CALLS_HEAD, calls), _REFUSED_HEAD, refusals)
+
+
+def _with_rows(page: str, head: str, rows: list[list[str]]) -> str:
+    """The page with these rows in the table that has this head."""
+    found = re.search(rf"^{re.escape(head)}\n\|[-|]+\n((?:\|.*\n)*)", page, re.MULTILINE)
+    if found is None:
+        raise ValueError(f"The page has no table that starts with {head}")
+    lines = ("| " + " | ".join(cell.replace("|", r"\|") for cell in row) + " |\n" for row in rows)
+    return page[: found.start(1)] + "".join(lines) + page[found.end(1) :]
+
+
+def _call_row(instruction: Instruction, binding: Binding | ByHand) -> list[str]:
+    if isinstance(binding, ByHand):
+        names, arguments = instruction.name, binding.arguments
+    else:
+        names = ", ".join([instruction.name, *binding.other_names])
+        arguments = ", ".join(map(_argument, binding.python_order))
+    dtypes = instruction.dtypes
+    on_a2 = (_listed(dtypes.on_a2) or "none") + (f" ({dtypes.note})" if dtypes.note else "")
+    python = f"`{python_name(instruction.name, binding)}`"
+    return [names, python, arguments, instruction.summary, on_a2, _listed(dtypes.adds_on_950)]
+
+
+def _listed(dtypes: str) -> str:
+    return ", ".join(re.sub(r"\bfloat16 float32", "floats", dtypes).split())
+
+
+def _argument(parameter: Parameter) -> str:
+    match parameter:
+        case Lanes():
+            return "..."
+        case Choice(enumeration=kind) | Struct(type_name=kind):
+            return f"`{kind}`"
+        case _:
+            return f"{parameter.name} (optional)" if is_optional(parameter) else parameter.name
