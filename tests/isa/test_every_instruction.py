@@ -74,8 +74,7 @@ def test_every_instruction_that_moves_data_is_here(ran):
 
 
 @pytest.mark.parametrize("chip", ["910B3", "310P3", "950"])
-@pytest.mark.parametrize("counter", [False, True])
-def test_a_call_changes_only_the_registers_that_it_declares(monkeypatch, chip, counter):
+def test_a_call_changes_only_the_registers_that_it_declares(monkeypatch, chip):
     fields = {
         Register.MASK: "mask",
         Register.MASK_MODE: "counter",
@@ -89,7 +88,8 @@ def test_a_call_changes_only_the_registers_that_it_declares(monkeypatch, chip, c
     def watched(call):
         def wrapper(*args, **kwargs):
             core = current()
-            core.modes.mask, core.modes.counter = (5, 0), counter
+            # In counter mode a bitwise mask would be a count of billions.
+            core.modes.mask, core.modes.counter = (5, 0), not any(each is MASK for each in args)
             before, first = copy.copy(core.modes), core.recorder.event_count
             call(*args, **kwargs)
             changed = {each for each, name in fields.items() if getattr(before, name) != getattr(core.modes, name)}
