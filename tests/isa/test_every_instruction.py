@@ -88,8 +88,9 @@ def test_a_call_changes_only_the_registers_that_it_declares(monkeypatch, chip):
     def watched(call):
         def wrapper(*args, **kwargs):
             core = current()
-            # In counter mode a bitwise mask would be a count of billions.
-            core.modes.mask, core.modes.counter = (5, 0), not any(each is MASK for each in args)
+            # In counter mode these would run as wild counts, which take seconds.
+            is_wild = call.__name__ == "create_vec_index" or any(each is MASK for each in args)
+            core.modes.mask, core.modes.counter = (5, 0), not is_wild
             before, first = copy.copy(core.modes), core.recorder.event_count
             call(*args, **kwargs)
             changed = {each for each, name in fields.items() if getattr(before, name) != getattr(core.modes, name)}
