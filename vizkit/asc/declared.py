@@ -12,6 +12,7 @@ from vizkit.sim.running import current
 
 __all__ = [
     "BrcbRepeatParams",
+    "GatherRepeatParams",
     "abs",
     "add",
     "add_relu",
@@ -23,6 +24,7 @@ __all__ = [
     "exp",
     "fused_mul_add",
     "fused_mul_add_relu",
+    "gatherb",
     "leaky_relu",
     "ln",
     "max",
@@ -47,6 +49,12 @@ __all__ = [
 
 @dataclass(slots=True)
 class BrcbRepeatParams:
+    dst_blk_stride: int = 1
+    dst_rep_stride: int = 8
+
+
+@dataclass(slots=True)
+class GatherRepeatParams:
     dst_blk_stride: int = 1
     dst_rep_stride: int = 8
 
@@ -137,6 +145,15 @@ def fused_mul_add_relu(dst: LocalTensor, src0: LocalTensor, src1: LocalTensor, c
     require_ub("fused_mul_add_relu", dst, src0, src1)
     extent = families.binary_extent(core, "fused_mul_add_relu", count if mask is None else mask, repeat_times, repeat_params, is_set_mask)
     core.issue(("FusedMulAddRelu", *families.one_dtype_twice("fused_mul_add_relu", dst, src0, src1), extent), (dst, src0, src1))
+
+
+def gatherb(dst: LocalTensor, src0: LocalTensor, offset: LocalTensor, repeat_times: int, repeat_params: GatherRepeatParams) -> None:
+    """Gatherb: data block i of dst is the 32 bytes at offset[i] bytes into src0, for 8 data blocks a repeat."""
+    core = current()
+    require_ub("gatherb", dst, src0, offset)
+    families.require_dtype("gatherb", "offset", offset, "uint32")
+    families.require_struct("gatherb", "repeat_params", repeat_params, GatherRepeatParams)
+    core.issue(("Gatherb", common_dtype("gatherb", dst, src0), repeat_times, (repeat_params.dst_blk_stride, repeat_params.dst_rep_stride)), (dst, src0, offset))
 
 
 def leaky_relu(dst: LocalTensor, src: LocalTensor, scalar: float, count: MaskArgument = None, repeat_times: int | None = None, repeat_params: UnaryRepeatParams | None = None, is_set_mask: bool = True, *, mask: MaskArgument = None) -> None:

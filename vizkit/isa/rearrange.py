@@ -1,4 +1,4 @@
-"""Instructions that move lanes to other places: Gather, Brcb and the transposes."""
+"""Instructions that move lanes to other places: Gather, Gatherb, Brcb and the transposes."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -228,4 +228,70 @@ declare(
         cost=UNMEASURED,
         caption=_trans_data_caption,
     ),
+)
+
+
+_GATHERB_PARAMS = Struct(
+    "repeat_params",
+    "GatherRepeatParams",
+    fields=(Field("dst_blk_stride", "uint8", 1), Field("dst_rep_stride", "uint16", 8, constructor_dtype="uint8")),
+    reserved=(
+        Field("block_number", "uint32", 8),
+        *(Field(f"{source}_blk_stride", "uint8", 1) for source in ("src0", "src1")),
+        *(Field(f"{source}_rep_stride", "uint8", 8) for source in ("src0", "src1")),
+        *(Field(mode, "bool", 0) for mode in ("repeat_stride_mode", "stride_size_mode")),
+    ),
+)
+
+
+def _gatherb(rules: Rules, dtype_name: str, repeat_times: int, strides: Strides) -> Form:
+    dtype, (block_stride, repeat_stride) = DTYPES[dtype_name], strides
+    rules.takes(dtype)
+    if block_stride == 0 and rules.family in ("A2", "A3"):
+        block_stride = 1
+    extent = False, REPEAT // dtype.itemsize, repeat_times, ((block_stride, repeat_stride),)
+    lanes = select_lanes(rules, extent, dtype.itemsize, ("dst",), repeat_bits=16)
+
+    offsets = np.frombuffer(rules.steering, np.int32)  # addresses wrap at 32 bits
+    crooked = np.flatnonzero((offsets % DATA_BLOCK != 0) & (offsets != -1))  # undefined bytes are reported as such
+    if crooked.size:
+        rules.report(f"offset[{crooked[0]}] = {offsets[crooked[0]]:,} is not a multiple of 32: offsets count bytes")
+    starts = (offsets[:, None] + np.arange(0, DATA_BLOCK, dtype.itemsize, np.int32)).ravel()
+
+    def wiring() -> list[Feed]:
+        each = np.arange(lanes.total)
+        return [Feed(1, each, each), Feed(2, each, each * dtype.itemsize // DATA_BLOCK, steers=True)]
+
+    return GatherForm(
+        "Gatherb",
+        params={"dtype": dtype_name} | {name: value for name, value in lanes.params.items() if name != "mask"},
+        operands=(
+            lanes.operand(0, "dst", "write", dtype),
+            Operand("src0", "read", dtype, Listed(starts, dtype.itemsize)),
+            Operand("offset", "read", uint32, Bursts(8 * lanes.repeats * uint32.itemsize)),
+        ),
+        steered_by=2,
+        compute=lambda picked, _: picked,
+        wiring=wiring,
+        repeats=lanes.repeats,
+    )
+
+
+declare(
+    Instruction(
+        name="Gatherb",
+        summary="data block i of dst is the 32 bytes at offset[i] bytes into src0, for 8 data blocks a repeat",
+        operands={"dst": Use.RESULT, "src0": Use.SOURCE, "offset": Use.SOURCE},
+        binding=Binding(
+            (Tensor("dst"), Tensor("src0"), Tensor("offset", "uint32"), Number("repeat_times"), _GATHERB_PARAMS)
+        ),
+        dtypes=Dtypes("uint16 uint32", "int8 uint8 int16 float16 bfloat16 int32 float32 int64 uint64", on_310p=""),
+        build=_gatherb,
+        wiring=Wiring.MOVED_BY_DATA,
+        registers=Registers(reads=(), sets=(), resets={"A2": (Register.MASK,), "A3": (Register.MASK,)}),
+        overlap=Overlap.APART,
+        scratch=no_scratch,
+        cost=UNMEASURED,
+        caption="gathers data blocks of {src0} at the offsets in {offset}, and writes {lanes} to {dst}.",
+    )
 )
