@@ -256,7 +256,7 @@ def _gatherb(rules: Rules, dtype_name: str, repeat_times: int, strides: Strides)
     crooked = np.flatnonzero((offsets % DATA_BLOCK != 0) & (offsets != -1))  # undefined bytes are reported as such
     if crooked.size:
         rules.report(f"offset[{crooked[0]}] = {offsets[crooked[0]]:,} is not a multiple of 32: offsets count bytes")
-    starts = (offsets[:, None] + np.arange(0, DATA_BLOCK, dtype.itemsize, np.int32)).ravel()
+    starts = (offsets[:, None] + np.arange(0, DATA_BLOCK, dtype.itemsize, dtype=np.int32)).ravel()
 
     def wiring() -> list[Feed]:
         each = np.arange(lanes.total)
