@@ -28,7 +28,7 @@ def parts_of(recording):
 def test_a_cell_shows_its_element_from_the_event_that_moves_it(name, example):
     recording = record(name, chip=example.chip, **example.arguments)
     cells = [part for part in parts_of(recording) if part.shows]
-    assert any(cell.shows[0] == catalog.ports()[name].output for cell in cells)
+    assert any(cell.shows[0] in catalog.ports()[name].signature.outputs for cell in cells)
     values = {key: tensor.values().ravel() for key, tensor in recording.tensors.items()}
     for cell in cells:
         tensor, flat = cell.shows

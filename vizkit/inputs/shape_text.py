@@ -24,7 +24,8 @@ def parse_shape(shape: str | SupportsIndex | Iterable[SupportsIndex]) -> tuple[i
     else:
         is_sequence = isinstance(shape, Iterable) and getattr(shape, "ndim", 1) > 0
         items: Any = shape if is_sequence else [shape]
-        sizes = [whole_number(size, f"each size of the shape {reprlib.repr(shape)}") for size in items]
+        what = f"each size of the shape {reprlib.repr(shape)}"
+        sizes = [whole_number(size, what) for size in items]
     if len(sizes) > MAX_RANK:
         raise InputError(f"the shape has {len(sizes)} axes; the limit is {MAX_RANK}")
     for size in sizes:

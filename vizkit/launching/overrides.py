@@ -95,6 +95,8 @@ def _like(original: Any, value: Any, name: str) -> Any:
 
 def differences(chosen: Tiling, used: Tiling) -> list[str]:
     """Each value that is not the tiler's, in words."""
+    if (chosen.key, chosen.block_dim, chosen.fields) == (used.key, used.block_dim, used.fields):
+        return []
     ours, theirs = (flattened(tiling) for tiling in (chosen, used))
     return [
         f"{name} is {theirs[name]} (the tiler's is {value})" for name, value in ours.items() if theirs[name] != value
