@@ -1,5 +1,6 @@
 import os
 import re
+import sys
 
 import pytest
 from hypothesis import settings
@@ -20,3 +21,9 @@ def pytest_collection_modifyitems(items):
         for item in items:
             if re.search(r"cpp|\[crash\]", item.nodeid) and not os.environ.get("CI"):
                 item.add_marker(pytest.mark.skip(reason=str(error)))
+
+
+@pytest.fixture(autouse=True)
+def _restored_import_hooks(monkeypatch):
+    """The command installs an import hook for the rest of its process, and tests run it in theirs."""
+    monkeypatch.setattr(sys, "meta_path", list(sys.meta_path))

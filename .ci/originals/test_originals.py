@@ -19,6 +19,7 @@ from tests.operators import upstream
 from tests.recordings import record
 from vizkit import catalog
 from vizkit.api.trace import recording_of
+from vizkit.trace.events import Events
 
 HERE = Path(__file__).resolve().parent
 SOURCES = HERE.parents[2] / "shared" / "kernels"
@@ -104,7 +105,7 @@ def instructions(recording):
             columns = hits.buffer, hits.address, hits.dtype, hits.mark, hits.bits
             yield from zip(*(column[rows.start : rows.stop].tolist() for column in columns), strict=True)
         else:
-            event = recording.events[index]
+            event = Events(recording)[index]
             yield event.block, event.name, event.pipe, event.params, event.reads, event.writes
 
 

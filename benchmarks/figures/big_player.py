@@ -19,7 +19,7 @@ from benchmarks import tiled_add
 from benchmarks.figures.player_speed import MEASURE
 from benchmarks.measuring import Figure, cpu_seconds
 from vizkit import TensorSpec
-from vizkit.views.output_sizes import CELL_BYTES
+from vizkit.analysis.output_sizes import CELL_BYTES
 
 CHIP = "Ascend910B3"
 TILES = 62_496  # of 16 events each

@@ -1,4 +1,3 @@
-import sys
 from types import SimpleNamespace
 
 import pytest
@@ -11,7 +10,6 @@ def command(tmp_path, monkeypatch, capsys):
     """Run `vizkit WORD...` in an empty folder, and give its exit status and what it printed."""
     monkeypatch.chdir(tmp_path)
     monkeypatch.syspath_prepend(tmp_path)  # so that the path is restored after a kernel file is imported
-    monkeypatch.setattr(sys, "meta_path", list(sys.meta_path))
 
     def run(*words):
         with pytest.raises(SystemExit) as ending:

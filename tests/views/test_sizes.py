@@ -9,9 +9,9 @@ import pytest
 import vizkit
 from tests.views import kernels
 from vizkit import asc
+from vizkit.analysis.output_sizes import CELL_BYTES, MOST_TEXT
 from vizkit.views import bundle
 from vizkit.views.charts import elements, memory, time
-from vizkit.views.output_sizes import CELL_BYTES, MOST_TEXT
 from vizkit.views.poster import HEIGHT, WIDTH
 from vizkit.views.scene import Budget, build_scene
 

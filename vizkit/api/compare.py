@@ -7,12 +7,12 @@ from dataclasses import dataclass
 from vizkit.analysis import words
 from vizkit.analysis.compare import diff
 from vizkit.analysis.compare.first_difference import Parting, comparable_blocks, first_parting
+from vizkit.analysis.output_sizes import printable
 from vizkit.analysis.timeline import timeline
 from vizkit.api.trace import Trace, recording_of
 from vizkit.launching.overrides import flattened
 from vizkit.launching.plan_text import describe_chip
 from vizkit.trace import Recording
-from vizkit.views.output_sizes import printable
 
 
 @dataclass(frozen=True, repr=False, kw_only=True)

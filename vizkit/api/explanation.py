@@ -10,13 +10,13 @@ import numpy as np
 from vizkit import catalog
 from vizkit.analysis.checks.evidence import Evidence
 from vizkit.analysis.compare.blame import Blame, blame
+from vizkit.analysis.output_sizes import printable
 from vizkit.errors import InputError, nearest
 from vizkit.inputs.raw_bits import floats_from_bits
 from vizkit.inputs.samples import as_array
 from vizkit.inputs.tensor_specs import TensorSpec
 from vizkit.inputs.tensor_text import read_tensor
 from vizkit.trace import Recording, Tensor
-from vizkit.views.output_sizes import printable
 
 
 class Explanation(Mapping[str, Blame]):

@@ -7,11 +7,11 @@ from html import escape
 from pathlib import Path
 from typing import Any
 
+from vizkit.analysis.output_sizes import shortened
 from vizkit.errors import InputError
 from vizkit.trace import Recording
 from vizkit.trace.files import write_text
 from vizkit.views import bundle
-from vizkit.views.output_sizes import shortened
 from vizkit.views.poster import draw_poster
 from vizkit.views.scene import Request, Scene, build_scene
 from vizkit.views.scene.size_limits import Command

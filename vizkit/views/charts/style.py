@@ -9,8 +9,8 @@ from typing import Any
 
 import plotly.graph_objects as go
 
+from vizkit.analysis.output_sizes import shortened
 from vizkit.views.display import html_page
-from vizkit.views.output_sizes import shortened
 
 CLEAR, GRID, NOTHING = "rgba(0,0,0,0)", "rgba(128,140,162,0.25)", "rgba(128,140,162,0.15)"
 GREY_BAR, LABEL, FAULT = "rgba(128,140,162,0.45)", "#727c8f", "#dc3d3d"

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from vizkit.views.output_sizes import shortened
+from vizkit.analysis.output_sizes import shortened
 
 # A section's entries. Integer arrays and bytes go after the header, named "section.entry"; the rest is JSON.
 Section = Mapping[str, Any]
