@@ -12,9 +12,12 @@ Place = tuple[str, int]
 
 
 class LineTable:
-    """`symbol` is known to be loaded at `address`. The file is read when the first place is asked for."""
+    """A library's `symbol` is known to be loaded at `address`; a program that is linked with -no-pie needs none.
 
-    def __init__(self, library: Path, symbol: str, address: int) -> None:
+    The file is read when the first place is asked for.
+    """
+
+    def __init__(self, library: Path, symbol: str | None = None, address: int = 0) -> None:
         self._library, self._symbol, self._address = library, symbol, address
 
     def place(self, address: int) -> Place | None:
@@ -24,7 +27,9 @@ class LineTable:
     @functools.cached_property
     def _rows(self) -> list[tuple[int, Place | None]]:
         elf = open_elf(self._library)
-        base = self._address - elf.get_section_by_name(".dynsym").get_symbol_by_name(self._symbol)[0]["st_value"]
+        base = self._address
+        if self._symbol:
+            base -= elf.get_section_by_name(".dynsym").get_symbol_by_name(self._symbol)[0]["st_value"]
         dwarf = elf.get_dwarf_info()
         rows = [row for unit in dwarf.iter_CUs() for row in _rows_of(dwarf.line_program_for_CU(unit))]
         # Where one function ends and the next begins, the beginning counts.
