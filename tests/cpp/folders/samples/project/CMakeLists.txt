@@ -1,0 +1,3 @@
+project(opp)
+add_subdirectory(op_host)
+add_subdirectory(op_kernel)

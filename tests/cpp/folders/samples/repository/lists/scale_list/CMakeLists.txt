@@ -1,0 +1,1 @@
+add_all_modules_sources(OPTYPE scale_list ACLNNTYPE aclnn DEPENDENCIES list_utils)
