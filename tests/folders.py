@@ -1,4 +1,4 @@
-"""The operator folders that tests share. Each begins with a comment on what it computes and how its tiler can go wrong."""
+"""The operator folders that tests share. Comments in each say what it computes and how its tiler goes wrong."""
 
 import shutil
 from pathlib import Path
