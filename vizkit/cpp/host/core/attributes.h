@@ -1,4 +1,4 @@
-// Attributes, by position. Host code casts their addresses, so an integer has 64 bits and a float 32, as the vendor's do.
+// Attributes, by position. Host code casts their addresses, so an integer must have 64 bits and a float 32.
 #pragma once
 
 namespace gert {

@@ -117,7 +117,9 @@ public:
     static Format DataFormatToFormat(const std::string& name);
     static AscendString DataTypeToAscendString(DataType dtype) { return DataTypeToSerialString(dtype).c_str(); }
     static AscendString FormatToAscendString(Format format) { return FormatToSerialString(format).c_str(); }
-    static DataType AscendStringToDataType(const AscendString& name) { return SerialStringToDataType(name.GetString()); }
+    static DataType AscendStringToDataType(const AscendString& name) {
+        return SerialStringToDataType(name.GetString());
+    }
     static Format AscendStringToFormat(const AscendString& name) { return SerialStringToFormat(name.GetString()); }
 };
 

@@ -34,7 +34,9 @@ fe::PlatFormInfos the_platform;
 }  // namespace
 
 size_t RuntimeAttrs::GetAttrNum() const { return addresses.size(); }
-const void* RuntimeAttrs::address_of(size_t index) const { return index < addresses.size() ? addresses[index] : nullptr; }
+const void* RuntimeAttrs::address_of(size_t index) const {
+    return index < addresses.size() ? addresses[index] : nullptr;
+}
 
 using Node = ComputeNodeInfo;
 const char* Node::GetNodeType() const { return request().type.c_str(); }
@@ -43,8 +45,12 @@ size_t Node::GetIrInputsNum() const { return request().inputs.declared.size(); }
 size_t Node::GetIrOutputsNum() const { return request().outputs.declared.size(); }
 size_t Node::GetInputsNum() const { return request().inputs.present.size(); }
 size_t Node::GetOutputsNum() const { return request().outputs.present.size(); }
-const AnchorInstanceInfo* Node::GetInputInstanceInfo(size_t at) const { return item_or_null(request().inputs.declared, at); }
-const AnchorInstanceInfo* Node::GetOutputInstanceInfo(size_t at) const { return item_or_null(request().outputs.declared, at); }
+const AnchorInstanceInfo* Node::GetInputInstanceInfo(size_t at) const {
+    return item_or_null(request().inputs.declared, at);
+}
+const AnchorInstanceInfo* Node::GetOutputInstanceInfo(size_t at) const {
+    return item_or_null(request().outputs.declared, at);
+}
 const CompileTimeTensorDesc* Node::GetInputTdInfo(size_t at) const { return present_input(at); }
 const CompileTimeTensorDesc* Node::GetOutputTdInfo(size_t at) const { return present_output(at); }
 const RuntimeAttrs* Node::GetAttrs() const { return &request().attributes; }
@@ -57,11 +63,15 @@ size_t Context::GetComputeNodeInputNum() const { return the_node.GetInputsNum();
 size_t Context::GetComputeNodeOutputNum() const { return the_node.GetOutputsNum(); }
 const RuntimeAttrs* Context::GetAttrs() const { return the_node.GetAttrs(); }
 const AnchorInstanceInfo* Context::GetIrInputInstanceInfo(size_t at) const { return the_node.GetInputInstanceInfo(at); }
-const AnchorInstanceInfo* Context::GetIrOutputInstanceInfo(size_t at) const { return the_node.GetOutputInstanceInfo(at); }
+const AnchorInstanceInfo* Context::GetIrOutputInstanceInfo(size_t at) const {
+    return the_node.GetOutputInstanceInfo(at);
+}
 const CompileTimeTensorDesc* Context::GetInputDesc(size_t at) const { return present_input(at); }
 const CompileTimeTensorDesc* Context::GetOptionalInputDesc(size_t at) const { return declared_input(at); }
 const CompileTimeTensorDesc* Context::GetRequiredInputDesc(size_t at) const { return declared_input(at); }
-const CompileTimeTensorDesc* Context::GetDynamicInputDesc(size_t at, size_t member) const { return declared_input(at, member); }
+const CompileTimeTensorDesc* Context::GetDynamicInputDesc(size_t at, size_t member) const {
+    return declared_input(at, member);
+}
 const CompileTimeTensorDesc* Context::GetOutputDesc(size_t at) const { return present_output(at); }
 const Tensor* Context::GetInputTensor(size_t at) const { return present_input(at); }
 const Tensor* Context::GetOptionalInputTensor(size_t at) const { return declared_input(at); }

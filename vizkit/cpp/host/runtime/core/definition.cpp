@@ -82,7 +82,9 @@ OpAICoreConfig::OpAICoreConfig(const char*) {}
 OpAICoreConfig::~OpAICoreConfig() = default;
 OpParamDef& OpAICoreConfig::Input(const char* name) { return find_or_add(inputs_, name); }
 OpParamDef& OpAICoreConfig::Output(const char* name) { return find_or_add(outputs_, name); }
-OpAICoreConfig& OpAICoreConfig::ExtendCfgInfo(const char* key, const char* value) { return options_[key] = value, *this; }
+OpAICoreConfig& OpAICoreConfig::ExtendCfgInfo(const char* key, const char* value) {
+    return options_[key] = value, *this;
+}
 
 Record OpAICoreConfig::described(const std::string& soc) const {
     std::vector<Record> options;
@@ -94,7 +96,9 @@ Record OpAICoreConfig::described(const std::string& soc) const {
 
 OpAICoreDef::OpAICoreDef(const char* type) : type(type) {}
 OpAICoreDef& OpAICoreDef::AddConfig(const char* soc) { return AddConfig(soc, {}); }
-OpAICoreDef& OpAICoreDef::AddConfig(const char* soc, const OpAICoreConfig& config) { return configs[soc] = config, *this; }
+OpAICoreDef& OpAICoreDef::AddConfig(const char* soc, const OpAICoreConfig& config) {
+    return configs[soc] = config, *this;
+}
 
 // A tiler that a definition names has no TilingParse, and is given an empty compile info.
 OpAICoreDef& OpAICoreDef::SetTiling(gert::OpImplRegisterV2::TilingKernelFunc tiler) {

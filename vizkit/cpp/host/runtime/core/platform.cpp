@@ -36,8 +36,9 @@ void PlatFormInfos::SetCoreNumByCoreType(const std::string& type) {
 }
 
 void PlatFormInfos::GetLocalMemSize(LocalMemType memory, uint64_t& size) const {
-    static const char* const keys[] = {"AICoreSpec.l0_a_size", "AICoreSpec.l0_b_size", "AICoreSpec.l0_c_size",
-                                       "AICoreSpec.l1_size", "SoCInfo.l2_size", "AICoreSpec.ub_size", "SoCInfo.memory_size"};
+    static const char* const keys[] = {
+        "AICoreSpec.l0_a_size", "AICoreSpec.l0_b_size", "AICoreSpec.l0_c_size", "AICoreSpec.l1_size",
+        "SoCInfo.l2_size", "AICoreSpec.ub_size", "SoCInfo.memory_size"};
     size = size_t(memory) < std::size(keys) ? platform_number(keys[size_t(memory)]) : 0;
 }
 

@@ -69,7 +69,8 @@ void on_signal(int number, siginfo_t* info, void*) {
     if (number == SIGPROF || number == SIGALRM) stop("\"how\":\"hang\"");
     auto address = reinterpret_cast<uintptr_t>(info->si_addr);
     for (const Unreadable* each = unreadables; each && number == SIGSEGV; each = each->next) {
-        if (address - each->start < each->size) stop("\"how\":\"values\",\"input\":[%zu,%zu]", each->input, each->member);
+        if (address - each->start >= each->size) continue;
+        stop("\"how\":\"values\",\"input\":[%zu,%zu]", each->input, each->member);
     }
     stop("\"how\":\"signal\",\"signal\":%d,\"address\":%zu", number, size_t(address));
 }

@@ -22,7 +22,7 @@ std::list<KeyDeclaration>& key_declarations() {
     return all;
 }
 
-// After its form, UI_LIST has values. UI_RANGE has a count and that many inclusive pairs, and UI_MIX has values after those.
+// UI_LIST has values. UI_RANGE has a count and that many inclusive pairs. UI_MIX has those, then values.
 std::vector<int64_t> uint_values(const std::vector<int64_t>& listed) {
     if (listed.at(0) == ASCENDC_TPL_UI_LIST) return {listed.begin() + 1, listed.end()};
     std::vector<int64_t> values;
@@ -62,7 +62,8 @@ uint64_t encode_key(const KeyDeclaration* declaration, Place at, std::initialize
         if (field.kind == "uint") {
             auto found = std::find(field.values.begin(), field.values.end(), int64_t(stored));
             if (found == field.values.end()) {
-                log(Level::Error, at, "%s is %" PRIu64 ", which its declaration does not list.", field.name.c_str(), stored);
+                log(Level::Error, at, "%s is %" PRIu64 ", which its declaration does not list.", field.name.c_str(),
+                    stored);
                 return UINT64_MAX;
             }
             stored = found - field.values.begin();

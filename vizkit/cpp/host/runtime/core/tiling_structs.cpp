@@ -128,7 +128,8 @@ size_t TilingDef::vizkit_add(const char* name, TilingDef& inner) {
         field.offset += offset;
         layout.fields.push_back(field);
     }
-    layout.members.push_back(Record("struct").put("name", name).put("type", inner.GetTilingClassName()).put("count", -1));
+    const char* type = inner.GetTilingClassName();
+    layout.members.push_back(Record("struct").put("name", name).put("type", type).put("count", -1));
     layout.size = offset + inner.GetDataSize();
     vizkit_state_->inner.emplace_back(inner.vizkit_state_, offset);
     return offset;
