@@ -4,7 +4,7 @@ from vizkit import asc, testing
 from vizkit.analysis.checks.findings import Finding
 from vizkit.api.compare import compare
 from vizkit.api.explore import explore
-from vizkit.api.functions import check, compile_kernel, launch, load, plan, run, timeline
+from vizkit.api.functions import check, compile_kernel, compile_operator, launch, load, plan, run, timeline
 from vizkit.api.sweep import sweep
 from vizkit.api.trace import Trace
 from vizkit.errors import InputError
@@ -23,6 +23,7 @@ __all__ = [
     "chip",
     "compare",
     "compile_kernel",
+    "compile_operator",
     "empty",
     "explore",
     "launch",

@@ -2,9 +2,11 @@
 
 import functools
 import importlib
+import os
 import pkgutil
 from collections.abc import Mapping
 from types import MappingProxyType
+from typing import Any
 from weakref import WeakKeyDictionary
 
 from vizkit import operators
@@ -16,19 +18,36 @@ from vizkit.launching.operator import Function, Operator
 from vizkit.launching.ports.port import Port
 from vizkit.trace import Recording
 
-Target = str | Operator | Function  # what the public functions take
+Target = str | os.PathLike[str] | Operator | Function  # what the public functions take
 
 _FINDINGS: WeakKeyDictionary[Recording, tuple[Finding, ...]] = WeakKeyDictionary()
 
 
 def operator_for(target: Target, tiler: Function | None = None, reference: Function | None = None) -> Operator:
-    """The operator that a port's name, an operator, or a kernel with its tiler stands for."""
-    operator = port(target) if isinstance(target, str) else target
+    """The operator that a port's name, a folder, an operator, or a kernel with its tiler stands for."""
+    operator = named(target)
     if not isinstance(operator, Operator):
         operator = KernelOperator(operator, tiler)
     elif tiler is not None:
         raise InputError(f"{operator.name} has its own tiler. To change its tiling, pass tiling=.")
     return operator.with_reference(reference)
+
+
+def named(target: Target) -> Operator | Function:
+    """The port or the folder that a name stands for. Anything else is returned as it is."""
+    if not isinstance(target, str | os.PathLike):
+        return target
+    if isinstance(target, str) and (target in _port_names() or not ("/" in target or os.path.isdir(target))):
+        return port(target)
+    return folder_operator(target)
+
+
+def folder_operator(path: str | os.PathLike[str], name: str | None = None, **building: Any) -> Operator:
+    """`building` are `defines` and `include_dirs`."""
+    from vizkit.cpp.folders.operator_folder import OperatorFolder  # the C++ side loads on use
+    from vizkit.launching.folders.operator import FolderOperator
+
+    return FolderOperator(OperatorFolder(path, name, **building))
 
 
 def port(name: str) -> Port:

@@ -139,7 +139,7 @@ def test_a_sweeps_workers_tell_a_tiler_that_refuses_from_one_that_fails():
     ("values", "message"),
     [
         ({"total": A}, "missing x"),
-        ({"total": A, "x": B}, "x is a list of tensors"),
+        ({"total": A, "x": []}, "x is a list of tensors"),
         ({"total": A, "x": [B, 3]}, "x_1 is a int"),
         ({"total": A, "x": [B], "bais": B}, "no argument 'bais'. Did you mean bias"),
     ],

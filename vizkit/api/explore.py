@@ -1,11 +1,13 @@
 """The tiling explorer."""
 
+import os
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
 from vizkit import catalog
 from vizkit.api.trace import Trace
 from vizkit.errors import InputError
+from vizkit.launching.keywords import under_own_names
 from vizkit.launching.operator import Operator
 from vizkit.machine.chips import Chip
 
@@ -28,7 +30,8 @@ def explore(
     from vizkit.views.explorer.settings import starting
     from vizkit.views.explorer.widget import Explorer
 
-    if not (isinstance(target, str | Operator) or (callable(target) and callable(tiler))):
+    if not (isinstance(target, str | os.PathLike | Operator) or (callable(target) and callable(tiler))):
         raise InputError("explore takes an operator's name, or your kernel and its tiler function, with their values.")
     operator = catalog.operator_for(target, tiler, values.pop("reference", None))
+    values = under_own_names(operator.signature, values)
     return Explorer(starting(operator, values if chip is None else {**values, "chip": chip}), Trace)

@@ -8,13 +8,16 @@ from typing import Any
 from vizkit import catalog, launching
 from vizkit.analysis import timeline as timelines
 from vizkit.analysis.checks.findings import Finding
+from vizkit.api.shared_names import operators_names_win
 from vizkit.api.trace import Trace, recording_of
+from vizkit.launching.keywords import under_own_names
 from vizkit.machine.chips import Chip
 from vizkit.sim.compiled import BuildArguments, CompiledKernel, launch_either
 from vizkit.trace.inputs import files_named
 from vizkit.trace.vkt import read_vkt
 
 
+@operators_names_win
 def plan(
     target: catalog.Target,
     /,
@@ -36,9 +39,10 @@ def plan(
     if operator.plan_is_traced:  # it is run, and so takes the options of a run
         operator = operator.with_reference(arguments.pop("reference", None))
         given |= {name: arguments.pop(name) for name in ("blocks", "auto_sync", "seed") if name in arguments}
-    return launching.plan(operator, arguments, chip=chip, **given)
+    return launching.plan(operator, under_own_names(operator.signature, arguments), chip=chip, **given)
 
 
+@operators_names_win
 def run(
     target: catalog.Target,
     /,
@@ -54,7 +58,7 @@ def run(
     block_dim: int | None = None,
     **arguments: Any,
 ) -> Trace:
-    """Tile and run one of vizkit's operators, or your kernel with its `tiler` and NumPy `reference`.
+    """Tile and run an operator, or your kernel with its `tiler` and NumPy `reference`.
 
     `tiling` (a dict, JSON, log lines or a file of them), `tiling_key` and `block_dim` override the tiler, and run as
     given even if wrong. A `reference` takes the place of an operator's own. `auto_sync` is on unless the kernel is
@@ -63,6 +67,7 @@ def run(
     options: dict[str, Any] = {"tiling": tiling, "tiling_key": tiling_key, "block_dim": block_dim}
     options |= {"blocks": blocks, "auto_sync": auto_sync, "seed": seed}
     operator = catalog.operator_for(target, tiler, reference)
+    arguments = under_own_names(operator.signature, arguments)
     return Trace(launching.run(operator, arguments, chip=chip, **options), files_named(tiling, arguments))
 
 
@@ -107,6 +112,21 @@ def compile_kernel(
     file, *absolute_folders = (str(Path(each).expanduser().absolute()) for each in (path, *folders))
     kernel.built_from = BuildArguments(file, entry, dict(defines or {}), absolute_folders)
     return kernel
+
+
+def compile_operator(
+    folder: str | os.PathLike[str],
+    name: str | None = None,
+    *,
+    defines: Mapping[str, Any] | None = None,
+    include_dirs: Iterable[str | os.PathLike[str]] = (),
+) -> launching.Operator:
+    """Build an operator's folder for `plan`, `run`, `explore` and `sweep`. It runs as native code, with your rights.
+
+    `name` picks among several operators in one folder. The result prints as its signature, and builds again whatever
+    you edit. If it has an attribute named like an option, the option takes an underscore: `seed=7, seed_=1`.
+    """
+    return catalog.folder_operator(folder, name, defines=defines, include_dirs=include_dirs)
 
 
 def check(trace: Trace) -> list[Finding]:

@@ -5,8 +5,10 @@ from collections.abc import Callable, Iterable, Mapping
 from typing import TYPE_CHECKING, Any
 
 from vizkit import catalog
+from vizkit.api.shared_names import operators_names_win
 from vizkit.api.trace import saved_as
 from vizkit.errors import InputError, nearest
+from vizkit.launching.keywords import under_own_names
 from vizkit.launching.operator import Operator
 from vizkit.launching.sweep.cliffs import describe, is_numeric, lines, main_axis
 from vizkit.launching.sweep.measuring import Row
@@ -58,6 +60,7 @@ class Sweep(Results):
             file.write(content)
 
 
+@operators_names_win
 def sweep(
     target: catalog.Target,
     /,
@@ -91,14 +94,15 @@ def sweep(
     """
     from vizkit.launching.sweep.running import run_sweep  # threads and processes load on use
 
-    if not (isinstance(target, str | Operator) or callable(target)):
+    if not (isinstance(target, Operator) or callable(target)):
         raise InputError(f"sweep needs an operator's name or a kernel, got {target!r}")
     options = {"chip": chip, "cores": cores, "ub": ub, "auto_sync": auto_sync, "seed": seed, "tiling": tiling}
     options |= {"tiling_key": tiling_key, "block_dim": block_dim, "blocks": None if blocks is None else list(blocks)}
+    operator = catalog.operator_for(target, tiler, reference)
     finished = run_sweep(
-        catalog.operator_for(target, tiler, reference),
+        operator,
         over,
-        values,
+        under_own_names(operator.signature, values),
         options,
         plan_only=plan_only,
         timeout=timeout,

@@ -1,7 +1,9 @@
 """Turns a caller's values into a job, and a job's tensors into what GM holds at launch."""
 
+import os
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
+from numbers import Integral
 from typing import Any
 
 import numpy as np
@@ -9,6 +11,7 @@ import numpy as np
 from vizkit.errors import CodeError, InputError, LimitError, RefusedInputError
 from vizkit.inputs.chip_text import choose_chip
 from vizkit.inputs.dtype_text import parse_dtype
+from vizkit.inputs.list_text import split_tensors
 from vizkit.inputs.samples import Contents, Given, Sample, given
 from vizkit.inputs.tensor_specs import Empty, TensorSpec
 from vizkit.inputs.tensor_text import names_a_tensor
@@ -18,11 +21,14 @@ from vizkit.launching.signature import Signature
 from vizkit.machine.chips import Chip
 from vizkit.sim.arguments import read_argument
 
+_MOST_MEMBERS = 4096
+
 
 def bind(operator: Operator, chip: Chip | str | None, given_values: Mapping[str, Any]) -> Job:
     """No array is copied. None means "not given", except to a bare function, which gets it as it is."""
     signature, title = operator.signature, operator.name
-    values = {name: value for name, value in given_values.items() if value is not None or name in signature.untyped}
+    left_out = frozenset(name for name, value in given_values.items() if _is_left_out(signature, name, value))
+    values = {name: value for name, value in given_values.items() if name not in left_out}
     _check_names(title, signature, given_values, values)
 
     tensor_names: list[str] = []
@@ -30,7 +36,7 @@ def bind(operator: Operator, chip: Chip | str | None, given_values: Mapping[str,
     for name in signature.tensors:
         if name in signature.lists and name in values:
             members = _members(title, name, values.pop(name), signature)
-            values |= members
+            values |= {member: value for member, value in members.items() if value is not None}
             lists[name] = tuple(members)
         tensor_names += lists.get(name, [name])
     with refusing_the_input():
@@ -41,18 +47,21 @@ def bind(operator: Operator, chip: Chip | str | None, given_values: Mapping[str,
 
     made_by_kernel = [name for name in signature.outputs if name not in signature.inputs]
     outputs = [member for name in made_by_kernel for member in lists.get(name, [name])]
+    written = [member for name in signature.outputs for member in lists.get(name, [name]) if signature.takes_outputs]
     specs = {}
     for name in tensor_names:
         if name in outputs and isinstance(values.get(name), TensorSpec | Empty):
             specs[name] = getattr(values[name], "spec", values[name])
             values[name] = Empty(specs[name])
+        elif isinstance(values.get(name), Empty) and name not in written:
+            raise InputError(f"{title}: {name} is an input, so it needs data. Give an array, or its shape and dtype.")
         elif name in values:
-            specs[name] = _spec(f"{title}: {name}", values[name])
+            specs[name] = spec_of(f"{title}: {name}", values[name])
     for name, value in values.items():
-        if name in signature.untyped and _is_tensor(value):
-            specs[name] = value.spec if isinstance(value, Empty) else _spec(name, value)
+        if name in signature.untyped and is_tensor(value):
+            specs[name] = spec_of(name, value)
     attributes = {name: value for name, value in values.items() if name not in specs}
-    return Job(title, choose_chip(chip, operator.family), specs, attributes, values, lists)
+    return Job(title, choose_chip(chip, operator.family), specs, attributes, values, lists, left_out)
 
 
 def contents_of(operator: Operator, job: Job, seed: int) -> dict[str, Contents]:
@@ -78,6 +87,12 @@ def refusing_the_input() -> Iterator[None]:
         raise RefusedInputError(str(error)) from error
 
 
+def _is_left_out(signature: Signature, name: str, value: Any) -> bool:
+    if isinstance(value, str):
+        return name in signature.optional and value.strip().lower() == "none"
+    return value is None and name not in signature.untyped
+
+
 def _check_names(title: str, signature: Signature, named: Mapping[str, Any], values: Mapping[str, Any]) -> None:
     for name in signature.outputs:
         if name in named and name not in signature.names:
@@ -94,21 +109,34 @@ def _check_names(title: str, signature: Signature, named: Mapping[str, Any], val
 
 
 def _members(title: str, name: str, value: Any, signature: Signature) -> dict[str, Any]:
-    if not isinstance(value, list | tuple) or not value:
-        raise InputError(f"{title}: {name} is a list of tensors. Pass a list of one or more arrays or TensorSpecs.")
+    """A member of an output is None if it is left to be inferred, as all are when only their number is given."""
+    is_output = name not in signature.inputs
+    if isinstance(value, str):
+        value = int(value) if value.strip().isdecimal() else split_tensors(value)
+    elif is_tensor(value) or isinstance(value, os.PathLike):
+        value = [value]
+    elif is_output and isinstance(value, Integral):
+        value = int(value)
+    if is_output and isinstance(value, int) and value <= _MOST_MEMBERS:
+        value = [None] * value
+    if not isinstance(value, list | tuple) or not value or (not is_output and any(each is None for each in value)):
+        length = f", or its length, from 1 to {_MOST_MEMBERS:,}" if is_output else ""
+        raise InputError(
+            f"{title}: {name} is a list of tensors. Give one or more, like {name}=8x4:fp16,5:fp16{length}."
+        )
     members = {f"{name}_{at}": member for at, member in enumerate(value)}
     if taken := members.keys() & signature.names:
         raise InputError(f"The list {name} would name a member {min(taken)}, as another argument is named.")
     return members
 
 
-def _is_tensor(value: Any) -> bool:
+def is_tensor(value: Any) -> bool:
     is_array = hasattr(value, "shape") and hasattr(value, "dtype") and not isinstance(value, np.generic)
     return is_array or isinstance(value, TensorSpec | Empty | Given | Sample)
 
 
-def _spec(label: str, value: Any) -> TensorSpec:
-    if isinstance(value, Given | Sample):
+def spec_of(label: str, value: Any) -> TensorSpec:
+    if isinstance(value, Given | Sample | Empty):
         return value.spec
     if not hasattr(value, "shape") or not hasattr(value, "dtype"):
         raise InputError(f"{label} is a {type(value).__name__}. Pass a NumPy array, or a TensorSpec for sample data.")

@@ -13,6 +13,7 @@ from vizkit.inputs.samples import SMALL_BYTES, Contents, Given, Sample
 from vizkit.inputs.tensor_specs import Empty, TensorSpec
 from vizkit.launching.jobs import Job
 from vizkit.launching.operator import Function, KernelCall, Operator
+from vizkit.launching.reference_results import by_tensor
 from vizkit.launching.slabs import Rows
 from vizkit.launching.users_functions import call_with_named
 from vizkit.sim.arguments import expectations
@@ -71,9 +72,12 @@ class Comparison:
                 "The reference returned nothing to compare with. Return an array, or a dict by output name."
             )
         outputs = signature.outputs or [name for name, value in arguments.items() if isinstance(value, Empty)]
-        if len(outputs) == 1 and not isinstance(result, Mapping):
-            return {outputs[0]: result}
-        return result
+        if not signature.takes_outputs:
+            return {outputs[0]: result} if len(outputs) == 1 and not isinstance(result, Mapping) else result
+        # An operator that declares no output changes its inputs.
+        return by_tensor(
+            result, {name: arguments.get(name) for name in signature.outputs or signature.inputs}, arguments
+        )
 
     def _as_called(self, name: str) -> np.ndarray:
         if name in self._call.swapped and isinstance(self._contents[name], Sample):

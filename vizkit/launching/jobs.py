@@ -20,6 +20,7 @@ class Job:
     # Every tensor and attribute as the caller gave it, uncopied. Only a tiler that reads data has need of it.
     values: Mapping[str, Any] = field(default_factory=dict)
     lists: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # the names of each list's members
+    left_out: frozenset[str] = frozenset()  # given as None, which is how a caller declines an optional output
 
     @property
     def drawn(self) -> frozenset[str]:

@@ -16,7 +16,7 @@ from vizkit.launching.operator import Function, KernelCall, Operator
 from vizkit.launching.overrides import laid_over
 from vizkit.launching.signature import Signature
 from vizkit.launching.tilings import Overrides, Tiled
-from vizkit.launching.users_functions import call_with_named, file_and_name, nearby, variable_name
+from vizkit.launching.users_functions import build_words, call_with_named, file_and_name, nearby, variable_name
 from vizkit.sim.arguments import parameters_of
 from vizkit.sim.compiled import CompiledKernel
 
@@ -82,11 +82,9 @@ class KernelOperator(Operator):
             named = file_and_name(self.function)
             return None if named is None else [named]
         path, entry, defines, folders = self.function.built_from
-        if any(type(value) not in (str, int, float) for value in defines.values()):
+        if (building := build_words(defines, folders)) is None:
             return None
-        words = [nearby(path) if entry is None else f"{nearby(path)}:{entry}"]
-        words += [word for name, value in defines.items() for word in ("-D", f"{name}={value}")]
-        return words + [word for folder in folders for word in ("-I", nearby(folder))]
+        return [nearby(path) if entry is None else f"{nearby(path)}:{entry}", *building]
 
     def python_name(self) -> str:
         if not isinstance(self.function, CompiledKernel):

@@ -4,7 +4,7 @@ import reprlib
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from numbers import Real
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 
@@ -14,12 +14,13 @@ from vizkit.inputs.value_text import whole_number
 from vizkit.launching.tilings import Overrides, Tiled
 from vizkit.trace import Tiling
 
+AnyTiled = TypeVar("AnyTiled", bound=Tiled)
 _BLOCK_COUNTS = ("blockDim", "usedCoreNum", "needCoreNum")  # the fields that a host also launches with
 
 
 def laid_over(chosen: Tiled, overrides: Overrides, *, by_tiler: bool = True, struct_goes_on: bool = False) -> Tiled:
     """The tiling to run, with notes on how it came about."""
-    given, key, block_dim = overrides
+    given = overrides.tiling
     if isinstance(given, Tiling):
         given = {"key": given.key, "block_dim": given.block_dim, "fields": given.fields}
     found = read_tiling({} if given is None else given, chosen.fields)
@@ -30,20 +31,29 @@ def laid_over(chosen: Tiled, overrides: Overrides, *, by_tiler: bool = True, str
         if pasted and isinstance(chosen.fields[name], list) and isinstance(value, int):
             found.fields[name] = [value]  # in a log, [3] may be an array or one number
     fields = {name: _like(chosen.fields[name], value, name) for name, value in found.fields.items()}
-    counts = [fields[name] for name in _BLOCK_COUNTS if name in fields and chosen.fields[name] == chosen.block_dim]
+    found.fields = fields
+    used = launched_with(chosen, replace(chosen, fields={**chosen.fields, **fields}), found, overrides)
+    return noted(chosen, used, found, pasted=pasted, by_tiler=by_tiler)
+
+
+def launched_with(chosen: Tiling, used: AnyTiled, found: GivenTiling, overrides: Overrides) -> AnyTiled:
+    """With its key and blocks: the caller's options, else what came with the given tiling, else the tiler's."""
+    given = found.fields
+    counts = [given[name] for name in _BLOCK_COUNTS if name in given and chosen.fields[name] == chosen.block_dim]
     launch = {"key": chosen.key, "block_dim": counts[0] if counts else chosen.block_dim} | found.launch
-    used = replace(
-        chosen,
-        key=whole_number(launch["key"] if key is None else key, "tiling_key"),
-        block_dim=whole_number(launch["block_dim"] if block_dim is None else block_dim, "block_dim"),
-        fields={**chosen.fields, **fields},
-    )
+    key = launch["key"] if overrides.key is None else overrides.key
+    block_dim = launch["block_dim"] if overrides.block_dim is None else overrides.block_dim
+    return replace(used, key=whole_number(key, "tiling_key"), block_dim=whole_number(block_dim, "block_dim"))
+
+
+def noted(chosen: Tiling, used: AnyTiled, found: GivenTiling, *, pasted: bool, by_tiler: bool = True) -> AnyTiled:
+    """With notes on how it differs from the tiler's, and on what a pasted tiling lacks."""
     notes = unmatched_notes(found, chosen.fields if by_tiler else (), "the tiler's values stand") if pasted else []
     if by_tiler and (changes := differences(chosen, used)):
         notes = [f"The tiling was overridden: {'; '.join(changes)}.", *notes]
     elif by_tiler and pasted:
         notes = ["The given tiling agrees with the tiler's.", *notes]
-    return replace(used, notes=(*chosen.notes, *notes))
+    return replace(used, notes=(*used.notes, *notes))
 
 
 def _unpacked(given: GivenTiling, fields: Mapping[str, Any], goes_on: bool) -> dict[str, Any]:
@@ -98,9 +108,13 @@ def differences(chosen: Tiling, used: Tiling) -> list[str]:
     if (chosen.key, chosen.block_dim, chosen.fields) == (used.key, used.block_dim, used.fields):
         return []
     ours, theirs = (flattened(tiling) for tiling in (chosen, used))
-    return [
-        f"{name} is {theirs[name]} (the tiler's is {value})" for name, value in ours.items() if theirs[name] != value
+    # Their text is compared too, since a NaN does not equal itself.
+    changed = [
+        name
+        for name in ours
+        if name in theirs and ours[name] != theirs[name] and repr(ours[name]) != repr(theirs[name])
     ]
+    return [f"{name} is {theirs[name]} (the tiler's is {ours[name]})" for name in changed]
 
 
 def flattened(tiling: Tiling) -> dict[str, int]:

@@ -13,7 +13,7 @@ class Signature:
 
     inputs: tuple[str, ...] = ()
     outputs: tuple[str, ...] = ()  # one that is also an input is written in place
-    optional: tuple[str, ...] = ()  # the inputs that may be left out
+    optional: tuple[str, ...] = ()  # the inputs and outputs that may be left out
     lists: tuple[str, ...] = ()  # the inputs and outputs that are lists of tensors
     attributes: Mapping[str, Any] = field(default_factory=dict)  # with their defaults
     required_attributes: tuple[str, ...] = ()
@@ -29,8 +29,13 @@ class Signature:
         return tuple(dict.fromkeys(self.inputs + self.outputs)) if self.takes_outputs else self.inputs
 
     @property
+    def declared(self) -> tuple[str, ...]:
+        """The names that have a role."""
+        return (*self.tensors, *self.required_attributes, *self.attributes)
+
+    @property
     def names(self) -> tuple[str, ...]:
-        return (*self.tensors, *self.required_attributes, *self.attributes, *self.untyped)
+        return (*self.declared, *self.untyped)
 
     def check_names(self, title: str, names: Iterable[str], also_suggest: Iterable[str] = ()) -> None:
         """Refuse a name that is none of these. `title` is the operator's name."""

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from types import SimpleNamespace
 from typing import Any, NamedTuple
 
+from vizkit.inputs.tensor_specs import TensorSpec
 from vizkit.trace import Tiling
 
 
@@ -16,6 +17,8 @@ class Tiled(Tiling):
     # The kernel's arguments that the tiler supplies: inferred outputs, a workspace, the struct's raw bytes.
     arguments: Mapping[str, Any] = field(default_factory=dict)
     notes: tuple[str, ...] = ()
+    outputs: Mapping[str, TensorSpec] = field(default_factory=dict)  # where the host works them out
+    workspace_bytes: int | None = None  # as the tiler asked for it, with the system's share
 
 
 class Overrides(NamedTuple):

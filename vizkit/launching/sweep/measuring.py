@@ -6,6 +6,7 @@ from typing import Any
 
 from vizkit.analysis.checks import check
 from vizkit.analysis.timeline import timeline
+from vizkit.cpp.folders.failures import HostCrashError
 from vizkit.errors import CodeError, InputError, LimitError, RefusedInputError
 from vizkit.launching import planning, running
 from vizkit.launching.operator import Operator
@@ -39,6 +40,9 @@ class Row:
 def measure(operator: Operator, case: Case, plan_only: bool) -> Row:
     try:
         return _planned(operator, case) if plan_only else _traced(operator, case)
+    except HostCrashError as error:
+        status, code = ("hung", "hang") if error.kind == "hang" else ("crashed", "host-crash")
+        return Row(case.point, status, (code,), str(error))
     except CodeError as error:
         if error.__cause__ is None:
             return Row(case.point, "error", ("bad-result",), str(error))

@@ -1,0 +1,32 @@
+"""The shared folders as operators, each built once."""
+
+import functools
+
+from tests.folders import ADD_BIAS, PROJECT, SAMPLES, SCALE_LIST
+
+import vizkit
+
+DEFINITIONS = SAMPLES / "definitions"
+_FOLDERS = {"AddBias": ADD_BIAS, "ScaleList": SCALE_LIST}
+_FOLDERS |= dict.fromkeys(["AddInto", "Shift", "SumAll", "TakeFirst"], PROJECT)
+
+
+@functools.cache
+def operator(name):
+    return vizkit.compile_operator(_FOLDERS.get(name, DEFINITIONS), name)
+
+
+def plan(name, /, **values):
+    return vizkit.plan(operator(name), **values)
+
+
+def run(name, /, **values):
+    return vizkit.run(operator(name), **values)
+
+
+def outputs(name, /, **values):
+    return {tensor: str(spec) for tensor, spec in plan(name, **values).outputs.items()}
+
+
+def codes(trace):
+    return [finding.code for finding in vizkit.check(trace)]

@@ -1,0 +1,117 @@
+"""What `compile_operator` returns."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from vizkit.cpp.folders.definitions import Definition, soc_of
+from vizkit.cpp.folders.kernel_source import snake_case
+from vizkit.cpp.folders.operator_folder import OperatorFolder
+from vizkit.errors import CodeError, InputError
+from vizkit.inputs.chip_text import default_chip
+from vizkit.inputs.samples import Contents
+from vizkit.launching.extras import Extras
+from vizkit.launching.folders.host_tiling import tiled_by
+from vizkit.launching.folders.kernel_call import check_launch, kernel_call
+from vizkit.launching.folders.samples import draws, sample_notes
+from vizkit.launching.folders.signatures import describe_signature, signature_of
+from vizkit.launching.folders.struct_overrides import struct_laid_over
+from vizkit.launching.folders.tiled import FolderTiled
+from vizkit.launching.folders.typed_values import typed_values
+from vizkit.launching.jobs import Job
+from vizkit.launching.literals import literal
+from vizkit.launching.operator import KernelCall, Operator
+from vizkit.launching.signature import Signature
+from vizkit.launching.tilings import Overrides, Tiled
+from vizkit.launching.users_functions import build_words, nearby
+from vizkit.machine.chips import MAX_CORES, Chip
+
+
+class FolderOperator(Operator):
+    """It holds only paths, and asks the folder afresh each time, so an edited file is built again."""
+
+    family = "A2"
+    has_reference = False
+
+    def __init__(self, folder: OperatorFolder) -> None:
+        self.folder = folder
+        self.name = snake_case(folder.type())
+
+    def definition(self, chip: Chip | None = None) -> Definition:
+        """With what the chip's own config changes."""
+        chip = chip or default_chip(self.family)
+        family = chip.family or self.family
+        return self.folder.host(family).describe().definitions[self.folder.type(family)].for_chip(soc_of(chip))
+
+    @property
+    def signature(self) -> Signature:  # type: ignore[override]  # read each time, as a file may have been edited
+        return signature_of(self.definition())
+
+    @property
+    def extras(self) -> Extras:  # type: ignore[override]
+        return Extras(tidy=self._typed, draws=draws)
+
+    def __repr__(self) -> str:
+        definition = self.definition()
+        heading = f"{definition.type}, in {nearby(str(self.folder.path))}"
+        return f"{heading}\n\n{describe_signature(self.name, definition, self._value_inputs())}"
+
+    def tile(self, job: Job) -> FolderTiled:
+        family, definition = job.chip.family or self.family, self.definition(job.chip)
+        tiled = tiled_by(self.folder.host(family), definition, job)
+        notes = [*self.folder.notes(family), *tiled.notes]
+        if definition.chips and soc_of(job.chip) not in definition.chips:
+            notes.append(
+                f"The definition has no config for {soc_of(job.chip)}, only for {', '.join(definition.chips)}."
+            )
+        return replace(tiled, notes=tuple(notes))
+
+    def override(self, job: Job, chosen: Tiled, overrides: Overrides) -> FolderTiled:
+        assert isinstance(chosen, FolderTiled)
+        try:
+            used = struct_laid_over(chosen, overrides)
+        except InputError as error:
+            raise InputError(f"{self.name}: {error}") from None
+        if used.block_dim == chosen.block_dim and not 1 <= chosen.block_dim <= MAX_CORES:
+            raise CodeError(f"{self.name}: {_bad_block_count(chosen)}")
+        return replace(used, notes=(*used.notes, *check_launch(self.folder, job, used)))
+
+    def kernel(self, job: Job, tiled: Tiled, tensors: Mapping[str, Contents]) -> KernelCall:
+        assert isinstance(tiled, FolderTiled)
+        call = kernel_call(self.folder, job, tiled, tensors)
+        return replace(call, notes=(*call.notes, *sample_notes(job)))
+
+    def reference(self, job: Job, arrays: Mapping[str, np.ndarray]) -> Mapping[str, Any]:
+        return {}  # a folder has only the one that a user adds
+
+    def command_words(self) -> list[str] | None:
+        folder = self.folder
+        if (building := build_words(folder.defines, folder.include_dirs)) is None:
+            return None
+        path = nearby(str(folder.path))
+        path = path if "/" in path or path == "." else f"./{path}"  # a bare word may be a port's name
+        return [path if folder.name is None else f"{path}:{folder.name}", *building]
+
+    def python_name(self) -> str:
+        folder = self.folder
+        parts = [repr(str(folder.path))]
+        parts += [] if folder.name is None else [repr(folder.name)]
+        parts += [f"defines={literal(folder.defines) or 'defines'}"] if folder.defines else []
+        parts += [f"include_dirs={list(map(str, folder.include_dirs))!r}"] if folder.include_dirs else []
+        return f"vizkit.compile_operator({', '.join(parts)})"
+
+    def _typed(self, values: dict[str, Any]) -> dict[str, Any]:
+        return typed_values(self.name, self.definition(), self._value_inputs(), values)
+
+    def _value_inputs(self) -> tuple[int, ...]:
+        implementation = self.folder.host().describe().implementations.get(self.folder.type())
+        return () if implementation is None else tuple(implementation.value_inputs)
+
+
+def _bad_block_count(tiled: FolderTiled) -> str:
+    if (place := tiled.result.blocks_place) is None:
+        return "the tiler succeeded without calling SetBlockDim, so there are 0 blocks to launch."
+    advice = " For a small input, round the number of blocks up." if tiled.block_dim == 0 else ""
+    return f"the tiler chose {tiled.block_dim:,} blocks at {place}, but a launch has from 1 to {MAX_CORES:,}.{advice}"
