@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 from vizkit.cpp import driver
 from vizkit.cpp.building import compiler, macros, project
 from vizkit.cpp.building.builds import Builds, build_both, build_outline
+from vizkit.cpp.building.compile_errors import NO_STRUCT
 from vizkit.cpp.building.kernel_files import KernelFiles
 from vizkit.cpp.reflection.debug_info import DebugInfo
 from vizkit.cpp.reflection.types import Parameter, Struct, Type
@@ -145,7 +146,7 @@ class Program:
     def _unnamed_struct(self, variant: Variant) -> str:
         """What GET_TILING_DATA reads, in C++. The compiler tests the conditions on the key."""
         choices = [variant.struct] if variant.struct else [*self.unnamed_struct_choices(variant.key)]
-        struct = next(iter([f"::{name}" for name in choices] + self._marks.defaults), compiler.NO_STRUCT)
+        struct = next(iter([f"::{name}" for name in choices] + self._marks.defaults), NO_STRUCT)
         if self._marks.reads_unnamed and variant.key is not None:
             for condition, other in reversed(self._marks.by_condition.items()):
                 full_names = [f"::{name}" for name in candidates.named(other, self._outline.structs)]

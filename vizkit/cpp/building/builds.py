@@ -1,7 +1,5 @@
 """The two builds of a kernel, which differ only in what an unset variable holds, and the build of its outline."""
 
-import functools
-import subprocess
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -42,38 +40,29 @@ def build_both(preprocess: Callable[[dict[str, str]], Unit]) -> Builds:
 
 def build_outline(unit: Unit) -> Path:
     """A library that is only read, and describes every struct, used or not."""
-    return compiler.build(unit, (*_describing_flags(), "-fno-eliminate-unused-debug-types", "-nostdlib"))
+    return compiler.build(unit, (*describing_flags(), "-fno-eliminate-unused-debug-types", "-nostdlib"))
 
 
 def _built(unit: Unit) -> Builds:
     observing = _observing_flags()
     if not observing:
-        return Builds(compiler.build(unit, _describing_flags()), None, (_TOO_OLD,))
+        return Builds(compiler.build(unit, describing_flags()), None, (_TOO_OLD,))
     with ThreadPoolExecutor() as pool:
         poisoned, zeroed = (
             pool.submit(compiler.build, unit, (*debugging, *observing, f"-ftrivial-auto-var-init={filling}"))
-            for debugging, filling in ((_describing_flags(), "pattern"), (_LINES, "zero"))
+            for debugging, filling in ((describing_flags(), "pattern"), (_LINES, "zero"))
         )
         return Builds(poisoned.result(), zeroed.result())
 
 
-@functools.cache
-def _versions(command: tuple[str, ...]) -> tuple[int, int]:
-    """The major versions of clang and of GCC that the compiler claims, or 0."""
-    asked = [*command, "-E", "-P", "-x", "c++", "-"]
-    answer = subprocess.run(asked, input="__clang_major__ __GNUC__", capture_output=True, text=True, check=False)
-    clang, gcc = (int(word) if word.isdigit() else 0 for word in [*answer.stdout.split(), "", ""][:2])
-    return clang, gcc
-
-
-def _describing_flags() -> tuple[str, ...]:
-    clang, _ = _versions(tuple(compiler.find_compiler()))
+def describing_flags() -> tuple[str, ...]:
+    clang, _ = compiler.versions()
     return ("-gdwarf-4", *(_CLANG_WHOLE_TYPES if clang else ()))
 
 
 def _observing_flags() -> tuple[str, ...]:
     """Those that report each comparison to device/vizkit/observing.h. An old compiler has none."""
-    clang, gcc = _versions(tuple(compiler.find_compiler()))
+    clang, gcc = compiler.versions()
     if gcc >= 12 and not clang:
         # Unique symbols would be shared by the two builds.
         return ("-fsanitize-coverage=trace-cmp", "-fno-gnu-unique")

@@ -1,10 +1,11 @@
-"""Built libraries, kept between runs. Each is named by its own hash, so a damaged one is never loaded."""
+"""Built files, kept between runs. Each is named by its own hash, so a damaged one is never loaded."""
 
 import functools
 import hashlib
+import os
 import tempfile
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 import platformdirs
@@ -24,25 +25,48 @@ def is_whole(library: Path) -> bool:
         return False
 
 
-def cached(identity: str, make: Callable[[], bytes]) -> Path:
-    """The library that `identity` stands for. If the user's cache cannot be written, it lasts for this process."""
+def cached(identity: str, make: Callable[[], bytes], suffix: str = ".so") -> Path:
+    """The file that `identity` stands for. If the user's cache cannot be written, it lasts for this process."""
     key = _digest(identity.encode("utf-8", "surrogateescape"))
     entry = platformdirs.user_cache_path("vizkit").absolute() / key
+    if found := _find(entry, suffix):
+        return found
+    with _locked(entry):
+        if found := _find(entry, suffix):
+            return found
+        content = make()
+        with suppress(InputError):
+            return _store(entry, content, suffix)
+    return _store(Path(_private_cache().name, key), content, suffix)
+
+
+def _find(entry: Path, suffix: str) -> Path | None:
     with suppress(OSError):
-        if library := next(filter(is_whole, entry.glob("*.so")), None):
-            return library
-    content = make()
-    try:
-        return _store(entry, content)
-    except InputError:
-        return _store(Path(_private_cache().name, key), content)
+        return next(filter(is_whole, entry.glob(f"*{suffix}")), None)
+    return None
 
 
-def _store(entry: Path, content: bytes) -> Path:
-    library = entry / f"{_digest(content)}.so"
-    with atomic_write(library) as file:
+@contextmanager
+def _locked(entry: Path) -> Iterator[None]:
+    """Processes that want one file wait for the first to make it. Without the lock they only repeat its work."""
+    import fcntl  # Windows has none, and never gets this far
+
+    with ExitStack() as stack:
+        with suppress(OSError):
+            entry.mkdir(parents=True, exist_ok=True)
+            folder = os.open(entry, os.O_RDONLY)
+            stack.callback(os.close, folder)
+            fcntl.flock(folder, fcntl.LOCK_EX)
+            stack.callback(fcntl.flock, folder, fcntl.LOCK_UN)  # a forked child would otherwise keep it
+        yield
+
+
+def _store(entry: Path, content: bytes, suffix: str) -> Path:
+    built = entry / f"{_digest(content)}{suffix}"
+    with atomic_write(built) as file:
         file.write(content)
-    return library
+        os.chmod(file.name, os.stat(file.name).st_mode | 0o100)  # a host is a program
+    return built
 
 
 @functools.cache

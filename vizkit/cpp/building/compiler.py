@@ -1,5 +1,6 @@
-"""Running the system's C++ compiler, with errors that start at the user's line."""
+"""Running the system's C++ compiler."""
 
+import functools
 import os
 import re
 import shlex
@@ -7,17 +8,18 @@ import shutil
 import subprocess
 import sys
 import tempfile
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from dataclasses import dataclass
 from pathlib import Path
 
 from vizkit.cpp.building import declared_header
 from vizkit.cpp.building.cache import cached
+from vizkit.cpp.building.compile_errors import CompileError, explain_kernel
 from vizkit.cpp.building.includes import Includes, write_decoded
 from vizkit.cpp.reflection.elf import NEEDS_ELF
-from vizkit.cpp.source.unit import DEVICE_HEADERS, LINE_MARKER, Unit, is_users
+from vizkit.cpp.source.unit import DEVICE_HEADERS, LINE_MARKER, Unit
 from vizkit.errors import InputError
-from vizkit.inputs.text_files import read_text
 from vizkit.isa import INSTRUCTIONS
 
 # The device compiler lets through what g++ and clang++ refuse by default, and its integers wrap.
@@ -36,17 +38,8 @@ _FLAGS = (
 )
 # A kernel's own functions and variables come before those of the same name in libc.
 _LINK_FLAGS = ("-shared", "-pipe", "-Wl,-Bsymbolic")
-_MISSING = re.compile(r"fatal error: (?:'(.+)' file not found|(.+): No such file or directory)")
-_PLACE = re.compile(r"^(?!In file included)(?P<file>[^\s].*?):(?P<line>\d+):(?:\d+:)?\s*(?P<text>.*)$", re.MULTILINE)
-_UNDECLARED = re.compile(
-    r"'(?:\w+::)*(\w+)' (?:was not declared|is not a member of 'AscendC|has not been declared"
-    r"|does not name a|in namespace 'AscendC)"
-    r"|(?:no arguments to|has no member named|no (?:member|type|template) named"
-    r"|undeclared identifier|unknown type name) '(\w+)'"
-)
 _ESCAPED_BYTES = re.compile(r"\\\\|(?:\\[23][0-7][0-7])+")
 _NO_ROOM = re.compile(r"No space left on device|File size limit exceeded|File too large|Disk quota exceeded")
-NO_STRUCT = "tiling_struct_not_found"
 
 
 def find_compiler() -> list[str]:
@@ -62,22 +55,41 @@ def find_compiler() -> list[str]:
     )
 
 
+def identity() -> str:
+    """What changes when the compiler or its flags do."""
+    command = find_compiler()
+    return f"{command} {Path(command[0]).stat().st_mtime_ns} {_FLAGS}"
+
+
+def versions() -> tuple[int, int]:
+    """The major versions of clang and of GCC that the compiler claims, or 0."""
+    return _versions(tuple(find_compiler()))
+
+
+@functools.cache
+def _versions(command: tuple[str, ...]) -> tuple[int, int]:
+    asked = [*command, "-E", "-P", "-x", "c++", "-"]
+    answer = subprocess.run(asked, input="__clang_major__ __GNUC__", capture_output=True, text=True, check=False)
+    clang, gcc = (int(word) if word.isdigit() else 0 for word in [*answer.stdout.split(), "", ""][:2])
+    return clang, gcc
+
+
 @contextmanager
-def _scratch() -> Iterator[Path]:
+def scratch() -> Iterator[Path]:
     try:
         with tempfile.TemporaryDirectory() as folder:
             yield Path(folder).resolve()
     except OSError as error:
         raise InputError(
-            f"Cannot build the kernel in the temporary folder: {error.strerror or error}. "
+            f"Cannot build in the temporary folder: {error.strerror or error}. "
             "Make room there, or set TMPDIR to another folder."
         ) from None
 
 
-def _run(*arguments: str, text: str, folder: Path) -> str:
+def run(*arguments: str, text: str = "", folder: Path, explain: Callable[[str], str] = explain_kernel) -> str:
     """The compiler looks for quoted headers in its working folder first, so `folder` must hold none."""
     result = subprocess.run(
-        [*find_compiler(), *_FLAGS, *arguments, "-"],
+        [*find_compiler(), *_FLAGS, *arguments],
         input=text,
         capture_output=True,
         encoding="utf-8",
@@ -89,48 +101,77 @@ def _run(*arguments: str, text: str, folder: Path) -> str:
     if result.returncode and (no_room := _NO_ROOM.search(result.stderr)):
         raise OSError(no_room[0])
     if result.returncode:
-        raise InputError(explain(result.stderr))
+        error = CompileError(explain(result.stderr))
+        error.output = result.stderr
+        raise error
     return result.stdout
 
 
-def preprocess(text: str, folders: Sequence[Path], defines: Mapping[str, str], includes: Includes) -> Unit:
-    with _scratch() as scratch:
+@dataclass(frozen=True)
+class Stage:
+    """A temporary folder in which the compiler finds a source's includes as `find_includes` did."""
+
+    scratch: Path
+    empty: Path  # the working folder
+    stubs: Path  # holds the headers that are off the include path
+    root: str  # before the path of each decoded copy, if there are any
+    searched: list[str]
+
+    def path_of(self, file: Path) -> str:
+        return f"{self.root}{file}"
+
+    def unit(self, output: str) -> Unit:
+        output = LINE_MARKER.sub(lambda marker: _ESCAPED_BYTES.sub(_unescaped, marker[0]), output)
+        return Unit(self._with_real_paths(output))
+
+    def unstaged(self, explain: Callable[[str], str]) -> Callable[[str], str]:
+        return lambda errors: explain(self._with_real_paths(errors))
+
+    def _with_real_paths(self, text: str) -> str:
+        return text.replace(str(self.scratch / "decoded"), "").replace(str(self.scratch), "<scratch>")
+
+
+@contextmanager
+def staged(includes: Includes, folders: Sequence[Path]) -> Iterator[Stage]:
+    with scratch() as top:
         # Both are deep enough for names that start with ../
-        empty, stubs = scratch.joinpath("empty", *"abcdef"), scratch.joinpath("stubs", *"abcdef")
+        empty, stubs = top.joinpath("empty", *"abcdef"), top.joinpath("stubs", *"abcdef")
         empty.mkdir(parents=True)
         stubs.mkdir(parents=True)
-        decoded = scratch / "decoded"
-        root = str(decoded) if includes.needs_decoding else ""
+        root = str(top / "decoded") if includes.needs_decoding else ""
         if root:
-            write_decoded(includes, decoded)
+            write_decoded(includes, Path(root))
         for name, found in includes.elsewhere.items():
-            if scratch / "stubs" in (stub := (stubs / name).resolve()).parents:
+            if top / "stubs" in (stub := (stubs / name).resolve()).parents:
                 stub.parent.mkdir(parents=True, exist_ok=True)
-                stub.write_bytes(os.fsencode(f'#include "{root}{found}"\n' if found else ""))
-        declared = scratch / "declared" / declared_header.NAME
+                stub.write_bytes(os.fsencode(found if isinstance(found, str) else f'#include "{root}{found}"\n'))
+        # The originals follow their decoded copies, for a header that only a macro names.
+        searched = [*(f"{root}{folder}" for folder in folders), *map(str, folders)]
+        yield Stage(top, empty, stubs, root, searched)
+
+
+def preprocess(text: str, folders: Sequence[Path], defines: Mapping[str, str], includes: Includes) -> Unit:
+    with staged(includes, folders) as stage:
+        declared = stage.scratch / "declared" / declared_header.NAME
         declared.parent.mkdir(parents=True)
         declared.write_text(declared_header.header(INSTRUCTIONS.values()), "utf-8")
-        # The originals follow their decoded copies, for a header that only a macro names.
         searched = [
             DEVICE_HEADERS,
-            scratch / "declared",
-            *(f"{root}{folder}" for folder in folders),
-            *folders,
+            stage.scratch / "declared",
+            *stage.searched,
             DEVICE_HEADERS / "fallback",
-            stubs,
+            stage.stubs,
         ]
         options = [*(f"-I{folder}" for folder in searched), *(f"-D{name}={value}" for name, value in defines.items())]
-        output = _run("-E", *options, "-x", "c++", text=text, folder=empty)
-        output = LINE_MARKER.sub(lambda marker: _ESCAPED_BYTES.sub(_unescaped, marker[0]), output)
-        output = output.replace(str(declared), str(DEVICE_HEADERS / declared_header.NAME))  # so it counts as ours
-        return Unit(output.replace(str(decoded), "").replace(str(scratch), "<scratch>"))
+        output = run("-E", *options, "-x", "c++", "-", text=text, folder=stage.empty)
+        return stage.unit(output.replace(str(declared), str(DEVICE_HEADERS / declared_header.NAME)))  # it is ours
 
 
 def expand(text: str, defines: Mapping[str, str]) -> str:
     """Text that includes nothing, with its #if branches chosen and its macros expanded."""
-    with _scratch() as scratch:
+    with scratch() as folder:
         options = [f"-D{name}={value}" for name, value in defines.items()]
-        return _run("-E", "-P", *options, "-x", "c++", text=text, folder=scratch)
+        return run("-E", "-P", *options, "-x", "c++", "-", text=text, folder=folder)
 
 
 def _unescaped(escape: re.Match[str]) -> str:
@@ -144,43 +185,8 @@ def build(unit: Unit, flags: Sequence[str]) -> Path:
     """The shared library. The same text, flags and compiler give the same file, built once."""
 
     def make() -> bytes:
-        with _scratch() as scratch:
-            _run(*_LINK_FLAGS, *flags, "-o", "kernel.so", "-x", "c++-cpp-output", text=unit.text, folder=scratch)
-            return (scratch / "kernel.so").read_bytes()
+        with scratch() as folder:
+            run(*_LINK_FLAGS, *flags, "-o", "kernel.so", "-x", "c++-cpp-output", "-", text=unit.text, folder=folder)
+            return (folder / "kernel.so").read_bytes()
 
-    compiler = find_compiler()
-    return cached(f"{compiler} {Path(compiler[0]).stat().st_mtime_ns} {_FLAGS} {_LINK_FLAGS} {flags} {unit.text}", make)
-
-
-def explain(errors: str) -> str:
-    """The first error, placed at the nearest line of the user's own code."""
-    places = list(_PLACE.finditer(errors))
-    first = next((at for at, place in enumerate(places) if "error:" in place["text"]), None)
-    if first is None:
-        return f"The kernel does not compile:\n{errors.strip()[:2000]}"
-    problem = places[first]["text"].partition("error:")[2].strip()
-    nearest_first = [places[first], *places[:first], *places[first + 1 :]]
-    place = next((each for each in nearest_first if is_users(each["file"])), places[first])
-    lines = [f"{Path(place['file']).name}:{place['line']}: {problem}"]
-    if Path(place["file"]).is_file():
-        source = read_text(place["file"]).split("\n")
-        lines += [f"    {line.strip()}" for line in source[int(place["line"]) - 1 : int(place["line"])]]
-    names = dict.fromkeys(found[1] or found[2] for found in _UNDECLARED.finditer(errors))
-    if missing := _MISSING.search(places[first]["text"]):
-        header = missing[1] or missing[2]
-        lines.append(f"A header was not found. Add the folder of {header} to the include path (-I, include_dirs=).")
-    elif (undeclared := _UNDECLARED.search(problem)) and (name := undeclared[1] or undeclared[2]).startswith("DTYPE_"):
-        lines.append(f"No tensor of this launch gives {name}. Define it, for example as half.")
-    elif undeclared and name == "TILING_KEY_VAR":
-        lines.append("The kernel tests its tiling key. Add tiling_key to the arguments (--tiling-key N).")
-    elif undeclared and (name == NO_STRUCT or name.endswith("TilingData")):
-        lines.append("The tiling struct was not found. Add the folder of its *tiling*.h header to the include path.")
-    elif undeclared:
-        # The other names in lower case are mostly variables, lost with their types.
-        named = [each for each in names if each == name or each[0].isupper()][:6]
-        lines.append(f"If it is part of Ascend C, vizkit does not model {', '.join(named)}: see docs/kernel-api.md.")
-    elif "no matching function" in problem:
-        lines.append(
-            "Either the arguments are wrong, or vizkit does not model this form of the call: see docs/kernel-api.md."
-        )
-    return "\n".join(lines)
+    return cached(f"{identity()} {_LINK_FLAGS} {flags} {unit.text}", make)

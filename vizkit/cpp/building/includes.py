@@ -1,4 +1,4 @@
-"""The user's files that a kernel includes, and how they are laid out for the compiler."""
+"""The user's files that a source file includes, and how they are laid out for the compiler."""
 
 import os
 import re
@@ -6,8 +6,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from vizkit.cpp.building.snapshot import Snapshot
 from vizkit.cpp.building.vendor_headers import is_vendors
-from vizkit.errors import InputError
 from vizkit.inputs.text_files import decode_text
 
 _INCLUDE = re.compile(rb'#[ \t]*include[ \t]*["<]([^">\r\n]+)')
@@ -19,43 +19,51 @@ class Includes:
     """Every file that an #include line leads to, whether or not an #if hides the line."""
 
     contents: dict[Path, bytes] = field(default_factory=dict)
-    elsewhere: dict[str, Path | None] = field(default_factory=dict)  # names off the include path: a file, or empty
+    elsewhere: dict[str, Path | str] = field(default_factory=dict)  # names off the include path: a file, or a text
 
     @property
     def needs_decoding(self) -> bool:
         return not all(map(_is_utf8, self.contents.values()))
+
+    def edited(self) -> bool:
+        disk = Snapshot()
+        return not all(disk.is_file(path) and disk.content(path) == content for path, content in self.contents.items())
 
 
 def _is_utf8(content: bytes) -> bool:
     return b"\0" not in content and content.decode("utf-8", "ignore").encode() == content
 
 
-def content_of(path: Path) -> bytes:
-    try:
-        return path.read_bytes()
-    except OSError as error:
-        raise InputError(f"Cannot read the kernel file {path}: {error.strerror}.") from None
+def _empty_if_vendors(name: str) -> str | None:
+    return "" if is_vendors(name) else None
 
 
-def find_includes(kernel: Path, folders: Sequence[Path], locate: Locate) -> Includes:
-    """`locate` is asked for the names that are neither beside their includer nor in `folders`."""
-    includes, waiting, seen = Includes(), [kernel], set()
+def find_includes(
+    source: Path,
+    folders: Sequence[Path],
+    locate: Locate,
+    disk: Snapshot | None = None,
+    stand_in: Callable[[str], str | None] = _empty_if_vendors,
+) -> Includes:
+    """A name that is neither beside its includer nor in `folders` is put to `locate`, then to `stand_in` for a text."""
+    disk = disk or Snapshot()
+    includes, waiting, seen = Includes(), [source], set()
     while waiting:
         path = waiting.pop()
         place = (os.path.realpath(path.parent), path.name)
         if place in seen:
             continue
         seen.add(place)
-        includes.contents[path] = content = content_of(path)
+        includes.contents[path] = content = disk.content(path)
         for name in _included_names(path, content):
             candidates = (folder / name for folder in (path.parent, *folders))
-            if found := next((each for each in candidates if os.path.isfile(each)), None):
+            if found := next((each for each in candidates if disk.is_file(each)), None):
                 waiting.append(found)
             elif found := locate(name):
                 includes.elsewhere[name] = found
                 waiting.append(found)
-            elif is_vendors(name):
-                includes.elsewhere[name] = None
+            elif (text := stand_in(name)) is not None:
+                includes.elsewhere[name] = text
     return includes
 
 

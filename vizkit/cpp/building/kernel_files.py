@@ -7,7 +7,8 @@ from pathlib import Path
 from typing import Any
 
 from vizkit.cpp.building import project
-from vizkit.cpp.building.includes import content_of, find_includes
+from vizkit.cpp.building.includes import find_includes
+from vizkit.cpp.building.snapshot import Snapshot
 from vizkit.errors import InputError
 from vizkit.inputs.text_files import decode_text
 
@@ -17,7 +18,7 @@ class KernelFiles:
 
     def __init__(self, path: str | os.PathLike[str], include_dirs: Iterable[Any]) -> None:
         self.path = Path(path).expanduser().absolute()
-        self.folders = [self.path.parent, *_folders(include_dirs)]
+        self.folders = [self.path.parent, *include_folders(include_dirs)]
         self._located: dict[str, Path | None] = {}
         self.includes = find_includes(self.path, self.folders, self._locate)
         self._beside = self._files_beside()
@@ -30,7 +31,7 @@ class KernelFiles:
         return headers
 
     def watch(self, paths: Iterable[Path]) -> None:
-        self.contents |= {path: content_of(path) for path in paths if path not in self.contents}
+        self.contents |= {path: Snapshot().content(path) for path in paths if path not in self.contents}
 
     def text(self, path: Path) -> str:
         return decode_text(self.contents[path], str(path))
@@ -38,7 +39,7 @@ class KernelFiles:
     def edited(self) -> bool:
         """By content, as a quick edit may leave a file's time and size the same. A new header may hide an old one."""
         return (
-            not all(path.is_file() and content_of(path) == content for path, content in self.contents.items())
+            not all(path.is_file() and Snapshot().content(path) == content for path, content in self.contents.items())
             or find_includes(self.path, self.folders, self._locate) != self.includes
             or self._files_beside() != self._beside
         )
@@ -61,7 +62,7 @@ class KernelFiles:
         return [path for path in files if path.is_file()]
 
 
-def _folders(include_dirs: Any) -> list[Path]:
+def include_folders(include_dirs: Any) -> list[Path]:
     given = [include_dirs] if isinstance(include_dirs, str | os.PathLike) else include_dirs
     folders = [Path(folder).expanduser().absolute() for folder in given]
     for folder in folders:

@@ -16,13 +16,14 @@ _FAMILIES_BY_MARK = {
     "310p": ("310P",),
     "arch22": ("A2", "A3", "310P"),
     "arch32": ("A2", "A3"),
+    "910b": ("A2", "A3"),
     "arch35": ("950",),
     "regbase": ("950",),
     "apt": ("950",),
     "950": ("950",),
     "910_95": ("950",),
 }
-_MARK = re.compile(r"(?:^|[_/]|ascend)(arch\d\d|310p|regbase|apt|950|910_95)(?=[_/.])")
+_MARK = re.compile(r"(?:^|[_/]|ascend)(arch\d\d|310p|910b|regbase|apt|950|910_95)(?=[_/.])")
 _DEPTH = 3  # from an operator's folder up to the project's, as in experimental/<group>/<operator>
 
 

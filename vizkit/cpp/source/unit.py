@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 DEVICE_HEADERS = Path(__file__).parents[1] / "device"
+HOST_HEADERS = Path(__file__).parents[1] / "host"
 LINE_MARKER = re.compile(r'^# (?P<line>\d+) "(?P<file>.*)"(?P<flags>.*)\n', re.MULTILINE)
 
 
@@ -58,6 +59,6 @@ class Unit:
 
 @functools.cache
 def is_users(file: str) -> bool:
-    return not file.startswith((str(DEVICE_HEADERS), "<")) and not re.search(
+    return not file.startswith((str(DEVICE_HEADERS), str(HOST_HEADERS), "<")) and not re.search(
         r"/include/c\+\+/|^/usr/(?:include|lib)|/sysroot/|/lib/(?:gcc|clang)/", file
     )
