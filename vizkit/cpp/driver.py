@@ -42,17 +42,19 @@ def _usings(heading: Heading) -> str:
     return " ".join(f"using namespace ::{'::'.join(names[: count + 1])};" for count in range(len(names)))
 
 
-def template_values(heading: Heading, given: Mapping[str, Any]) -> dict[str, str]:
-    """Each template argument, in C++."""
+def template_values(heading: Heading, given: Mapping[str, Any], spelled: Mapping[str, str] = {}) -> dict[str, str]:
+    """Each template argument, in C++. Those in `spelled` are so already."""
     name = heading.name.text
-    if missing := [each.name for each in heading.template if each.name not in given and each.default is None]:
+    if missing := [each.name for each in heading.template if each.name not in {*given, *spelled} and not each.default]:
         example = f"{name}<{', '.join(each.name for each in heading.template)}>"
         raise InputError(
             f"{name} is a template. Add {', '.join(missing)} to the arguments, or name the entry as {example}."
         )
     values: dict[str, str] = {}
     for each in heading.template:
-        if each.name in given:
+        if each.name in spelled:
+            values[each.name] = spelled[each.name]
+        elif each.name in given:
             is_type = each.type in _TAKES_A_TYPE
             values[each.name] = in_cpp(parse_dtype(given[each.name]) if is_type else given[each.name])
         else:

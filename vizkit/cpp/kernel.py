@@ -1,38 +1,29 @@
 """A C++ kernel: binding a launch's arguments to its entry, and running it."""
 
-import ctypes
 import inspect
 import os
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from typing import Any
 
 import numpy as np
 
-from vizkit.cpp.building.builds import Builds
 from vizkit.cpp.building.kernel_files import KernelFiles
 from vizkit.cpp.building.macros import CHIP_MACROS
 from vizkit.cpp.program import Program, Variant
 from vizkit.cpp.reflection.types import Parameter
-from vizkit.cpp.running import lists
-from vizkit.cpp.running.bridge import NO_WORKSPACE, Bridge, pointer_to
-from vizkit.cpp.running.isolation import isolated
-from vizkit.cpp.running.native import Argument, Library
+from vizkit.cpp.running import lists, tracing
+from vizkit.cpp.running.bridge import NO_WORKSPACE
+from vizkit.cpp.running.native import Argument
 from vizkit.cpp.tiling.filling import Filled
 from vizkit.cpp.tiling_argument import TilingArgument, read_early, tiling_parameter
 from vizkit.errors import InputError
 from vizkit.inputs.chip_text import choose_chip
 from vizkit.inputs.tiling_text import GivenTiling
 from vizkit.inputs.value_text import whole_number
-from vizkit.sim.arguments import as_tensor, bound, chosen_blocks
+from vizkit.sim.arguments import as_tensor, bound
 from vizkit.sim.compiled import CompiledKernel
-from vizkit.sim.launch import launch
-from vizkit.sim.pointers import GlobalAddress
-from vizkit.sim.running import current
 from vizkit.trace import Recording, Tiling
-from vizkit.trace.progress import Report, progress_if_long
-
-_SLACK = 1 << 16  # zeros after the tiling, for a kernel that reads it as a longer struct
 
 
 class CppKernel(CompiledKernel):
@@ -49,7 +40,9 @@ class CppKernel(CompiledKernel):
     def _program_for(self, family: str) -> Program:
         family = "A2" if CHIP_MACROS[family] == CHIP_MACROS["A2"] else family
         if family not in self._programs:
-            self._programs[family] = Program(self._files, self._entry, self._defines, family)
+            program = Program(self._files, self._entry, self._defines, family)
+            program.describe()  # so that one which does not compile is never kept
+            self._programs[family] = program
         return self._programs[family]
 
     def _every_program(self) -> Iterator[Program]:
@@ -75,7 +68,7 @@ class CppKernel(CompiledKernel):
 
     def _adopt(self, program: Program) -> None:
         self._program = program
-        self.__name__, self._parameters = program.name, program.parameters
+        self.__name__, self._parameters = program.name, program.describe().parameters
         self.tiling_parameter = tiling_parameter(self._parameters)
         self._pointers = [each.name for each in self._parameters if each.type.is_pointer]
         self._pointers = [name for name in self._pointers if name != self.tiling_parameter]
@@ -138,21 +131,19 @@ class CppKernel(CompiledKernel):
                 _check_argument(each, values.get(each.name), each.name in tensors)
 
         variant = Variant(tensors, key, template, defaulted=len(defaulted))
+        notes = list(options.get("notes", ()))
         if takes_tiling:
             builds, filled = tiling.build_and_fill(self._program, variant)
-            options |= _tiling_options(filled, key, tiling.launch, options["block_dim"])
+            block_dim = whole_number(options["block_dim"], "block_dim")
+            options["tiling"] = Tiling(key or 0, block_dim, filled.fields)
+            if (logged := tiling.launch.get("block_dim", block_dim)) != block_dim:
+                notes.append(f"The tiling says block_dim {logged}, and the launch has {block_dim}.")
         else:
             builds, filled = self._program.build(variant)[0], Filled(b"", {}, [])
-        options["notes"] = (*options.get("notes", ()), *filled.notes, *builds.notes)
-        traced = chosen_blocks(options["block_dim"], options.get("blocks"))[1]
-        if options.get("blocks") is not None:
-            options["blocks"] = traced
-
-        def job(after_call: Callable[[], None], report: Report) -> Recording:
-            return self._run(builds, values, shapes, filled.data, after_call, options | {"report": report})
-
-        with progress_if_long(f"Tracing {self.__name__}", len(traced), "block") as report:
-            return isolated(job, report)
+        options["notes"] = (*notes, *filled.notes, *builds.notes)
+        built = tracing.BuiltKernel(builds, self._program.path, self._program.line, self._files.contents)
+        passed = [self._passed(each.name, values.get(each.name), shapes) for each in self._parameters]
+        return tracing.trace(built, passed, values, filled.data, title=self.__name__, **options)
 
     def _defaulted(self, values: Mapping[str, Any]) -> list[str]:
         """The parameters that take their default arguments. None is a null pointer, and not a missing one."""
@@ -165,39 +156,17 @@ class CppKernel(CompiledKernel):
             raise InputError(f"Give {left_out[0]} too. As in C++, only the last parameters can take their defaults.")
         return left_out
 
-    def _run(
-        self,
-        builds: Builds,
-        values: dict[str, Any],
-        shapes: Mapping[str, Mapping[str, tuple[int, ...]]],
-        tiling: bytes,
-        after_call: Callable[[], None],
-        options: dict[str, Any],
-    ) -> Recording:
-        library, zeroed = Library(builds.poisoned), Library(builds.zeroed) if builds.zeroed else None
-        held = ctypes.create_string_buffer(tiling, len(tiling) + _SLACK)
-
-        def packed(name: str, value: Any) -> Argument:
-            if name == self.tiling_parameter:
-                return Argument(ctypes.addressof(held))
-            if name in shapes:
-                return Argument(ctypes.addressof(value))
-            if name in self._pointers:
-                absent = NO_WORKSPACE if "workspace" in name.lower() else 0
-                return Argument(absent if value is None else pointer_to(value))
-            if value is None:  # left to its default
-                return Argument()
-            return Argument(int(np.nan_to_num(value, posinf=0, neginf=0)), value)
-
-        def block(**given: Any) -> None:
-            current().recorder.sources.compiled = self._files.contents
-            bridge = Bridge([value for value in given.values() if isinstance(value, GlobalAddress)], after_call)
-            for name, members in shapes.items():
-                given[name] = lists.table(list(members.values()), [pointer_to(given[member]) for member in members])
-            words = [packed(each.name, given.get(each.name)) for each in self._parameters]
-            bridge.run(library, zeroed, words, held, str(self._program.path), self._program.line)
-
-        return launch(block, values, title=self.__name__, **options)
+    def _passed(self, name: str, value: Any, shapes: Mapping[str, Mapping[str, tuple[int, ...]]]) -> tracing.Passed:
+        if name == self.tiling_parameter:
+            return tracing.TilingPointer()
+        if name in shapes:
+            return tracing.ListPointer(shapes[name])
+        if name in self._pointers:
+            absent = NO_WORKSPACE if "workspace" in name.lower() else 0
+            return Argument(absent) if value is None else tracing.TensorPointer(name)
+        if value is None:  # left to its default
+            return Argument()
+        return Argument(int(np.nan_to_num(value, posinf=0, neginf=0)), value)
 
 
 def _check_argument(parameter: Parameter, value: Any, is_tensor: bool) -> None:
@@ -209,14 +178,6 @@ def _check_argument(parameter: Parameter, value: Any, is_tensor: bool) -> None:
         raise InputError(f"{name} is a {kind.name}, and vizkit fills only one struct: the tiling.")
     elif not isinstance(value, int | float | np.number):
         raise InputError(f"{name} is a {kind.name}, so it needs a number, not a {type(value).__name__}.")
-
-
-def _tiling_options(filled: Filled, key: int | None, logged: Mapping[str, Any], block_dim: Any) -> dict[str, Any]:
-    """What the recording says of the tiling."""
-    block_dim, notes = whole_number(block_dim, "block_dim"), []
-    if logged.get("block_dim", block_dim) != block_dim:
-        notes.append(f"The tiling says block_dim {logged['block_dim']}, and the launch has {block_dim}.")
-    return {"tiling": Tiling(key or 0, block_dim, filled.fields), "notes": notes}
 
 
 def _parameter(name: str, optional: bool, is_tensor: bool) -> inspect.Parameter:

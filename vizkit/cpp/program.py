@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from vizkit.cpp import driver
-from vizkit.cpp.building import compiler, macros, project
+from vizkit.cpp.building import compiler, library_macros, macros, project
 from vizkit.cpp.building.builds import Builds, build_both, build_outline
 from vizkit.cpp.building.compile_errors import NO_STRUCT
 from vizkit.cpp.building.kernel_files import KernelFiles
@@ -15,6 +15,7 @@ from vizkit.cpp.reflection.debug_info import DebugInfo
 from vizkit.cpp.reflection.types import Parameter, Struct, Type
 from vizkit.cpp.source import host_structs, kernel_types
 from vizkit.cpp.source.kernel_text import KernelText
+from vizkit.cpp.source.tested_keys import tested_keys
 from vizkit.cpp.source.tiling_marks import STRUCT_MACRO, passed_around, tiling_marks
 from vizkit.cpp.source.tokens import every_token, spelled, split_commas, tokenize
 from vizkit.cpp.source.unit import Unit, is_users
@@ -39,24 +40,35 @@ class Variant(NamedTuple):
     template: Mapping[str, Any] = {}
     struct: str | None = None  # for GET_TILING_DATA, where the source leaves a choice
     defaulted: int = 0  # how many of the last parameters are left to their defaults
+    instance: tuple[str, ...] = ()  # the template's arguments in C++ and by position, in place of `template`
 
 
 class Program:
     """The vendor builds a binary for each chip, set of dtypes, tiling key and template arguments. So does this."""
 
-    def __init__(self, files: KernelFiles, entry: str | None, defines: Mapping[str, Any], family: str) -> None:
-        self._files, self.path = files, files.path
+    def __init__(
+        self,
+        files: KernelFiles,
+        entry: str | None,
+        defines: Mapping[str, Any],
+        family: str,
+        host: host_structs.HostStructs | None = None,
+    ) -> None:
+        """It only preprocesses. Unless `host` is given, the host's structs are read from the headers nearby."""
+        self.files, self.path = files, files.path
         self._defines = macros.CHIP_MACROS[family] | macros.users_macros(defines)
         self._quoted_path = str(self.path).replace("\\", "\\\\").replace('"', '\\"')
         name, bracket, instance = (entry or "").partition("<")
         self._wanted, self._instance = name.strip() or None, bracket + instance
         self._generated = ""
+        self._undefined: set[str] = set()  # the C library's macros, where the kernel has its own such names
         self._builds: dict[str, Builds] = {}
 
         text = self._text("", {})
         self._registered: dict[int | None, list[str]] = {}
-        if headers := files.tiling_headers(family):
+        if host is None and (headers := files.tiling_headers(family)):
             host = self._host_structs(headers)
+        if host is not None:
             self._registered = host.registered
             if generated := host.missing_from(text.kept_tokens):
                 self._generated = f'#line 1 "tiling structs"\n{generated}'
@@ -73,20 +85,40 @@ class Program:
         self._passed_around = passed_around(tokens)
         written = "".join(map(files.text, text.users_files))  # with what #if tests and hides
         self._needs_key = "TILING_KEY_VAR" in self._words
-        self._mentions_key = "TILING_KEY_" in written or bool(self._marks.by_condition)
+        self.reads_key = "TILING_KEY_" in written or bool(self._marks.by_condition)
         self._needs_dtypes = bool(re.search(r"\b(?:ORIG_)?DTYPE_", written))
 
-        # A kernel whose build does not wait for a launch is built now, and needs no outline.
-        waits = self._mentions_key or self._needs_dtypes or self.template or files.differ_by_chip
+    @property
+    def users_files(self) -> list[Path]:
+        return self._plain_text.users_files
+
+    @property
+    def names_its_struct(self) -> bool:
+        """Whether REGISTER_TILING_DEFAULT says what GET_TILING_DATA reads."""
+        return bool(self._marks.defaults)
+
+    @functools.cached_property
+    def tested_keys(self) -> frozenset[int] | None:
+        return tested_keys(self._plain_text.kept_tokens)
+
+    def mentions(self, name: str) -> bool:
+        return name in self._words
+
+    def describe(self) -> Description:
+        """What can be told before a launch."""
+        return self._first
+
+    @functools.cached_property
+    def _first(self) -> Description:
+        """A kernel whose build does not wait for a launch is built now, and needs no outline."""
+        waits = self.reads_key or self._needs_dtypes or self.template or self.files.differ_by_chip
         if waits or self._registered.keys() - {None} or len(self.unnamed_struct_choices(None)) > 1:
-            self._first = self._outline
-        else:
-            self._first = self.build(Variant())[1]
-        self.parameters = self._first.parameters
+            return self._outline
+        return self.build(Variant())[1]
 
     def declared_structs(self) -> list[Struct]:
         """Those that some launch may read its tiling as, as far as can be told before it."""
-        by_parameter = [each.type.struct for each in self.parameters if each.type.struct]
+        by_parameter = [each.type.struct for each in self._first.parameters if each.type.struct]
         if self._first.read:
             return list(dict.fromkeys([*by_parameter, *self._first.read]))
         structs, marks = self._outline.structs, self._marks
@@ -104,7 +136,7 @@ class Program:
         if self._first.read:
             return True
         if not (names or self._marks.reads_unnamed):
-            return any(each.type.struct for each in self.parameters)
+            return any(each.type.struct for each in self._first.parameters)
         return not self.template and all(candidates.named(name, self._outline.structs) for name in names)
 
     def unnamed_struct_choices(self, key: int | None) -> dict[str, Struct]:
@@ -127,9 +159,9 @@ class Program:
         defines = {STRUCT_MACRO: self._unnamed_struct(variant)}
         for name, dtype in self._by_both_names(variant.tensors) if self._needs_dtypes else ():
             defines |= macros.dtype_macros(name, dtype)
-        if self._mentions_key and key is not None:
+        if self.reads_key and key is not None:
             defines["TILING_KEY_VAR"] = f"{key}ULL"
-        values = self._named_instance() if self._instance else driver.template_values(self.heading, variant.template)
+        values = self._template_values(variant)
         entry = self._plain_text.built_name + (self._instance or driver.template_arguments(self.heading, values))
         runner = driver.runner(self.heading, entry, len(self.heading.parameters) - variant.defaulted)
 
@@ -142,6 +174,12 @@ class Program:
         if identity not in self._builds or not self._builds[identity].are_whole():
             self._builds[identity] = build_both(preprocess)
         return self._builds[identity], self._described(self._builds[identity].poisoned)
+
+    def _template_values(self, variant: Variant) -> dict[str, str]:
+        if self._instance:
+            return self._named_instance()
+        by_position = dict(zip((each.name for each in self.template), variant.instance, strict=False))
+        return driver.template_values(self.heading, variant.template, by_position)
 
     def _unnamed_struct(self, variant: Variant) -> str:
         """What GET_TILING_DATA reads, in C++. The compiler tests the conditions on the key."""
@@ -173,14 +211,19 @@ class Program:
         return _read(library, self._plain_text.built_name.rpartition("::")[2], len(self.heading.parameters), self.name)
 
     def _text(self, runner: str, defines: dict[str, str]) -> KernelText:
-        source = f'#line 1 "{self._quoted_path}"\n{self._files.text(self.path)}\n\n'
-        whole = f'#include "kernel_operator.h"\n{self._generated}{source}{runner}'
-        unit = compiler.preprocess(whole, self._files.folders, defines | self._defines, self._files.includes)
-        self._files.watch(unit.users_files)
+        source = f'#line 1 "{self._quoted_path}"\n{self.files.text(self.path)}\n\n'
+        undefined = "".join(f"#undef {name}\n" for name in sorted(self._undefined))
+        whole = f'#include "kernel_operator.h"\n{undefined}{self._generated}{source}{runner}'
+        unit = compiler.preprocess(whole, self.files.folders, defines | self._defines, self.files.includes)
+        self.files.watch(unit.users_files)
+        declared = library_macros.declared_by_the_user(map(self.files.text, [self.path, *unit.users_files]))
+        if declared - self._undefined:
+            self._undefined |= declared
+            return self._text(runner, defines)
         return KernelText(unit, self.path, self._wanted)
 
     def _host_structs(self, headers: list[Path]) -> host_structs.HostStructs:
-        texts = [self._files.text(header) for header in headers]
+        texts = [self.files.text(header) for header in headers]
         if not any("TILING_DATA_" in text for text in texts):
             return host_structs.HostStructs("", self.path.stem)
         return host_structs.HostStructs(compiler.expand(host_structs.joined(texts), self._defines), self.path.stem)

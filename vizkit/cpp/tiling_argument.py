@@ -32,7 +32,7 @@ class TilingArgument(GivenTiling):
     sources: tuple[Any, ...] = ()
 
     def build_and_fill(self, program: Program, variant: Variant) -> tuple[Builds, Filled]:
-        name, notes = str(tiling_parameter(program.parameters)), []
+        name, notes = str(tiling_parameter(program.describe().parameters)), []
         if len(choices := program.unnamed_struct_choices(variant.key)) > 1:
             guess, note = guess_unnamed(name, self.sources, choices)
             variant, notes = variant._replace(struct=guess), [note]

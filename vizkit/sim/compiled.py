@@ -28,15 +28,25 @@ class BuildArguments(NamedTuple):
     include_dirs: list[str]
 
 
-class CompiledKernel(ABC):
+class NativeKernel(ABC):
+    """A kernel that launches itself."""
+
     __name__: str
-    __signature__: inspect.Signature
-    tiling_parameter: str | None  # the one that takes the tiling struct
-    built_from: BuildArguments
 
     @abstractmethod
     def launch(self, arguments: Mapping[str, Any], **options: Any) -> Recording:
         """`options` are those of sim.launch."""
+
+    def __call__(self, *_: Any, **__: Any) -> NoReturn:
+        raise InputError(f"Start {self.__name__} with vizkit.launch({self.__name__}, {{...}}), or with vizkit.run.")
+
+
+class CompiledKernel(NativeKernel):
+    """One that stands alone, so that the user gives its arguments and its tiling."""
+
+    __signature__: inspect.Signature
+    tiling_parameter: str | None  # the one that takes the tiling struct
+    built_from: BuildArguments
 
     @abstractmethod
     def tiling_fields(self) -> list[str]:
@@ -46,14 +56,11 @@ class CompiledKernel(ABC):
     def read_tiling(self, *sources: Any) -> GivenTiling:
         """A value for `tiling_parameter`, in which later sources override earlier ones."""
 
-    def __call__(self, *_: Any, **__: Any) -> NoReturn:
-        raise InputError(f"Start {self.__name__} with vizkit.launch({self.__name__}, {{...}}), or with vizkit.run.")
-
 
 def launch_either(kernel: Any, arguments: Mapping[str, Any], **options: Any) -> Recording:
     """Launch a kernel in either language. Blocks that turn out to work together are all traced, if they fit."""
     refuse_edited(kernel)
-    start = kernel.launch if isinstance(kernel, CompiledKernel) else partial(launch, kernel)
+    start = kernel.launch if isinstance(kernel, NativeKernel) else partial(launch, kernel)
     recording = start(arguments, **options)
     if recording.lacks_partners and _whole_launch_fits(recording):
         options["blocks"] = None

@@ -16,6 +16,7 @@ from vizkit.trace import Source
 
 _PACKAGE = Path(__file__).parent.parent
 _API = tuple(f"{_PACKAGE / part}{os.sep}" for part in ("sim", "asc"))
+_MOST_STEPS_UP = 3  # from experimental/<group>/<operator> to its repository
 _NOTEBOOK_CELL = re.compile(r"ipykernel_\d+|^<ipython-input")
 
 
@@ -35,6 +36,7 @@ class Sources:
         self.callers: list[int] = []
         self.files: dict[str, str] = {}
         self.compiled: dict[Path, bytes] = {}  # what a C++ kernel was built from
+        self.folder: Path | None = None  # the operator's folder, if the kernel comes from one
         self._rows: dict[tuple[str, int, int], int] = {}
         self._names: dict[str, str] = {}
         self._file_names = Names()
@@ -82,6 +84,8 @@ class Sources:
         name = "cell" if _NOTEBOOK_CELL.search(path) else file.name
         if _PACKAGE in file.parents:
             name = f"{file.parent.name}/{name}"
+        if self.folder is not None:
+            name = _name_from(self.folder, file)
         self._names[path] = name = self._file_names.unique(name)
         if file in self.compiled:
             self.files[name] = decode_text(self.compiled[file], path)
@@ -89,6 +93,15 @@ class Sources:
             linecache.checkcache(path)
             self.files[name] = "".join(linecache.getlines(path))
         return name
+
+
+def _name_from(folder: Path, file: Path) -> str:
+    """Its path from an operator's folder, if it is that operator's or a neighbour's."""
+    parts = Path(os.path.relpath(file, folder)).parts
+    is_neighbours = (
+        "op_kernel" in parts and parts.count("..") <= _MOST_STEPS_UP and len(folder.parts) > parts.count("..") + 1
+    )
+    return "/".join(parts) if ".." not in parts or is_neighbours else file.name
 
 
 class Names:

@@ -174,6 +174,12 @@ def expand(text: str, defines: Mapping[str, str]) -> str:
         return run("-E", "-P", *options, "-x", "c++", "-", text=text, folder=folder)
 
 
+def macro_names(text: str) -> set[str]:
+    """Those that are defined at the end of a text that includes only the system's headers."""
+    with _scratch() as scratch:
+        return set(re.findall(r"#define (\w+)", _run("-E", "-dM", "-x", "c++", text=text, folder=scratch)))
+
+
 def _unescaped(escape: re.Match[str]) -> str:
     """clang++ writes a path's bytes past ASCII in octal, and then does not read them back."""
     if escape[0] == "\\\\":

@@ -35,6 +35,10 @@ _PLACED_NAME = re.compile(r"(\w+)\s*=|>\s*(\w+)\s*[({]")
 _OWNER_NAME = re.compile(r"InitBuffer\s*(?:<[^(]*>)?\(\s*(?:this\s*->\s*|\*)?([^,]+?)\s*,")
 
 
+class NoWorkspaceError(InputError):
+    """The kernel used its workspace in a launch that has none."""
+
+
 def pointer_to(tensor: GlobalAddress) -> int:
     return (tensor.row + 2) << _WINDOW_BITS
 
@@ -199,7 +203,7 @@ class Bridge:
     def _global(self, dtype: dtypes.DType, pointer: int) -> asc.GlobalTensor:
         row = self._row_at(pointer)
         if row == -1:
-            raise InputError(
+            raise NoWorkspaceError(
                 "The kernel uses its workspace. Pass one: vizkit.empty(nbytes, 'uint8'), or out:NBYTES:uint8."
             )
         if row not in self._tensors:

@@ -14,6 +14,7 @@ import warnings
 from collections.abc import Callable
 from typing import BinaryIO
 
+from vizkit.cpp.running.bridge import NoWorkspaceError
 from vizkit.errors import InputError
 from vizkit.sim.event_log import BlockStopped
 from vizkit.sim.printing import CUT_OFF, MOST_PRINTED
@@ -24,7 +25,8 @@ from vizkit.trace.vkt import read_vkt, write_vkt
 
 # It runs the launch, given what to call after each of the kernel's calls, and whom to tell of its progress.
 Job = Callable[[Callable[[], None], Report], Recording]
-_DIED, _WHOLE, _REFUSED, _FAILED, _NO_ROOM = range(5)  # what a child leaves in its file
+_DIED, _WHOLE, _REFUSED, _FAILED, _NO_ROOM, _NO_WORKSPACE = range(6)  # what a child leaves in its file
+_ERRORS = {_REFUSED: InputError, _FAILED: RuntimeError, _NO_WORKSPACE: NoWorkspaceError}
 _PR_SET_PDEATHSIG = 1
 _TEMP_ADVICE = "Cannot keep the trace in the temporary folder. Make room there, or set TMPDIR to another folder."
 
@@ -105,8 +107,8 @@ def _in_child(job: Job, after_call: Callable[[], None], report: Report) -> Recor
         if outcome.value == _NO_ROOM:
             raise InputError(_TEMP_ADVICE)
         result.seek(0)
-        if outcome.value in (_REFUSED, _FAILED):
-            raise (InputError if outcome.value == _REFUSED else RuntimeError)(result.read().decode())
+        if outcome.value in _ERRORS:
+            raise _ERRORS[outcome.value](result.read().decode())
         return read_vkt(f"/dev/fd/{result.fileno()}") if outcome.value == _WHOLE else None
 
 
@@ -159,7 +161,8 @@ def _write_outcome(run: Callable[[], Recording], result: BinaryIO) -> int:
         write_vkt(run(), result, compress=False)
         return _WHOLE
     except InputError as error:
-        kind, message = _REFUSED, "\n".join([str(error), *getattr(error, "__notes__", ())])
+        kind = _NO_WORKSPACE if isinstance(error, NoWorkspaceError) else _REFUSED
+        message = "\n".join([str(error), *getattr(error, "__notes__", ())])
     except BaseException as error:
         if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EFBIG, errno.EDQUOT):
             return _NO_ROOM

@@ -26,9 +26,14 @@ def refuse_other_cores(text: str, entry: str, key: int | None, template: Mapping
     # Of a template's instances that may be this one, a single vector kernel is enough to go on.
     if selected and any(map(_VECTOR_ONLY.fullmatch, selected)):
         return
-    if refused := next((kind for kind in kinds if not _VECTOR_ONLY.fullmatch(kind)), None):
+    for kind in kinds:
+        refuse_unless_vector(kind, entry)
+
+
+def refuse_unless_vector(kind: str, entry: str) -> None:
+    if not _VECTOR_ONLY.fullmatch(kind):
         raise InputError(
-            f"{entry} has the kernel type {refused}, which vizkit does not run: it simulates only vector cores, one "
+            f"{entry} has the kernel type {kind}, which vizkit does not run: it simulates only vector cores, one "
             "for each block. To see the vector part alone, make it a KERNEL_TYPE_AIV_ONLY or __vector__ kernel."
         )
 

@@ -32,6 +32,7 @@ constexpr bool template_selections(const char*) { return true; }
 #define REGISTER_TILING_FOR_TILINGKEY(condition, Struct) static_assert(vizkit::tiling_of_keys<Struct, sizeof(condition)>)
 #define REGISTER_NONE_TILING
 #define TILING_KEY_IS(key) (TILING_KEY_VAR == (key))
+#define TILING_KEY_LIST(first, second) (TILING_KEY_IS(first) || TILING_KEY_IS(second))
 
 // As on the host, each such struct starts at a multiple of 8 bytes and is padded to one.
 #define BEGIN_TILING_DATA_DEF(Name) struct alignas(8) Name {

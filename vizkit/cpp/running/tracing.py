@@ -1,0 +1,93 @@
+"""Tracing a built kernel, once it is settled what each parameter of its entry gets."""
+
+import ctypes
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from vizkit.cpp.building.builds import Builds
+from vizkit.cpp.running import lists
+from vizkit.cpp.running.bridge import Bridge, pointer_to
+from vizkit.cpp.running.isolation import isolated
+from vizkit.cpp.running.native import Argument, Library
+from vizkit.sim.arguments import chosen_blocks
+from vizkit.sim.launch import launch
+from vizkit.sim.pointers import GlobalAddress
+from vizkit.sim.running import current
+from vizkit.trace import Recording
+from vizkit.trace.progress import Report, progress_if_long
+
+_SLACK = 1 << 16  # zeros after the tiling, for a kernel that reads it as a longer struct
+
+
+@dataclass(frozen=True)
+class BuiltKernel:
+    builds: Builds
+    path: Path
+    line: int  # of the entry
+    sources: dict[Path, bytes]
+    folder: Path | None = None  # an operator's, from which its files are named
+
+
+@dataclass(frozen=True)
+class TensorPointer:
+    name: str
+
+
+@dataclass(frozen=True)
+class ListPointer:
+    shapes: Mapping[str, tuple[int, ...]]  # by member
+
+
+@dataclass(frozen=True)
+class TilingPointer:
+    """Also for a struct that is passed by value."""
+
+
+Passed = TensorPointer | ListPointer | TilingPointer | Argument
+
+
+def trace(
+    kernel: BuiltKernel, passed: Sequence[Passed], values: Mapping[str, Any], tiling: bytes, **options: Any
+) -> Recording:
+    """`values` has the launch's tensors by name. `options` are those of sim.launch, with a title."""
+    traced = chosen_blocks(options["block_dim"], options.get("blocks"))[1]
+    if options.get("blocks") is not None:
+        options["blocks"] = traced
+
+    def job(after_call: Callable[[], None], report: Report) -> Recording:
+        return launch(_block_function(kernel, passed, tiling, after_call), values, report=report, **options)
+
+    with progress_if_long(f"Tracing {options['title']}", len(traced), "block") as report:
+        return isolated(job, report)
+
+
+def _block_function(
+    kernel: BuiltKernel, passed: Sequence[Passed], tiling: bytes, after_call: Callable[[], None]
+) -> Callable[..., None]:
+    builds = kernel.builds
+    library, zeroed = Library(builds.poisoned), Library(builds.zeroed) if builds.zeroed else None
+    held = ctypes.create_string_buffer(tiling, len(tiling) + _SLACK)
+
+    def block(**given: Any) -> None:
+        sources = current().recorder.sources
+        sources.compiled, sources.folder = kernel.sources, kernel.folder
+        bridge = Bridge([value for value in given.values() if isinstance(value, GlobalAddress)], after_call)
+        tables = []  # kept until the block ends
+
+        def argument(each: Passed) -> Argument:
+            match each:
+                case TensorPointer(name):
+                    return Argument(pointer_to(given[name]))
+                case ListPointer(shapes):
+                    tables.append(lists.table(list(shapes.values()), [pointer_to(given[name]) for name in shapes]))
+                    return Argument(ctypes.addressof(tables[-1]))
+                case TilingPointer():
+                    return Argument(ctypes.addressof(held))
+                case _:
+                    return each
+
+        bridge.run(library, zeroed, [argument(each) for each in passed], held, str(kernel.path), kernel.line)
+
+    return block

@@ -1,0 +1,142 @@
+"""From what a folder's tiler decided to the launch of its kernel."""
+
+import functools
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+
+from vizkit.cpp.folders import kernel_keys
+from vizkit.cpp.folders.kernel import WORKSPACE, FolderKernel
+from vizkit.cpp.folders.kernel_macros import FORMAT_NUMBERS, tensor_macros
+from vizkit.cpp.folders.kernel_programs import program_for
+from vizkit.cpp.folders.operator_folder import OperatorFolder
+from vizkit.cpp.folders.template_keys import KeyDeclaration
+from vizkit.cpp.folders.workspaces import system_share
+from vizkit.cpp.program import Program, Variant
+from vizkit.cpp.source.kernel_types import refuse_unless_vector
+from vizkit.errors import CodeError, InputError
+from vizkit.inputs.samples import Contents, Sample, given
+from vizkit.inputs.tensor_specs import empty
+from vizkit.launching.folders.tiled import FolderTiled, Slot
+from vizkit.launching.jobs import Job
+from vizkit.launching.operator import KernelCall
+from vizkit.trace import Tiling
+
+OUTPUT_SHAPES = "output_shapes"
+_SHAPE_WORDS = 9  # for each output whose shape the kernel decides: its rank, then up to 8 dimensions
+
+
+def check_launch(folder: OperatorFolder, job: Job, tiled: FolderTiled) -> tuple[str, ...]:
+    """What can be told without building the kernel: a key that it lacks is raised, and the rest is notes."""
+    try:
+        program = _program(folder, job, tiled)
+        declaration = kernel_keys.declaration_for(program, tiled.host.describe())
+    except InputError:  # a plan needs no kernel, and a run says what is wrong with it
+        return ()
+    return (*_check_key(program, declaration, tiled), *_sync_all_notes(program, job, tiled))
+
+
+def kernel_call(folder: OperatorFolder, job: Job, tiled: FolderTiled, tensors: Mapping[str, Contents]) -> KernelCall:
+    program = _program(folder, job, tiled)
+    slots = (*tiled.input_slots, *tiled.output_slots)
+    names = [slot.name for slot in slots]
+    arguments = {slot.name: slot.argument(tensors) for slot in slots if slot.specs}
+    notes = []
+    for slot in tiled.output_slots:
+        if slot.specs and not slot.in_place and (value := _initial_value(slot, tiled)) is not None:
+            arguments[slot.name] = _filled(arguments[slot.name], value)
+            notes.append(f"{slot.name} starts as {value}: the definition gives it an InitValue.")
+    if count := sum(slot.definition.shape_depends_on_compute for slot in tiled.output_slots):
+        names.append(OUTPUT_SHAPES)
+        arguments[OUTPUT_SHAPES] = given(np.zeros((count, _SHAPE_WORDS), np.uint64))
+
+    share = system_share(_family(job))
+    asked = tiled.result.workspaces[0] if tiled.result.workspaces else 0
+    if asked > share:
+        arguments[WORKSPACE] = empty((asked - share,), "uint8")
+    kernel = FolderKernel(
+        program,
+        _variant(program, tiled),
+        folder.path,
+        tuple(names),
+        tiled.data,
+        labels={
+            "title": job.operator,
+            "attributes": job.attributes,
+            "tiling": Tiling(tiled.key, tiled.block_dim, dict(tiled.fields)),
+        },
+        no_workspace_note=(
+            f"The tiler asked for {asked:,} B of workspace. The system keeps the first {share:,} B, which leaves the "
+            "kernel none: add GetLibApiWorkSpaceSize() to what the kernel needs."
+        ),
+    )
+    return KernelCall(kernel, arguments, notes=notes, auto_sync=folder.kernel(_family(job)).auto_sync)
+
+
+def _family(job: Job) -> str:
+    return job.chip.family or "A2"
+
+
+def _program(folder: OperatorFolder, job: Job, tiled: FolderTiled) -> Program:
+    macros = dict(FORMAT_NUMBERS)
+    for slot in (*tiled.input_slots, *tiled.output_slots):
+        if slot.dtype is not None:
+            macros |= tensor_macros(slot.name, slot.dtype, slot.format, slot.in_place and slot in tiled.output_slots)
+    family = _family(job)
+    return program_for(folder.kernel(family), macros, family, tiled.host.describe(), tiled.definition.type)
+
+
+def _check_key(program: Program, declaration: KeyDeclaration | None, tiled: FolderTiled) -> tuple[str, ...]:
+    try:
+        return kernel_keys.check_key(program, declaration, tiled.key)
+    except kernel_keys.LackedKeyError as lack:
+        if tiled.key != tiled.result.key:
+            raise InputError(f"The kernel lacks the key {tiled.key} that was given. {lack}") from None
+        if (place := tiled.result.key_place) is None:
+            raise CodeError(f"The tiler never calls SetTilingKey, and the kernel lacks the key 0. {lack}") from None
+        raise CodeError(f"{place}: the tiler chose the key {tiled.key}, which the kernel lacks. {lack}") from None
+
+
+def _sync_all_notes(program: Program, job: Job, tiled: FolderTiled) -> list[str]:
+    """Only a run can tell whether the SyncAll is reached, and it then finds the hang."""
+    if tiled.block_dim <= job.chip.cores or not program.mentions("SyncAll"):
+        return []
+    place = tiled.result.blocks_place if tiled.block_dim == tiled.result.block_dim else None
+    return [
+        f"There are {tiled.block_dim:,} blocks{f' (set at {place})' if place else ''} and only {job.chip.cores} cores, "
+        "so the kernel hangs if it reaches its SyncAll."
+    ]
+
+
+def _variant(program: Program, tiled: FolderTiled) -> Variant:
+    description, operator_type = tiled.host.describe(), tiled.definition.type
+    classes = description.tiling_classes
+    hosts = classes.get(f"{operator_type}_{tiled.key}") or classes.get(operator_type) or tiled.result.struct_name
+    variant = Variant(key=tiled.key, struct=None if program.names_its_struct else hosts)
+    if (declaration := kernel_keys.declaration_for(program, description)) is None:
+        return variant
+    if kernel_type := declaration.kernel_type(tiled.key):
+        refuse_unless_vector(f"KERNEL_TYPE_{kernel_type}", program.name)
+    selection = declaration.selection(tiled.key)
+    struct = selection.struct_name if selection and selection.struct_name else variant.struct
+    return variant._replace(struct=struct, instance=declaration.arguments(tiled.key))
+
+
+def _initial_value(slot: Slot, tiled: FolderTiled) -> int | float | None:
+    """The framework fills an output only when the tiler has called SetNeedAtomic(true)."""
+    definition = slot.definition
+    if not tiled.result.need_atomic:
+        return None
+    by_dtype = dict(zip(definition.dtypes, definition.init_values, strict=False))
+    return by_dtype.get(str(slot.dtype), definition.init_value)
+
+
+def _filled(argument: Any, value: int | float) -> Any:
+    if isinstance(argument, list):
+        return [_filled(member, value) for member in argument]
+    return Sample(argument.spec, draw=functools.partial(_constant, value))
+
+
+def _constant(value: int | float, generator: np.random.Generator, first: int, count: int) -> np.ndarray:
+    return np.full(count, value)
