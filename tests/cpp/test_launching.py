@@ -139,3 +139,19 @@ def test_the_command_line_runs_it(command, tmp_path):
     faulty = command(*words, "--tiling-key", 2, "-DDTYPE_X=float", "-I", KERNELS)
     assert faulty.status == 1
     assert "scale.cpp:30" in faulty.out
+
+
+def test_an_operators_notes_are_kept_beside_those_on_the_tiling(scale):
+    arguments = {"x": X, "y": vizkit.empty(X.shape, X.dtype), "tiling": LOG}
+    notes = scale.launch(arguments, block_dim=3, notes=("The host's note.",)).notes
+    assert notes[:2] == ("The host's note.", "The tiling says block_dim 4, and the launch has 3.")
+
+
+def test_a_kernel_may_declare_a_name_that_the_c_library_has_as_a_macro(tmp_path):
+    (tmp_path / "limits_of_mine.h").write_text("constexpr int64_t INT_MAX = 5;\nenum { M_PI = 3 };  // SHRT_MAX = 1\n")
+    (tmp_path / "own.cpp").write_text(
+        '#include "limits_of_mine.h"\n__global__ __aicore__ void own(GM_ADDR y) { AscendC::GlobalTensor<int> out;\n'
+        "out.SetGlobalBuffer((int*)y); out.SetValue(0, INT_MAX * M_PI + SHRT_MAX); }"
+    )
+    trace = vizkit.launch(vizkit.compile_kernel(tmp_path / "own.cpp"), {"y": vizkit.empty(1, "int32")})
+    assert trace.outputs["y"].tolist() == [15 + 32767]

@@ -49,7 +49,7 @@ Passed = TensorPointer | ListPointer | TilingPointer | Argument
 
 
 def trace(
-    kernel: BuiltKernel, passed: Sequence[Passed], values: Mapping[str, Any], tiling: bytes, **options: Any
+    kernel: BuiltKernel, passed: Sequence[Passed], values: Mapping[str, Any], tiling: bytes, /, **options: Any
 ) -> Recording:
     """`values` has the launch's tensors by name. `options` are those of sim.launch, with a title."""
     traced = chosen_blocks(options["block_dim"], options.get("blocks"))[1]

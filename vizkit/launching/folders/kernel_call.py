@@ -5,20 +5,20 @@ from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
+from vizkit.cpp.folders.operator_folder import OperatorFolder
+from vizkit.launching.folders.tiled import FolderTiled, Slot
 
 from vizkit.cpp.folders import kernel_keys
 from vizkit.cpp.folders.kernel import WORKSPACE, FolderKernel
 from vizkit.cpp.folders.kernel_macros import FORMAT_NUMBERS, tensor_macros
 from vizkit.cpp.folders.kernel_programs import program_for
-from vizkit.cpp.folders.operator_folder import OperatorFolder
+from vizkit.cpp.folders.platforms import system_workspace_bytes
 from vizkit.cpp.folders.template_keys import KeyDeclaration
-from vizkit.cpp.folders.workspaces import system_share
 from vizkit.cpp.program import Program, Variant
 from vizkit.cpp.source.kernel_types import refuse_unless_vector
 from vizkit.errors import CodeError, InputError
 from vizkit.inputs.samples import Contents, Sample, given
 from vizkit.inputs.tensor_specs import empty
-from vizkit.launching.folders.tiled import FolderTiled, Slot
 from vizkit.launching.jobs import Job
 from vizkit.launching.operator import KernelCall
 from vizkit.trace import Tiling
@@ -51,7 +51,7 @@ def kernel_call(folder: OperatorFolder, job: Job, tiled: FolderTiled, tensors: M
         names.append(OUTPUT_SHAPES)
         arguments[OUTPUT_SHAPES] = given(np.zeros((count, _SHAPE_WORDS), np.uint64))
 
-    share = system_share(_family(job))
+    share = system_workspace_bytes(job.chip)
     asked = tiled.result.workspaces[0] if tiled.result.workspaces else 0
     if asked > share:
         arguments[WORKSPACE] = empty((asked - share,), "uint8")
