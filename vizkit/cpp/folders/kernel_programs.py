@@ -5,10 +5,9 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import NamedTuple
 
-from vizkit.cpp.folders.kernel_source import KernelSource
-
 from vizkit.cpp.building.kernel_files import KernelFiles
 from vizkit.cpp.folders.definitions import Description
+from vizkit.cpp.folders.kernel_source import KernelSource
 from vizkit.cpp.program import Program
 from vizkit.cpp.source.host_structs import HostStructs
 

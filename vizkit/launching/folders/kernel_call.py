@@ -5,13 +5,12 @@ from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
-from vizkit.cpp.folders.operator_folder import OperatorFolder
-from vizkit.launching.folders.tiled import FolderTiled, Slot
 
 from vizkit.cpp.folders import kernel_keys
 from vizkit.cpp.folders.kernel import WORKSPACE, FolderKernel
 from vizkit.cpp.folders.kernel_macros import FORMAT_NUMBERS, tensor_macros
 from vizkit.cpp.folders.kernel_programs import program_for
+from vizkit.cpp.folders.operator_folder import OperatorFolder
 from vizkit.cpp.folders.platforms import system_workspace_bytes
 from vizkit.cpp.folders.template_keys import KeyDeclaration
 from vizkit.cpp.program import Program, Variant
@@ -19,6 +18,7 @@ from vizkit.cpp.source.kernel_types import refuse_unless_vector
 from vizkit.errors import CodeError, InputError
 from vizkit.inputs.samples import Contents, Sample, given
 from vizkit.inputs.tensor_specs import empty
+from vizkit.launching.folders.tiled import FolderTiled, Slot
 from vizkit.launching.jobs import Job
 from vizkit.launching.operator import KernelCall
 from vizkit.trace import Tiling
