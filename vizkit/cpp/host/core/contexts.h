@@ -119,6 +119,10 @@ public:
     size_t GetDataSize() const { return size_; }
     void SetDataSize(size_t size) { size_ = size; }
     void* Expand(size_t more);
+    void Init(size_t capacity, void* bytes) { *this = {bytes, capacity}; }
+    static ge::graphStatus CalcTotalSize(size_t capacity, size_t& total) {
+        return __builtin_add_overflow(capacity, sizeof(TilingData), &total) ? ge::GRAPH_FAILED : ge::GRAPH_SUCCESS;
+    }
 
     template <typename T>
     ge::graphStatus Append(const T& value) {
@@ -138,6 +142,11 @@ public:
 private:
     void* bytes_;
     size_t capacity_, size_ = 0;
+};
+
+struct Dim3 {
+    Dim3(uint32_t x = 1, uint32_t y = 1, uint32_t z = 1) : x(x), y(y), z(z) {}
+    uint32_t x, y, z;
 };
 
 class TilingContext : public ExtendedKernelContext {
@@ -178,6 +187,9 @@ public:
     bool NeedAtomic() const;
     ge::graphStatus SetScheduleMode(uint32_t mode);
     uint32_t GetScheduleMode() const;
+
+    ge::graphStatus SetSimtGridDim(const Dim3&) { vizkit::host::unmodelled("SetSimtGridDim"); }
+    ge::graphStatus SetSimtBlockDim(const Dim3&) { vizkit::host::unmodelled("SetSimtBlockDim"); }
 
     // These can be read back, and change nothing in a launch on vector cores.
 #define VIZKIT_SETTING(Type, name, held) \

@@ -5,6 +5,19 @@ namespace ge {
 class Operator;
 }
 
+#define FUNC_CHECK_SUPPORTED "check_supported"
+#define FUNC_OP_SELECT_FORMAT "op_select_format"
+#define FUNC_GET_OP_SUPPORT_INFO "get_op_support_info"
+#define FUNC_GET_SPECIFIC_INFO "get_op_specific_info"
+
+// These checks help the graph compiler choose an implementation, and are never called here.
+namespace optiling {
+using OP_CHECK_FUNC = ge::graphStatus (*)(const ge::Operator&, ge::AscendString&);
+struct OpCheckFuncHelper {
+    OpCheckFuncHelper(const ge::AscendString& check, const ge::AscendString& type, OP_CHECK_FUNC) {}
+};
+}  // namespace optiling
+
 namespace ops {
 
 enum Option { IGNORE, OPTIONAL, REQUIRED, DYNAMIC, VIRTUAL };
@@ -113,6 +126,7 @@ public:
     OpAICoreDef& SetTiling(gert::OpImplRegisterV2::TilingKernelFunc tiler);
     OpAICoreDef& AddConfig(const char* soc);
     OpAICoreDef& AddConfig(const char* soc, const OpAICoreConfig& config);
+    optiling::OP_CHECK_FUNC GetCheckSupport() const { return nullptr; }
     VIZKIT_IGNORED_SETTING(SetCheckSupport)
     VIZKIT_IGNORED_SETTING(SetOpSelectFormat)
     VIZKIT_IGNORED_SETTING(SetOpSupportInfo)

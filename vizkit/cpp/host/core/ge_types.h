@@ -29,6 +29,7 @@
 enum C_DataType { VIZKIT_DTYPES(VIZKIT_C_DTYPE) C_DT_MAX };
 enum C_Format { VIZKIT_FORMATS(VIZKIT_C_FORMAT) C_FORMAT_MAX = 0xff };
 
+#define VAR_UNUSED __attribute__((unused))
 #define GE_FUNC_VISIBILITY
 #define GE_FUNC_HOST_VISIBILITY
 #define GE_FUNC_DEV_VISIBILITY
