@@ -8,6 +8,7 @@ from typing import Any, Self
 
 import numpy as np
 
+from vizkit.cpp.folders.explaining.explanation import Explanation
 from vizkit.inputs.samples import Contents
 from vizkit.launching.extras import Extras
 from vizkit.launching.jobs import Job
@@ -85,6 +86,10 @@ class Operator(ABC):
     def override(self, job: Job, chosen: Tiled, overrides: Overrides) -> Tiled:
         """The tiling to run: the tiler's, with the caller's values laid over it."""
         return laid_over(chosen, overrides)
+
+    def explain(self, job: Job, chosen: Tiled) -> Explanation | None:
+        """The lines of the tiler that decided. It may take a build, so it is asked only for what a person reads."""
+        return None
 
     def tiling_fields(self) -> list[str] | None:
         """The names of the tiling's fields, if they are known without asking the tiler."""

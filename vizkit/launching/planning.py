@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from vizkit.analysis.words import counted
+from vizkit.launching.explanation_text import reason_of
 from vizkit.launching.operator import Operator
 from vizkit.launching.plan_text import describe_box
 from vizkit.launching.plans import Plan, divided_axes
@@ -16,6 +17,7 @@ from vizkit.launching.tilings import Overrides
 from vizkit.launching.traced_plans import plan_of
 from vizkit.machine.chips import Chip
 from vizkit.sim.arguments import chosen_blocks
+from vizkit.trace import Tiling
 
 
 def plan(
@@ -27,21 +29,36 @@ def plan(
     tiling_key: int | None = None,
     block_dim: int | None = None,
     need_shares: bool = False,
+    explained: bool = True,
     **trace_options: Any,
 ) -> Plan:
     """The tiling that the tiler would choose, or the one given, with each block's share and buffers.
 
     An operator with no `division` has no shares in its plan, unless `need_shares` has it traced to find them.
+    A caller that reads no reason saves a folder's second build with `explained=False`.
     """
     tiled = tile(operator, values, chip, Overrides(tiling, tiling_key, block_dim))
-    _, job, chosen, used = tiled
+    made = _plan_of(tiled, need_shares, trace_options)
+    made = dataclasses.replace(made, outputs=tiled.used.outputs, workspace_bytes=tiled.used.workspace_bytes)
+    if explained and (explanation := operator.explain(tiled.job, tiled.chosen)):
+        chosen = Tiling(tiled.chosen.key, tiled.chosen.block_dim, tiled.chosen.fields)
+        reason = _with_given_key(tiled, reason_of(explanation))
+        return dataclasses.replace(made, reason=reason, explanation=explanation, chosen=chosen)
+    return made
+
+
+def _with_given_key(tiled: TiledJob, reason: str) -> str:
+    if tiled.used.key == tiled.chosen.key:
+        return reason
+    return f"This key was given. The tiler chose {tiled.chosen.key}: {reason}"
+
+
+def _plan_of(tiled: TiledJob, need_shares: bool, trace_options: Mapping[str, Any]) -> Plan:
+    operator, job, chosen, used = tiled
     division = operator.extras.division
     if operator.plan_is_traced or (need_shares and division is None):
         return plan_of(trace(tiled, **trace_options), operator, chosen.reason)
 
-    reason = chosen.reason
-    if used.key != chosen.key:
-        reason = f"This key was given. The tiler chose {chosen.key}: {reason}"
     shares, quirks = _shares_and_quirks(tiled)
     made = Plan(
         used.key,
@@ -49,7 +66,7 @@ def plan(
         used.fields,
         operator=operator.name,
         chip=job.chip,
-        reason=reason,
+        reason=_with_given_key(tiled, chosen.reason),
         tensor=division.tensor if division else "",
         axes=division.axes(job) if division else {},
         shares=tuple(shares),

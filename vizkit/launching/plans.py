@@ -2,9 +2,14 @@
 
 import itertools
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from typing import Any
 
 from vizkit.analysis.words import counted
+from vizkit.cpp.folders.explaining.explanation import Explanation
+from vizkit.cpp.folders.platforms import system_workspace_bytes
+from vizkit.inputs.tensor_specs import TensorSpec
+from vizkit.launching import explanation_text
 from vizkit.launching.plan_text import describe_chip, describe_field, share_rows, table
 from vizkit.launching.shares import Reservation, Share
 from vizkit.machine.chips import Chip
@@ -18,6 +23,7 @@ class Plan(Tiling):
     The blocks divide up the tensor named `tensor`, seen with the named `axes` (neighbouring axes may be merged).
     `shares` is empty for an operator that cannot tell them without a trace.
     `notes` tell of host-side steps, and of upstream's quirks that will spoil this launch's result.
+    The members after `notes` are those of an operator's folder, whose `reason` has a line for each comparison.
     """
 
     operator: str
@@ -27,6 +33,10 @@ class Plan(Tiling):
     axes: Mapping[str, int]
     shares: tuple[Share, ...]
     notes: tuple[str, ...]
+    outputs: Mapping[str, TensorSpec] = field(default_factory=dict)
+    workspace_bytes: int | None = None  # with the system's share
+    explanation: Explanation | None = None
+    chosen: Tiling | None = None  # what the explanation is of: the tiler's values, before any were given
 
     def __repr__(self) -> str:
         return f"{self.operator} on {describe_chip(self.chip)}\n\n{describe_plan(self)}"
@@ -56,20 +66,51 @@ def divided_axes(plan: Plan) -> dict[str, int]:
 
 
 def describe_plan(plan: Plan) -> str:
-    lines = [
-        f"Tiling key {plan.key}. {plan.reason}" if plan.key else plan.reason,
-        *table((name, describe_field(value)) for name, value in plan.fields.items()),
-    ]
+    cores = describe_cores(plan)
+    if plan.explanation and plan.chosen:
+        lines = explanation_text.describe_key(plan.key, plan.chosen.key, plan.explanation)
+        if plan.fields:
+            lines += ["\nFields", *explanation_text.field_rows(plan.fields, plan.chosen.fields, plan.explanation)]
+        if plan.block_dim == plan.chosen.block_dim and plan.explanation.blocks:
+            cores += f" (set at {plan.explanation.blocks.place})"
+    else:
+        lines = [
+            f"Tiling key {plan.key}. {plan.reason}" if plan.key else plan.reason,
+            *table((name, describe_field(value)) for name, value in plan.fields.items()),
+        ]
+    if plan.outputs:
+        lines += ["\nOutputs", *table(plan.outputs.items())]
+    if plan.workspace_bytes is not None:
+        lines.append(f"\n{_describe_workspace(plan, plan.workspace_bytes)}")
     if plan.shares:
         lines += [
-            f"\n{describe_cores(plan)}, over {describe_tensor(plan)}",
+            f"\n{cores}, over {describe_tensor(plan)}",
             *table(share_rows(plan.shares)),
             f"\nUB: {describe_ub(plan, fullest_share(plan))}",
             *table((each.name, f"{each.slots} x {each.slot_bytes:,} B", each.holds) for each in plan.budget),
         ]
     else:
-        lines.append(f"\n{describe_cores(plan)}")
+        lines.append(f"\n{cores}")
     return "\n".join([*lines, *(f"\nNote: {note}" for note in plan.notes)])
+
+
+def plan_as_json(plan: Plan) -> dict[str, Any]:
+    """`--tiling` reads it back."""
+    document = {"key": plan.key, "block_dim": plan.block_dim, "fields": dict(plan.fields)}
+    if plan.explanation is None:
+        return document
+    outputs = {name: {"shape": spec.shape, "dtype": spec.dtype.name} for name, spec in plan.outputs.items()}
+    why = explanation_text.as_json(plan.explanation)
+    return document | {"workspace_bytes": plan.workspace_bytes, "outputs": outputs, "reason": plan.reason, "why": why}
+
+
+def _describe_workspace(plan: Plan, nbytes: int) -> str:
+    place = explanation_text.set_at(plan.explanation.workspace) if plan.explanation else ""
+    share = system_workspace_bytes(plan.chip)
+    if nbytes == 0:
+        return f"Workspace: 0 B{place}"
+    own = f"{nbytes - share:,} B" if nbytes > share else "none"
+    return f"Workspace: {nbytes:,} B{place}. The system keeps the first {share:,} B, and the kernel gets {own}."
 
 
 def describe_cores(plan: Plan) -> str:

@@ -20,10 +20,11 @@ class Includes:
 
     contents: dict[Path, bytes] = field(default_factory=dict)
     elsewhere: dict[str, Path | str] = field(default_factory=dict)  # names off the include path: a file, or a text
+    is_rewritten: bool = False  # so the compiler must read `contents`, and not the files
 
     @property
     def needs_decoding(self) -> bool:
-        return not all(map(_is_utf8, self.contents.values()))
+        return self.is_rewritten or not all(map(_is_utf8, self.contents.values()))
 
     def edited(self) -> bool:
         disk = Snapshot()

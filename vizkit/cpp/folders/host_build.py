@@ -33,6 +33,7 @@ class HostBuild:
         self._failures: dict[Path, str] = {}
         self._codes: dict[Path, bytes] = {}
         self._runtime: list[Path] = []
+        self._missing: list[str] = []  # the symbols that are bound to traps
         self._own = self._own_files()
 
         self._compile(self._own, required=True)
@@ -47,6 +48,15 @@ class HostBuild:
             f"{path.name} is left out of the host, as it does not compile: {text.splitlines()[0]}"
             for path, text in failed.items()
         )
+
+    @property
+    def units(self) -> list[HostUnit]:
+        return [self._units[path] for path in self._objects]
+
+    def relinked(self, objects: Mapping[Path, Path]) -> Host:
+        """Another program, with these objects for the files that they stand for. They come first, and so prevail."""
+        others = [built for path, built in self._objects.items() if path not in objects]
+        return self._with_traps([*objects.values(), *others, *self._runtime], self._missing)
 
     def add_key_declaration(self, kernel: Path, folders: Sequence[Path]) -> None:
         """A tiler may compute a template key by hand, and never include the header that declares it."""
@@ -121,20 +131,26 @@ class HostBuild:
         """The user's objects come first, so that an inline function keeps their debug information."""
         while True:
             objects = [*self._objects.values(), *self._runtime]
-            allow_twins = len(self._objects) > len(self._own)
-            linked = host_compiler.link(objects, allow_twins=allow_twins)
+            linked = host_compiler.link(objects, allow_twins=self._allows_twins)
+            self._missing = [] if isinstance(linked, Path) else linked
             if isinstance(linked, Path):
                 return Host(linked)
             if not self._compile(self._defining(linked)):
-                break
-        code = b"\n".join(each for path in self._objects for each in self._units[path].includes.contents.values())
-        missing: list[str] = []
-        while not isinstance(linked, Path):  # a linker may report only the first few
+                return self._with_traps(objects, linked)
+
+    @property
+    def _allows_twins(self) -> bool:
+        return len(self._objects) > len(self._own)
+
+    def _with_traps(self, objects: Sequence[Path], missing: Sequence[str]) -> Host:
+        code = b"\n".join(each for unit in self.units for each in unit.includes.contents.values())
+        while True:  # a linker may report only the first few
+            linked = host_compiler.link(objects, symbols.traps(missing, code) if missing else "", self._allows_twins)
+            if isinstance(linked, Path):
+                return Host(linked)
             if set(linked) <= set(missing):
                 raise InputError(f"The host does not link, as nothing defines {', '.join(linked)}.")
-            missing += linked
-            linked = host_compiler.link(objects, symbols.traps(missing, code), allow_twins)
-        return Host(linked)
+            missing = [*missing, *linked]
 
     def _defining(self, missing: Iterable[str]) -> list[Path]:
         """For each symbol, the nearest files that look as if they define it."""

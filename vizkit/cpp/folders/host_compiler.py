@@ -5,7 +5,7 @@ import hashlib
 import os
 import re
 import threading
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -62,6 +62,27 @@ def compile_unit(unit: HostUnit, remember_failure: bool = False) -> Path:
     return built
 
 
+def compile_copy(unit: HostUnit) -> Path:
+    """The object of a rewritten file, with no debug information. Its errors are cached too, and name the original."""
+
+    def make() -> bytes:
+        try:
+            return _compile(unit, (), explain=lambda errors: errors)
+        except CompileError as error:
+            if "error:" not in error.output:
+                raise
+            return os.fsencode(str(error))
+
+    contents = {str(path): _digest(content) for path, content in unit.includes.contents.items()}
+    identity = f"copy {unit.path} {contents} {unit.includes.elsewhere} {unit.folders} {unit.defines}"
+    built = cached(f"{_toolchain()} {identity}", make, ".o")
+    if output := _failure_in(built):
+        error = CompileError(explain_host(output))
+        error.output = output
+        raise error
+    return built
+
+
 def runtime_files() -> list[Path]:
     return sorted((HOST_HEADERS / "runtime").glob("*.cpp"))
 
@@ -101,7 +122,7 @@ def files_read(unit: HostUnit) -> list[Path]:
         return stage.unit(compiler.run(*options, folder=stage.empty, explain=stage.unstaged(explain_host))).users_files
 
 
-def _compile(unit: HostUnit, flags: Sequence[str]) -> bytes:
+def _compile(unit: HostUnit, flags: Sequence[str], explain: Callable[[str], str] = explain_host) -> bytes:
     with compiler.staged(unit.includes, unit.folders) as stage:
         # Both compilers take <header>.gch in place of a header that is included first.
         first, defines, built = stage.scratch / "first.h", stage.scratch / "defines.h", stage.scratch / "unit.o"
@@ -112,7 +133,7 @@ def _compile(unit: HostUnit, flags: Sequence[str]) -> bytes:
         options += [f"-I{folder}" for folder in (*stage.searched, HOST_HEADERS, stage.stubs)]
         options += [f"-ffile-prefix-map={stage.root}="] if stage.root else []
         options += ["-c", "-o", str(built), "-x", "c++", stage.path_of(unit.path)]
-        compiler.run(*options, folder=stage.empty, explain=stage.unstaged(explain_host))
+        compiler.run(*options, folder=stage.empty, explain=stage.unstaged(explain))
         return built.read_bytes()
 
 

@@ -55,6 +55,9 @@ class OperatorFolder:
     def host(self, family: str = "A2") -> Host:
         return self._built(family).build.host
 
+    def build(self, family: str = "A2") -> HostBuild:
+        return self._built(family).build
+
     def type(self, family: str = "A2") -> str:
         return self._built(family).build.type
 

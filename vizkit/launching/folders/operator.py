@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from vizkit.cpp.folders.definitions import Definition, soc_of
+from vizkit.cpp.folders.explaining.explanation import Explanation, explain
 from vizkit.cpp.folders.kernel_source import snake_case
 from vizkit.cpp.folders.operator_folder import OperatorFolder
 from vizkit.errors import CodeError, InputError
@@ -77,6 +78,10 @@ class FolderOperator(Operator):
         if used.block_dim == chosen.block_dim and not 1 <= chosen.block_dim <= MAX_CORES:
             raise CodeError(f"{self.name}: {_bad_block_count(chosen)}")
         return replace(used, notes=(*used.notes, *check_launch(self.folder, job, used)))
+
+    def explain(self, job: Job, chosen: Tiled) -> Explanation:
+        assert isinstance(chosen, FolderTiled)
+        return explain(self.folder, job.chip.family or self.family, chosen.request, chosen.result)
 
     def kernel(self, job: Job, tiled: Tiled, tensors: Mapping[str, Contents]) -> KernelCall:
         assert isinstance(tiled, FolderTiled)

@@ -165,7 +165,7 @@ def _tiling_fields(operator: Operator, grid: list[Case]) -> list[str]:
     refusal = None
     for case in grid[:: -(-len(grid) // _MOST_PROBES)]:
         try:
-            fields |= plan(operator, case.values, chip=case.options["chip"]).fields
+            fields |= plan(operator, case.values, chip=case.options["chip"], explained=False).fields
         except InputError as error:
             refusal = refusal or error
     # A misspelt name leaves its letter in a shape, so that nothing can be planned. The name is the better complaint.

@@ -75,7 +75,7 @@ def _traced(operator: Operator, case: Case) -> Row:
 
 
 def _planned(operator: Operator, case: Case) -> Row:
-    plan = planning.plan(operator, case.values, chip=case.options["chip"])
+    plan = planning.plan(operator, case.values, chip=case.options["chip"], explained=False)
     reserved, capacity = sum(buffer.nbytes for buffer in plan.budget), plan.chip.ub_bytes
     found = {}
     if any(share.tiles == 0 and all(share.ranges.values()) for share in plan.shares):

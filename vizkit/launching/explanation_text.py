@@ -1,0 +1,82 @@
+"""The part of a plan that says why: the comparisons that chose the key, and the line that set each value."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from vizkit.cpp.folders.explaining.choices import Step
+from vizkit.cpp.folders.explaining.explanation import Explanation, Line
+from vizkit.launching.plan_text import describe_field, table
+
+_LONGEST_SOURCE = 80
+_LONGEST_ALIGNED = 56
+
+
+def reason_of(explanation: Explanation) -> str:
+    """A line for each comparison, or a sentence on why there is none."""
+    if explanation.failure:
+        return (
+            "The comparisons that chose the key are not known. "
+            f"They come from a copy of the tiler with probes in it, and {explanation.failure}."
+        )
+    lines = ["  ".join(map(str, step)) for step in explanation.comparisons]
+    return "\n".join(lines) or "No comparison in the operator's own files was found to change it."
+
+
+def describe_key(key: int, tilers_key: int, explanation: Explanation) -> list[str]:
+    heading = f"Tiling key {key}" if key == tilers_key else f"Tiling key {key} was given. The tiler chose {tilers_key}"
+    if explanation.key_arguments:
+        heading += f" ({', '.join(f'{name} = {value}' for name, value in explanation.key_arguments.items())})"
+    if explanation.key:
+        heading += f", set at {explanation.key.place}"
+    if explanation.comparisons:
+        lines = [f"{heading}, because", *_step_rows(explanation.comparisons)]
+    else:
+        lines = [f"{heading}. {reason_of(explanation)}"]
+    if len(explanation.key_steps) > 1:
+        lines += ["The key is made of", *_step_rows(explanation.key_steps)]
+    return [*lines, *explanation.gaps]
+
+
+def _step_rows(steps: tuple[Step, ...]) -> list[str]:
+    """One long line does not push the others' values aside."""
+    place_width = max(len(str(step.place)) for step in steps)
+    width = max((len(step.source) for step in steps if len(step.source) <= _LONGEST_ALIGNED), default=0)
+    return [f"  {step.place!s:<{place_width}}  {step.source:<{width}}  {step.found}".rstrip() for step in steps]
+
+
+def field_rows(fields: Mapping[str, Any], tilers_fields: Mapping[str, Any], explanation: Explanation) -> list[str]:
+    rows = []
+    for name, value in fields.items():
+        line = explanation.fields.get(name)
+        place, source = (str(line.place), _shortened(line.source)) if line else ("", "")
+        if repr(value) != repr(tilers_fields.get(name, value)):  # by their text, so that NaN equals itself
+            source = f"the tiler set {describe_field(tilers_fields[name])}" + (f" at {place}" if place else "")
+            place = "given"
+        rows.append((name, describe_field(value), place, source))
+    return table(rows)
+
+
+def set_at(line: Line | None) -> str:
+    return f", set at {line.place}" if line else ""
+
+
+def _shortened(source: str) -> str:
+    return source if len(source) <= _LONGEST_SOURCE else f"{source[: _LONGEST_SOURCE - 3]}..."
+
+
+def as_json(explanation: Explanation) -> dict[str, Any]:
+    def placed(item: Step | Line | None) -> dict[str, Any] | None:
+        if item is None:
+            return None
+        found = {"found": item.found} if isinstance(item, Step) else {}
+        return {"file": item.place.file, "line": item.place.line, "source": item.source, **found}
+
+    return {
+        "comparisons": list(map(placed, explanation.comparisons)),
+        "key_steps": list(map(placed, explanation.key_steps)),
+        "key_arguments": dict(explanation.key_arguments),
+        "key": placed(explanation.key),
+        "blocks": placed(explanation.blocks),
+        "workspace": placed(explanation.workspace),
+        "fields": {name: placed(line) for name, line in explanation.fields.items()},
+    }
