@@ -78,9 +78,10 @@ class Layout:
 
     @property
     def is_copied_out(self) -> bool:
-        """Whether its build files are those of ops-math or ops-nn, but no such repository is around it."""
+        """Whether it is set up for the binary builds of ops-math or ops-nn, but no such repository is around it."""
         theirs = ("add_modules_sources", "add_all_modules_sources")
-        return self.root is None and any(command.name in theirs for command in self.commands(self.folder))
+        is_theirs = any(command.name in theirs for command in self.commands(self.folder))
+        return is_theirs and self.root is None and self.disk.is_dir(self.folder / "op_host/config")
 
     @functools.cached_property
     def include_dirs(self) -> list[Path]:

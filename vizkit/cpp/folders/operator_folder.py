@@ -15,9 +15,9 @@ from vizkit.cpp.folders.host_build import HostBuild
 from vizkit.cpp.folders.host_compiler import EditedError
 from vizkit.cpp.folders.kernel_source import KernelSource, find_kernel
 from vizkit.cpp.folders.layout import Layout, find_operator_folder
+from vizkit.cpp.folders.platforms import soc_of_family
 from vizkit.errors import InputError
 
-_SOCS = {"A2": "ascend910b", "A3": "ascend910_93", "310P": "ascend310p", "950": "ascend950"}
 _ATTEMPTS = 3
 
 
@@ -91,7 +91,8 @@ class OperatorFolder:
         raise InputError(f"The files of {self.path} keep changing while they are compiled. Try again when they rest.")
 
     def _build(self, family: str) -> _Built:
-        layout = Layout(find_operator_folder(self.path), family, _SOCS[family], self.include_dirs, Snapshot())
+        folder = find_operator_folder(self.path)  # it may have gone since
+        layout = Layout(folder, family, soc_of_family(family), self.include_dirs, Snapshot())
         build = HostBuild(layout, self.name, self.defines)
         config = build.host.describe().definitions[build.type].chips.get(layout.soc)
         try:

@@ -61,6 +61,10 @@ def soc_of(chip: Chip) -> str:
     return _family_of(chip).soc
 
 
+def soc_of_family(family: str) -> str:
+    return _FAMILIES[family].soc
+
+
 def system_workspace_bytes(chip: Chip) -> int:
     """The share of workspace 0 that the vendor's library keeps for itself."""
     return _family_of(chip).system_workspace
