@@ -31,8 +31,9 @@ def test_a_refusal_gives_the_tilers_own_message_and_line():
     assert str(raised.value) == f"The tiler refused this input: {place}: bias must have 100 elements"
 
 
-def test_a_refusal_without_a_message_says_so():
-    with pytest.raises(RefusedInputError, match="logged no error"):
+def test_a_refusal_without_a_message_names_the_tiler():
+    place = place_of(ADD_BIAS_TILER, "graphStatus Tile(")
+    with pytest.raises(RefusedInputError, match=f"begins at {place}, refused this input, and logged no error"):
         add_bias(fault="silent")
 
 

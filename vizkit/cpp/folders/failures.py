@@ -1,7 +1,7 @@
 """Why a host gave no answer, in the terms of its own source."""
 
 import signal
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from vizkit.cpp.folders.process import Reply
@@ -60,18 +60,22 @@ class MissingSymbolError(HostError):
     name = ""
 
 
-def refusal(reply: Reply, operator: str) -> HostError:
-    """For a host that ended by itself, with a failure or for want of a function."""
-    if reply.last("unregistered"):
-        return _filled(HostError(_UNREGISTERED[reply.stage].format(operator)), reply, None)
+def unregistered(reply: Reply, operator: str) -> HostError:
+    return _filled(HostError(_UNREGISTERED[reply.stage].format(operator)), reply, None)
+
+
+def refusal(reply: Reply, function_place: Callable[[], Place | None]) -> HostError:
+    """The place of the function that failed takes time to find, and is needed only if it logged no error."""
     actor, errors = _ACTORS[reply.stage], _errors(reply)
-    if not errors:
-        said = [str(line) for line in reply.log[-1:]] or reply.printed.strip().splitlines()[-1:]
-        last_words = "".join(f" Its last words were:\n  {line}" for line in said)
-        return _filled(HostRefusedError(f"{actor} refused this input, and logged no error.{last_words}"), reply, None)
-    first, *others = errors
-    lines = [f"{actor} refused this input: {first}", *(f"  {line}" for line in others)]
-    return _filled(HostRefusedError("\n".join(lines)), reply, first.place)
+    if errors:
+        first, *others = errors
+        lines = [f"{actor} refused this input: {first}", *(f"  {line}" for line in others)]
+        return _filled(HostRefusedError("\n".join(lines)), reply, first.place)
+    place = function_place()
+    lines = [f"{actor}{f', which begins at {place},' if place else ''} refused this input, and logged no error."]
+    said = reply.log[-1:] or reply.printed.strip().splitlines()[-1:]
+    lines += [f"  Its last message was: {line}" for line in said]
+    return _filled(HostRefusedError("\n".join(lines)), reply, place)
 
 
 def values_needed(reply: Reply, stack: Sequence[Place], member: Member, name: str) -> HostError:

@@ -86,8 +86,10 @@ class Host:
     def _finished(self, reply: Reply, operator: str) -> Reply:
         if reply.last("done"):
             return reply
-        if reply.last("refused") or reply.last("unregistered"):
-            raise failures.refusal(reply, operator)
+        if reply.last("unregistered"):
+            raise failures.unregistered(reply, operator)
+        if refused := reply.last("refused"):
+            raise failures.refusal(reply, lambda: self.place(refused["function"]))
         raise failures.stoppage(reply, self._stack(reply), self.seconds)
 
     def _stack(self, reply: Reply) -> list[Place]:

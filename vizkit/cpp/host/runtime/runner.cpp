@@ -25,8 +25,11 @@ void enter_stage(const char* stage, bool is_registered = true) {
     if (!is_registered) finish(Record("unregistered"));
 }
 
-void require_success(ge::graphStatus status) {
-    if (status != ge::GRAPH_SUCCESS) finish(Record("refused").put("status", status));
+// A function that fails without a message is known only by its address.
+template <typename Function>
+void require_success(ge::graphStatus status, Function* function) {
+    if (status == ge::GRAPH_SUCCESS) return;
+    finish(Record("refused").put("status", status).put("function", reinterpret_cast<uintptr_t>(function)));
 }
 
 // Inference sets every output, but one that the caller gave stays as it was given.
@@ -35,7 +38,7 @@ void infer_dtypes(const Implementation& implementation) {
     std::vector<gert::Tensor>& outputs = request().outputs.present;
     std::vector<gert::Tensor> kept = outputs;
     gert::InferDataTypeContext context;
-    require_success(implementation.infer_dtype(&context));
+    require_success(implementation.infer_dtype(&context), implementation.infer_dtype);
     for (size_t index : request().unknown_dtypes) kept[index].SetDataType(outputs[index].GetDataType());
     outputs = kept;
 }
@@ -46,7 +49,7 @@ void infer_shapes(const Implementation& implementation) {
     std::vector<gert::Tensor> kept = outputs;
     for (gert::Tensor& output : outputs) output.MutableOriginShape() = {};
     gert::InferShapeContext context;
-    require_success(implementation.infer_shape(&context));
+    require_success(implementation.infer_shape(&context), implementation.infer_shape);
     for (size_t index : request().unknown_shapes) {
         kept[index].MutableOriginShape() = kept[index].MutableStorageShape() = outputs[index].GetOriginShape();
     }
@@ -67,7 +70,7 @@ void parse(const Implementation& implementation) {
     enter_stage("parse");
     tiling().compile_info = implementation.make_compile_info();
     gert::TilingParseContext context;
-    if (implementation.parse) require_success(implementation.parse(&context));
+    if (implementation.parse) require_success(implementation.parse(&context), implementation.parse);
 }
 
 void tile(const Implementation& implementation) {
@@ -76,7 +79,7 @@ void tile(const Implementation& implementation) {
     if (begin_watching) begin_watching();
     ge::graphStatus status = implementation.tile(&context);
     if (end_watching) end_watching(status == ge::GRAPH_SUCCESS);
-    require_success(status);
+    require_success(status, implementation.tile);
 }
 
 void send_tiling() {
