@@ -80,9 +80,10 @@ def _family(job: Job) -> str:
 
 def _program(folder: OperatorFolder, job: Job, tiled: FolderTiled) -> Program:
     macros = dict(FORMAT_NUMBERS)
-    for slot in (*tiled.input_slots, *tiled.output_slots):
-        if slot.dtype is not None:
-            macros |= tensor_macros(slot.name, slot.dtype, slot.format, slot.in_place and slot in tiled.output_slots)
+    for slots, are_outputs in ((tiled.input_slots, False), (tiled.output_slots, True)):
+        for slot in slots:
+            if slot.dtype is not None:
+                macros |= tensor_macros(slot.name, slot.dtype, slot.format, in_place=are_outputs and slot.in_place)
     family = _family(job)
     return program_for(folder.kernel(family), macros, family, tiled.host.describe(), tiled.definition.type)
 

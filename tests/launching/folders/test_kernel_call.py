@@ -1,0 +1,105 @@
+"""Launching a folder's kernel from what its own tiler decided."""
+
+import numpy as np
+import pytest
+
+import vizkit
+from tests.folders import ADD_BIAS, PROJECT, SCALE_LIST, copied, edit, line_of, place_of
+from vizkit.errors import CodeError, InputError
+
+X = np.arange(100, dtype=np.float32)
+
+
+def of_project(name, folder=PROJECT):
+    return vizkit.compile_operator(folder, name)
+
+
+def codes(trace):
+    return [finding.code for finding in vizkit.check(trace)]
+
+
+def test_a_template_key_picks_the_instance_and_tensors_go_by_position():
+    operator = vizkit.compile_operator(ADD_BIAS)
+    with_bias, without = vizkit.run(operator, x=X, bias=X[::-1]), vizkit.run(operator, x=X)
+    np.testing.assert_array_equal(with_bias.outputs["y"], 2 * X + X[::-1])
+    np.testing.assert_array_equal(without.outputs["y"], 2 * X)
+    assert (with_bias.tiling.key, without.tiling.key) == (4, 0)
+    assert (list(with_bias.recording.tensors), list(without.recording.tensors)) == (["x", "bias", "y"], ["x", "y"])
+    assert codes(with_bias) == codes(without) == []
+    assert with_bias.recording.auto_sync
+
+
+def test_findings_use_the_definitions_names_and_the_folders_paths():
+    trace = vizkit.run(vizkit.compile_operator(ADD_BIAS), x=X, fault="overrun")
+    line = line_of(ADD_BIAS / "op_kernel/add_bias.cpp", "DataCopyPad(yGm")
+    (message,) = [each.message for each in vizkit.check(trace) if "past the end of y" in each.message]
+    assert f" op_kernel/add_bias.cpp:{line} " in message
+
+
+def test_lists_and_a_struct_that_only_the_host_declares():
+    trace = vizkit.run(vizkit.compile_operator(SCALE_LIST), x=[X[:5], X[:33]], factor=3.0)
+    np.testing.assert_array_equal(trace.outputs["y_0"], 3 * X[:5])
+    np.testing.assert_array_equal(trace.outputs["y_1"], 3 * X[:33])
+    assert not trace.recording.auto_sync
+    assert codes(trace) == []
+
+
+def test_an_output_in_place_is_its_inputs_memory():
+    total = np.arange(9, dtype=np.int32)
+    trace = vizkit.run(of_project("AddInto"), total=total, x=10 * total)
+    assert list(trace.recording.tensors) == ["total", "x"]
+    np.testing.assert_array_equal(trace.outputs["total"], 11 * np.arange(9))
+    np.testing.assert_array_equal(total, np.arange(9))
+
+
+def test_a_key_that_no_branch_names_fails_at_the_tilers_line():
+    place = place_of(PROJECT / "op_host/add_into.cpp", "fault: unknown_key")
+    with pytest.raises(CodeError, match=rf"{place}: the tiler chose the key 3, .*no TILING_KEY_IS\(3\).* are 1\."):
+        vizkit.plan(of_project("AddInto"), total="2000:int32", x="2000:int32")
+    with pytest.raises(InputError, match="lacks the key 7 that was given") as given:
+        vizkit.run(of_project("AddInto"), total="8:int32", x="8:int32", tiling_key=7)
+    assert not isinstance(given.value, CodeError)
+
+
+def test_a_key_that_has_no_instance_fails():
+    operator = vizkit.compile_operator(ADD_BIAS)
+    with pytest.raises(CodeError, match=r"add_bias_tiling\.cpp:\d+: .*which the kernel lacks"):
+        vizkit.run(operator, x=X, fault="unknown_key")
+    with pytest.raises(InputError, match=r"tileLen = 64, hasBias = 0.*ASCENDC_TPL_SEL does not list"):
+        vizkit.run(operator, x=X, tiling_key=1)
+
+
+def test_an_edited_kernel_is_read_again_and_its_parameters_are_counted(tmp_path):
+    folder = copied(PROJECT, tmp_path)
+    operator, kernel, large = of_project("AddInto", folder), folder / "op_kernel/add_into.cpp", "2000:int32"
+    with pytest.raises(CodeError):
+        vizkit.plan(operator, total=large, x=large)
+    edit(kernel, "TILING_KEY_IS(1)", "TILING_KEY_LIST(1, 3)")
+    assert vizkit.plan(operator, total=large, x=large).key == 3
+    edit(kernel, "GM_ADDR workspace, ", "")
+    with pytest.raises(InputError, match=r"takes 4 parameters .* calls for 5 \(total, x, total, workspace, tiling\)"):
+        vizkit.run(operator, total=large, x=large)
+
+
+def test_the_workspace_lacks_the_systems_share_and_an_output_gets_its_initial_value():
+    trace = vizkit.run(of_project("SumAll"), x=X)
+    assert trace.recording.tensors["workspace"].spec.nbytes == 4 * 4
+    assert trace.outputs["y"] == trace.outputs["added"] == X.sum()
+    assert codes(trace) == []
+
+
+def test_a_workspace_within_the_systems_share_is_out_of_bounds(tmp_path):
+    folder = copied(PROJECT, tmp_path)
+    edit(folder / "op_host/sum_all.cpp", "platform.GetLibApiWorkSpaceSize() + ", "")
+    edit(folder / "op_host/sum_all.cpp", "SetNeedAtomic(true)", "SetNeedAtomic(false)")
+    trace = vizkit.run(of_project("SumAll", folder), x=X)
+    assert any(each.code == "gm-out-of-bounds" and "workspace" in each.message for each in vizkit.check(trace))
+    assert any("asked for 16 B of workspace" in note for note in trace.notes)
+    assert trace.recording.tensors["added"].contents is None
+
+
+def test_more_blocks_than_a_sync_all_allows_is_a_hang():
+    trace = vizkit.run(of_project("SumAll"), x="2000:fp32", chip="910B3")
+    assert "63 blocks cannot all be running on 40" in vizkit.check(trace)[0].message
+    place = place_of(PROJECT / "op_host/sum_all.cpp", "fault: too_many_blocks")
+    assert any(place in note and "SyncAll" in note for note in trace.notes)
