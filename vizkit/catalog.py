@@ -23,7 +23,7 @@ Target = str | os.PathLike[str] | Operator | Function  # what the public functio
 _FINDINGS: WeakKeyDictionary[Recording, tuple[Finding, ...]] = WeakKeyDictionary()
 
 
-def operator_for(target: Target, tiler: Function | None = None, reference: Function | None = None) -> Operator:
+def operator_for(target: Target, tiler: Function | None = None, reference: Function | str | None = None) -> Operator:
     """The operator that a port's name, a folder, an operator, or a kernel with its tiler stands for."""
     operator = named(target)
     if not isinstance(operator, Operator):
@@ -37,7 +37,7 @@ def named(target: Target) -> Operator | Function:
     """The port or the folder that a name stands for. Anything else is returned as it is."""
     if not isinstance(target, str | os.PathLike):
         return target
-    if isinstance(target, str) and (target in _port_names() or not ("/" in target or os.path.isdir(target))):
+    if isinstance(target, str) and (target in port_names() or not ("/" in target or os.path.isdir(target))):
         return port(target)
     return folder_operator(target)
 
@@ -51,20 +51,20 @@ def folder_operator(path: str | os.PathLike[str], name: str | None = None, **bui
 
 
 def port(name: str) -> Port:
-    if name not in _port_names():
-        raise InputError(f"unknown operator {name!r}. {nearest(str(name), _port_names())}")
+    if name not in port_names():
+        raise InputError(f"unknown operator {name!r}. {nearest(str(name), port_names())}")
     return importlib.import_module(f"{operators.__name__}.{name}").OPERATOR
 
 
 def ports() -> Mapping[str, Port]:
     """Every port, by name."""
-    return MappingProxyType({name: port(name) for name in _port_names()})
+    return MappingProxyType({name: port(name) for name in port_names()})
 
 
 def port_of(recording: Recording) -> Port | None:
     """The port that made a recording, if one did and this release has it."""
     name = recording.operator
-    return port(name) if name is not None and name in _port_names() else None
+    return port(name) if name is not None and name in port_names() else None
 
 
 def findings(recording: Recording) -> tuple[Finding, ...]:
@@ -76,5 +76,5 @@ def findings(recording: Recording) -> tuple[Finding, ...]:
 
 
 @functools.cache
-def _port_names() -> list[str]:
+def port_names() -> list[str]:
     return sorted(module.name for module in pkgutil.iter_modules(operators.__path__) if module.ispkg)

@@ -48,7 +48,7 @@ def run(
     /,
     *,
     tiler: Callable[..., Mapping[str, Any]] | None = None,
-    reference: Callable[..., Any] | None = None,
+    reference: Callable[..., Any] | str | None = None,
     chip: Chip | str | None = None,
     blocks: Iterable[int] | None = None,
     auto_sync: bool | None = None,
@@ -61,7 +61,8 @@ def run(
     """Tile and run an operator, or your kernel with its `tiler` and NumPy `reference`.
 
     `tiling` (a dict, JSON, log lines or a file of them), `tiling_key` and `block_dim` override the tiler, and run as
-    given even if wrong. A `reference` takes the place of an operator's own. `auto_sync` is on unless the kernel is
+    given even if wrong. A `reference` takes the place of an operator's own, and "golden" asks for a folder's
+    golden.py. `auto_sync` is on unless the kernel is
     built without it.
     """
     options: dict[str, Any] = {"tiling": tiling, "tiling_key": tiling_key, "block_dim": block_dim}

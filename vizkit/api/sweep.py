@@ -67,7 +67,7 @@ def sweep(
     *,
     over: Mapping[str, Any],
     tiler: Callable[..., Any] | None = None,
-    reference: Callable[..., Any] | None = None,
+    reference: Callable[..., Any] | str | None = None,
     chip: Chip | str | None = None,
     cores: int | None = None,
     ub: int | str | None = None,

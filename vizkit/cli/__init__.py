@@ -14,7 +14,7 @@ from vizkit.cli.commands.lab import lab
 from vizkit.cli.commands.plan import plan
 from vizkit.cli.commands.run import run
 from vizkit.cli.commands.sweep import sweep
-from vizkit.errors import InputError
+from vizkit.errors import CodeError, InputError
 from vizkit.inputs.limits import FEWER_BLOCKS
 
 __all__ = ["main"]
@@ -47,7 +47,7 @@ def _overview(
 ) -> None:
     """See inside an Ascend kernel, with no NPU.
 
-    Exit status: 0 fine, 1 an error finding or a wrong output, 2 bad input.
+    Exit status: 0 fine, 1 an error finding, a wrong output or a tiler that fails, 2 bad input.
     """
 
 
@@ -56,7 +56,8 @@ def main(arguments: Sequence[str] | None = None) -> None:
     try:
         _app(arguments, prog_name="vizkit")
     except InputError as error:
-        terminal.refuse("\n".join([str(error), *getattr(error, "__notes__", ())]))
+        status = terminal.KERNEL_WENT_WRONG if isinstance(error, CodeError) else terminal.BAD_INPUT
+        terminal.refuse("\n".join([str(error), *getattr(error, "__notes__", ())]), status)
     except MemoryError:
         terminal.refuse(f"there is not enough memory for this job. {FEWER_BLOCKS}")
     except OSError as error:

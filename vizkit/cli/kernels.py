@@ -1,14 +1,16 @@
-"""An operator as the command line names it: a port, or a user's kernel as FILE:FUNCTION."""
+"""An operator as the command line names it: a port, a folder as FOLDER[:TYPE], or a kernel as FILE:FUNCTION."""
 
 import inspect
+import os
 import re
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 
 from vizkit import catalog
-from vizkit.api.functions import compile_kernel
+from vizkit.api.functions import compile_kernel, compile_operator
+from vizkit.cli import terminal
 from vizkit.errors import InputError, nearest
-from vizkit.launching.operator import Operator
+from vizkit.launching.operator import GOLDEN, Operator
 from vizkit.sim.text_imports import import_afresh, import_file
 
 _CPP_TARGET = re.compile(r"(?P<file>.+?\.(?:cpp|cc|cxx|asc|cce|h|hpp))(?::(?P<entry>[^/]*))?", re.IGNORECASE)
@@ -26,20 +28,27 @@ def load_operator(
     defines: Sequence[str] | None = None,
     include_dirs: Sequence[Path] | None = None,
 ) -> Operator:
-    """The operator that a port's name or a kernel's file stands for, with the tiler and reference that go with it."""
+    """The operator that a port's name, a folder or a kernel's file stands for, with its tiler and reference."""
+    macros = {name: value if equals else 1 for name, equals, value in (d.partition("=") for d in defines or ())}
+    if folder := _folder_and_type(target):
+        if tiler:
+            raise InputError("--tiler is for a bare kernel; a folder has its own. To change its values, use --tiling.")
+        judge = _folders_reference(reference)
+        return compile_operator(*folder, defines=macros, include_dirs=include_dirs or ()).with_reference(judge)
     helpers = {role: name for role, name in (("tiler", tiler), ("reference", reference)) if name}
     if cpp := _CPP_TARGET.fullmatch(target):
         _require_files(helpers, "a C++ kernel")
         import_afresh()
-        macros = {name: value if equals else 1 for name, equals, value in (d.partition("=") for d in defines or ())}
         kernel = compile_kernel(cpp["file"], cpp["entry"], defines=macros, include_dirs=include_dirs or ())
         return catalog.operator_for(kernel, **{role: load_kernel(name) for role, name in helpers.items()})
     if defines or include_dirs:
-        raise InputError("-D and -I are for a C++ kernel, such as my.cpp:entry")
+        raise InputError("-D and -I are for a C++ kernel, such as my.cpp:entry, or for an operator's folder")
     if not names_a_kernel(target):
         if tiler:
             raise InputError(f"--tiler is for your own kernel; {target} has its own")
         _require_files(helpers, "an operator")
+        if os.path.isdir(os.path.join(target, "op_host")):
+            terminal.say_notes([f"This is vizkit's own {target}. For the folder of that name, write ./{target}\n"])
         if reference:
             import_afresh()
         return catalog.operator_for(target, reference=load_kernel(reference) if reference else None)
@@ -47,6 +56,26 @@ def load_operator(
     file = target.rpartition(":")[0]
     functions = {role: load_kernel(name if ":" in name else f"{file}:{name}") for role, name in helpers.items()}
     return catalog.operator_for(load_kernel(target), **functions)
+
+
+def _folder_and_type(target: str) -> tuple[str, str | None] | None:
+    """A port's bare name is the port, wherever the command is typed. A mistyped path counts, to be refused as one."""
+    if "/" not in target and target in catalog.port_names():
+        return None
+    if os.path.isdir(os.path.expanduser(target)):
+        return target, None
+    path, _, name = target.rpartition(":") if ":" in os.path.basename(target) else (target, "", "")
+    is_mistyped = "/" in path and not Path(path).suffix and not os.path.isfile(path)
+    return (path, name or None) if is_mistyped or os.path.isdir(os.path.expanduser(path)) else None
+
+
+def _folders_reference(name: str | None) -> Callable[..., object] | str | None:
+    if name is None or name == GOLDEN:
+        return name
+    if ":" not in name:
+        raise InputError(f"beside a folder, --reference is {GOLDEN} for its golden.py, or FILE.py:FUNCTION; got {name}")
+    import_afresh()
+    return load_kernel(name)
 
 
 def naming_words(

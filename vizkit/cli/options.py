@@ -5,12 +5,20 @@ from typing import Annotated
 
 import typer
 
+Target = Annotated[
+    str,
+    typer.Argument(
+        metavar="OPERATOR",
+        help="An operator's FOLDER or FOLDER:TYPE, the name of one of vizkit's, or a kernel as FILE:FUNCTION.",
+    ),
+]
 Values = Annotated[
     list[str] | None,
     typer.Argument(
         metavar="NAME=VALUE",
         help="Tensors and attributes. A tensor is SHAPE:DTYPE (sample data), FILE.npy, FILE.bin:SHAPE:DTYPE "
-        "or out:SHAPE:DTYPE (nothing written yet).",
+        "or out:SHAPE:DTYPE (nothing written yet). A folder also takes a list (8:fp32,16:fp32), numbers ([2,3]) and "
+        "none, and prints its signature if it is given no tensors.",
     ),
 ]
 ChipName = Annotated[
@@ -27,7 +35,11 @@ Tiler = Annotated[
 ]
 Reference = Annotated[
     str | None,
-    typer.Option("--reference", metavar="NAME", help="Your NumPy reference, named as the tiler is."),
+    typer.Option(
+        "--reference",
+        metavar="NAME",
+        help="Your NumPy reference, named as the tiler is, or golden for a folder's golden.py.",
+    ),
 ]
 TilingText = Annotated[
     str | None,
@@ -39,11 +51,11 @@ TilingText = Annotated[
 ]
 Defines = Annotated[
     list[str] | None,
-    typer.Option("--define", "-D", metavar="NAME=VALUE", help="A macro for a C++ kernel. May be repeated."),
+    typer.Option("--define", "-D", metavar="NAME=VALUE", help="A macro for C++ code. May be repeated."),
 ]
 IncludeDirs = Annotated[
     list[Path] | None,
-    typer.Option("--include", "-I", metavar="FOLDER", help="Where a C++ kernel's headers are. May be repeated."),
+    typer.Option("--include", "-I", metavar="FOLDER", help="Where C++ headers are. May be repeated."),
 ]
 Actual = Annotated[
     list[str] | None,
@@ -59,5 +71,12 @@ Golden = Annotated[
 ]
 Rtol = Annotated[float | None, typer.Option("--rtol", metavar="X", help="Relative tolerance, as numpy.isclose's.")]
 Atol = Annotated[float | None, typer.Option("--atol", metavar="X", help="Absolute tolerance, as numpy.isclose's.")]
+AutoSync = Annotated[
+    bool | None,
+    typer.Option(
+        "--auto-sync/--no-auto-sync",
+        help="Whether the compiler inserts flags and barriers. It does unless a folder's build files turn that off.",
+    ),
+]
 Json = Annotated[bool, typer.Option("--json", help="Print one JSON object, and everything else on standard error.")]
 Strict = Annotated[bool, typer.Option("--strict", help="Exit with 1 on a warning too.")]

@@ -1,8 +1,10 @@
 """What the commands print and how they exit. Users' text is never read as markup or as an escape sequence."""
 
 import re
+import reprlib
 import sys
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import AbstractContextManager, redirect_stdout
 from typing import Any, NoReturn
 
 import numpy as np
@@ -24,9 +26,14 @@ def say(text: str = "") -> None:
     print(_printable(text), flush=True)
 
 
-def refuse(reason: str) -> NoReturn:
+def aside(as_json: bool) -> AbstractContextManager[object]:
+    """Keeps what is printed meanwhile, by a user's code too, out of the JSON."""
+    return redirect_stdout(sys.stderr if as_json else sys.stdout)
+
+
+def refuse(reason: str, status: int = BAD_INPUT) -> NoReturn:
     print(f"vizkit: {_printable(reason)}", file=sys.stderr)
-    raise SystemExit(BAD_INPUT)
+    raise SystemExit(status)
 
 
 def say_table(rows: Iterable[Sequence[object]]) -> None:
@@ -53,7 +60,11 @@ def describe_run(trace: Trace) -> str:
 
 def _describe(value: object) -> str:
     if isinstance(value, np.ndarray):
-        return f"{TensorSpec(value.shape, value.dtype)}, from the file"
+        is_typed = value.flags.writeable  # files are mapped read-only
+        source = f"holding {reprlib.repr(value.tolist())}" if is_typed else "from the file"
+        return f"{TensorSpec(value.shape, value.dtype)}, {source}"
+    if value is None:
+        return "left out"
     if isinstance(value, Given):
         return f"{value.spec}, from the file"
     if isinstance(value, Empty):

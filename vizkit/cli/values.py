@@ -2,14 +2,16 @@
 
 import re
 import sys
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import Any
 
 from vizkit.errors import InputError
 from vizkit.inputs.tensor_text import TENSOR_FORMS, names_a_tensor, read_tensor
 from vizkit.inputs.text_files import decode_text
 from vizkit.inputs.value_text import plain_text, read_scalar
+from vizkit.launching.arguments import bind
 from vizkit.launching.operator import Operator
+from vizkit.machine.chips import Chip
 
 
 def read_pairs(
@@ -46,8 +48,10 @@ def read_tiling_option(text: str | None) -> str | None:
 
 def read_operator_values(operator: Operator, words: Sequence[str] | None, options: Collection[str]) -> dict[str, Any]:
     """As `read_values`, for names that the operator takes. `options` are the command's own."""
-    values = read_values(words)
     signature = operator.signature
+    if signature.takes_outputs:  # its definition says how each text is read
+        return read_pairs(words)
+    values = read_values(words)
     if signature.untyped:  # a bare kernel may have a parameter such as block_dim, which only the option sets
         _refuse_options(values, options)
     signature.check_names(operator.name, values)
@@ -55,6 +59,17 @@ def read_operator_values(operator: Operator, words: Sequence[str] | None, option
         if name in signature.tensors and isinstance(value, str):
             raise InputError(f"{name}={value} is not a tensor; write {TENSOR_FORMS}")
     return values
+
+
+def as_understood(operator: Operator, values: Mapping[str, Any], chip: Chip) -> Mapping[str, Any]:
+    """For a folder, each tensor and then every attribute, as its definition reads them."""
+    signature = operator.signature
+    if not signature.takes_outputs:
+        return values
+    job = bind(operator, chip, values)
+    names = [member for name in signature.tensors for member in job.lists.get(name, [name])]
+    shown = [name for name in names if name in (*job.specs, *job.left_out, *signature.inputs)]
+    return {name: job.values.get(name) for name in shown} | dict(job.attributes)
 
 
 def _refuse_options(values: Iterable[str], options: Collection[str]) -> None:

@@ -9,6 +9,7 @@ from typing import Any, Self
 import numpy as np
 
 from vizkit.cpp.folders.explaining.explanation import Explanation
+from vizkit.errors import InputError
 from vizkit.inputs.samples import Contents
 from vizkit.launching.extras import Extras
 from vizkit.launching.jobs import Job
@@ -20,6 +21,7 @@ from vizkit.machine.chips import Chip
 from vizkit.trace import Tiling
 
 Function = Callable[..., Any]
+GOLDEN = "golden"  # as a reference, it asks for the golden.py of an operator's folder
 
 
 @dataclass(frozen=True)
@@ -82,6 +84,7 @@ class Operator(ABC):
     plan_is_traced = False  # whether its plan always comes from a run
     built_in = False  # a port: its traces carry its name, and its own code is not under suspicion
     users_reference: Function | None = None
+    uses_golden = False
 
     def override(self, job: Job, chosen: Tiled, overrides: Overrides) -> Tiled:
         """The tiling to run: the tiler's, with the caller's values laid over it."""
@@ -107,10 +110,14 @@ class Operator(ABC):
         """Likewise as the first argument of `vizkit.run`."""
         return repr(self.name)
 
-    def with_reference(self, reference: Function | None) -> Self:
+    def with_reference(self, reference: Function | str | None) -> Self:
         """A copy that is judged by a user's function, which gets those of the tensors and attributes that it names."""
         if reference is None:
             return self
+        if not callable(reference):
+            raise InputError(
+                f"reference must be a function, or {GOLDEN!r} for an operator's folder; got {reference!r}."
+            )
         judged = copy.copy(self)
         judged.users_reference = reference
         return judged

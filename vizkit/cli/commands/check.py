@@ -1,12 +1,10 @@
-import contextlib
-import sys
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 import vizkit
-from vizkit.cli import options, saving
+from vizkit.cli import options, saving, terminal
 from vizkit.cli.device import Judge
 from vizkit.cli.report import report
 
@@ -34,6 +32,6 @@ def check(
     saving.refuse_bad_outputs(outputs, path, actual, golden)
     judge = Judge(actual, golden, rtol, atol)
     trace = judge.held_to_tolerances(vizkit.load(path))
-    with contextlib.redirect_stdout(sys.stderr if as_json else sys.stdout):
+    with terminal.aside(as_json):
         saver.save(trace)
     report(trace, judge.explain(trace), as_json=as_json, strict=strict)

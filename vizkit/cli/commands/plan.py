@@ -1,20 +1,21 @@
-import contextlib
 import json
-import sys
 from typing import Annotated, Any
 
 import typer
 
 import vizkit
 from vizkit.cli import options, terminal
-from vizkit.cli.kernels import load_operator
-from vizkit.cli.values import read_operator_values, read_tiling_option
+from vizkit.cli.kernels import load_operator, naming_words
+from vizkit.cli.signatures import lacks_tensors, show_signature
+from vizkit.cli.values import as_understood, read_operator_values, read_tiling_option
 from vizkit.inputs.chip_text import choose_chip
+from vizkit.launching.keywords import keywords
 from vizkit.launching.plans import describe_plan
 
 
 def plan(
-    name: Annotated[str, typer.Argument(metavar="OPERATOR|FILE:KERNEL", help="What to plan.")],
+    context: typer.Context,
+    name: options.Target,
     words: options.Values = None,
     chip: options.ChipName = None,
     cores: options.Cores = None,
@@ -32,19 +33,24 @@ def plan(
     An operator is planned from shapes alone, so any size will do. Your own kernel is traced.
 
     \b
+    vizkit plan examples/scale_rows x=3x20000:fp16
     vizkit plan segsum x=1x80x8x256:fp16 --chip 910B3
     vizkit plan my.py:scale --tiler tile x=1000:fp32
     """
-    with contextlib.redirect_stdout(sys.stderr if as_json else sys.stdout):  # a kernel may print
+    with terminal.aside(as_json):
         operator = load_operator(name, tiler, None, defines, include_dirs)
+    chosen_chip = choose_chip(chip, operator.family, cores=cores, ub=ub)
+    if lacks_tensors(operator, words):
+        show_signature(context, operator, naming_words(name, tiler, None, defines, include_dirs), chosen_chip)
+        return
+    with terminal.aside(as_json):
         given: dict[str, Any] = {"tiling": read_tiling_option(tiling), "tiling_key": tiling_key, "block_dim": block_dim}
         values = read_operator_values(operator, words, {*given, "chip", "tiler"})
-        given["chip"] = choose_chip(chip, operator.family, cores=cores, ub=ub)
-        made = vizkit.plan(operator, **given, **values)
+        made = vizkit.plan(operator, **keywords(operator.signature, values, given | {"chip": chosen_chip}))
         if as_json:
             terminal.say_notes(made.notes)
     if as_json:
         terminal.say(json.dumps({"key": made.key, "block_dim": made.block_dim, "fields": dict(made.fields)}))
     else:
-        terminal.say_job(name, values, made.chip)
+        terminal.say_job(name, as_understood(operator, values, made.chip), made.chip)
         terminal.say(f"\n{describe_plan(made)}")

@@ -1,5 +1,3 @@
-import contextlib
-import sys
 from typing import Annotated, Any
 
 import typer
@@ -7,15 +5,17 @@ import typer
 import vizkit
 from vizkit.cli import options, saving, terminal
 from vizkit.cli.device import Judge
-from vizkit.cli.kernels import load_operator
+from vizkit.cli.kernels import load_operator, naming_words
 from vizkit.cli.report import report
-from vizkit.cli.values import read_indices, read_operator_values, read_pairs, read_tiling_option
+from vizkit.cli.signatures import lacks_tensors, show_signature
+from vizkit.cli.values import as_understood, read_indices, read_operator_values, read_pairs, read_tiling_option
 from vizkit.inputs.chip_text import choose_chip
+from vizkit.launching.keywords import keywords
 
 
 def run(
     context: typer.Context,
-    target: Annotated[str, typer.Argument(metavar="OPERATOR|FILE:KERNEL", help="What to run.")],
+    target: options.Target,
     words: options.Values = None,
     outputs: saving.Outputs = None,
     show_block: saving.ShowBlock = None,
@@ -38,9 +38,7 @@ def run(
         list[str] | None, typer.Option(metavar="NAME=FILE", help="What an output of your kernel should hold.")
     ] = None,
     seed: Annotated[int, typer.Option(metavar="N", min=0, help="Seed of the sample data.")] = 0,
-    auto_sync: Annotated[
-        bool | None, typer.Option(help="Whether the compiler inserts flags and barriers. By default it does.")
-    ] = None,
+    auto_sync: options.AutoSync = None,
     actual: options.Actual = None,
     golden: options.Golden = None,
     rtol: options.Rtol = None,
@@ -51,6 +49,7 @@ def run(
     """Run an operator or your own kernel, check it, and save what happened.
 
     \b
+    vizkit run examples/scale_rows x=101x1001:bf16 --reference golden -o run.html
     vizkit run segsum x=1x2x8:fp32 -o run.html
     vizkit run my.py:scale x=1024:fp32 y=out:1024:fp32 factor=2.0 --block-dim 4
     vizkit run add.cpp:add_custom x=2048:fp16 y=2048:fp16 z=out:2048:fp16 --tiling log.txt
@@ -60,15 +59,19 @@ def run(
     judge = Judge(actual, golden, rtol, atol)
     launch: dict[str, Any] = {"blocks": read_indices(blocks), "seed": seed, "auto_sync": auto_sync}
     launch |= {"tiling": read_tiling_option(tiling), "tiling_key": tiling_key, "block_dim": block_dim}
-    with contextlib.redirect_stdout(sys.stderr if as_json else sys.stdout):  # a kernel may print
+    with terminal.aside(as_json):
         operator = load_operator(target, tiler, reference, defines, include_dirs)
-        values = read_operator_values(operator, words, {*launch, "chip", "tiler", "reference"})
-        launch["chip"] = choose_chip(chip, operator.family, cores=cores, ub=ub)
+    launch["chip"] = choose_chip(chip, operator.family, cores=cores, ub=ub)
+    if lacks_tensors(operator, words):
+        show_signature(context, operator, naming_words(target, tiler, reference, defines, include_dirs), launch["chip"])
+        return
+    with terminal.aside(as_json):
+        values = read_operator_values(operator, words, {*launch, "tiler", "reference"})
         if expected:
             if operator.built_in or reference:
                 raise vizkit.InputError("--expected is for your own kernel, in place of a reference")
             operator = operator.with_reference(lambda: read_pairs(expected))
-        terminal.say_job(target, values, launch["chip"])
-        trace = judge.held_to_tolerances(vizkit.run(operator, **launch, **values))
+        terminal.say_job(target, as_understood(operator, values, launch["chip"]), launch["chip"])
+        trace = judge.held_to_tolerances(vizkit.run(operator, **keywords(operator.signature, values, launch)))
         saver.save(trace)
     report(trace, judge.explain(trace), as_json=as_json, strict=strict)

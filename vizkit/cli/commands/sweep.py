@@ -11,8 +11,11 @@ from vizkit.api.sweep import SUFFIXES
 from vizkit.api.trace import saved_as
 from vizkit.cli import options, saving, terminal
 from vizkit.cli.kernels import load_operator, naming_words
+from vizkit.cli.signatures import lacks_tensors, show_signature
 from vizkit.cli.values import read_indices, read_pairs, read_tiling_option, read_values
+from vizkit.inputs.chip_text import choose_chip
 from vizkit.inputs.tensor_text import names_a_tensor
+from vizkit.launching.keywords import keywords
 from vizkit.launching.sweep.grid import read_range
 from vizkit.launching.sweep.results import name_as_typed
 
@@ -24,7 +27,8 @@ _ITEM = re.compile(r"(?:[\[({][^\])}]*[\])}]|[^,\uff0c])+")  # a comma in bracke
 
 
 def sweep(
-    target: Annotated[str, typer.Argument(metavar="OPERATOR|FILE:KERNEL", help="What to sweep.")],
+    context: typer.Context,
+    target: options.Target,
     words: options.Values = None,
     over: Annotated[
         list[str] | None,
@@ -49,7 +53,7 @@ def sweep(
     block_dim: Annotated[int | None, typer.Option(metavar="N", help="Blocks to launch, whatever a tiler says.")] = None,
     tiling_key: Annotated[int | None, typer.Option(metavar="KEY", help="Force one of an operator's kernels.")] = None,
     seed: Annotated[int | None, typer.Option(metavar="N", min=0, help="Seed of the sample data.")] = None,
-    no_auto_sync: Annotated[bool, typer.Option("--no-auto-sync", help="Insert no flags or barriers.")] = False,
+    auto_sync: options.AutoSync = None,
     blocks: Annotated[str | None, typer.Option(metavar="LIST", help="Trace only these blocks, such as 0,-1.")] = None,
     plan_only: Annotated[bool, typer.Option("--plan-only", help="Ask an operator's tiler, and run nothing.")] = False,
     timeout: Annotated[float, typer.Option(metavar="SECONDS", help="Stop a case that takes longer.")] = 60,
@@ -59,6 +63,7 @@ def sweep(
     """Run and check every combination of some values, and show the cliffs and failures.
 
     \b
+    vizkit sweep examples/scale_rows x=3xN:fp32 --over N=8170..8180 --reference golden
     vizkit sweep segsum x=1x2xT:D --over T=1..32 --over D=fp16,fp32 -o map.html
     vizkit sweep segsum x=1x1xT:D --over T=12230..12260 --over D=fp16,fp32 --plan-only
     """
@@ -68,16 +73,21 @@ def sweep(
     operator = load_operator(target, tiler, reference, defines, include_dirs)
     settings: dict[str, Any] = {"chip": chip, "cores": cores, "ub": ub, "seed": seed, "blocks": read_indices(blocks)}
     settings |= {"tiling": read_tiling_option(tiling), "tiling_key": tiling_key, "block_dim": block_dim}
-    settings |= {"auto_sync": False if no_auto_sync else None, "plan_only": plan_only, "timeout": timeout}
+    settings |= {"auto_sync": auto_sync, "plan_only": plan_only, "timeout": timeout}
     axes, given = (read_pairs(each, _PAIR_EXAMPLE, _IF_TWICE) for each in (over, words))
+    signature, naming = operator.signature, naming_words(target, tiler, reference, defines, include_dirs)
+    if axes.keys().isdisjoint(signature.names) and lacks_tensors(operator, words):
+        show_signature(context, operator, naming, choose_chip(chip, operator.family, cores=cores, ub=ub))
+        return
     settings |= {"workers": workers, "over": {name: _axis(name, text) for name, text in axes.items()}}
-    values = {name: _value(name, text.strip()) for name, text in given.items()}
+    # A folder's definition says how each text is read.
+    values = given if signature.takes_outputs else {name: _value(name, text.strip()) for name, text in given.items()}
     for name in values:
-        if name in (*settings, "tiler", "reference", "executor", "progress"):
+        if name in (*settings, "tiler", "reference", "executor", "progress") and name not in signature.declared:
             raise vizkit.InputError(f"{name} is a setting of the sweep, not a NAME=VALUE; see vizkit sweep --help")
 
-    result = vizkit.sweep(operator, **settings, **values)
-    name_as_typed(result, naming_words(target, tiler, reference, defines, include_dirs))
+    result = vizkit.sweep(operator, **keywords(signature, values, settings))
+    name_as_typed(result, naming)
     terminal.say(str(result))
     for path in outputs or ():
         result.save(path)

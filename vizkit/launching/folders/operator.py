@@ -1,8 +1,10 @@
 """What `compile_operator` returns."""
 
+import copy
 from collections.abc import Mapping
 from dataclasses import replace
-from typing import Any
+from pathlib import Path
+from typing import Any, Self
 
 import numpy as np
 
@@ -14,6 +16,7 @@ from vizkit.errors import CodeError, InputError
 from vizkit.inputs.chip_text import default_chip
 from vizkit.inputs.samples import Contents
 from vizkit.launching.extras import Extras
+from vizkit.launching.folders.golden import golden_function, golden_outputs
 from vizkit.launching.folders.host_tiling import tiled_by
 from vizkit.launching.folders.kernel_call import check_launch, kernel_call
 from vizkit.launching.folders.samples import draws, sample_notes
@@ -23,7 +26,7 @@ from vizkit.launching.folders.tiled import FolderTiled
 from vizkit.launching.folders.typed_values import typed_values
 from vizkit.launching.jobs import Job
 from vizkit.launching.literals import literal
-from vizkit.launching.operator import KernelCall, Operator
+from vizkit.launching.operator import GOLDEN, Function, KernelCall, Operator
 from vizkit.launching.signature import Signature
 from vizkit.launching.tilings import Overrides, Tiled
 from vizkit.launching.users_functions import build_words, nearby
@@ -89,7 +92,19 @@ class FolderOperator(Operator):
         return replace(call, notes=(*call.notes, *sample_notes(job)))
 
     def reference(self, job: Job, arrays: Mapping[str, np.ndarray]) -> Mapping[str, Any]:
-        return {}  # a folder has only the one that a user adds
+        return golden_outputs(self._golden_file(), job, self.tile(job), arrays)
+
+    def with_reference(self, reference: Function | str | None) -> Self:
+        """Its golden.py is the user's code, and may import anything, so it runs only when it is asked for."""
+        if reference is None:
+            return self
+        judged = copy.copy(self)
+        judged.uses_golden = judged.has_reference = reference == GOLDEN
+        if not judged.uses_golden:
+            return Operator.with_reference(judged, reference)
+        golden_function(self._golden_file(), self.name)  # a file that cannot load is refused before any run
+        judged.users_reference = None
+        return judged
 
     def command_words(self) -> list[str] | None:
         folder = self.folder
@@ -106,6 +121,14 @@ class FolderOperator(Operator):
         parts += [f"defines={literal(folder.defines) or 'defines'}"] if folder.defines else []
         parts += [f"include_dirs={list(map(str, folder.include_dirs))!r}"] if folder.include_dirs else []
         return f"vizkit.compile_operator({', '.join(parts)})"
+
+    def _golden_file(self) -> Path:
+        if (file := self.folder.golden_file) is None:
+            raise InputError(
+                f"{nearby(str(self.folder.path))} has no tests/assets/golden.py. "
+                "Give a NumPy function of your own, as in --reference my.py:expected."
+            )
+        return file
 
     def _typed(self, values: dict[str, Any]) -> dict[str, Any]:
         return typed_values(self.name, self.definition(), self._value_inputs(), values)

@@ -6,6 +6,7 @@ import math
 import re
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
+from numbers import Integral
 from typing import Any
 
 import numpy as np
@@ -13,10 +14,13 @@ import numpy as np
 from vizkit.errors import InputError, nearest
 from vizkit.inputs.chip_text import choose_chip
 from vizkit.inputs.dtype_text import parse_dtype
+from vizkit.inputs.list_text import split_tensors
 from vizkit.inputs.tensor_specs import Empty, TensorSpec
+from vizkit.inputs.tensor_text import names_a_tensor
 from vizkit.launching.operator import Operator
-from vizkit.launching.planning import plan
+from vizkit.launching.running import tile
 from vizkit.launching.sweep.typos import is_text, refuse_typos
+from vizkit.launching.tilings import Overrides
 from vizkit.machine import chips
 
 MOST_CASES = 100_000
@@ -77,6 +81,11 @@ def _plain(name: str, value: Any) -> Any:
         value = value.item()
     if isinstance(value, bool | int | float | str | chips.Chip):
         return value
+    if isinstance(value, tuple | list) and not all(
+        isinstance(each, Integral | str) and not names_a_tensor(each) for each in value
+    ):
+        entries = ",".join(str(_plain(name, each)) for each in value)
+        return entries if names_a_tensor(entries) else f"[{entries}]"
     if isinstance(value, tuple | list):
         return "x".join(map(str, value)) or "()"
     if isinstance(value, TensorSpec | Empty):
@@ -105,15 +114,19 @@ def cases(
 ) -> list[Case]:
     """Every combination, with the last name changing fastest."""
     arguments, family = _arguments(operator, values), operator.family
+    lists = {name: text for name, text in values.items() if name in operator.signature.lists and isinstance(text, str)}
+    values = values | {name: split_tensors(text) for name, text in lists.items() if ":" in text}
+    # An option that is named like one of the operator's own arguments is swept with an underscore, as in `seed_`.
+    option_names = {f"{name}_" if name in arguments else name: name for name in OPTIONS}
     pattern = _placeholders(name for name in axes if name not in values)
     used = {name for value in values.values() for name in _names_in(value, pattern)}
     for name in axes:
-        if name in values or (name in OPTIONS and name not in arguments and options.get(name) is not None):
+        if name in values or (name in option_names and options.get(option_names[name]) is not None):
             raise InputError(f"{name} is both given and swept; leave out one")
     if missing := sorted(used - set(axes)):
         raise InputError(f"a value is a function of {missing[0]}, which is not swept. {nearest(missing[0], axes)}")
     direct = [name for name in axes if name in arguments]
-    chosen = [name for name in axes if name in OPTIONS and name not in arguments]
+    chosen = [name for name in axes if name in option_names]
     fields = [name for name in axes if name not in (*used, *direct, *chosen)]
     if fields and not isinstance(options.get("tiling") or {}, Mapping):
         raise InputError(f"to sweep {fields[0]} over a given tiling, pass that tiling as a dict")
@@ -122,7 +135,7 @@ def cases(
         point = dict(zip(axes, combination, strict=True))
         filled = {name: _fill(value, point, pattern) for name, value in values.items()}
         settings = {name: value for name, value in options.items() if value is not None}
-        settings |= {name: point[name] for name in chosen}
+        settings |= {option_names[name]: point[name] for name in chosen}
         chip, cores, ub = (settings.pop(name, None) for name in ("chip", "cores", "ub"))
         chip = chip if isinstance(chip, chips.Chip | None) else str(chip)  # the command line reads 950 as a number
         settings["chip"] = choose_chip(chip, family, cores=cores, ub=ub)
@@ -155,7 +168,7 @@ def _arguments(operator: Operator, values: Mapping[str, Any]) -> list[str]:
     signature = operator.signature
     signature.check_names(operator.name, values, also_suggest=OPTIONS)
     named = [name for name in signature.names if name in values or name not in signature.left_to_tiler]
-    return [name for name in named if name not in ("chip", "block_dim", "tiling_key")]
+    return [name for name in named if name in signature.declared or name not in ("chip", "block_dim", "tiling_key")]
 
 
 def _tiling_fields(operator: Operator, grid: list[Case]) -> list[str]:
@@ -165,7 +178,7 @@ def _tiling_fields(operator: Operator, grid: list[Case]) -> list[str]:
     refusal = None
     for case in grid[:: -(-len(grid) // _MOST_PROBES)]:
         try:
-            fields |= plan(operator, case.values, chip=case.options["chip"], explained=False).fields
+            fields |= tile(operator, case.values, case.options["chip"], Overrides(None, None, None)).used.fields
         except InputError as error:
             refusal = refusal or error
     # A misspelt name leaves its letter in a shape, so that nothing can be planned. The name is the better complaint.
@@ -182,13 +195,22 @@ def _placeholders(names: Iterable[str]) -> re.Pattern[str]:
 
 def _split(text: str) -> tuple[str, str]:
     """The part of a tensor's text that is left alone, such as a file's name, and the shape and dtype."""
+    if text.startswith("[") and text.endswith("]") and ":" not in text:  # numbers, as in [N,4]
+        return "", text
     start = _SOURCE.match(text).end() if ":" in text else len(text)  # type: ignore[union-attr]  # it matches any text
     return text[:start], text[start:]
+
+
+def _holds_text(value: Any) -> bool:
+    """Whether it is a list whose members may have swept names in them."""
+    return isinstance(value, list | tuple) and any(isinstance(each, str) for each in value)
 
 
 def _names_in(value: Any, pattern: re.Pattern[str]) -> list[str]:
     if inspect.isfunction(value):
         return _parameters(value)
+    if _holds_text(value):
+        return [name for each in value for name in _names_in(each, pattern)]
     if not isinstance(value, str):
         return []
     return [value] if pattern.fullmatch(value) else pattern.findall(_split(value)[1])
@@ -197,6 +219,8 @@ def _names_in(value: Any, pattern: re.Pattern[str]) -> list[str]:
 def _fill(value: Any, point: Mapping[str, Any], pattern: re.Pattern[str]) -> Any:
     if inspect.isfunction(value):
         return value(**{name: point[name] for name in _parameters(value)})
+    if _holds_text(value):
+        return [_fill(each, point, pattern) for each in value]
     if not isinstance(value, str):
         return value
     if pattern.fullmatch(value):
@@ -208,7 +232,7 @@ def _fill(value: Any, point: Mapping[str, Any], pattern: re.Pattern[str]) -> Any
 def _letters(values: Mapping[str, Any]) -> list[str]:
     """The words in tensors' text that are neither sizes nor dtypes, and so are waiting to be swept."""
     found = []
-    for text in values.values():
+    for text in (each for value in values.values() for each in (value if _holds_text(value) else [value])):
         if isinstance(text, str) and ":" in text:
             shape, _, dtype = _split(text)[1].partition(":")
             found += [word for word in re.split(r"[\Wx]+", shape) if word.isidentifier()]

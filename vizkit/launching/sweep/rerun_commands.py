@@ -13,9 +13,12 @@ import numpy as np
 
 from vizkit.inputs.chip_text import base_name, default_chip
 from vizkit.inputs.tensor_specs import Empty, TensorSpec
+from vizkit.inputs.tensor_text import names_a_tensor
 from vizkit.inputs.value_text import read_scalar
+from vizkit.launching.keywords import keywords
 from vizkit.launching.literals import literal
-from vizkit.launching.operator import Function, Operator
+from vizkit.launching.operator import GOLDEN, Function, Operator
+from vizkit.launching.signature import Signature
 from vizkit.launching.sweep.grid import Case, tensor_text
 from vizkit.launching.users_functions import file_and_name, variable_name
 from vizkit.machine import chips
@@ -26,17 +29,24 @@ _COLOURS = re.compile(r"\x1b\[[\d;]*m")
 
 def to_paste(operator: Operator, case: Case, as_typed: Sequence[str] = ()) -> str:
     """`as_typed` are the words that named the operator, its tiler and its reference in the sweep's own command."""
-    values = {name: _typed(value) for name, value in case.values.items() if value is not None}
+    signature = operator.signature
+    # To a folder, None declines an optional output.
+    values = {
+        name: _typed(value)
+        for name, value in case.values.items()
+        if value is not None or (signature.takes_outputs and name in signature.optional)
+    }
     options = {name: _typed(value) for name, value in case.options.items()}
     chip = options.pop("chip")
-    naming, chip_words = as_typed or _operator_words(operator), _chip_words(chip, operator.family)
-    sayable = all(map(_survives_as_text, values.values())) and isinstance(options.get("tiling", ""), str | Mapping)
-    if naming is None or chip_words is None or not sayable:
+    naming, chip_options = as_typed or _operator_words(operator), chip_words(chip, operator.family)
+    texts = {name: _as_text(signature, name, value) for name, value in values.items()}
+    sayable = None not in texts.values() and isinstance(options.get("tiling", ""), str | Mapping)
+    if naming is None or chip_options is None or not sayable:
         return _python_call(operator, values, options, chip)
-    words = ["vizkit", "run", *naming, *(f"{name}={value}" for name, value in values.items()), *chip_words]
+    words = ["vizkit", "run", *naming, *(f"{name}={text}" for name, text in texts.items()), *chip_options]
     for name, value in options.items():
         if name == "auto_sync":
-            words += [] if value else ["--no-auto-sync"]
+            words.append("--auto-sync" if value else "--no-auto-sync")
         elif value != {}:
             words += [f"--{name.replace('_', '-')}", _option_text(value)]
     return shlex.join(words)
@@ -52,11 +62,32 @@ def _operator_words(operator: Operator) -> list[str] | None:
         if (name := file_and_name(function)) is None:
             return None
         helper_words += [f"--{role}", name.removeprefix(own_file)]
+    if operator.uses_golden:
+        helper_words += ["--reference", GOLDEN]
     return [target, *helper_words, *build_words]
 
 
 def _helpers(operator: Operator) -> dict[str, Function]:
     return {role: function for role, function in operator.users_functions().items() if role != "kernel"}
+
+
+def _as_text(signature: Signature, name: str, value: Any) -> str | None:
+    """None if the command line would read it back as something else."""
+    if not signature.takes_outputs:
+        return str(value) if _survives_as_text(value) else None
+    if value is None:
+        return "none"
+    if isinstance(value, str):
+        return value if value.isprintable() else None
+    if isinstance(value, int | float):
+        return str(value)
+    if not isinstance(value, list | tuple):
+        return None
+    entries = [_as_text(signature, name, _typed(each)) for each in value]
+    if None in entries:
+        return None
+    text = ",".join(map(str, entries))
+    return text if name in signature.lists and names_a_tensor(text) else f"[{text}]"
 
 
 def _survives_as_text(value: Any) -> bool:
@@ -71,6 +102,8 @@ def _typed(value: Any) -> Any:
         return {"key": value.key, "block_dim": value.block_dim, "fields": dict(value.fields)}
     if isinstance(value, np.generic):
         return value.item()
+    if isinstance(value, list):
+        return list(map(_typed, value))
     if isinstance(value, TensorSpec | Empty):
         return tensor_text(value)
     return os.fspath(value) if isinstance(value, os.PathLike) else value
@@ -86,7 +119,8 @@ def _option_text(value: Any) -> str:
     return json.dumps(dict(value), default=lambda each: each.tolist())
 
 
-def _chip_words(chip: chips.Chip, family: str | None) -> list[str] | None:
+def chip_words(chip: chips.Chip, family: str | None) -> list[str] | None:
+    """The options that choose this chip, or None if none can."""
     base = chips.PRESETS.get(base_name(chip)) or default_chip(chip.family or family)
     words = [] if base == default_chip(family) else ["--chip", base.name]
     if chip.cores != base.cores:
@@ -101,7 +135,8 @@ def _python_call(operator: Operator, values: dict[str, Any], options: dict[str, 
 
     parts = [operator.python_name()]
     parts += [f"{role}={variable_name(function, role)}" for role, function in _helpers(operator).items()]
-    for name, value in (values | options).items():
+    parts += [f"reference={GOLDEN!r}"] if operator.uses_golden else []
+    for name, value in keywords(operator.signature, values, options).items():
         text = literal(value) or name
         parts.append(f"**{{{name!r}: {text}}}" if keyword.iskeyword(name) else f"{name}={text}")
     if chip not in chips.PRESETS.values():

@@ -80,7 +80,12 @@ class Results:
         refused = [row for row in self.rows if row.status == "refused"]
         warned = [row for row in self.rows if row.status == "warning"]
         if refused:
-            parts.append([f"First refusal: {describe(refused[0].case)}", f"  {refused[0].message}"])
+            parts.append(
+                [
+                    f"First refusal: {describe(refused[0].case)}",
+                    *(f"  {line}" for line in refused[0].message.splitlines()),
+                ]
+            )
         if row := self.smallest_failure or min(warned, key=self._size, default=None):
             heading = f"Smallest {'failing case' if row.failed else 'case with a warning'}: {describe(row.case)}"
             parts.append([heading, *(f"  {line}" for line in row.message.splitlines())])
@@ -109,6 +114,8 @@ def name_as_typed(results: Results, words: Sequence[str]) -> None:
 
 
 def _elements(value: Any) -> int:
+    if isinstance(value, list | tuple):
+        return sum(map(_elements, value))
     if isinstance(value, str):
         with contextlib.suppress(InputError, OSError):  # an attribute's text is no tensor
             value = read_tensor(value)

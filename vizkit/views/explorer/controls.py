@@ -9,7 +9,7 @@ from vizkit.launching import Plan
 from vizkit.launching.plan_text import describe_field
 from vizkit.machine.chips import PRESETS
 from vizkit.machine.dtypes import DTYPES
-from vizkit.views.explorer.settings import DTYPE, FIELD, LAUNCH, Settings
+from vizkit.views.explorer.settings import DTYPE, FIELD, LAUNCH, Settings, as_typed
 
 _SLIDER_CORES = 72
 
@@ -33,7 +33,7 @@ class Controls:
             groups = {
                 "Example": self._example(settings),
                 "Sizes": [self._size(name, size) for name, size in settings.sizes.items()],
-                "Tensors": self._tensors(settings),
+                "Tensors": self._tensors(settings, plan),
                 "Attributes": [self._attribute(name, value) for name, value in settings.attributes.items()],
                 "Chip": self._chip(settings),
             }
@@ -69,15 +69,36 @@ class Controls:
     def _size(self, name: str, size: int) -> Any:
         return self._control(name, widgets.IntText, size, name, "50%", 72)
 
-    def _tensors(self, settings: Settings) -> list[Any]:
-        specs, controls = settings.specs, []
+    def _tensors(self, settings: Settings, plan: Plan | None) -> list[Any]:
+        """An output that the host infers shows its shape in grey."""
+        specs, signature, controls = settings.specs, settings.operator.signature, []
+        inferred = plan.outputs if plan else {}
         for name, value in settings.tensors.items():
+            if name in signature.lists:
+                text, hint = "" if value is None else as_typed(value), "such as 8x4:fp16,16:fp16"
+                hint = hint if name in signature.inputs else "inferred"
+                controls.append(self._control(name, widgets.Text, text, name, placeholder=hint))
+                continue
             spec = specs.get(name)
             shape, dtype = ("x".join(map(str, spec.shape)) or "()", spec.dtype.name) if spec else ("", "")
             hint = "left out" if value is None or spec else f"all {value}"
+            if signature.takes_outputs and value is not None and not spec:
+                shape = as_typed(value)
+            dtype_hint = ""
+            if value is None and name in inferred:
+                hint, dtype_hint = as_typed(inferred[name]).split(":")
             controls += [
                 self._control(name, widgets.Text, shape, name, "68%", placeholder=hint),
-                self._control(name + DTYPE, widgets.Combobox, dtype, "", "32%", label_px=0, options=tuple(DTYPES)),
+                self._control(
+                    name + DTYPE,
+                    widgets.Combobox,
+                    dtype,
+                    "",
+                    "32%",
+                    label_px=0,
+                    options=tuple(DTYPES),
+                    placeholder=dtype_hint,
+                ),
             ]
         return controls
 

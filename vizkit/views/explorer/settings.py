@@ -12,14 +12,17 @@ from vizkit.inputs.samples import Given
 from vizkit.inputs.tensor_specs import Empty, TensorSpec
 from vizkit.inputs.tensor_text import names_a_tensor, read_tensor
 from vizkit.inputs.value_text import plain_text, read_scalar, whole_number
+from vizkit.launching.arguments import bind
 from vizkit.launching.jobs import Job
 from vizkit.launching.operator import Operator
+from vizkit.launching.sweep.grid import tensor_text
 from vizkit.machine import chips
 from vizkit.trace import Recording
 from vizkit.views.explorer import dimensions
 
 LAUNCH = ("tiling_key", "block_dim")
 DTYPE, FIELD = ".dtype", "tiling."  # in the names of controls, such as x.dtype and tiling.slideSize
+_MOST_TRACED_ELEMENTS = 2**22
 
 
 @dataclass(frozen=True)
@@ -64,6 +67,8 @@ class Settings:
         return {name: specs[tensor].shape[axis] for name, (tensor, axis) in places.items()}
 
     def plan(self) -> launching.Plan:
+        if self.operator.signature.takes_outputs:
+            return _folders_plan(self.operator, self.values, self._options())
         return launching.plan(self.operator, self.values, need_shares=True, **self._options())
 
     def run(self, block: int) -> Recording:
@@ -104,7 +109,9 @@ class Settings:
             return self._with_tensor(name, self._read_tensor(name, value))
         if name in self.attributes:
             default = self.operator.signature.attributes.get(name)
-            return replace(self, attributes={**self.attributes, name: default if value is None else _scalar(value)})
+            if not self.operator.signature.takes_outputs:  # a folder's definition says how the text is read
+                value = _scalar(value)
+            return replace(self, attributes={**self.attributes, name: default if value is None else value})
         if name in self.sizes:
             tensor, axis = dimensions.named_sizes(self.signature, self.specs)[name]
             shape = list(self.specs[tensor].shape)
@@ -132,11 +139,14 @@ class Settings:
 
     def _read_tensor(self, name: str, value: Any) -> Any:
         """A bare shape keeps the dtype. A number is for the operator to judge: it may stand for a constant tensor."""
-        own = self.specs.get(name)
+        own, signature = self.specs.get(name), self.operator.signature
+        if signature.takes_outputs and (name in signature.lists or _is_for_definition(value)):
+            return value
         if names_a_tensor(value) and not str(value).strip().lower().startswith("shape:"):
             return read_tensor(value, own)
         if isinstance(value, str | tuple | list):
-            return TensorSpec(value, own.dtype if own else "int32")
+            like = own or (next(iter(self.specs.values()), None) if signature.takes_outputs else None)
+            return TensorSpec(value, like.dtype if like else "int32")
         return value
 
     def _with_tensor(self, name: str, value: Any) -> Self:
@@ -169,6 +179,8 @@ class Settings:
 
 def starting(operator: Operator, values: Mapping[str, Any]) -> Settings:
     """With no tensor given, an operator's example. Otherwise an example lends only what the call cannot do without."""
+    if operator.signature.takes_outputs:
+        return _from_definition(operator, values)
     if not operator.examples:
         return _without_examples(operator, values)
     names, attributes = operator.signature.tensors, operator.signature.attributes
@@ -189,6 +201,43 @@ def starting(operator: Operator, values: Mapping[str, Any]) -> Settings:
     return replace(lender, chip=blank.chip, attributes=needed, example=None)._signed().changed(values)
 
 
+def _from_definition(operator: Operator, values: Mapping[str, Any]) -> Settings:
+    """Every tensor and attribute of a folder has a control. With no tensor given, it starts at shapes that it takes."""
+    from vizkit.launching.folders.operator import FolderOperator  # the C++ side loads on use
+    from vizkit.launching.folders.sample_call import sample_call
+
+    signature, chip = operator.signature, default_chip(operator.family)
+    attributes = {**dict.fromkeys(signature.required_attributes), **signature.attributes}
+    if isinstance(operator, FolderOperator) and values.keys().isdisjoint(signature.tensors):
+        given = {name: value for name, value in values.items() if name in attributes}
+        values = {**sample_call(operator, given, chip).values, **values}
+    blank = Settings(operator, chip, dict.fromkeys(signature.tensors), attributes)
+    tensors = {name: blank._read_tensor(name, values.get(name)) for name in signature.tensors}
+    others = {name: value for name, value in values.items() if name not in tensors}
+    return replace(blank, tensors=tensors)._signed().changed(others)
+
+
+def _folders_plan(operator: Operator, values: Mapping[str, Any], options: Mapping[str, Any]) -> launching.Plan:
+    """Its blocks' shares take a trace. Where that would be slow, or fails, the host's part is still shown."""
+    untraced = launching.plan(operator, values, **options)
+    specs = [*bind(operator, untraced.chip, values).specs.values(), *untraced.outputs.values()]
+    if max((spec.size for spec in specs), default=0) > _MOST_TRACED_ELEMENTS:
+        why = f"A tensor has over {_MOST_TRACED_ELEMENTS:,} elements, so the launch is not traced for a chart."
+    else:
+        try:
+            return launching.plan(operator, values, need_shares=True, **options)
+        except InputError as error:
+            why = f"There is no chart, because the kernel could not be traced. {error}"
+    return replace(untraced, notes=(*untraced.notes, why))
+
+
+def _is_for_definition(value: Any) -> bool:
+    """Numbers in brackets, and the word for an absent tensor, are read as on the command line."""
+    if isinstance(value, str):
+        return not names_a_tensor(value) and (value.strip().startswith("[") or value.strip().lower() == "none")
+    return isinstance(value, list)
+
+
 def _without_examples(operator: Operator, values: Mapping[str, Any]) -> Settings:
     controls = {name: values[name] for name in ("chip", "cores", "ub", "tiling", *LAUNCH) if name in values}
     read = {
@@ -204,6 +253,14 @@ def _without_examples(operator: Operator, values: Mapping[str, Any]) -> Settings
         operator, default_chip(operator.family), tensors, {**operator.signature.attributes, **attributes}
     )
     return settings._signed().changed(controls)
+
+
+def as_typed(value: Any) -> str:
+    """A list of tensors or of numbers, as its box would take it."""
+    if isinstance(value, list | tuple):
+        text = ",".join(map(as_typed, value))
+        return text if names_a_tensor(text) else f"[{text}]"
+    return tensor_text(_spec(value)) if _is_tensor(value) else str(value)
 
 
 def _is_tensor(value: Any) -> bool:

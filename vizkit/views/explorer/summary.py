@@ -6,7 +6,7 @@ from vizkit.launching import Plan
 from vizkit.launching.plan_text import describe_chip
 from vizkit.views.charts.style import FAULT, GRID
 from vizkit.views.explorer.chart import HEIGHT
-from vizkit.views.explorer.settings import Settings
+from vizkit.views.explorer.settings import Settings, as_typed
 from vizkit.views.palette import WARNING
 
 # JupyterLab's own variables carry its theme. Without a height, the first chart of a page collapses to none.
@@ -23,8 +23,9 @@ STYLE = f"""<style>
 .vk-title {{ font-size: 18px; font-weight: 700; margin-right: 10px; }}
 .vk-key {{ background: {GRID}; border-radius: 10px; padding: 2px 10px; font-weight: 600; }}
 .vk-explorer p.vk-echo {{ opacity: .7; font-size: 12px; }}
-.vk-note, .vk-refusal {{ border-left: 3px solid {WARNING}; background: {WARNING}1f; padding: 4px 10px; }}
-.vk-refusal {{ border-color: {FAULT}; background: {FAULT}1f; white-space: pre-wrap; }}
+.vk-note, .vk-refusal {{ border-left: 3px solid {WARNING}; background: {WARNING}1f; padding: 4px 10px;
+  white-space: pre-wrap; }}
+.vk-refusal {{ border-color: {FAULT}; background: {FAULT}1f; }}
 </style>"""
 
 
@@ -43,4 +44,5 @@ def summary(settings: Settings, plan: Plan | None, refusal: str | None) -> str:
 
 def understood(settings: Settings) -> str:
     values = {**settings.tensors, **settings.specs, **settings.attributes}
+    values |= {name: as_typed(value) for name, value in values.items() if isinstance(value, list | tuple)}
     return " · ".join(f"{name} = {value}" for name, value in values.items() if value is not None)

@@ -58,7 +58,9 @@ class Explorer(widgets.VBox):
     @property
     def figure(self) -> go.Figure | None:
         """The chart as a plotly figure of its own, which shows without a kernel."""
-        return None if self.plan is None else go.Figure(self._titled_figure(self.plan)).update_layout(template="none")
+        if self.plan is None or not self.plan.shares:
+            return None
+        return go.Figure(self._titled_figure(self.plan)).update_layout(template="none")
 
     def set(self, *, block: int | None = None, **values: Any) -> None:
         """Change controls, as if each value had been typed. A block of -1 is the last."""
@@ -101,7 +103,8 @@ class Explorer(widgets.VBox):
 
     def _draw(self) -> None:
         self._warned, self._status.value, self._button.description = False, "", f"Trace block {self._block.value}"
-        if self.plan is None:
+        self._chart.layout.display = "none" if self.plan and not self.plan.shares else None
+        if self.plan is None or not self.plan.shares:
             self._chart.outputs = ()
             return
         self._chart.outputs = _showing(_plotly(chart.figure(self.plan, self._block.value), responsive=True))
@@ -114,15 +117,15 @@ class Explorer(widgets.VBox):
     def _clicked(self) -> None:
         if self.plan is None:
             return
-        share = self.plan.shares[self._block.value]
-        if (share.tiles > _QUICK_TILES or share.tiles * share.tile_len > _QUICK_ELEMENTS) and not self._warned:
+        block = self._block.value
+        if (size := _slow_size(self.plan, block)) and not self._warned:
             self._warned = True
             self._status.value = (
-                f'<p class="vk-note">This block has {share.tiles:,} tiles of {share.tile_len:,} elements, which may '
+                f'<p class="vk-note">This block has {size}, which may '
                 "take minutes and gigabytes to trace. Click again to go ahead.</p>"
             )
             return
-        self._button.disabled, self._status.value = True, f"<p>Tracing block {share.block}…</p>"
+        self._button.disabled, self._status.value = True, f"<p>Tracing block {block}…</p>"
         status = ""
         try:
             self.trace_block()
@@ -136,8 +139,18 @@ class Explorer(widgets.VBox):
 
     def _repr_mimebundle_(self, **options: Any) -> dict[str, Any]:
         """Where no widget can show, the chart does; and where plotly cannot either, the whole plan does as text."""
-        still = {} if self.plan is None else _plotly(self._titled_figure(self.plan))
+        still = {} if self.plan is None or not self.plan.shares else _plotly(self._titled_figure(self.plan))
         return super()._repr_mimebundle_(**options) | still | {"text/plain": repr(self)}
+
+
+def _slow_size(plan: launching.Plan, block: int) -> str | None:
+    """The size of a block's work in words, if it is slow to trace."""
+    if not plan.shares:
+        elements = max((spec.size for spec in plan.outputs.values()), default=0) // plan.block_dim
+        return f"about {elements:,} elements" if elements > _QUICK_ELEMENTS else None
+    share = plan.shares[block]
+    is_slow = share.tiles > _QUICK_TILES or share.tiles * share.tile_len > _QUICK_ELEMENTS
+    return f"{share.tiles:,} tiles of {share.tile_len:,} elements" if is_slow else None
 
 
 def _plotly(figure: Mapping[str, Any], **config: bool) -> dict[str, Any]:
