@@ -8,6 +8,9 @@ PIP_INSTALL := -m pip install --quiet --no-compile --disable-pip-version-check
 BIN := .venv/bin
 PEER_PYTHON ?= build/peer/bin/python
 
+# pip compiles nothing here, so Python must be free to, or every process would compile its imports again.
+unexport PYTHONDONTWRITEBYTECODE
+
 .PHONY: help demo lab test lint format generate notebooks site bench setup clean
 .DELETE_ON_ERROR:
 
