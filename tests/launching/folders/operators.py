@@ -13,7 +13,9 @@ _FOLDERS |= dict.fromkeys(["AddInto", "Shift", "SumAll", "TakeFirst"], PROJECT)
 
 @functools.cache
 def operator(name):
-    return vizkit.compile_operator(_FOLDERS.get(name, DEFINITIONS), name)
+    made = vizkit.compile_operator(_FOLDERS.get(name, DEFINITIONS), name)
+    made.explain = lambda job, tiled: None  # that takes a second build, and has tests of its own
+    return made
 
 
 def plan(name, /, **values):

@@ -4,7 +4,7 @@ import re
 
 import numpy as np
 import pytest
-from tests.folders import ADD_BIAS, place_of
+from tests.folders import place_of
 
 import vizkit
 from tests.launching.folders.operators import DEFINITIONS, operator, outputs, plan
@@ -41,7 +41,7 @@ def test_an_operator_prints_as_its_signature():
 
 
 def test_a_plan_makes_no_tensor_at_any_size():
-    made = vizkit.plan(ADD_BIAS, x=f"{10**12}:fp16", chip="910B3")
+    made = plan("AddBias", x=f"{10**12}:fp16", chip="910B3")
     tiles = -(-(10**12) // 256)
     assert (made.key, made.block_dim, made.fields["coreLen"]) == (2, 40, -(-tiles // 40) * 256)
     assert made.outputs == {"y": vizkit.TensorSpec(10**12, "fp16")}

@@ -6,7 +6,7 @@ from tests.folders import ADD_BIAS, ADD_BIAS_TILER, PROJECT, copied, edit, place
 
 import vizkit
 from tests.launching.folders.operators import codes, operator, plan, run
-from vizkit import InputError
+from vizkit import InputError, launching
 from vizkit.errors import CodeError, RefusedInputError
 
 X = np.arange(100, dtype=np.float32)
@@ -20,7 +20,7 @@ def test_a_right_tiler_matches_the_reference_and_a_wrong_one_does_not():
     trace = run("AddBias", x=X, alpha=3, reference=add_bias)
     np.testing.assert_array_equal(trace.outputs["y"], 3 * X)
     assert codes(trace) == []
-    assert codes(run("AddBias", x=X, reference=lambda x: (x,))) == ["mismatch"]
+    assert codes(vizkit.run(ADD_BIAS, x=X, reference=lambda x: (x,))) == ["mismatch"]
     assert codes(run("AddBias", x=X, fault="drop_tail", reference=add_bias)) != []
 
 
@@ -84,10 +84,14 @@ def test_a_sweep_counts_an_endless_tiler_as_hung(monkeypatch):
     assert place_of(ADD_BIAS_TILER, "fault: endless") in row.message
 
 
-@pytest.mark.parametrize("how", [{"plan_only": True}, {"workers": 1}])
-def test_more_blocks_than_a_sync_all_allows_is_a_failure(how):
-    result = vizkit.sweep(operator("SumAll"), x="N:fp32", over={"N": [64, 65]}, cores=2, **how)
-    assert [row.failed for row in result.rows] == [False, True]
+def test_more_blocks_than_a_sync_all_allows_is_a_failure():
+    trace = run("SumAll", x="65:fp32", chip=vizkit.Chip(cores=2))
+    assert codes(trace)[0] == "hang"
+    assert place_of(PROJECT / "op_host/sum_all.cpp", "fault: too_many_blocks") in trace.notes[0]
+
+    # Only a run can tell that the SyncAll is reached.
+    result = vizkit.sweep(operator("SumAll"), x="N:fp32", over={"N": [64, 65]}, cores=2, plan_only=True)
+    assert [row.status for row in result.rows] == ["ok", "warning"]
     assert place_of(PROJECT / "op_host/sum_all.cpp", "fault: too_many_blocks") in result.rows[1].message
 
 
@@ -100,8 +104,8 @@ def test_a_sweep_sets_an_attribute_named_like_its_option():
 def test_an_edit_is_noticed(tmp_path):
     folder = copied(ADD_BIAS, tmp_path)
     edited = vizkit.compile_operator(folder)
-    assert vizkit.plan(edited, x="100:fp32").key == 0
+    assert launching.plan(edited, {"x": "100:fp32"}, explained=False).key == 0
     edit(folder / "op_host/add_bias_tiling.cpp", "total > 1000", "total > 10")
     edit(folder / "op_host/add_bias_def.cpp", '"alpha"', '"gain"')
-    made = vizkit.plan(edited, x="100:fp32", gain=5)
+    made = launching.plan(edited, {"x": "100:fp32", "gain": 5}, explained=False)
     assert (made.key, made.fields["alpha"]) == (2, 5)

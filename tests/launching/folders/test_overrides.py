@@ -29,7 +29,7 @@ def test_every_form_gives_the_same_fields(tiling):
     made = plan("ScaleList", **LISTS, tiling=tiling)
     assert made.fields == {"tensors": 2, "scaling.factor": 0.5, "lengths": [3, 4, 0]}
     changes = "scaling.factor is 0.5 (the tiler's is 2.0); lengths[1] is 4 (the tiler's is 5)"
-    assert made.notes[0] == f"The tiling was overridden: {changes}."
+    assert made.notes[-1] == f"The tiling was overridden: {changes}."
 
 
 def test_the_kernel_gets_the_changed_bytes():
