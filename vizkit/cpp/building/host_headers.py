@@ -23,26 +23,37 @@ _OPBASE = {
     "infershape_reduce_util.h": "infer_reduce.h",
 }
 
+_HIGH_LEVEL_FAMILIES = (
+    "activation|broadcast|conv|conv_backprop|filter|hccl|index|math|matmul|normalization|pad|quantization|reduce"
+    "|select|sort|transpose"
+)
+
 # The first pattern that matches the whole name decides.
 _OTHERS = {
-    r"(op_common/)?atvoss/.*/(elewise|broadcast|reduce)_tiling(_base)?\.h": "atvoss/tilers.h",
-    r"(op_common/)?atvoss/(util/.*|reduce/reduce_operator\.h)": "atvoss/graphs.h",
-    r"(op_common/)?atvoss/.*": "atvoss/structs.h",
-    r"kernel_tiling/kernel_tiling\.h": "high_level/plain_structs.h",
+    r"(.*atvoss/|op_common/)reduce/reduce_tiling\.h": "atvoss/reduction.h",
+    r"(.*atvoss/|op_common/)\w+/(elewise|broadcast)_tiling(_base)?\.h|elewise/elewise_tiling\.h": "atvoss/tilers.h",
+    r".*atvoss/(util/.*|reduce/reduce_operator\.h)": "atvoss/graphs.h",
+    r".*atvoss/.*": "atvoss/structs.h",
+    r"(.*/)?kernel_tiling\.h": "high_level/plain_structs.h",
     r"(.*/)?tiling_api\.h": "high_level/calls.h",
-    r"(tiling|lib|adv_api|ascendc)/(?!platform/)\w+/.*_tiling(_intf|_base|data)?\.h": "high_level/calls.h",
-    r"(external/)?graph/tensor\.h|ge(_common)?/ge_api_types\.h": "graph_tensors.h",
-    r"(external/)?(graph/operator\w*|(asc/)?register/(op_def\w*|op_config_registry|register))\.h": "graph_operators.h",
-    r"((base|toolchain)/)?(slog|alog_pub|dlog_pub|log_types)\.h": "slog.h",
+    rf"(.*(tiling|lib|adv_api)/\w+|{_HIGH_LEVEL_FAMILIES})/\w+_tiling(_intf|_base|data)?\.h": "high_level/calls.h",
+    r"(external/)?(graph/tensor|ge(_common)?/ge_api_types)\.h": "graph_tensors.h",
+    r"(.*/)?(graph/operator\w*|register/register|op_def(_registry)?|op_config_registry)\.h": "graph_operators.h",
+    r"(.*/)?(slog|alog_pub|dlog_pub|log_types)\.h": "slog.h",
     r"nlohmann/json(_fwd)?\.hpp": "json.h",
-    r"hccl/hccl(_types)?\.h": "collectives.h",
+    r"(hccl/hccl|(hccl/)?hccl_types)\.h": "collectives.h",
 }
 
-_EMPTY = re.compile(
-    r"(external/)?(register|asc|graph|ge|ge_common|exe_graph|runtime|platform|base|acl|ascendc|error_manager)/.*"
-    r"|(tiling|utils/tiling)/(platform/.*|template_argument\.h)|utils/extern_math_util\.h"
-    r"|(.*/)?(kernel_operator|opbase_export|securec|securectype|err_msg|error_manager|platform_ascendc)\.h"
+_TOOLKIT_FOLDERS = (
+    "acl|aclnn|asc|ascendc|base|error_manager|exe_graph|experiment|external|ge|ge_common|graph|opdev|platform|register"
+    "|runtime|tiling/platform|toolchain|utils/tiling"
 )
+_TOOLKIT_FILES = (
+    "err_msg|error_manager|extern_math_util|infer_datatype_context|infer_shape_context|kernel_operator|op_impl_registry"
+    "|opbase_export|platform_ascendc|platform_infos?(_def)?|securec|securectype|soc_spec|template_argument"
+    "|tiling_context|tiling_parse_context|tilingdata_base"
+)
+_EMPTY = re.compile(rf"({_TOOLKIT_FOLDERS})/.*|(.*/)?({_TOOLKIT_FILES})\.h")
 
 
 def host_stand_in(name: str) -> str | None:

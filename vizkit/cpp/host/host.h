@@ -9,11 +9,13 @@
 #include <algorithm>
 #include <array>
 #include <atomic>
+#include <atomic>
 #include <cassert>
 #include <cerrno>
 #include <cfloat>
 #include <cinttypes>
 #include <climits>
+#include <csignal>
 #include <cstdarg>
 #include <cstddef>
 #include <cstdio>
@@ -38,7 +40,9 @@
 #include <utility>
 #include <vector>
 
+using std::map;
 using std::string;
+using std::vector;
 
 #include "core/reporting.h"
 #include "core/ge_types.h"

@@ -55,6 +55,8 @@ constexpr graphStatus GRAPH_PARAM_INVALID = 50331649;
 constexpr graphStatus GRAPH_NODE_WITHOUT_CONST_INPUT = 50331648;
 constexpr graphStatus GRAPH_NODE_NEED_REPASS = 50331647;
 constexpr graphStatus GRAPH_INVALID_IR_DEF = 50331646;
+constexpr graphStatus OP_WITHOUT_IR_DATATYPE_INFER_RULE = 50331645;
+constexpr graphStatus GRAPH_RoundUp_Overflow = 50331426;
 constexpr graphStatus GRAPH_PARAM_OUT_OF_RANGE = 50331644;
 constexpr graphStatus GRAPH_MEM_OPERATE_FAILED = 50331539;
 constexpr graphStatus GRAPH_NULL_PTR = 50331538;
@@ -88,7 +90,12 @@ inline bool HasSubFormat(int32_t format) { return GetSubFormat(format) != 0; }
 inline bool HasC0Format(int32_t format) { return GetC0Format(format) != 0; }
 inline int64_t GetC0Value(int32_t format) { return HasC0Format(format) ? 1 << (GetC0Format(format) - 1) : -1; }
 inline int32_t GetFormatFromSub(int32_t primary, int32_t sub) { return (primary & 0xff) | (sub & 0xffff) << 8; }
+inline int32_t GetFormatFromC0(int32_t format, int32_t c0) { return (format & 0xffffff) | (c0 & 0xf) << 24; }
+inline int32_t GetFormatFromSubAndC0(int32_t primary, int32_t sub, int32_t c0) {
+    return GetFormatFromC0(GetFormatFromSub(primary, sub), c0);
+}
 
+enum UnknowShapeOpType { DEPEND_IN_SHAPE = 1, DEPEND_CONST_VALUE, DEPEND_SHAPE_RANGE, DEPEND_COMPUTE };
 enum Placement { kPlacementHost, kPlacementDevice, kPlacementEnd };
 
 class AscendString {

@@ -41,6 +41,11 @@ private:
 
 enum TensorPlacement { kOnDeviceHbm, kOnHost, kFollowing, kOnDeviceP2p, kTensorPlacementEnd };
 
+struct TensorPlacementUtils {
+    static bool IsOnDevice(TensorPlacement place) { return place == kOnDeviceHbm || place == kOnDeviceP2p; }
+    static bool IsOnHost(TensorPlacement place) { return place == kOnHost || place == kFollowing; }
+};
+
 class Tensor : public CompileTimeTensorDesc {
 public:
     const StorageShape& GetShape() const { return shape_; }

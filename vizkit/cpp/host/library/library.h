@@ -4,6 +4,7 @@
 
 #define OPBASE_API
 
+#include "graph_compiler.h"
 #include "logging.h"
 #include "log_invalid.h"
 #include "overflow.h"

@@ -16,6 +16,12 @@ template <MemLevel = MemLevel::LEVEL_0, bool = false> struct MemOptCfg {};
 template <typename...> struct Elems {};
 template <typename...> struct Bind {};
 template <typename...> struct DAGSch {};
+struct half {
+    uint16_t value;
+};
+struct bfloat16_t {
+    uint16_t value;
+};
 template <typename> struct LocalTensor {};
 template <typename> struct GlobalTensor {};
 

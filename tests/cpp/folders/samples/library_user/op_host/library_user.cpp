@@ -2,6 +2,7 @@
 #include <nlohmann/json.hpp>
 
 #include "atvoss/elewise/elewise_tiling.h"
+#include "atvoss/reduce/reduce_tiling.h"
 #include "base/alog_pub.h"
 #include "hccl/hccl_types.h"
 #include "infershape_broadcast_util.h"

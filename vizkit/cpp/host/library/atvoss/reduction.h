@@ -1,0 +1,35 @@
+// The newer chips' ready-made tiler for reductions. Its common names, such as MAX_DIM, come with no other header.
+#pragma once
+
+#include "graphs.h"
+#include "tilers.h"
+
+namespace Ops::Base {
+
+using namespace ReduceOpTmpl;
+
+struct ReduceOpCompileInfo {
+    uint64_t vectorCoreNum = 0, ubSize = 0, cacheLineSize = 0, ubBlockSize = 0, vRegSize = 0;
+};
+struct ReduceOpInputParam {
+    uint32_t reservedSize = 0, reservedNode = 0;
+    bool isTailAOne = false;
+    ge::DataType inputDtype = ge::DT_UNDEFINED, promoteDtpye = ge::DT_UNDEFINED;
+    std::vector<int64_t> axes, shape, dimStrides;
+};
+struct ReduceTilingKey {
+    uint32_t patternID = 0, loopARCount = 0, loopInnerARCount = 0;
+    bool isContiguous = true, batchInvariant = false;
+};
+
+VIZKIT_OF_GRAPH VIZKIT_REFUSED(ge::graphStatus, Tiling4ReduceOp)
+
+namespace ReduceOpTmpl {
+VIZKIT_OF_GRAPH VIZKIT_REFUSED(ge::graphStatus, GetConstInputData)
+VIZKIT_REFUSED(ge::graphStatus, GetInputParam) VIZKIT_REFUSED(ge::graphStatus, GetInputDtype)
+VIZKIT_REFUSED(ge::graphStatus, GetInputShape) VIZKIT_REFUSED(ge::graphStatus, GetInputStorageShape)
+}  // namespace ReduceOpTmpl
+
+}  // namespace Ops::Base
+
+#define GEN_REDUCE_TILING_KEY(...) ::vizkit::host::unmodelled("GEN_REDUCE_TILING_KEY")
