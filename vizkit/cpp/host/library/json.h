@@ -15,8 +15,18 @@ public:
     struct parse_error : exception {};
     struct type_error : exception {};
     struct out_of_range : exception {};
-    using iterator = json*;
-    using const_iterator = const json*;
+    // Every iterator is at the end.
+    struct iterator {
+        bool operator==(const iterator&) const { return true; }
+        bool operator!=(const iterator&) const { return false; }
+        iterator& operator++() { return *this; }
+        iterator operator++(int) { return *this; }
+        json& operator*() const { return value(); }
+        json* operator->() const { return &value(); }
+        json& value() const { vizkit::host::unmodelled("nlohmann::json::iterator::value"); }
+        std::string key() const { vizkit::host::unmodelled("nlohmann::json::iterator::key"); }
+    };
+    using const_iterator = iterator;
 
     json() = default;
     json(std::nullptr_t) {}
@@ -49,9 +59,9 @@ public:
     size_t size() const { return 0; }
     size_t count(const std::string&) const { return 0; }
     bool contains(const std::string&) const { return false; }
-    iterator begin() const { return nullptr; }
-    iterator end() const { return nullptr; }
-    iterator find(const std::string&) const { return nullptr; }
+    iterator begin() const { return {}; }
+    iterator end() const { return {}; }
+    iterator find(const std::string&) const { return {}; }
     const json& items() const { return *this; }
     template <typename Key>
     json& operator[](const Key&) const {
