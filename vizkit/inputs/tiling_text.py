@@ -100,7 +100,7 @@ def _from_text(text: str, names: list[str]) -> GivenTiling:
     entries: Iterable[Entry] = logged_entries(text)
     with contextlib.suppress(ValueError, RecursionError):
         if isinstance(pairs := json.loads(text, object_pairs_hook=tuple), tuple):
-            entries = list(_nested_entries(pairs))
+            entries = list(_nested_entries(_without_reasons(pairs)))
     found = _matched(entries, names)
     if not found.fields and not found.launch:
         hint = nearest(found.unknown[0], names) if found.unknown else f"Its fields are {_some(names)}."
@@ -108,6 +108,13 @@ def _from_text(text: str, names: list[str]) -> GivenTiling:
             f"found no tiling field in {reprlib.repr(text)}. Give name=value pairs, log lines or JSON. {hint}"
         )
     return found
+
+
+def _without_reasons(pairs: tuple[tuple[str, Any], ...]) -> Iterable[tuple[str, Any]]:
+    """The JSON of a folder's plan holds more than its tiling."""
+    if {"fields", "why"} <= dict(pairs).keys():
+        return [(name, value) for name, value in pairs if name in ("key", "block_dim", "fields")]
+    return pairs
 
 
 def _nested_entries(pairs: Iterable[tuple[Any, Any]], prefix: str = "") -> Iterator[Entry]:

@@ -9,6 +9,7 @@ from vizkit.launching.plan_text import describe_field, table
 
 _LONGEST_SOURCE = 80
 _LONGEST_ALIGNED = 56
+_MOST_IN_A_NOTE = 3
 
 
 def reason_of(explanation: Explanation) -> str:
@@ -33,7 +34,8 @@ def describe_key(key: int, tilers_key: int, explanation: Explanation) -> list[st
     else:
         lines = [f"{heading}. {reason_of(explanation)}"]
     if len(explanation.key_steps) > 1:
-        lines += ["The key is made of", *_step_rows(explanation.key_steps)]
+        steps = tuple(step._replace(source=_shortened(step.source)) for step in explanation.key_steps)
+        lines += ["The key is made of", *_step_rows(steps)]
     return [*lines, *explanation.gaps]
 
 
@@ -48,12 +50,24 @@ def field_rows(fields: Mapping[str, Any], tilers_fields: Mapping[str, Any], expl
     rows = []
     for name, value in fields.items():
         line = explanation.fields.get(name)
-        place, source = (str(line.place), _shortened(line.source)) if line else ("", "")
+        place, source = (str(line.place), _shortened(line.source)) if line else (_why_no_line(name, explanation), "")
         if repr(value) != repr(tilers_fields.get(name, value)):  # by their text, so that NaN equals itself
-            source = f"the tiler set {describe_field(tilers_fields[name])}" + (f" at {place}" if place else "")
+            source = f"the tiler set {describe_field(tilers_fields[name])}" + (f" at {place}" if line else "")
             place = "given"
         rows.append((name, describe_field(value), place, source))
     return table(rows)
+
+
+def _why_no_line(name: str, explanation: Explanation) -> str:
+    return "never set" if name in explanation.unset else "" if explanation.failure else "no line found"
+
+
+def key_note(key: int, explanation: Explanation) -> list[str]:
+    """For a trace, which has room for only the last few comparisons."""
+    steps = explanation.comparisons
+    told = "; ".join(f"{step.place} {_shortened(step.source)} ({step.found})" for step in steps[-_MOST_IN_A_NOTE:])
+    more = f" The plan shows all {len(steps)} comparisons." if len(steps) > _MOST_IN_A_NOTE else ""
+    return [f"The tiler chose key {key} by {told}.{more}"] if steps else []
 
 
 def set_at(line: Line | None) -> str:

@@ -1,6 +1,7 @@
 """The one way from an operator's arguments to a recording: bind, tile, make the tensors, launch."""
 
 import copy
+import dataclasses
 from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
 
@@ -8,6 +9,7 @@ from vizkit.errors import CodeError
 from vizkit.inputs.limits import EVENTS, FEWER_BLOCKS, TENSOR_BYTES
 from vizkit.launching.arguments import bind, contents_of
 from vizkit.launching.expected_values import Comparison
+from vizkit.launching.explanation_text import key_note
 from vizkit.launching.jobs import Job
 from vizkit.launching.operator import Operator
 from vizkit.launching.overrides import differences
@@ -44,9 +46,16 @@ def run(
     tiling: Any = None,
     tiling_key: int | None = None,
     block_dim: int | None = None,
+    explained: bool = True,
 ) -> Recording:
-    """Trace an operator. `tiling`, `tiling_key` and `block_dim` replace the tiler's values."""
+    """Trace an operator. `tiling`, `tiling_key` and `block_dim` replace the tiler's values.
+
+    With `explained`, a folder's trace notes why its key was chosen, which takes a second build of the tiler.
+    """
     tiled = tile(operator, values, chip, Overrides(tiling, tiling_key, block_dim))
+    if explained and tiled.used.key == tiled.chosen.key and (why := operator.explain(tiled.job, tiled.chosen)):
+        notes = (*tiled.used.notes, *key_note(tiled.chosen.key, why))
+        tiled = tiled._replace(used=dataclasses.replace(tiled.used, notes=notes))
     return trace(tiled, blocks=blocks, auto_sync=auto_sync, seed=seed)
 
 

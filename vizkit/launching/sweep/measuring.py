@@ -59,7 +59,7 @@ def measure(operator: Operator, case: Case, plan_only: bool) -> Row:
 
 
 def _traced(operator: Operator, case: Case) -> Row:
-    recording = running.run(operator, case.values, **case.options)
+    recording = running.run(operator, case.values, explained=False, **case.options)
     findings = check(recording, operator.extras.checks)
     return Row(
         case.point,

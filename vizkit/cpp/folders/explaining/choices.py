@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from vizkit.cpp.folders.explaining import names
 from vizkit.cpp.folders.explaining.events import Event, Verdict
 from vizkit.cpp.folders.explaining.sites import Decision, Given, Joined, Switch, Test
 from vizkit.cpp.folders.results import Place
@@ -24,6 +25,7 @@ def comparisons(events: Sequence[Event]) -> list[Step]:
     chosen = [event for event in decisions if event.verdict == Verdict.OTHER_KEY]
     for value in _values_in_key(events):
         chosen += _untestable_around(value, decisions)
+    chosen += _untestable_beside(_values_in_key(events), decisions)
     chosen = list(dict.fromkeys(chosen))
     told = [each for decision in chosen for each in _grounds(decision, chosen, events)]
     return list(dict.fromkeys(map(_step, sorted(told, key=lambda event: event.tested or event.began))))
@@ -33,8 +35,11 @@ def key_steps(events: Sequence[Event]) -> list[Step]:
     """The statements whose values went into the key, less those that only hand a value on."""
     steps = []
     for event in _values_in_key(events):
-        if isinstance(event.site, Given) and event.site.text and not event.site.is_variable:
-            steps.append(Step(event.site.place, event.site.text, event.left or ""))
+        site = event.site
+        assert isinstance(site, Given)
+        is_computed_key = names.names_a_key(site.target) and not site.is_variable
+        if site.text and (site.is_constant or is_computed_key or (site.target == "return" and not site.is_variable)):
+            steps.append(Step(site.place, site.text, event.left or ""))
     return list(dict.fromkeys(steps))
 
 
@@ -51,6 +56,15 @@ def _untestable_around(value: Event, decisions: Sequence[Event]) -> Iterator[Eve
             yield decision
 
 
+def _untestable_beside(values: Sequence[Event], decisions: Sequence[Event]) -> Iterator[Event]:
+    """Likewise if the way that was not taken would have replaced a part of the key."""
+    for decision in decisions:
+        if decision.verdict == Verdict.FAILED and isinstance(decision.site, Decision):
+            earlier = (value.site for value in values if value.began < decision.began)
+            if any(isinstance(site, Given) and site.target in decision.site.assigns for site in earlier):
+                yield decision
+
+
 def _is_constant(value: Event) -> bool:
     return isinstance(value.site, Given) and value.site.is_constant
 
@@ -64,9 +78,18 @@ def _grounds(decision: Event, chosen: Sequence[Event], events: Sequence[Event]) 
     for test in _settling(decision.site.condition, {event.site.number: event for event in inside}):
         if origin := _origin(test, decision, events):
             grounds += _grounds(origin, chosen, events)
+        elif _is_precaution(test, decision.site):
+            continue
         elif not _reads_choice(test, chosen, events) and not _sums_up(test, inside, chosen):
             grounds.append(test)
     return grounds
+
+
+def _is_precaution(test: Event, decision: Decision) -> bool:
+    """Whether it found a pointer that can hardly be null to be there, and no flag was made of that."""
+    if not isinstance(test.site, Test) or test.site.expected is None or test.site.expected != test.outcome:
+        return False
+    return not any(map(names.names_a_flag, (decision.target, *decision.assigns)))
 
 
 def _settling(condition: Joined | Test, ran: dict[int, Event]) -> list[Event]:
@@ -97,12 +120,13 @@ def _origin(test: Event, decision: Event, events: Sequence[Event]) -> Event | No
 
 
 def _reads_choice(test: Event, chosen: Sequence[Event], events: Sequence[Event]) -> bool:
-    """Whether it looks at a variable that holds the constant which another chosen decision gave it."""
+    """Whether it looks at a variable that holds a constant which an earlier chosen decision settled."""
     name = test.site.name if isinstance(test.site, Test | Switch) else ""
     given = [e for e in events if e.began < test.began and isinstance(e.site, Given) and e.site.target == name]
     if not name or not given or not _is_constant(given[-1]):
         return False
-    return any(each.tested < given[-1].began < each.ended < test.began for each in chosen)
+    earlier = [each for each in chosen if given[-1].began < each.ended < test.began]
+    return any(each.tested < given[-1].began or name in getattr(each.site, "assigns", ()) for each in earlier)
 
 
 def _sums_up(test: Event, inside: Sequence[Event], chosen: Sequence[Event]) -> bool:
@@ -120,8 +144,8 @@ def _sums_up(test: Event, inside: Sequence[Event], chosen: Sequence[Event]) -> b
 def _step(event: Event) -> Step:
     site, truth = event.site, "true" if event.outcome else "false"
     if isinstance(site, Switch):
-        label = f": case {site.labels[event.outcome]}" if event.outcome < len(site.labels) else ""
-        return Step(site.place, site.text, f"{event.left}{label}")
+        label = f"case {site.labels[event.outcome]}" if event.outcome < len(site.labels) else "no case, so the default"
+        return Step(site.place, site.text, f"{event.left}: {label}")
     if not isinstance(site, Test) or not site.operator or event.left is None or event.right is None:
         return Step(site.place, site.text, truth)
     if "nan" in (event.left, event.right):  # neither a relation nor its opposite holds

@@ -42,6 +42,7 @@ class Explanation:
     blocks: Line | None = None
     workspace: Line | None = None
     fields: Mapping[str, Line] = field(default_factory=dict)
+    unset: frozenset[str] = frozenset()  # the fields whose setters were never called
     failure: str = ""
     gaps: tuple[str, ...] = ()  # sentences on what was not watched
 
@@ -54,6 +55,7 @@ def explain(folder: OperatorFolder, family: str, request: TileRequest, result: T
         key=_line(result.key_place) or _line(result.key_encoded_place),
         blocks=_line(result.blocks_place),
         fields={each.name: line for each in result.fields if (line := _line(each.place))},
+        unset=_unset(result.fields),
     )
     probed = _probed(build, folder)
     if isinstance(probed, str):
@@ -103,6 +105,12 @@ def _stored(
     if bytes(records["as_stored"]["bytes"][start : start + size]) != result.data[start : start + size]:
         return None
     return last_setter(events, records["watched"]["buffer"] + start, size, tiling_field.name.rpartition(".")[2])
+
+
+def _unset(fields: Sequence[TilingField]) -> frozenset[str]:
+    """Only a struct of the field macros can tell, and not of an array, which its getter can write."""
+    has_setters = any(each.place for each in fields)
+    return frozenset(each.name for each in fields if has_setters and not (each.place or each.count or each.value))
 
 
 def _gaps(probed: ProbedHost, watched: Record) -> tuple[str, ...]:

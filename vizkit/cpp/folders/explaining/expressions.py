@@ -1,5 +1,6 @@
 """Probing an expression: its conditions, the values that may reach the key, and its stores."""
 
+import re
 from contextlib import ExitStack
 
 from vizkit.cpp.folders.explaining import names, syntax
@@ -65,9 +66,10 @@ class Expressions:
         else:
             self._descend(tokens)
 
-    def decision(self, number: int, tokens: Tokens, target: str, has_else: bool) -> None:
+    def decision(self, number: int, tokens: Tokens, target: str, has_else: bool, branches: Tokens = ()) -> None:
         place, text = self._file.place(tokens[0]), self._file.text_of(tokens)
-        self._file.add(Decision(number, place, text, self._condition(tokens), has_else, target))
+        assigns = syntax.assigned_names(branches)
+        self._file.add(Decision(number, place, text, self._condition(tokens), has_else, target, assigns))
 
     def _decide(self, tokens: Tokens, target: str, has_else: bool) -> None:
         if not syntax.is_constant(tokens) and not names.is_status(self._file.text_of(tokens)):
@@ -84,7 +86,7 @@ class Expressions:
         operators = [at for at, token in enumerate(tokens) if token.text in COMPARISONS]
         if len(operators) == 1 and 0 < operators[0] < len(tokens) - 1 and not syntax.has_bitwise_operator(tokens):
             has_null = syntax.find(tokens, ("nullptr", "NULL")) is not None
-            return self._truth(tokens) if has_null else self._comparison(tokens, operators[0])
+            return self._null_test(tokens, operators[0]) if has_null else self._comparison(tokens, operators[0])
         if tokens[0].text in ("!", "not") and syntax.is_path(tokens[1:]):
             return Joined("!", (self._condition(tokens[1:]),))
         if tokens[-1].text == "(" and (len(tokens) == 1 or (len(tokens) == 2 and tokens[0].text in _HINTS)):
@@ -102,10 +104,16 @@ class Expressions:
         self._descend(sides[1])
         return site
 
-    def _truth(self, tokens: Tokens) -> Test:
+    def _null_test(self, tokens: Tokens, at: int) -> Test:
+        name = syntax.variable_name(tokens[:at])
+        from_optional = name and re.search(rf"\b{name}\s*=[^;=]*Optional", self._file.original)
+        is_optional = from_optional or "Optional" in self._file.text_of(tokens)
+        return self._truth(tokens, expected=None if is_optional else tokens[at].text == "!=")
+
+    def _truth(self, tokens: Tokens, expected: bool | None = None) -> Test:
         file, name = self._file, syntax.variable_name(tokens)
         is_quantity = syntax.find(tokens, ("%", "/", "-")) is not None
-        site = file.add(Test(file.new_number(), file.place(tokens[0]), file.text_of(tokens), "", name))
+        site = file.add(Test(file.new_number(), file.place(tokens[0]), file.text_of(tokens), "", name, expected))
         with file.wrapped(tokens, f"{PROBE}compared({site.number}, {int(is_quantity)}, static_cast<bool>((", ")))"):
             self._descend(tokens)
         return site

@@ -46,6 +46,11 @@ def names_a_choice(name: str) -> bool:
     return bool(words) and not is_constant(name) and (words[-1] in _ENDS_A_CHOICE or words[0] in _STARTS_A_CHOICE)
 
 
+def names_a_flag(name: str) -> bool:
+    """A choice that the tiler makes, unlike a dtype or an id, which it reads."""
+    return names_a_choice(name) and _words(name)[-1] not in ("type", "id")
+
+
 def names_a_key(name: str) -> bool:
     return _words(name)[-1:] == ["key"] or "tilingkey" in name.lower().replace("_", "")
 

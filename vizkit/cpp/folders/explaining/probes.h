@@ -23,6 +23,8 @@ constexpr bool is_whole = std::is_integral_v<T> || std::is_enum_v<T>;
 template <typename T>
 constexpr bool is_number = std::is_arithmetic_v<T> && !std::is_same_v<T, bool>;
 template <typename T>
+constexpr bool is_scoped_enum = std::is_enum_v<T> && !std::is_convertible_v<T, int>;
+template <typename T>
 using IfClass = std::enable_if_t<std::is_class_v<std::decay_t<T>>, int>;
 template <typename T>
 using UnlessClass = std::enable_if_t<!std::is_class_v<T>, int>;
@@ -43,7 +45,7 @@ Value value_of(const T& value) {
     if constexpr (std::is_same_v<T, ge::DataType>) return {'t', uint64_t(value)};
     else if constexpr (std::is_same_v<T, ge::Format>) return {'F', uint64_t(value)};
     else if constexpr (std::is_same_v<T, bool>) return {'b', value};
-    else if constexpr (std::is_enum_v<T> && !std::is_convertible_v<T, int>) return named_value(value, std::make_index_sequence<16>());
+    else if constexpr (is_scoped_enum<T>) return named_value(value, std::make_index_sequence<16>());
     else if constexpr (is_whole<T>) return {std::is_unsigned_v<T> ? 'u' : 'i', uint64_t(value)};
     else if constexpr (std::is_same_v<T, std::string>) return text_value(value.c_str());
     else if constexpr (std::is_same_v<T, float> || std::is_same_v<T, double>) {
@@ -119,7 +121,8 @@ private:
 template <typename T, UnlessClass<T> = 0>
 T given(Site site, T value) {
     if constexpr (is_whole<T>) {
-        if (int nudge = nudge_for(site, value_of(value))) return std::is_same_v<T, bool> ? T(!int64_t(value)) : T(int64_t(value) + nudge);
+        const int nudge = nudge_for(site, value_of(value));
+        if (nudge) return std::is_same_v<T, bool> ? T(!int64_t(value)) : T(int64_t(value) + nudge);
     }
     return value;
 }
@@ -133,7 +136,10 @@ template <typename T, IfClass<T> = 0>
 T&& source(T&& value) { return copying_from(std::addressof(value)), std::forward<T>(value); }
 
 template <typename T>
-const T& stored(Site site, const T& target) { return wrote(site, (const void*)std::addressof(target), sizeof target), target; }
+const T& stored(Site site, const T& target) {
+    wrote(site, (const void*)std::addressof(target), sizeof target);
+    return target;
+}
 
 struct Bytes {
     Site site;

@@ -1,4 +1,4 @@
-"""Puts probes in the statements of a file's functions. Checks, logging, loops' heads and arithmetic helpers get none."""
+"""Puts probes in a file's functions. Checks, logging, loops' heads and arithmetic helpers get none."""
 
 import re
 from collections.abc import Collection
@@ -94,7 +94,7 @@ class _Statements:
         if head == 1 and self._can_decide(condition) and (otherwise or not self._only_refuses(body)):
             number = self._file.new_number()
             with self._file.wrapped(condition, f"{_declared(number)}.test(", ")"):
-                self._expressions.decision(number, condition, "", has_else=bool(otherwise))
+                self._expressions.decision(number, condition, "", bool(otherwise), tokens[head + 1 :])
         self._block(body, in_branch=True)
         self._block(otherwise, in_branch=True)
 

@@ -28,6 +28,7 @@ class Test(Site):
 
     operator: str
     name: str  # of the variable that it looks at, if it is a flag or compares one variable with a constant
+    expected: bool | None = None  # of a test for null, unless the pointer is an optional tensor's
 
 
 @dataclass(frozen=True)
@@ -43,6 +44,7 @@ class Decision(Site):
     condition: Joined | Test
     has_else: bool
     target: str  # the variable that receives it, or "return"
+    assigns: frozenset[str] = frozenset()  # the variables that its branches assign to
 
 
 @dataclass(frozen=True)

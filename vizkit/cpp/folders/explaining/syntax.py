@@ -1,5 +1,6 @@
 """As much of the form of a C++ expression as placing a probe needs. The compiler then checks each probe."""
 
+import itertools
 import re
 from collections.abc import Container, Sequence
 
@@ -76,7 +77,7 @@ def ternary_parts(tokens: Tokens) -> tuple[Tokens, Tokens, Tokens] | None:
 
 def has_bitwise_operator(tokens: Tokens) -> bool:
     """These bind less tightly than a comparison does."""
-    pairs = zip(tokens, tokens[1:], strict=False)
+    pairs = itertools.pairwise(tokens)
     return any(token.text in ("&", "|", "^") and ends_operand(before) for before, token in pairs)
 
 
@@ -86,7 +87,7 @@ def is_path(tokens: Tokens) -> bool:
         tokens = tokens[1:]
     if not tokens or tokens[0].text in _KEYWORDS or not (is_name(tokens[0]) or tokens[0].text == "("):
         return False
-    for before, token in zip(tokens, tokens[1:], strict=False):
+    for before, token in itertools.pairwise(tokens):
         follows_access = before.text in (".", "->", "::")
         if not (is_name(token) if follows_access else token.text in (".", "->", "::", "(", "[", TEMPLATE_ARGUMENTS)):
             return False
@@ -116,6 +117,11 @@ def is_constant(tokens: Tokens) -> bool:
         if token.inside and not is_constant(token.inside):
             return False
     return bool(tokens)
+
+
+def assigned_names(tokens: Tokens) -> frozenset[str]:
+    pairs = itertools.pairwise(every_token(tokens))
+    return frozenset(before.text for before, token in pairs if token.text in ASSIGNMENTS and is_name(before))
 
 
 def names_set_to_constants(tokens: Tokens) -> set[str]:

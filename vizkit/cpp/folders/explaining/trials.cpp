@@ -87,8 +87,9 @@ Event* visit(Site site) {
     if (!visited) return nullptr;
     if (run == Run::TRIAL) {
         uint64_t count = trial_visits[visited - shared->sites]++;
-        Event* first = count < visited->visits ? &shared->events[visited->events[std::min(count, KEPT_VISITS)]] : nullptr;
-        return first && first->visit == count ? first : nullptr;
+        if (count >= visited->visits) return nullptr;
+        Event& first = shared->events[visited->events[std::min(count, KEPT_VISITS)]];
+        return first.visit == count ? &first : nullptr;
     }
     if (visited->visits <= KEPT_VISITS) {
         if (shared->event_count == MOST_EVENTS) return shared->is_full = true, nullptr;
@@ -140,7 +141,9 @@ bool start_run(Run kind, double cpu_seconds) {
     struct sigaction action = {};
     action.sa_handler = [](int) { end_run(false); };
     action.sa_flags = SA_ONSTACK;
-    for (int number : {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGABRT, SIGPROF, SIGALRM}) sigaction(number, &action, nullptr);
+    for (int number : {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGABRT, SIGPROF, SIGALRM}) {
+        sigaction(number, &action, nullptr);
+    }
     auto microseconds = int64_t(cpu_seconds * 1e6);
     itimerval timer = {{}, {microseconds / 1000000, microseconds % 1000000}};
     setitimer(ITIMER_PROF, &timer, nullptr);
@@ -172,7 +175,8 @@ Record value_record(const Value& value) {
 void send_events() {
     for (const Event* event = shared->events; event < shared->events + shared->event_count; ++event) {
         Record record("event");
-        record.put("site", event->site).put("began", event->began).put("tested", event->tested).put("ended", event->ended);
+        record.put("site", event->site).put("began", event->began);
+        record.put("tested", event->tested).put("ended", event->ended);
         record.put("outcome", event->outcome).put("verdict", event->verdict);
         record.put("address", event->address).put("size", event->size).put("source", event->source);
         record.put("values", std::vector<Record>{value_record(event->left), value_record(event->right)}).send();
@@ -213,7 +217,9 @@ Value enum_value(int64_t number, std::initializer_list<const char*> spellings) {
     if (uint64_t(number) >= spellings.size()) return value;
     std::string name = spellings.begin()[number];
     name = name.substr(name.find_last_of(":) ") + 1);
-    if (!isdigit(name[0])) value.kind = 'e', strncpy(value.text, name.c_str(), std::min(name.size(), sizeof value.text) - 1);
+    if (isdigit(name[0])) return value;
+    value.kind = 'e';
+    strncpy(value.text, name.c_str(), std::min(name.size(), sizeof value.text) - 1);
     return value;
 }
 
