@@ -31,7 +31,8 @@ _HIGH_LEVEL_FAMILIES = (
 # The first pattern that matches the whole name decides.
 _OTHERS = {
     r"(.*atvoss/|op_common/)reduce/reduce_tiling\.h": "atvoss/reduction.h",
-    r"(.*atvoss/|op_common/)\w+/(elewise|broadcast)_tiling(_base)?\.h|elewise/elewise_tiling\.h": "atvoss/tilers.h",
+    r"(.*atvoss/|op_common/)broadcast/broadcast_tiling\w*\.h": "atvoss/broadcast.h",
+    r"(.*/)?elewise/elewise_tiling\.h": "atvoss/elementwise.h",
     r".*atvoss/(util/.*|reduce/reduce_operator\.h)": "atvoss/graphs.h",
     r".*atvoss/.*": "atvoss/structs.h",
     r"(.*/)?kernel_tiling\.h": "high_level/plain_structs.h",

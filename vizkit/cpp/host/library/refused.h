@@ -14,6 +14,7 @@ struct AnyArgument {
     ::vizkit::host::AnyArgument = {}, ::vizkit::host::AnyArgument = {}, ::vizkit::host::AnyArgument = {}, \
     ::vizkit::host::AnyArgument = {}
 #define VIZKIT_ANY_ARGUMENTS VIZKIT_ANY_4, VIZKIT_ANY_4, VIZKIT_ANY_4
+#define VIZKIT_ANY_TEMPLATE template <typename = void, auto...>
 #define VIZKIT_REFUSED(Result, Name) \
     inline Result Name(VIZKIT_ANY_ARGUMENTS) { ::vizkit::host::unmodelled(#Name); }
 #define VIZKIT_REFUSED_METHOD(Class, Result, Name) \

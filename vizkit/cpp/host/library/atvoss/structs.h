@@ -23,8 +23,11 @@ struct EleBaseTilingData32B : EleBaseTilingData16B {
 };
 
 namespace ReduceOpTmpl {
-constexpr int32_t MAX_DIM = 9;
-}
+constexpr int32_t MAX_DIM = 9, MAX_LOOP_DIM = 5;
+constexpr int32_t DIM0 = 0, DIM1 = 1, DIM2 = 2, DIM3 = 3, DIM4 = 4, DIM5 = 5, DIM6 = 6, DIM7 = 7, DIM8 = 8, DIM9 = 9;
+constexpr int32_t CONST0 = 0, CONST1 = 1, CONST2 = 2, CONST3 = 3, CONST4 = 4, CONST5 = 5, CONST6 = 6, CONST7 = 7;
+constexpr int32_t CONST8 = 8, CONST9 = 9, CONST10 = 10;
+}  // namespace ReduceOpTmpl
 
 struct ReduceOpTilingData {
     uint64_t factorACntPerCore, factorATotalCnt, ubFactorA, factorRCntPerCore, factorRTotalCnt, ubFactorR;

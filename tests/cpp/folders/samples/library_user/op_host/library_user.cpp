@@ -1,6 +1,7 @@
 // A host with no kernel, which calls the toolkit's libraries. Its attribute names what the tiler does.
 #include <nlohmann/json.hpp>
 
+#include "atvoss/broadcast/broadcast_tiling.h"
 #include "atvoss/elewise/elewise_tiling.h"
 #include "atvoss/reduce/reduce_tiling.h"
 #include "base/alog_pub.h"
