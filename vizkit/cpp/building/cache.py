@@ -13,6 +13,8 @@ import platformdirs
 from vizkit.errors import InputError
 from vizkit.trace.files import atomic_write
 
+_kept_privately: dict[str, Path] = {}
+
 
 def _digest(content: bytes) -> str:
     return hashlib.sha256(content).hexdigest()[:32]
@@ -31,13 +33,16 @@ def cached(identity: str, make: Callable[[], bytes], suffix: str = ".so") -> Pat
     entry = platformdirs.user_cache_path("vizkit").absolute() / key
     if found := _find(entry, suffix):
         return found
+    if key in _kept_privately and is_whole(_kept_privately[key]):
+        return _kept_privately[key]
     with _locked(entry):
         if found := _find(entry, suffix):
             return found
         content = make()
         with suppress(InputError):
             return _store(entry, content, suffix)
-    return _store(Path(_private_cache().name, key), content, suffix)
+    _kept_privately[key] = _store(Path(_private_cache().name, key), content, suffix)
+    return _kept_privately[key]
 
 
 def _find(entry: Path, suffix: str) -> Path | None:
