@@ -10,7 +10,7 @@ from vizkit.cli.signatures import lacks_tensors, show_signature
 from vizkit.cli.values import as_understood, read_operator_values, read_tiling_option
 from vizkit.inputs.chip_text import choose_chip
 from vizkit.launching.keywords import keywords
-from vizkit.launching.plans import describe_plan
+from vizkit.launching.plans import describe_plan, plan_as_json
 
 
 def plan(
@@ -50,7 +50,7 @@ def plan(
         if as_json:
             terminal.say_notes(made.notes)
     if as_json:
-        terminal.say(json.dumps({"key": made.key, "block_dim": made.block_dim, "fields": dict(made.fields)}))
+        terminal.say(json.dumps(plan_as_json(made)))
     else:
         terminal.say_job(name, as_understood(operator, values, made.chip), made.chip)
         terminal.say(f"\n{describe_plan(made)}")

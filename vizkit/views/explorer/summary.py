@@ -23,6 +23,10 @@ STYLE = f"""<style>
 .vk-title {{ font-size: 18px; font-weight: 700; margin-right: 10px; }}
 .vk-key {{ background: {GRID}; border-radius: 10px; padding: 2px 10px; font-weight: 600; }}
 .vk-explorer p.vk-echo {{ opacity: .7; font-size: 12px; }}
+.vk-reason {{ margin-top: 6px; border-collapse: collapse; }}
+.vk-reason caption {{ caption-side: top; text-align: left; white-space: nowrap; font-weight: 600; }}
+.vk-reason td {{ padding: 1px 16px 1px 0; vertical-align: baseline; overflow-wrap: anywhere; }}
+.vk-reason td:first-child {{ opacity: .7; white-space: nowrap; }}
 .vk-note, .vk-refusal {{ border-left: 3px solid {WARNING}; background: {WARNING}1f; padding: 4px 10px;
   white-space: pre-wrap; }}
 .vk-refusal {{ border-color: {FAULT}; background: {FAULT}1f; }}
@@ -36,10 +40,22 @@ def summary(settings: Settings, plan: Plan | None, refusal: str | None) -> str:
         f'<p class="vk-echo">{escape(understood(settings))}<br>on {escape(describe_chip(settings.chip))}</p>',
     ]
     if plan is not None:
-        parts += [f"<p>{escape(plan.reason)}</p>", *(f'<p class="vk-note">{escape(note)}</p>' for note in plan.notes)]
+        parts += [_reason(plan), *(f'<p class="vk-note">{escape(note)}</p>' for note in plan.notes)]
     if refusal is not None:
         parts.append(f'<p class="vk-refusal" role="alert">{escape(refusal)}</p>')
     return "".join(parts)
+
+
+def _reason(plan: Plan) -> str:
+    if not (plan.explanation and plan.explanation.comparisons and plan.chosen):
+        return f"<p>{escape(plan.reason)}</p>"
+    rows = (
+        f"<tr><td>{escape(str(place))}</td><td><code>{escape(source)}</code></td><td>{escape(found)}</td></tr>"
+        for place, source, found in plan.explanation.comparisons
+    )
+    return (
+        f'<table class="vk-reason"><caption>Why the tiler chose key {plan.chosen.key}</caption>{"".join(rows)}</table>'
+    )
 
 
 def understood(settings: Settings) -> str:

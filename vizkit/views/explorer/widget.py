@@ -111,7 +111,7 @@ class Explorer(widgets.VBox):
 
     def _titled_figure(self, plan: launching.Plan) -> dict[str, Any]:
         title = f"{plan.operator}, key {plan.key}" if self._settings.shows_key else plan.operator
-        paragraphs = [understood(self._settings), f"on {describe_chip(plan.chip)}", plan.reason]
+        paragraphs = [understood(self._settings), f"on {describe_chip(plan.chip)}", *plan.reason.splitlines()]
         return chart.titled_figure(plan, self._block.value, title, paragraphs + [f"Note: {n}" for n in plan.notes])
 
     def _clicked(self) -> None:
