@@ -57,7 +57,7 @@ def test_the_reason_is_the_comparison_with_its_line_and_both_values(scale_rows):
             {"way": "summed", "ratio": math.nan},
             20,
             [
-                "switch (context->GetInputDesc(0)->GetDataType())  float32: no case, so the default",
+                "switch (context->GetInputDesc(0)->GetDataType())  float32: no case matches",
                 "ratio > 0.1f  false, for nan and 0.1",
             ],
         ),

@@ -144,7 +144,7 @@ def _sums_up(test: Event, inside: Sequence[Event], chosen: Sequence[Event]) -> b
 def _step(event: Event) -> Step:
     site, truth = event.site, "true" if event.outcome else "false"
     if isinstance(site, Switch):
-        label = f"case {site.labels[event.outcome]}" if event.outcome < len(site.labels) else "no case, so the default"
+        label = f"case {site.labels[event.outcome]}" if event.outcome < len(site.labels) else "no case matches"
         return Step(site.place, site.text, f"{event.left}: {label}")
     if not isinstance(site, Test) or not site.operator or event.left is None or event.right is None:
         return Step(site.place, site.text, truth)

@@ -68,7 +68,7 @@ def explain(folder: OperatorFolder, family: str, request: TileRequest, result: T
     if "watched" not in records:
         return replace(known, failure="it did not finish in a process that may use no files")
     if {copied.key, records["watched"]["key"]} != {result.key} or copied.block_dim != result.block_dim:
-        return replace(known, failure="it gave another tiling, so the tiler may read a variable that it never set")
+        return replace(known, failure="it gave another tiling, as one may that reads a file or an unset variable")
 
     events = read_events(copied.records, probed.sites)
     steps = choices.key_steps(events)

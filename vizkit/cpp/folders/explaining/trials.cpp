@@ -185,7 +185,7 @@ void send_events() {
 
 // Returns true in a child. Later events come first, as they are nearer to the key if there is no time for all.
 bool start_trials(const Ending& first) {
-    const double trial_seconds = 0.005 + 4 * children_seconds();
+    const double trial_seconds = 0.025 + 4 * children_seconds();
     size_t trials = 0;
     for (size_t index = shared->event_count; index-- > 0;) {
         Event& event = shared->events[index];
