@@ -33,7 +33,7 @@ def describe_key(key: int, tilers_key: int, explanation: Explanation) -> list[st
         lines = [f"{heading}, because", *_step_rows(explanation.comparisons)]
     else:
         lines = [f"{heading}. {reason_of(explanation)}"]
-    if len(explanation.key_steps) > 1:
+    if len(explanation.key_steps) > (1 if explanation.comparisons else 0):
         steps = tuple(step._replace(source=_shortened(step.source)) for step in explanation.key_steps)
         lines += ["The key is made of", *_step_rows(steps)]
     return [*lines, *explanation.gaps]

@@ -38,6 +38,8 @@ def key_steps(events: Sequence[Event]) -> list[Step]:
         site = event.site
         assert isinstance(site, Given)
         is_computed_key = names.names_a_key(site.target) and not site.is_variable
+        if event.left in ("true", "false") and site.target == "return":
+            continue  # an answer such as IsCapable's
         if site.text and (site.is_constant or is_computed_key or (site.target == "return" and not site.is_variable)):
             steps.append(Step(site.place, site.text, event.left or ""))
     return list(dict.fromkeys(steps))

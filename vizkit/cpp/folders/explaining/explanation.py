@@ -72,6 +72,7 @@ def explain(folder: OperatorFolder, family: str, request: TileRequest, result: T
 
     events = read_events(copied.records, probed.sites)
     steps = choices.key_steps(events)
+    is_set_here = known.key and folder.is_own(known.key.place.file)  # and not by a base class
     is_whole = records["watched"]["kept_all"]
     stored = {
         each.name: _stored(each, events, records, result) for each in result.fields if is_whole and not each.place
@@ -81,7 +82,7 @@ def explain(folder: OperatorFolder, family: str, request: TileRequest, result: T
         known,
         comparisons=tuple(choices.comparisons(events)),
         key_steps=tuple(steps),
-        key=known.key or (_line(steps[-1].place) if steps else None),
+        key=_line(steps[-1].place) if steps and not is_set_here else known.key,
         workspace=_line(workspace) if is_whole else None,
         fields={**known.fields, **{name: line for name, each in stored.items() if (line := _line(each))}},
         gaps=_gaps(probed, records["watched"]),

@@ -190,9 +190,12 @@ class Expressions:
     def _call(self, tokens: Tokens) -> None:
         """The call that `tokens` end with."""
         name, arguments = tokens[-2].text, tokens[-1].inside
-        if name in _UNEVALUATED or names.is_check_or_log(name):
-            return
         parts = syntax.split(arguments, ",")
+        if name in _UNEVALUATED or names.is_check_or_log(name):
+            # A check that leaves with no error hands the job to another class of tiler, and so chooses.
+            if "CHECK" in name and len(parts) == 3 and not names.reports_error(self._file.text_of(tokens[-2:])):
+                self.value(parts[0])
+            return
         is_member = len(tokens) > 2 and tokens[-3].text in (".", "->")
         if name.lower().startswith("set") and names.names_a_key(name) and len(parts) == 1:
             self._given(arguments, tokens[-2:], name)

@@ -36,6 +36,10 @@ def is_status(text: str) -> bool:
     return bool(re.search(r"\bGRAPH_[A-Z]|\bEOK\b", text))
 
 
+def reports_error(text: str) -> bool:
+    return bool(re.search(r"LOGE|_ERR|GRAPH_FAILED|REPORT", text))
+
+
 def is_check_or_log(name: str) -> bool:
     return bool(_QUIET_MACRO.fullmatch(name))
 

@@ -1,6 +1,5 @@
 """Puts probes in a file's functions. Checks, logging, loops' heads and arithmetic helpers get none."""
 
-import re
 from collections.abc import Collection
 
 from vizkit.cpp.folders.explaining import names, syntax
@@ -12,7 +11,6 @@ from vizkit.cpp.source.tokens import Token, tokenize
 _CONTROL = ("if", "switch", "for", "while", "do", "return", "else", "case", "default")
 _NOT_RUN = ("constexpr", "static_assert", "using", "typedef", "struct", "class", "enum", "union", "asm", "__aicore__")
 _SCOPES = ("namespace", "class", "struct", "extern")
-_REFUSAL = re.compile(r"LOGE|GRAPH_FAILED|REPORT")
 
 
 def probe(path: str, text: str, left_out: Collection[int] = ()) -> ProbedFile:
@@ -119,7 +117,7 @@ class _Statements:
         inside = body[0].inside if len(body) == 1 else body
         is_straight = syntax.find(inside, ("if", "switch", "for", "while")) is None
         returns = syntax.find(inside, ("return",)) is not None
-        return is_straight and returns and bool(_REFUSAL.search(self._file.text_of(inside)))
+        return is_straight and returns and names.reports_error(self._file.text_of(inside))
 
 
 def _declared(number: int) -> str:

@@ -43,6 +43,7 @@ struct Ending {
     bool succeeded;
     uint64_t key;
     host::Place key_at;
+    int errors;
 };
 
 struct Visited {
@@ -111,7 +112,7 @@ void note_store(Site site, const void* address, const void* bytes, size_t size) 
 }
 
 [[noreturn]] void end_run(bool succeeded) {
-    shared->ending = {succeeded, tiling().key, tiling().key_at};
+    shared->ending = {succeeded, tiling().key, tiling().key_at, host::errors_logged()};
     _exit(0);
 }
 
@@ -160,9 +161,10 @@ double children_seconds() {
 
 // A run that fails after it has set another key, at the line that set the real one, has shown enough.
 Verdict judge(const Ending& trial, const Ending& first, bool is_nudge) {
-    bool is_key = is_nudge || trial.key != UINT64_MAX;  // all ones is a template key that is not declared
+    if (trial.key == UINT64_MAX && first.key != UINT64_MAX) return is_nudge ? OTHER_KEY : FAILED;  // not declared
+    if (trial.succeeded && trial.errors > first.errors) return FAILED;  // a check failed, and another tiler took over
     bool at_same_line = trial.key_at.file == first.key_at.file && trial.key_at.line == first.key_at.line;
-    if (!trial.key_at.file || !is_key) return FAILED;
+    if (!trial.key_at.file) return FAILED;
     if (trial.key != first.key && (trial.succeeded || at_same_line)) return OTHER_KEY;
     return trial.succeeded ? SAME_KEY : FAILED;
 }

@@ -6,6 +6,7 @@ namespace {
 
 constexpr int MOST_LINES_OF_A_LEVEL = 1000;
 constexpr size_t LONGEST_LOG_LINE = 2048;
+int lines_logged[4];  // by level
 
 // Each byte past ASCII is escaped alone, and the reader decodes the whole.
 std::string json_string(const std::string& text) {
@@ -63,11 +64,12 @@ void Record::send() const {
     send_line(line.data(), line.size());
 }
 
+int errors_logged() { return lines_logged[int(Level::Error)]; }
+
 void log(Level level, Place at, const std::string& text) {
     static const char* const names[] = {"debug", "info", "warning", "error"};
-    static int counts[4];
-    if (counts[int(level)] == MOST_LINES_OF_A_LEVEL) return;
-    ++counts[int(level)];
+    if (lines_logged[int(level)] == MOST_LINES_OF_A_LEVEL) return;
+    ++lines_logged[int(level)];
     Record("log").put("level", names[int(level)]).put("place", at).put("text", text.substr(0, LONGEST_LOG_LINE)).send();
 }
 

@@ -49,6 +49,7 @@ struct Tiling {
 Tiling& tiling();
 
 void send_line(const char* text, size_t size);
+int errors_logged();
 std::string json_of(double value);
 void* padded_copy(const void* bytes, size_t size);
 void* unreadable_values(size_t input, size_t member, size_t size);
