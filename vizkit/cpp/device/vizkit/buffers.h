@@ -29,6 +29,8 @@ public:
     }
     template <typename T>
     void DeQue(LocalTensor<T>& tensor, VIZKIT_SITE) { send(site, "deque", tensor); }
+    // The device returns the buffer's handle, which kernels drop: they still hold the tensor that they queued.
+    void DeQue(VIZKIT_SITE) { DeQue<uint8_t>(site); }
 
     template <typename T>
     void FreeTensor(const LocalTensor<T>& tensor, VIZKIT_SITE) { send(site, "free_tensor", tensor); }
