@@ -30,6 +30,7 @@ class Description(NamedTuple):
     parameters: tuple[Parameter, ...]
     read: list[Struct]  # what the tiling macros read the tiling as, in the code that this build can reach
     structs: dict[str, Struct]  # the user's own
+    syncs_all_blocks: bool  # whether the code that this build can reach has the hardware's SyncAll
 
 
 class Variant(NamedTuple):
@@ -250,4 +251,5 @@ def _read(library: Path, built_name: str, parameter_count: int, name: str) -> De
     named = [Parameter(each.name or f"unnamed_{at}", each.type) for at, each in enumerate(entries[0].parameters)]
     read = [each.template_arguments["T"] for each in info.functions("tiling_from")]
     structs = [each.struct for each in read if isinstance(each, Type) and each.struct]
-    return Description(tuple(named), structs, info.structs(is_users))
+    hardware_syncs = [each for each in info.functions("SyncAll") if len(each.parameters) == 1]  # only its site
+    return Description(tuple(named), structs, info.structs(is_users), bool(hardware_syncs))

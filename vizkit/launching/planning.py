@@ -39,7 +39,8 @@ def plan(
     """
     tiled = tile(operator, values, chip, Overrides(tiling, tiling_key, block_dim))
     made = _plan_of(tiled, need_shares, trace_options)
-    made = dataclasses.replace(made, outputs=tiled.used.outputs, workspace_bytes=tiled.used.workspace_bytes)
+    used = tiled.used
+    made = dataclasses.replace(made, outputs=used.outputs, workspace_bytes=used.workspace_bytes, hangs=used.hangs)
     if explained and (explanation := operator.explain(tiled.job, tiled.chosen)):
         chosen = Tiling(tiled.chosen.key, tiled.chosen.block_dim, tiled.chosen.fields)
         reason = _with_given_key(tiled, reason_of(explanation))

@@ -35,6 +35,7 @@ class Plan(Tiling):
     notes: tuple[str, ...]
     outputs: Mapping[str, TensorSpec] = field(default_factory=dict)
     workspace_bytes: int | None = None  # with the system's share
+    hangs: bool = False  # known without a run; a note says why
     explanation: Explanation | None = None
     chosen: Tiling | None = None  # what the explanation is of: the tiler's values, before any were given
 

@@ -19,6 +19,7 @@ class Tiled(Tiling):
     notes: tuple[str, ...] = ()
     outputs: Mapping[str, TensorSpec] = field(default_factory=dict)  # where the host works them out
     workspace_bytes: int | None = None  # as the tiler asked for it, with the system's share
+    hangs: bool = False  # known without a run; a note says why
 
 
 class Overrides(NamedTuple):

@@ -31,6 +31,7 @@ def check_consistent(recording: Recording) -> None:
     for tensor in recording.tensors.values():
         first, second = (0, 0) if tensor.swapped is None else tensor.swapped
         _require(tensor.swapped is None or {first, second} <= set(range(len(tensor.spec.shape))), "the swapped axes")
+        _require(tensor.used_len is None or (type(tensor.used_len) is int and tensor.used_len >= 0), "the used length")
     _require(len(recording.callers) == len(recording.sources), "the callers")
     _require(all(-1 <= caller < row for row, caller in enumerate(recording.callers)), "the callers")
 

@@ -18,6 +18,22 @@ def codes(trace):
     return [finding.code for finding in vizkit.check(trace)]
 
 
+@pytest.fixture(scope="module")
+def edited_project(tmp_path_factory):
+    """One copy, and so one build of the host, for every test that needs other code."""
+    folder = copied(PROJECT, tmp_path_factory.mktemp("edited"))
+    edit(folder / "op_host/sum_all.cpp", "platform.GetLibApiWorkSpaceSize() + ", "")
+    edit(folder / "op_host/sum_all.cpp", "SetNeedAtomic(true)", "SetNeedAtomic(false)")
+    edit(folder / "op_host/take_first.cpp", 'Output("y")', 'Output("y").OutputShapeDependOnCompute()')
+    kernel = folder / "op_kernel/take_first.cpp"
+    edit(kernel, "GM_ADDR y, ", "GM_ADDR y, GM_ADDR shapes, ")
+    report = (
+        "GlobalTensor<uint64_t> s; s.SetGlobalBuffer((uint64_t*)shapes); s.SetValue(0, 1); s.SetValue(1, data.count);"
+    )
+    edit(kernel, "TPipe pipe;", f"TPipe pipe; {report}")
+    return folder
+
+
 def test_a_template_key_picks_the_instance_and_tensors_go_by_position():
     operator = vizkit.compile_operator(ADD_BIAS)
     with_bias, without = vizkit.run(operator, x=X, bias=X[::-1]), vizkit.run(operator, x=X)
@@ -69,8 +85,8 @@ def test_a_key_that_has_no_instance_fails():
         vizkit.run(operator, x=X, tiling_key=1)
 
 
-def test_an_edited_kernel_is_read_again_and_its_parameters_are_counted(tmp_path):
-    folder = copied(PROJECT, tmp_path)
+def test_an_edited_kernel_is_read_again_and_its_parameters_are_counted(edited_project):
+    folder = edited_project
     operator, kernel, large = of_project("AddInto", folder), folder / "op_kernel/add_into.cpp", "2000:int32"
     with pytest.raises(CodeError):
         vizkit.plan(operator, total=large, x=large)
@@ -88,18 +104,19 @@ def test_the_workspace_lacks_the_systems_share_and_an_output_gets_its_initial_va
     assert codes(trace) == []
 
 
-def test_a_workspace_within_the_systems_share_is_out_of_bounds(tmp_path):
-    folder = copied(PROJECT, tmp_path)
-    edit(folder / "op_host/sum_all.cpp", "platform.GetLibApiWorkSpaceSize() + ", "")
-    edit(folder / "op_host/sum_all.cpp", "SetNeedAtomic(true)", "SetNeedAtomic(false)")
-    trace = vizkit.run(of_project("SumAll", folder), x=X)
+def test_a_workspace_within_the_systems_share_is_out_of_bounds(edited_project):
+    trace = vizkit.run(of_project("SumAll", edited_project), x=X)
     assert any(each.code == "gm-out-of-bounds" and "workspace" in each.message for each in vizkit.check(trace))
     assert any("asked for 16 B of workspace" in note for note in trace.notes)
     assert trace.recording.tensors["added"].contents is None
 
 
-def test_more_blocks_than_a_sync_all_allows_is_a_hang():
-    trace = vizkit.run(of_project("SumAll"), x="2000:fp32", chip="910B3")
-    assert "63 blocks cannot all be running on 40" in vizkit.check(trace)[0].message
-    place = place_of(PROJECT / "op_host/sum_all.cpp", "fault: too_many_blocks")
-    assert any(place in note and "SyncAll" in note for note in trace.notes)
+def test_an_output_whose_shape_the_kernel_decides_counts_only_that_far(edited_project):
+    operator = of_project("TakeFirst", edited_project)
+    values = {"x": X, "count": [7], "y": "100:fp32"}
+    trace = vizkit.run(operator, **values)
+    assert codes(trace) == []
+    assert any("gives y the shape [7]" in note for note in trace.notes)
+    assert codes(vizkit.run(operator, **values, reference=lambda x: x[:7])) == []
+    for wrong_len in (6, 8):
+        assert "mismatch" in codes(vizkit.run(operator, **values, reference=lambda x, n=wrong_len: x[:n]))

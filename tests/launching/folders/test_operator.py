@@ -2,9 +2,9 @@
 
 import numpy as np
 import pytest
-from tests.folders import ADD_BIAS, ADD_BIAS_TILER, PROJECT, copied, edit, place_of
 
 import vizkit
+from tests.folders import ADD_BIAS, ADD_BIAS_TILER, PROJECT, copied, edit, place_of
 from tests.launching.folders.operators import codes, operator, plan, run
 from vizkit import InputError, launching
 from vizkit.errors import CodeError, RefusedInputError
@@ -89,9 +89,8 @@ def test_more_blocks_than_a_sync_all_allows_is_a_failure():
     assert codes(trace)[0] == "hang"
     assert place_of(PROJECT / "op_host/sum_all.cpp", "fault: too_many_blocks") in trace.notes[0]
 
-    # Only a run can tell that the SyncAll is reached.
     result = vizkit.sweep(operator("SumAll"), x="N:fp32", over={"N": [64, 65]}, cores=2, plan_only=True)
-    assert [row.status for row in result.rows] == ["ok", "warning"]
+    assert [row.status for row in result.rows] == ["ok", "hung"]
     assert place_of(PROJECT / "op_host/sum_all.cpp", "fault: too_many_blocks") in result.rows[1].message
 
 

@@ -27,6 +27,8 @@ def check(evidence: Evidence) -> Iterator[Finding]:
             unwritten, expected = tensor.marks() == Mark.FRESH, recording.expected.get(tensor.name)
             if expected is not None and expected.promised is not None:
                 unwritten &= expected.promised
+            if tensor.used_len is not None:
+                unwritten.reshape(-1)[tensor.used_len :] = False
             if unwritten.any():
                 yield _unwritten(evidence, tensor, unwritten)
     for name in recording.expected:

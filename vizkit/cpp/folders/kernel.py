@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from vizkit.cpp.folders import output_shapes
 from vizkit.cpp.program import Program, Variant
 from vizkit.cpp.reflection.types import Struct
 from vizkit.cpp.running import lists, tracing
@@ -27,6 +28,7 @@ class FolderKernel(NativeKernel):
     tiling: bytes
     labels: Mapping[str, Any]  # options of sim.launch that say what the host did
     no_workspace_note: str  # why there is none, for a kernel that turns out to use it
+    shaped_outputs: tuple[str, ...] = ()  # those whose shape the kernel decides
 
     @property
     def __name__(self) -> str:  # type: ignore[override]
@@ -40,12 +42,17 @@ class FolderKernel(NativeKernel):
         built = tracing.BuiltKernel(builds, program.path, program.line, program.files.contents, self.folder)
         by_value = [each.type.struct for each in description.parameters[-1:] if each.type.struct]
         notes = (*options.pop("notes", ()), *self._size_notes(by_value or description.read), *builds.notes)
+        if self.shaped_outputs and (expected := options.get("expected")):
+            options["expected"] = lambda: output_shapes.padded(expected(), self.shaped_outputs, arguments)
         try:
-            return self._trace(built, arguments, notes=notes, **options)
+            recording = self._trace(built, arguments, notes=notes, **options)
         except NoWorkspaceError:
             # Every use is then out of bounds, and is found as such. Other launches are spared a tensor of no bytes.
             arguments = {**arguments, WORKSPACE: empty((0,), "uint8")}
-            return self._trace(built, arguments, notes=(*notes, self.no_workspace_note), **options)
+            recording = self._trace(built, arguments, notes=(*notes, self.no_workspace_note), **options)
+        if self.shaped_outputs:
+            output_shapes.apply_reported(recording, self.shaped_outputs)
+        return recording
 
     def _trace(self, built: tracing.BuiltKernel, arguments: Mapping[str, Any], **options: Any) -> Recording:
         listed = lists.spread(arguments, self.tensors)

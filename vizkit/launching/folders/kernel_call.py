@@ -11,20 +11,18 @@ from vizkit.cpp.folders.kernel import WORKSPACE, FolderKernel
 from vizkit.cpp.folders.kernel_macros import FORMAT_NUMBERS, tensor_macros
 from vizkit.cpp.folders.kernel_programs import program_for
 from vizkit.cpp.folders.operator_folder import OperatorFolder
+from vizkit.cpp.folders.output_shapes import OUTPUT_SHAPES, blank_table
 from vizkit.cpp.folders.platforms import system_workspace_bytes
 from vizkit.cpp.folders.template_keys import KeyDeclaration
 from vizkit.cpp.program import Program, Variant
 from vizkit.cpp.source.kernel_types import refuse_unless_vector
 from vizkit.errors import CodeError, InputError
-from vizkit.inputs.samples import Contents, Sample, given
+from vizkit.inputs.samples import Contents, Sample
 from vizkit.inputs.tensor_specs import empty
 from vizkit.launching.folders.tiled import FolderTiled, Slot
 from vizkit.launching.jobs import Job
 from vizkit.launching.operator import KernelCall
 from vizkit.trace import Tiling
-
-OUTPUT_SHAPES = "output_shapes"
-_SHAPE_WORDS = 9  # for each output whose shape the kernel decides: its rank, then up to 8 dimensions
 
 
 def check_launch(folder: OperatorFolder, job: Job, tiled: FolderTiled) -> tuple[str, ...]:
@@ -34,7 +32,24 @@ def check_launch(folder: OperatorFolder, job: Job, tiled: FolderTiled) -> tuple[
         declaration = kernel_keys.declaration_for(program, tiled.host.describe())
     except InputError:  # a plan needs no kernel, and a run says what is wrong with it
         return ()
-    return (*_check_key(program, declaration, tiled), *_sync_all_notes(program, job, tiled))
+    return _check_key(program, declaration, tiled)
+
+
+def foreseen_hang(folder: OperatorFolder, job: Job, tiled: FolderTiled) -> str:
+    """Why the launch would hang, if it has more blocks than cores and this key's build has a SyncAll of them all."""
+    if tiled.block_dim <= job.chip.cores:
+        return ""
+    try:
+        program = _program(folder, job, tiled)
+        if not (program.mentions("SyncAll") and program.build(_variant(program, tiled))[1].syncs_all_blocks):
+            return ""
+    except InputError:
+        return ""
+    place = tiled.result.blocks_place if tiled.block_dim == tiled.result.block_dim else None
+    return (
+        f"{f'{place} sets' if place else 'There are'} {tiled.block_dim:,} blocks, but the kernel's SyncAll needs them "
+        f"all running at once, and there are {job.chip.cores} cores. The launch hangs when it gets there."
+    )
 
 
 def kernel_call(folder: OperatorFolder, job: Job, tiled: FolderTiled, tensors: Mapping[str, Contents]) -> KernelCall:
@@ -47,9 +62,10 @@ def kernel_call(folder: OperatorFolder, job: Job, tiled: FolderTiled, tensors: M
         if slot.specs and not slot.in_place and (value := _initial_value(slot, tiled)) is not None:
             arguments[slot.name] = _filled(arguments[slot.name], value)
             notes.append(f"{slot.name} starts as {value}: the definition gives it an InitValue.")
-    if count := sum(slot.definition.shape_depends_on_compute for slot in tiled.output_slots):
+    shaped = tuple(slot.name for slot in tiled.output_slots if slot.definition.shape_depends_on_compute)
+    if shaped:
         names.append(OUTPUT_SHAPES)
-        arguments[OUTPUT_SHAPES] = given(np.zeros((count, _SHAPE_WORDS), np.uint64))
+        arguments[OUTPUT_SHAPES] = blank_table(shaped)
 
     share = system_workspace_bytes(job.chip)
     asked = tiled.result.workspaces[0] if tiled.result.workspaces else 0
@@ -70,6 +86,7 @@ def kernel_call(folder: OperatorFolder, job: Job, tiled: FolderTiled, tensors: M
             f"The tiler asked for {asked:,} B of workspace. The system keeps the first {share:,} B, which leaves the "
             "kernel none: add GetLibApiWorkSpaceSize() to what the kernel needs."
         ),
+        shaped_outputs=shaped,
     )
     return KernelCall(kernel, arguments, notes=notes, auto_sync=folder.kernel(_family(job)).auto_sync)
 
@@ -97,17 +114,6 @@ def _check_key(program: Program, declaration: KeyDeclaration | None, tiled: Fold
         if (place := tiled.result.key_place) is None:
             raise CodeError(f"The tiler never calls SetTilingKey, and the kernel lacks the key 0. {lack}") from None
         raise CodeError(f"{place}: the tiler chose the key {tiled.key}, which the kernel lacks. {lack}") from None
-
-
-def _sync_all_notes(program: Program, job: Job, tiled: FolderTiled) -> list[str]:
-    """Only a run can tell whether the SyncAll is reached, and it then finds the hang."""
-    if tiled.block_dim <= job.chip.cores or not program.mentions("SyncAll"):
-        return []
-    place = tiled.result.blocks_place if tiled.block_dim == tiled.result.block_dim else None
-    return [
-        f"There are {tiled.block_dim:,} blocks{f' (set at {place})' if place else ''} and only {job.chip.cores} cores, "
-        "so the kernel hangs if it reaches its SyncAll."
-    ]
 
 
 def _variant(program: Program, tiled: FolderTiled) -> Variant:

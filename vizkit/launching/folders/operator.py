@@ -18,7 +18,7 @@ from vizkit.inputs.samples import Contents
 from vizkit.launching.extras import Extras
 from vizkit.launching.folders.golden import golden_function, golden_outputs
 from vizkit.launching.folders.host_tiling import tiled_by
-from vizkit.launching.folders.kernel_call import check_launch, kernel_call
+from vizkit.launching.folders.kernel_call import check_launch, foreseen_hang, kernel_call
 from vizkit.launching.folders.samples import draws, sample_notes
 from vizkit.launching.folders.signatures import describe_signature, signature_of
 from vizkit.launching.folders.struct_overrides import struct_laid_over
@@ -80,7 +80,9 @@ class FolderOperator(Operator):
             raise InputError(f"{self.name}: {error}") from None
         if used.block_dim == chosen.block_dim and not 1 <= chosen.block_dim <= MAX_CORES:
             raise CodeError(f"{self.name}: {_bad_block_count(chosen)}")
-        return replace(used, notes=(*used.notes, *check_launch(self.folder, job, used)))
+        notes = (*used.notes, *check_launch(self.folder, job, used))
+        hang = foreseen_hang(self.folder, job, used)
+        return replace(used, notes=(*notes, hang) if hang else notes, hangs=bool(hang))
 
     def explain(self, job: Job, chosen: Tiled) -> Explanation:
         assert isinstance(chosen, FolderTiled)

@@ -82,7 +82,7 @@ def _planned(operator: Operator, case: Case) -> Row:
         found["hang"] = "A block has work, but no tile of it fits."
     if reserved > capacity:
         found["ub-overflow"] = f"The buffers take {reserved:,} B of a {capacity:,} B UB."
-    codes = tuple(found) or ("note",) * bool(plan.notes)
+    codes = ("hang",) if plan.hangs else tuple(found) or ("note",) * bool(plan.notes)
     status = "hung" if "hang" in codes else "warning" if codes else "ok"
     message = " ".join([*found.values(), *plan.notes])
     return Row(case.point, status, codes, message, plan.key, plan.block_dim, reserved if plan.shares else None)
