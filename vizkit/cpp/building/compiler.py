@@ -177,7 +177,7 @@ def expand(text: str, defines: Mapping[str, str]) -> str:
 def macro_names(text: str) -> set[str]:
     """Those that are defined at the end of a text that includes only the system's headers."""
     with scratch() as folder:
-        return set(re.findall(r"#define (\w+)", run("-E", "-dM", "-x", "c++", text=text, folder=folder)))
+        return set(re.findall(r"#define (\w+)", run("-E", "-dM", "-x", "c++", "-", text=text, folder=folder)))
 
 
 def _unescaped(escape: re.Match[str]) -> str:
