@@ -47,6 +47,8 @@ __aicore__ void Stream(__gm__ T* x, __gm__ T* y, uint32_t bytes) {
     DataCopyPad(tile, xGm, DataCopyExtParams{1, bytes, 0, 0, 0}, DataCopyPadExtParams<T>{});
     loaded.EnQue(tile);
     op(result, loaded.template DeQue<T>(), bytes / sizeof(T));
+    using ByRepeats = void(const LocalTensor<T>&, const LocalTensor<T>&, uint64_t, uint8_t, const UnaryRepeatParams&);
+    [[maybe_unused]] ByRepeats* byRepeats = Abs;
     AscendCUtils::SetMask<T>(1);
     Abs<T, false>(result, tile, MASK_PLACEHOLDER, 1, {});
     done.EnQue(result);

@@ -1,10 +1,12 @@
 """What a user's reference returned, under the names of the tensors that it is compared with."""
 
+import math
 from collections.abc import Mapping, Sequence
 from typing import Any
 
 from vizkit.analysis.words import counted
 from vizkit.errors import CodeError
+from vizkit.inputs.tensor_specs import Empty
 
 
 def by_tensor(result: Any, outputs: Mapping[str, Any], arguments: Mapping[str, Any]) -> dict[str, Any]:
@@ -19,15 +21,34 @@ def by_tensor(result: Any, outputs: Mapping[str, Any], arguments: Mapping[str, A
         if value is None or (name in outputs and members is None):
             continue
         if not isinstance(members, list):
-            spread[name] = value
+            spread[name] = _of_its_size(name, value, members)
             continue
         values = value if isinstance(value, list | tuple) else [value]
         if len(values) != len(members):
             raise CodeError(f"The reference gave {counted(len(values), 'array')} for {name}, a list of {len(members)}.")
-        spread |= {f"{name}_{at}": each for at, each in enumerate(values) if each is not None}
+        spread |= {
+            f"{name}_{at}": _of_its_size(f"{name}_{at}", each, members[at])
+            for at, each in enumerate(values)
+            if each is not None
+        }
     if not spread:
         raise CodeError("The reference returned nothing to compare with. Return an array, or a dict by output name.")
     return spread
+
+
+def _of_its_size(name: str, value: Any, tensor: Any) -> Any:
+    """Where the two disagree, either may be wrong."""
+    if (
+        isinstance(tensor, Empty)
+        and hasattr(value, "shape")
+        and math.prod(value.shape) != math.prod(tensor.spec.stored_shape)
+    ):
+        shape = "x".join(map(str, value.shape)) or "()"
+        raise CodeError(
+            f"The reference gives {name} the shape {list(value.shape)}, but {name} is {tensor.spec}. "
+            f"If the reference is right, give the output, like {name}={shape}:{tensor.spec.dtype.name}."
+        )
+    return value
 
 
 def _in_order(result: Any, outputs: Mapping[str, Any]) -> dict[str, Any]:

@@ -35,6 +35,7 @@ def test_an_operator_prints_as_its_signature():
     ]
     assert {"x float32 a list", "factor float required"} <= set(words("ScaleList"))
     assert "total float32, int32 in place" in words("AddInto")
+    assert "y float32 give its shape, as there is no InferShape" in words("Shift")
     assert "count int32 the host reads its values" in words("TakeFirst")
     assert {"lambda float default 1e-06", "pads list of list of int default [[1, 2]]"} <= set(words("Pick"))
     assert words("Convert")[-4:] == ["x y", "float32 int8", "float32 int32", "float16 float32"]
@@ -100,6 +101,7 @@ def test_what_the_host_was_left_to_assume_is_noted():
     assert made.notes[0] == "The attribute axis has no default, so the host was given 0."
     assert "reads the values of sizes without declaring it" in made.notes[1]
     assert plan("TakeFirst", x="9:fp32", count=4).notes == ()
+    assert plan("TakeFirst", x="9:fp32", count=0).notes[0].startswith("InferShape leaves y with no elements")
 
 
 @pytest.mark.parametrize(

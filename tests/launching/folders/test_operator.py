@@ -22,6 +22,8 @@ def test_a_right_tiler_matches_the_reference_and_a_wrong_one_does_not():
     assert codes(trace) == []
     assert codes(vizkit.run(ADD_BIAS, x=X, reference=lambda x: (x,))) == ["mismatch"]
     assert codes(run("AddBias", x=X, fault="drop_tail", reference=add_bias)) != []
+    with pytest.raises(InputError, match="If the reference is right, give the output, like y=99:float32"):
+        codes(run("AddBias", x=X, reference=lambda x: x[1:]))
 
 
 def test_a_reference_gets_lists_and_gives_them():

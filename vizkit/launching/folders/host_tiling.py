@@ -1,10 +1,11 @@
 """Asks a folder's host for the outputs and the tiling of one job."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
 from vizkit.cpp.folders.definitions import Definition
 from vizkit.cpp.folders.host import Host
 from vizkit.cpp.folders.results import TileResult
+from vizkit.inputs.tensor_specs import TensorSpec
 from vizkit.launching.folders.attributes import zero_of
 from vizkit.launching.folders.dtype_columns import joined
 from vizkit.launching.folders.host_call import fitting_columns, host_tensors, input_slots, request_for, slot_of
@@ -23,12 +24,13 @@ def tiled_by(host: Host, definition: Definition, job: Job) -> FolderTiled:
     )
     request = request_for(job, definition, columns, [host_tensors(job, slot) for slot in outputs])
     result = host.tile(request)
+    made = {name: spec for members in specs for name, spec in members.items()}
     return FolderTiled(
         result.key,
         result.block_dim,
         result.struct.read(result.data.ljust(result.struct.size, b"\0")) if result.struct else {},
-        notes=tuple(_notes(host, definition, job, result)),
-        outputs={name: spec for members in specs for name, spec in members.items()},
+        notes=(*_notes(host, definition, job, result), *_emptiness_notes(job, made)),
+        outputs=made,
         workspace_bytes=result.workspaces[0] if result.workspaces else 0,
         data=result.data,
         struct=result.struct,
@@ -53,3 +55,9 @@ def _notes(host: Host, definition: Definition, job: Job, result: TileResult) -> 
             f"The tiler reads the values of {joined(undeclared, 'and')} without declaring it by ValueDepend or "
             "TilingInputsDataDependency. On a device, they would not be in the host's memory."
         )
+
+
+def _emptiness_notes(job: Job, outputs: Mapping[str, TensorSpec]) -> Iterator[str]:
+    """Some inference only holds a place, since the vendor's API is handed its outputs ready made."""
+    if outputs and not any(spec.size for spec in outputs.values()) and all(spec.size for spec in job.specs.values()):
+        yield f"InferShape leaves {joined(outputs, 'and')} with no elements. If that is wrong, give the shape yourself."

@@ -8,7 +8,7 @@ from typing import Any, Self
 
 import numpy as np
 
-from vizkit.cpp.folders.definitions import Definition, soc_of
+from vizkit.cpp.folders.definitions import Definition, Implementation, soc_of
 from vizkit.cpp.folders.explaining.explanation import Explanation, explain
 from vizkit.cpp.folders.kernel_source import snake_case
 from vizkit.cpp.folders.operator_folder import OperatorFolder
@@ -60,7 +60,7 @@ class FolderOperator(Operator):
     def __repr__(self) -> str:
         definition = self.definition()
         heading = f"{definition.type}, in {nearby(str(self.folder.path))}"
-        return f"{heading}\n\n{describe_signature(self.name, definition, self._value_inputs())}"
+        return f"{heading}\n\n{describe_signature(self.name, definition, self._implementation())}"
 
     def tile(self, job: Job) -> FolderTiled:
         family, definition = job.chip.family or self.family, self.definition(job.chip)
@@ -133,11 +133,10 @@ class FolderOperator(Operator):
         return file
 
     def _typed(self, values: dict[str, Any]) -> dict[str, Any]:
-        return typed_values(self.name, self.definition(), self._value_inputs(), values)
+        return typed_values(self.name, self.definition(), self._implementation().value_inputs, values)
 
-    def _value_inputs(self) -> tuple[int, ...]:
-        implementation = self.folder.host().describe().implementations.get(self.folder.type())
-        return () if implementation is None else tuple(implementation.value_inputs)
+    def _implementation(self) -> Implementation:
+        return self.folder.host().describe().implementations[self.folder.type()]
 
 
 def _bad_block_count(tiled: FolderTiled) -> str:

@@ -20,11 +20,10 @@ def output_specs(
     job: Job, definition: Definition, host: Host, columns: Columns
 ) -> tuple[list[dict[str, TensorSpec]], Columns]:
     """The members of each output of the definition, and the columns that fit them too."""
-    implementation = host.describe().implementations.get(definition.type)
-    infers_shapes = implementation is not None and implementation.has_infer_shape
+    implementation = host.describe().implementations[definition.type]
+    infers_shapes = implementation.has_infer_shape
     drafts = [_drafts(job, definition, tensor, columns, infers_shapes) for tensor in definition.outputs]
-    if implementation is not None:
-        drafts = _inferred(job, definition, host, implementation, columns, drafts)
+    drafts = _inferred(job, definition, host, implementation, columns, drafts)
 
     for at, tensor in enumerate(definition.outputs):
         # Nothing says how large an optional output would be, so it is one that this call does not make.

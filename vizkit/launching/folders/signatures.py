@@ -1,6 +1,6 @@
 """A definition as the names that an operator takes, and in words."""
 
-from vizkit.cpp.folders.definitions import AttributeDefinition, Definition, TensorDefinition
+from vizkit.cpp.folders.definitions import AttributeDefinition, Definition, Implementation, TensorDefinition
 from vizkit.launching.folders.dtype_columns import Columns, columns_of, tensors_by_name
 from vizkit.launching.plan_text import table
 from vizkit.launching.signature import Signature
@@ -19,9 +19,8 @@ def signature_of(definition: Definition) -> Signature:
     )
 
 
-def describe_signature(operator: str, definition: Definition, value_inputs: tuple[int, ...]) -> str:
-    """`value_inputs` are those whose data the host declares that it reads."""
-    columns = columns_of(operator, definition)
+def describe_signature(operator: str, definition: Definition, implementation: Implementation) -> str:
+    columns, value_inputs = columns_of(operator, definition), implementation.value_inputs
     read = [each.name for at, each in enumerate(definition.inputs) if each.value_depend or at in value_inputs]
     in_place = {each.name for each in definition.inputs} & {each.name for each in definition.outputs}
 
@@ -29,6 +28,10 @@ def describe_signature(operator: str, definition: Definition, value_inputs: tupl
         traits = {"optional": ["optional"], "dynamic": ["a list"]}.get(tensor.kind, [])
         traits += ["in place"] if tensor.name in in_place else []
         traits += ["the host reads its values"] if tensor.name in read else []
+        if tensor in definition.outputs and not (
+            tensor.name in in_place or tensor.follows or implementation.has_infer_shape
+        ):
+            traits.append("give its shape, as there is no InferShape")
         return tensor.name, ", ".join(columns.choices(tensor.name)) or "any dtype", "; ".join(traits)
 
     sections = {

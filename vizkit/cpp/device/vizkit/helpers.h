@@ -27,11 +27,11 @@ constexpr uint32_t ConstCeil(uint32_t dividend, uint32_t divisor) { return DivCe
 constexpr uint32_t Ceil(uint32_t dividend, uint32_t divisor) { return DivCeil(dividend, divisor); }
 constexpr uint32_t AlignUp(uint32_t value, uint32_t multiple) { return DivCeil(value, multiple) * multiple; }
 
-// Kernels pass these as template arguments, where the documented signature must match. Next is deduced as a
+// Kernels pass these as template arguments, where the documented signature must match. An operand is deduced as a
 // reference only when an address is taken, so plain calls still go to the forms that know their line.
 #define VIZKIT_BY_POINTER(Name)                                                                                 \
     template <typename T, bool = true, typename Next, typename... Operands,                                    \
-              typename = std::enable_if_t<std::is_reference_v<Next> &&  (std::is_reference_v<Operands> && ...)>> \
+              typename = std::enable_if_t<(std::is_reference_v<Next> || ... || std::is_reference_v<Operands>)>> \
     void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src, Next next, Operands... rest) { Name(dst, src, next, rest...); }
 VIZKIT_BY_POINTER(Exp) VIZKIT_BY_POINTER(Ln) VIZKIT_BY_POINTER(Abs) VIZKIT_BY_POINTER(Sqrt) VIZKIT_BY_POINTER(Rsqrt)
 VIZKIT_BY_POINTER(Relu) VIZKIT_BY_POINTER(Reciprocal) VIZKIT_BY_POINTER(Add) VIZKIT_BY_POINTER(Sub) VIZKIT_BY_POINTER(Mul)
