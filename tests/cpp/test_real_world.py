@@ -107,6 +107,11 @@ def test_lines_are_right_in_gbk_with_crlf(list_abs):
     assert "写回" in KERNEL.split("\n")[store.source.line - 1]
 
 
+def test_a_call_through_a_pointer_has_the_callers_line(list_abs):
+    call = next(event for event in launched(list_abs).events if event.name == "Abs")
+    assert STREAM.split("\n")[call.source.line - 1].lstrip().startswith("op(result,")
+
+
 def test_a_member_past_the_end_of_a_list_is_a_finding(list_abs):
     assert any("index < GetSize()" in str(finding) for finding in vizkit.check(launched(list_abs, block_dim=4)))
 

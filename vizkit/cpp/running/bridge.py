@@ -84,7 +84,7 @@ class Bridge:
         line: int,
     ) -> None:
         """`file` and `line` are the entry's, for a kernel that fails before its first call."""
-        core, outcome = self._core, Outcome()
+        core, outcome, self._library = self._core, Outcome(), library
         self._source = core.recorder.sources.row(file, line)
         given_tiling = tiling.raw
         ending = library.run(arguments, CALLBACK(self._serve), core.block, core.block_dim, outcome)
@@ -137,7 +137,8 @@ class Bridge:
             if self._dropped_pipe is not None:
                 self._source, self._dropped_pipe = self._dropped_pipe, None
                 asc.get_tpipe_ptr().destroy()
-            self._source = self._core.recorder.sources.row(self._texts[file], line)
+            if place := (self._texts[file], line) if line else self._library.calling_line(file):
+                self._source = self._core.recorder.sources.row(*place)
             stream, call = iter(words[:count]), self._texts[name]
             arguments = [self._decode(tag, stream) for tag in stream]
             answer = (getattr(self, f"_on_{call}", None) or getattr(asc, call))(*arguments)

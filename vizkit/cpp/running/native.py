@@ -60,6 +60,9 @@ class Library:
         """Send crashes to this library's handler."""
         self.functions.vizkit_watch()
 
+    def calling_line(self, return_address: int) -> tuple[str, int] | None:
+        return self._lines.place(return_address - 1)
+
     def users_line(self, outcome: Outcome) -> tuple[str, int] | None:
         """The innermost line of the user's own code among the outcome's frames."""
         places = map(self._lines.place, outcome.frames[: outcome.depth])

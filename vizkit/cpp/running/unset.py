@@ -25,7 +25,8 @@ def first_use(zeroed: Library, arguments: Sequence[Argument], block: int, block_
     if ending == STOPPED:  # at the end of the log
         return None
     if outcome.file:
-        return Use((os.fsdecode(outcome.file), outcome.line), True, outcome.calls)
+        place = (os.fsdecode(outcome.file), outcome.line) if outcome.line else None  # a call through a pointer has none
+        return Use(place, True, outcome.calls)
     return Use(zeroed.users_line(outcome), False, outcome.calls)
 
 

@@ -32,7 +32,9 @@ constexpr uint32_t AlignUp(uint32_t value, uint32_t multiple) { return DivCeil(v
 #define VIZKIT_BY_POINTER(Name)                                                                                 \
     template <typename T, bool = true, typename Next, typename... Operands,                                    \
               typename = std::enable_if_t<(std::is_reference_v<Next> || ... || std::is_reference_v<Operands>)>> \
-    void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src, Next next, Operands... rest) { Name(dst, src, next, rest...); }
+    void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src, Next next, Operands... rest) {          \
+        Name(dst, src, next, rest..., vizkit::Site::returning_to(__builtin_return_address(0)));                 \
+    }
 VIZKIT_BY_POINTER(Exp) VIZKIT_BY_POINTER(Ln) VIZKIT_BY_POINTER(Abs) VIZKIT_BY_POINTER(Sqrt) VIZKIT_BY_POINTER(Rsqrt)
 VIZKIT_BY_POINTER(Relu) VIZKIT_BY_POINTER(Reciprocal) VIZKIT_BY_POINTER(Add) VIZKIT_BY_POINTER(Sub) VIZKIT_BY_POINTER(Mul)
 VIZKIT_BY_POINTER(Div) VIZKIT_BY_POINTER(Max) VIZKIT_BY_POINTER(Min) VIZKIT_BY_POINTER(Adds) VIZKIT_BY_POINTER(Muls)
