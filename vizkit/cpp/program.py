@@ -54,6 +54,7 @@ class Program:
         defines: Mapping[str, Any],
         family: str,
         host: host_structs.HostStructs | None = None,
+        is_template: bool | None = None,
     ) -> None:
         """It only preprocesses. Unless `host` is given, the host's structs are read from the headers nearby."""
         self.files, self.path = files, files.path
@@ -61,6 +62,7 @@ class Program:
         self._quoted_path = str(self.path).replace("\\", "\\\\").replace('"', '\\"')
         name, bracket, instance = (entry or "").partition("<")
         self._wanted, self._instance = name.strip() or None, bracket + instance
+        self._is_template = True if self._instance else is_template
         self._generated = ""
         self._undefined: set[str] = set()  # the C library's macros, where the kernel has its own such names
         self._builds: dict[str, Builds] = {}
@@ -221,7 +223,7 @@ class Program:
         if declared - self._undefined:
             self._undefined |= declared
             return self._text(runner, defines)
-        return KernelText(unit, self.path, self._wanted)
+        return KernelText(unit, self.path, self._wanted, self._is_template)
 
     def _host_structs(self, headers: list[Path]) -> host_structs.HostStructs:
         texts = [self.files.text(header) for header in headers]

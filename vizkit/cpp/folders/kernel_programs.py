@@ -20,6 +20,7 @@ class _Recipe(NamedTuple):
     family: str
     operator_type: str
     host_structs: str
+    has_template_keys: bool
 
 
 class _Kept:
@@ -32,7 +33,9 @@ class _Kept:
             recipe, self._program = self._recipe, None
             files = KernelFiles(recipe.path, recipe.include_dirs)
             host = HostStructs(recipe.host_structs, recipe.operator_type)
-            self._program = Program(files, recipe.entry, dict(recipe.defines), recipe.family, host)
+            self._program = Program(
+                files, recipe.entry, dict(recipe.defines), recipe.family, host, recipe.has_template_keys
+            )
         return self._program
 
 
@@ -44,10 +47,8 @@ def program_for(
 ) -> Program:
     """`macros` are the tensors'. The build files' and the user's own come after them."""
     defines = tuple({**macros, **source.defines}.items())
-    structs = _as_macros(description)
-    return _kept(
-        _Recipe(source.path, source.entry, source.include_dirs, defines, family, operator_type, structs)
-    ).fresh()
+    host = operator_type, _as_macros(description), bool(description.key_declarations)
+    return _kept(_Recipe(source.path, source.entry, source.include_dirs, defines, family, *host)).fresh()
 
 
 def _as_macros(description: Description) -> str:

@@ -83,8 +83,11 @@ def _parameters(tokens: Sequence[Token]) -> tuple[WrittenParameter, ...]:
     return tuple(found)
 
 
-def find_entry(headings: Sequence[Heading], name: str | None, file: str) -> Heading:
-    """A lone __global__ function needs no naming. It also comes before any other function of the same name."""
+def find_entry(headings: Sequence[Heading], name: str | None, file: str, is_template: bool | None = None) -> Heading:
+    """A lone __global__ function needs no naming. It also comes before any other function of the same name.
+
+    `is_template` chooses between a template and a plain function that share the name.
+    """
     defined = [each for each in headings if each.declaration.body and not each.is_instance]
     kernels = [each for each in defined if each.is_kernel]
     names = list(dict.fromkeys(each.qualified_name for each in kernels))
@@ -93,6 +96,7 @@ def find_entry(headings: Sequence[Heading], name: str | None, file: str) -> Head
         raise InputError(f"Say which function of {file} is the kernel, with entry=. {choices}")
     wanted = name or names[0]
     found = _named(kernels, wanted) or _named(defined, wanted)
+    found = [each for each in found if bool(each.template) == is_template] or found
     if not found:
         known = names or [each.qualified_name for each in defined]
         raise InputError(f"{file} has no function named {wanted!r}. {nearest(wanted, known)}")

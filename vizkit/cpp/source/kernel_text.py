@@ -22,11 +22,11 @@ class _Edit(NamedTuple):
 
 
 class KernelText:
-    def __init__(self, unit: Unit, file: Path, entry: str | None) -> None:
+    def __init__(self, unit: Unit, file: Path, entry: str | None, is_template: bool | None) -> None:
         self._unit, self._file = unit, file
         self._declarations = list(declarations(tokenize(unit.text, unit.users_spans)))
         self._headings = [heading for each in self._declarations if (heading := heading_of(each))]
-        self.entry = find_entry(self._headings, entry, file.name)
+        self.entry = find_entry(self._headings, entry, file.name, is_template)
         self._left_out = [*self._other_kernels(), *self._host_functions()]
         self.users_files = list(dict.fromkeys([file, *unit.users_files]))
 
