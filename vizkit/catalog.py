@@ -52,7 +52,8 @@ def folder_operator(path: str | os.PathLike[str], name: str | None = None, **bui
 
 def port(name: str) -> Port:
     if name not in port_names():
-        raise InputError(f"unknown operator {name!r}. {nearest(str(name), port_names())}")
+        choices = nearest(str(name), port_names())
+        raise InputError(f"unknown operator {name!r}. {choices} For an operator of your own, give its folder's path.")
     return importlib.import_module(f"{operators.__name__}.{name}").OPERATOR
 
 

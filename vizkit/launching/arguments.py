@@ -102,7 +102,7 @@ def _check_names(title: str, signature: Signature, named: Mapping[str, Any], val
     if missing := [name for name in required if name not in values]:
         raise InputError(
             f"{title}: missing {', '.join(missing)}. "
-            f"It needs an array or a TensorSpec for each of: {', '.join(required)}."
+            f"It needs an array, or a shape and dtype such as 8x64:fp16, for each of: {', '.join(required)}."
         )
     if missing := [name for name in signature.required_attributes if name not in values]:
         raise InputError(f"{title}: missing {', '.join(missing)}. An attribute with no default needs a value.")

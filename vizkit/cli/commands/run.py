@@ -12,6 +12,10 @@ from vizkit.cli.values import as_understood, read_indices, read_operator_values,
 from vizkit.inputs.chip_text import choose_chip
 from vizkit.launching.keywords import keywords
 
+_NOT_COMPARED = (
+    "To check the values too, add --reference golden (a folder's golden.py) or --reference FILE.py:FUNCTION."
+)
+
 
 def run(
     context: typer.Context,
@@ -74,4 +78,6 @@ def run(
         terminal.say_job(target, as_understood(operator, values, launch["chip"]), launch["chip"])
         trace = judge.held_to_tolerances(vizkit.run(operator, **keywords(operator.signature, values, launch)))
         saver.save(trace)
+        if operator.signature.takes_outputs and not (reference or expected or actual):
+            terminal.say(_NOT_COMPARED)
     report(trace, judge.explain(trace), as_json=as_json, strict=strict)
