@@ -14,6 +14,8 @@ _MOST_IN_A_NOTE = 3
 
 def reason_of(explanation: Explanation) -> str:
     """A line for each comparison, or a sentence on why there is none."""
+    if not explanation.sets_key and not explanation.failure:
+        return "The tiler did not call SetTilingKey."
     if explanation.failure:
         return (
             "The comparisons that chose the key are not known. "
@@ -36,6 +38,8 @@ def describe_key(key: int, tilers_key: int, explanation: Explanation) -> list[st
     if len(explanation.key_steps) > (1 if explanation.comparisons else 0):
         steps = tuple(step._replace(source=_shortened(step.source)) for step in explanation.key_steps)
         lines += ["The key is made of", *_step_rows(steps)]
+    elif explanation.key and not explanation.comparisons:
+        lines.append(f"  {explanation.key.place}  {_shortened(explanation.key.source)}")
     return [*lines, *explanation.gaps]
 
 

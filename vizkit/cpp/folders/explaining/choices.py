@@ -88,7 +88,7 @@ def _grounds(decision: Event, chosen: Sequence[Event], events: Sequence[Event]) 
 
 
 def _is_precaution(test: Event, decision: Decision) -> bool:
-    """Whether it found a pointer that can hardly be null to be there, and no flag was made of that."""
+    """Whether it found what it expects, such as a pointer that is not null, and no flag was made of that."""
     if not isinstance(test.site, Test) or test.site.expected is None or test.site.expected != test.outcome:
         return False
     return not any(map(names.names_a_flag, (decision.target, *decision.assigns)))
@@ -147,7 +147,8 @@ def _step(event: Event) -> Step:
     site, truth = event.site, "true" if event.outcome else "false"
     if isinstance(site, Switch):
         label = f"case {site.labels[event.outcome]}" if event.outcome < len(site.labels) else "no case matches"
-        return Step(site.place, site.text, f"{event.left}: {label}")
+        names_value = label.endswith((f"::{event.left}", f" {event.left}"))
+        return Step(site.place, site.text, label if names_value else f"{event.left}: {label}")
     if not isinstance(site, Test) or not site.operator or event.left is None or event.right is None:
         return Step(site.place, site.text, truth)
     if "nan" in (event.left, event.right):  # neither a relation nor its opposite holds

@@ -39,6 +39,7 @@ class Explanation:
     key_steps: tuple[Step, ...] = ()  # the statements whose values the key is made of
     key_arguments: Mapping[str, str] = field(default_factory=dict)  # of a template key
     key: Line | None = None
+    sets_key: bool = True
     blocks: Line | None = None
     workspace: Line | None = None
     fields: Mapping[str, Line] = field(default_factory=dict)
@@ -53,6 +54,7 @@ def explain(folder: OperatorFolder, family: str, request: TileRequest, result: T
     known = Explanation(
         key_arguments=_key_arguments(build, result.key),
         key=_line(result.key_place) or _line(result.key_encoded_place),
+        sets_key=result.key_place is not None,
         blocks=_line(result.blocks_place),
         fields={each.name: line for each in result.fields if (line := _line(each.place))},
         unset=_unset(result.fields),

@@ -91,7 +91,8 @@ class Expressions:
             return Joined("!", (self._condition(tokens[1:]),))
         if tokens[-1].text == "(" and (len(tokens) == 1 or (len(tokens) == 2 and tokens[0].text in _HINTS)):
             return self._condition(tokens[-1].inside) if tokens[-1].inside else self._truth(tokens)
-        return self._truth(tokens)
+        is_check = tokens[-1].text == "(" and names.names_an_argument_check(syntax.last_name(tokens))
+        return self._truth(tokens, expected=True if is_check else None)
 
     def _comparison(self, tokens: Tokens, at: int) -> Test:
         file, operator, sides = self._file, tokens[at], (tokens[:at], tokens[at + 1 :])

@@ -59,6 +59,10 @@ def names_a_key(name: str) -> bool:
     return _words(name)[-1:] == ["key"] or "tilingkey" in name.lower().replace("_", "")
 
 
+def names_an_argument_check(function: str) -> bool:
+    return bool(re.match(r"Check(?:Input|Output|Param|Attr|Null)", function))
+
+
 def names_arithmetic(function: str) -> bool:
     """As `CeilDiv` and `AlignUp` do."""
     words = set(_words(function))

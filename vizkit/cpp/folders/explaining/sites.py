@@ -28,7 +28,7 @@ class Test(Site):
 
     operator: str
     name: str  # of the variable that it looks at, if it is a flag or compares one variable with a constant
-    expected: bool | None = None  # of a test for null, unless the pointer is an optional tensor's
+    expected: bool | None = None  # of a check of the arguments, or for a null that is no optional tensor
 
 
 @dataclass(frozen=True)
