@@ -47,4 +47,5 @@ private:
 using half = vizkit::Float16<10>;
 using bfloat16_t = vizkit::Float16<7>;
 using float16_t = half;
+#define __bf16 bfloat16_t  // newer host compilers have it as a keyword, so it cannot be an alias
 using float32_t = float;
