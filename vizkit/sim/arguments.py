@@ -20,7 +20,8 @@ from vizkit.trace.tables import TOLERANCES
 def parameters_of(function: Any) -> dict[str, inspect.Parameter]:
     """Those that can be given by name."""
     if not callable(function):
-        raise InputError(f"Expected a kernel function, not {function!r}. For a built-in operator, use vizkit.run.")
+        found = repr(function).partition("\n")[0]
+        raise InputError(f"Expected a kernel function, not {found}. For an operator, use vizkit.run.")
     parameters = inspect.signature(function).parameters.values()
     return {each.name: each for each in parameters if each.kind not in (each.VAR_KEYWORD, each.VAR_POSITIONAL)}
 

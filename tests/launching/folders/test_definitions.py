@@ -164,6 +164,9 @@ SHIFT = {"x": "4:fp32", "y": "4:fp32"}
         ("AddBias", {"x": 1001}, "x has no dtype"),
         ("AddBias", {"x": "fp16"}, "x='fp16' is not a tensor"),
         ("AddBias", {"x": [[1], [2, 3]]}, "is not a tensor"),
+        ("AddBias", {"x": "[1,2"}, "x='[1,2' is not a tensor"),
+        ("AddBias", {"x": [np.ones(8, np.float32)] * 2}, "x is one tensor, and was given a list"),
+        ("AddBias", {"x": f"{2**62}x8:fp32"}, "counts a tensor's bytes in 64 bits"),
         ("AddBias", {"x": np.ones(8)}, "dtype float64 is not simulated"),
         ("AddBias", {"x": "out:8:fp32"}, "x is an input, so it needs data"),
         ("AddBias", {"x": "8:fp32", "y": [8]}, "y is an output. Give its shape and dtype"),
@@ -190,6 +193,11 @@ SHIFT = {"x": "4:fp32", "y": "4:fp32"}
 def test_a_mistake_is_told_in_the_operators_own_names(name, values, message):
     with pytest.raises(InputError, match=re.escape(message)):
         plan(name, **values)
+
+
+def test_the_default_chip_is_one_that_the_definition_names():
+    made = plan("Count", x="4:fp32", y="3:int32")
+    assert (made.chip.family, made.notes) == ("A3", ())
 
 
 def test_a_given_output_skips_inference():

@@ -25,6 +25,8 @@ def fitting_columns(job: Job, definition: Definition) -> Columns:
     """The dtype columns that fit every tensor given."""
     columns = every = columns_of(job.operator, definition)
     for tensor in tensors_by_name(definition).values():
+        for name, spec in given_specs(job, tensor).items():
+            job.require(name, spec.nbytes < 2**63, "a host counts a tensor's bytes in 64 bits")
         first_with = {spec.dtype.name: name for name, spec in reversed(given_specs(job, tensor).items())}
         if len(first_with) > 1:
             mixed = " and ".join(f"{name} is {dtype}" for dtype, name in sorted(first_with.items(), key=lambda p: p[1]))

@@ -4,12 +4,13 @@ import copy
 from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 
 from vizkit.cpp.folders.definitions import Definition, Implementation, soc_of
 from vizkit.cpp.folders.explaining.explanation import Explanation, explain
+from vizkit.cpp.folders.host import Host
 from vizkit.cpp.folders.kernel_source import snake_case
 from vizkit.cpp.folders.operator_folder import OperatorFolder
 from vizkit.errors import CodeError, InputError
@@ -30,24 +31,34 @@ from vizkit.launching.operator import GOLDEN, Function, KernelCall, Operator
 from vizkit.launching.signature import Signature
 from vizkit.launching.tilings import Overrides, Tiled
 from vizkit.launching.users_functions import build_words, nearby
-from vizkit.machine.chips import MAX_CORES, Chip
+from vizkit.machine.chips import FAMILIES, MAX_CORES, Chip
+
+
+class _Described(NamedTuple):
+    host: Host
+    definition: Definition
+    implementation: Implementation
 
 
 class FolderOperator(Operator):
-    """It holds only paths, and asks the folder afresh each time, so an edited file is built again."""
+    """It holds only paths, and asks the folder afresh each time, so an edited file is built again.
 
-    family = "A2"
+    Its default chip is of the first family that its definition has a config for.
+    """
+
+    family: str
     has_reference = False
 
     def __init__(self, folder: OperatorFolder) -> None:
         self.folder = folder
-        self.name = snake_case(folder.type())
+        build = folder.build()
+        self.name = snake_case(build.type)
+        configs = build.host.describe().definitions[build.type].chips
+        self.family = next((each for each in FAMILIES if soc_of(default_chip(each)) in configs), "A2")
 
     def definition(self, chip: Chip | None = None) -> Definition:
         """With what the chip's own config changes."""
-        chip = chip or default_chip(self.family)
-        family = chip.family or self.family
-        return self.folder.host(family).describe().definitions[self.folder.type(family)].for_chip(soc_of(chip))
+        return self._described(chip).definition
 
     @property
     def signature(self) -> Signature:  # type: ignore[override]  # read each time, as a file may have been edited
@@ -58,14 +69,14 @@ class FolderOperator(Operator):
         return Extras(tidy=self._typed, draws=draws)
 
     def __repr__(self) -> str:
-        definition = self.definition()
+        _, definition, implementation = self._described()
         heading = f"{definition.type}, in {nearby(str(self.folder.path))}"
-        return f"{heading}\n\n{describe_signature(self.name, definition, self._implementation())}"
+        return f"{heading}\n\n{describe_signature(self.name, definition, implementation)}"
 
     def tile(self, job: Job) -> FolderTiled:
-        family, definition = job.chip.family or self.family, self.definition(job.chip)
-        tiled = tiled_by(self.folder.host(family), definition, job)
-        notes = [*self.folder.notes(family), *tiled.notes]
+        host, definition, _ = self._described(job.chip)
+        tiled = tiled_by(host, definition, job)
+        notes = [*self.folder.notes(job.chip.family or self.family), *tiled.notes]
         if definition.chips and soc_of(job.chip) not in definition.chips:
             notes.append(
                 f"The definition has no config for {soc_of(job.chip)}, only for {', '.join(definition.chips)}."
@@ -133,10 +144,16 @@ class FolderOperator(Operator):
         return file
 
     def _typed(self, values: dict[str, Any]) -> dict[str, Any]:
-        return typed_values(self.name, self.definition(), self._implementation().value_inputs, values)
+        _, definition, implementation = self._described()
+        return typed_values(self.name, definition, implementation.value_inputs, values)
 
-    def _implementation(self) -> Implementation:
-        return self.folder.host().describe().implementations[self.folder.type()]
+    def _described(self, chip: Chip | None = None) -> _Described:
+        """All from one look at the files, since each look reads them all."""
+        chip = chip or default_chip(self.family)
+        build = self.folder.build(chip.family or self.family)
+        description = build.host.describe()
+        definition = description.definitions[build.type].for_chip(soc_of(chip))
+        return _Described(build.host, definition, description.implementations[build.type])
 
 
 def _bad_block_count(tiled: FolderTiled) -> str:

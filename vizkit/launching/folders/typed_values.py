@@ -3,6 +3,7 @@
 import re
 import reprlib
 from collections.abc import Mapping
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
@@ -10,7 +11,7 @@ import numpy as np
 from vizkit.cpp.folders.definitions import Definition, TensorDefinition
 from vizkit.errors import InputError, RefusedInputError
 from vizkit.inputs.list_text import read_list
-from vizkit.inputs.tensor_text import TENSOR_FORMS
+from vizkit.inputs.tensor_text import TENSOR_FORMS, names_a_tensor
 from vizkit.inputs.value_text import read_scalar
 from vizkit.launching.arguments import is_tensor, spec_of
 from vizkit.launching.folders.attributes import typed_value
@@ -48,13 +49,17 @@ def typed_values(
 
 def _numbers(operator: str, name: str, value: Any, holds_values: bool) -> np.ndarray:
     """What could as well be a shape without its dtype is taken for values only where the definition expects some."""
+    if isinstance(value, list | tuple) and any(is_tensor(each) or names_a_tensor(each) for each in value):
+        raise InputError(f"{operator}: {name} is one tensor, and was given a list of them.")
+    numbers: Any = value
     if isinstance(value, str):
         text = value.strip()
         could_be_shape = re.fullmatch(r"\(?\d[\d\s,x]*\)?", text) is not None
-        numbers = read_list(text) if re.search(r"[\[(,\sx]", text) else read_scalar(text)
+        with suppress(InputError):  # it then stays text, and is refused below
+            numbers = read_list(text) if re.search(r"[\[(,\sx]", text) else read_scalar(text)
     else:
         sizes = value if isinstance(value, tuple) else [value]
-        could_be_shape, numbers = all(type(each) is int and each >= 0 for each in sizes), value
+        could_be_shape = all(type(each) is int and each >= 0 for each in sizes)
     try:
         array = np.asarray(numbers)
     except ValueError:  # its rows differ in length

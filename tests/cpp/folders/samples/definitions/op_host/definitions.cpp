@@ -103,7 +103,7 @@ struct Count : ops::OpDef {
         Input("x").DataType({ge::DT_FLOAT});
         Output("y").DataType({ge::DT_INT32});
         SetInferShape(LeftOpen);
-        AICore().SetTiling(Report).AddConfig("ascend910b");
+        AICore().SetTiling(Report).AddConfig("ascend910_93");
     }
 };
 OP_ADD(Count);
