@@ -2,9 +2,8 @@
 
 import functools
 
-from tests.folders import ADD_BIAS, PROJECT, SAMPLES, SCALE_LIST
-
 import vizkit
+from tests.folders import ADD_BIAS, PROJECT, SAMPLES, SCALE_LIST
 
 DEFINITIONS = SAMPLES / "definitions"
 _FOLDERS = {"AddBias": ADD_BIAS, "ScaleList": SCALE_LIST}

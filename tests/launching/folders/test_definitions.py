@@ -4,9 +4,9 @@ import re
 
 import numpy as np
 import pytest
-from tests.folders import place_of
 
 import vizkit
+from tests.folders import place_of
 from tests.launching.folders.operators import DEFINITIONS, operator, outputs, plan
 from vizkit import InputError
 from vizkit.launching.arguments import bind, contents_of
