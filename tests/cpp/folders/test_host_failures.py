@@ -1,5 +1,6 @@
 """Each way in which a tiler can fail is told at its own line."""
 
+import dataclasses
 import os
 import subprocess
 import sys
@@ -102,6 +103,11 @@ def test_a_platform_entry_that_is_not_known_is_refused_by_name():
 def test_an_output_cannot_be_inferred_without_inference():
     with pytest.raises(InputError, match="Reporter has no InferShape, so give the shape"):
         report(y=TO_INFER)
+
+
+def test_a_missing_tiler_is_told_with_any_that_has_no_definition():
+    with pytest.raises(InputError, match=r"Other has no tiler\..* One is registered for Misspelt, which"):
+        host_of(REPORTER).tile(dataclasses.replace(reporter_request(), type="Other"))
 
 
 def test_the_host_ends_with_its_parent(tmp_path):

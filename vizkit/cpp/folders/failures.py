@@ -4,6 +4,7 @@ import signal
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
+from vizkit.cpp.folders.definitions import Description
 from vizkit.cpp.folders.process import Reply
 from vizkit.cpp.folders.requests import Member
 from vizkit.cpp.folders.results import LogLine, Place, Record
@@ -60,8 +61,13 @@ class MissingSymbolError(HostError):
     name = ""
 
 
-def unregistered(reply: Reply, operator: str) -> HostError:
-    return _filled(HostError(_UNREGISTERED[reply.stage].format(operator)), reply, None)
+def unregistered(reply: Reply, operator: str, description: Description) -> HostError:
+    message = _UNREGISTERED[reply.stage].format(operator)
+    tiled = [name for name, registered in description.implementations.items() if registered.has_tiler]
+    strays = [name for name in tiled if name not in description.definitions]
+    if reply.stage == "tile" and strays:
+        message += f" One is registered for {', '.join(strays[:3])}, which no OP_ADD defines."
+    return _filled(HostError(message), reply, None)
 
 
 def refusal(reply: Reply, function_place: Callable[[], Place | None]) -> HostError:

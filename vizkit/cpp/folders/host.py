@@ -87,7 +87,7 @@ class Host:
         if reply.last("done"):
             return reply
         if reply.last("unregistered"):
-            raise failures.unregistered(reply, operator)
+            raise failures.unregistered(reply, operator, self.describe())
         if refused := reply.last("refused"):
             raise failures.refusal(reply, lambda: self.place(refused["function"]))
         raise failures.stoppage(reply, self._stack(reply), self.seconds)

@@ -64,6 +64,8 @@ ge::graphStatus Tile(gert::TilingContext* context) {
     context->SetBlockDim(1);
     return ge::GRAPH_SUCCESS;
 }
+
+IMPL_OP_OPTILING(Misspelt).Tiling(Tile);
 }  // namespace
 
 namespace ops {
