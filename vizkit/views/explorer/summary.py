@@ -23,7 +23,7 @@ STYLE = f"""<style>
 .vk-title {{ font-size: 18px; font-weight: 700; margin-right: 10px; }}
 .vk-key {{ background: {GRID}; border-radius: 10px; padding: 2px 10px; font-weight: 600; }}
 .vk-explorer p.vk-echo {{ opacity: .7; font-size: 12px; }}
-.vk-reason {{ margin-top: 6px; border-collapse: collapse; }}
+.vk-reason {{ font: inherit; margin-top: 6px; border-collapse: collapse; }}
 .vk-reason caption {{ caption-side: top; text-align: left; white-space: nowrap; font-weight: 600; }}
 .vk-reason td {{ padding: 1px 16px 1px 0; vertical-align: baseline; overflow-wrap: anywhere; }}
 .vk-reason td:first-child {{ opacity: .7; white-space: nowrap; }}
