@@ -94,6 +94,10 @@ class Operator(ABC):
         """The lines of the tiler that decided. It may take a build, so it is asked only for what a person reads."""
         return None
 
+    def frozen(self) -> Self:
+        """The operator for many calls in a row, which need not each look for edits to its files."""
+        return self
+
     def tiling_fields(self) -> list[str] | None:
         """The names of the tiling's fields, if they are known without asking the tiler."""
         return None

@@ -1,11 +1,12 @@
 """An operator's folder, built for a chip when asked, and again after every edit."""
 
+import copy
 import os
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
 from vizkit.cpp.building.kernel_files import include_folders
 from vizkit.cpp.building.macros import users_macros
@@ -48,9 +49,16 @@ class OperatorFolder:
         self.defines = users_macros({} if defines is None else defines)
         self.include_dirs = tuple(include_folders(include_dirs))
         self._builds: dict[str, _Built] = {}
+        self._looks_for_edits = True
 
     def __getstate__(self) -> dict[str, Any]:
         return self.__dict__ | {"_builds": {}}
+
+    def frozen(self) -> Self:
+        """A copy that keeps each host once it is built. Looking for edits takes longer than tiling does."""
+        frozen = copy.copy(self)
+        frozen._builds, frozen._looks_for_edits = {family: self._built(family) for family in self._builds}, False
+        return frozen
 
     def host(self, family: str = "A2") -> Host:
         return self._built(family).build.host
@@ -82,7 +90,7 @@ class OperatorFolder:
         return not operators.isdisjoint(Path(os.path.normpath(file)).parents)
 
     def _built(self, family: str) -> _Built:
-        if family in self._builds and not self._builds[family].is_stale():
+        if family in self._builds and not (self._looks_for_edits and self._builds[family].is_stale()):
             return self._builds[family]
         for _ in range(_ATTEMPTS):
             with suppress(EditedError):

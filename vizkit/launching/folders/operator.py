@@ -119,6 +119,11 @@ class FolderOperator(Operator):
         judged.users_reference = None
         return judged
 
+    def frozen(self) -> Self:
+        frozen = copy.copy(self)
+        frozen.folder = self.folder.frozen()
+        return frozen
+
     def command_words(self) -> list[str] | None:
         folder = self.folder
         if (building := build_words(folder.defines, folder.include_dirs)) is None:

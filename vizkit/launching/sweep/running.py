@@ -43,7 +43,7 @@ def run_sweep(
         raise InputError(f"workers must be at least 1, got {workers}")
     if executor is not None and not hasattr(executor, "submit"):
         raise InputError(f"executor must be a concurrent.futures executor, got a {type(executor).__name__}")
-    axes = read_axes(over)
+    operator, axes = operator.frozen(), read_axes(over)
     grid = cases(operator, axes, values, options)
 
     if plan_only:
