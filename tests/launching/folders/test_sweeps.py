@@ -1,7 +1,10 @@
 import shlex
 
+import numpy as np
+
 import vizkit
 from tests.launching.folders.operators import operator
+from vizkit.cpp.building.snapshot import Snapshot
 
 
 def test_swept_names_reach_into_lists():
@@ -17,3 +20,21 @@ def test_an_attribute_and_the_option_of_its_name_are_swept_apart():
     result = vizkit.sweep(operator("Shift"), x="8:fp32", y="8:fp32", over=over, workers=1)
     assert result.rows[0].status == "ok"
     assert result.command(result.rows[0]).endswith(":Shift x=8:fp32 y=8:fp32 seed=3 steps=1x2 --seed 5")
+
+
+def test_a_sweep_looks_for_edits_when_it_starts_and_not_for_each_case(monkeypatch):
+    looks = []
+    monkeypatch.setattr(Snapshot, "is_stale", lambda snapshot: looks.append(snapshot) and False)
+    counts = []
+    for sizes in (range(1, 2), range(1, 6)):
+        vizkit.sweep(operator("AddBias"), x="N:fp32", over={"N": sizes}, plan_only=True)
+        counts.append(len(looks))
+        looks.clear()
+    assert counts[0] >= counts[1] > 0
+
+
+def test_a_case_with_an_array_is_a_python_call_that_works():
+    shift = operator("Shift")
+    result = vizkit.sweep(shift, x=np.float32([1, 2]), y="2:fp32", seed=3, over={"rtol": [2.0]}, plan_only=True)
+    trace = eval(result.command(result.rows[0]), {"vizkit": vizkit, "np": np})
+    assert trace.outputs["y"].tolist() == [35, 37]
