@@ -59,8 +59,17 @@ _EMPTY = re.compile(rf"({_TOOLKIT_FOLDERS})/.*|(.*/)?({_TOOLKIT_FILES})\.h")
 
 def host_stand_in(name: str) -> str | None:
     """The text that stands in for `#include "name"` in host code, or None if the toolkit has no such header."""
-    header = _OPBASE.get(name.removeprefix("op_common/").removeprefix("op_host/"))
+    header = _OPBASE.get(_in_opbase(name))
     header = header or next((ours for pattern, ours in _OTHERS.items() if re.fullmatch(pattern, name)), None)
     if header:
         return f'#include "library/{header}"\n'
     return "" if _EMPTY.fullmatch(name) else None
+
+
+def hides_repositorys(name: str) -> bool:
+    """ops-math has a header of this name too, but the vendor's build searches opbase's folders first."""
+    return _in_opbase(name) == "infershape_reduce_util.h"
+
+
+def _in_opbase(name: str) -> str:
+    return name.removeprefix("op_common/").removeprefix("op_host/")

@@ -45,8 +45,12 @@ def find_includes(
     locate: Locate,
     disk: Snapshot | None = None,
     stand_in: Callable[[str], str | None] = _empty_if_vendors,
+    comes_first: Callable[[str], bool] = lambda name: False,
 ) -> Includes:
-    """A name that is neither beside its includer nor in `folders` is put to `locate`, then to `stand_in` for a text."""
+    """A name that is neither beside its includer nor in `folders` is put to `locate`, then to `stand_in` for a text.
+
+    If a name `comes_first`, its stand-in hides any file but one beside the includer.
+    """
     disk = disk or Snapshot()
     includes, waiting, seen = Includes(), [source], set()
     while waiting:
@@ -57,10 +61,10 @@ def find_includes(
         seen.add(place)
         includes.contents[path] = content = disk.content(path)
         for name in _included_names(path, content):
-            candidates = (folder / name for folder in (path.parent, *folders))
+            candidates = (folder / name for folder in (path.parent, *(() if comes_first(name) else folders)))
             if found := next((each for each in candidates if disk.is_file(each)), None):
                 waiting.append(found)
-            elif found := locate(name):
+            elif not comes_first(name) and (found := locate(name)):
                 includes.elsewhere[name] = found
                 waiting.append(found)
             elif (text := stand_in(name)) is not None:

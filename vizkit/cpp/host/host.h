@@ -12,10 +12,8 @@
 #include <atomic>
 #include <cassert>
 #include <cerrno>
-#include <cfloat>
 #include <cinttypes>
 #include <climits>
-#include <csignal>
 #include <cstdarg>
 #include <cstddef>
 #include <cstdio>
