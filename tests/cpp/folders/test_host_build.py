@@ -21,6 +21,22 @@ struct TYPE : ops::OpDef {
 namespace ops { OP_ADD(TYPE); }
 """
 
+BY_CLASSES = """#include "op_host/tiling_templates_registry.h"
+using namespace Ops::NN::Optiling;
+template <int most>
+struct UpTo : TilingBaseClass {
+    using TilingBaseClass::TilingBaseClass;
+    bool IsCapable() override { return context_->GetInputShape(0)->GetStorageShape().GetDim(0) <= most; }
+    uint64_t GetTilingKey() const override { return most; }
+#define STEP(name) ge::graphStatus name() override { return ge::GRAPH_SUCCESS; }
+    STEP(GetShapeAttrsInfo) STEP(GetPlatformInfo) STEP(DoOpTiling)
+    STEP(DoLibApiTiling) STEP(GetWorkspaceSize) STEP(PostTiling)
+};
+REGISTER_OPS_TILING_TEMPLATE(RowSum, UpTo<KEY>, 20);
+REGISTER_TILING_TEMPLATE("RowSum", UpTo<2>, 10);
+IMPL_OP_OPTILING(RowSum).Tiling([](gert::TilingContext* c) { return TilingRegistry::GetInstance().DoTilingImpl(c); });
+"""
+
 
 def tiler(key, before=""):
     return f"""{before}
@@ -68,6 +84,9 @@ def test_no_edit_is_missed(tmp_path):
     (host / "new.cpp").write_text('#include "util/mine.h"')
     with pytest.raises(InputError, match=r"^new\.cpp:1: (?s:.*)Add the folder of util/mine\.h"):
         folder.host()
+    (host / "new.cpp").write_text(tiler(3))
+    with pytest.raises(InputError, match=r"Both all\.cpp and new\.cpp register a tiler for RowSum"):
+        folder.host()
     (host / "new.cpp").unlink()
     assert key_of(folder) == 22
 
@@ -94,9 +113,9 @@ def test_what_is_missing_is_sought_and_then_trapped(tmp_path):
         folder.host()
 
 
-def test_one_of_several_operators_is_chosen_by_name(tmp_path):
+def test_one_of_several_operators_is_chosen_and_needs_no_repository(tmp_path):
     files = {
-        "op_host/sum/sum.cpp": DEFINITION.replace("TYPE", "RowSum") + tiler("KEY") + "// OP_ADD(Retired);",
+        "op_host/sum/sum.cpp": DEFINITION.replace("TYPE", "RowSum") + BY_CLASSES + "// OP_ADD(Retired);",
         "op_host/max/max.cpp": DEFINITION.replace("TYPE", "RowMax"),
         "op_host/max/max_tiling.cpp": "not C++",
     }
@@ -105,4 +124,7 @@ def test_one_of_several_operators_is_chosen_by_name(tmp_path):
         OperatorFolder(tmp_path).host()
     with pytest.raises(InputError, match=r"no operator RowSun\. Did you mean RowSum"):
         OperatorFolder(tmp_path, "RowSun").host()
-    assert key_of(OperatorFolder(tmp_path, "row_sum", defines={"KEY": 5})) == 5
+    folder = OperatorFolder(tmp_path, "row_sum", defines={"KEY": 5})
+    assert [key_of(folder, rows) for rows in (1, 2, 3, 5)] == [2, 2, 5, 5]
+    with pytest.raises(InputError, match="None of the operator's tiling classes"):
+        key_of(folder, 6)

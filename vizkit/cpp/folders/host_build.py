@@ -14,10 +14,12 @@ from vizkit.cpp.folders.host import Host
 from vizkit.cpp.folders.host_compiler import HostUnit
 from vizkit.cpp.folders.kernel_source import defines_in, same_name
 from vizkit.cpp.folders.layout import Layout
+from vizkit.cpp.folders.repository_headers import stand_in_outside_repository
 from vizkit.errors import InputError, nearest
 
 _COMMENT = re.compile(rb'"(?:\\.|[^"\\\n])*"|//[^\n]*|/\*.*?\*/', re.DOTALL)
 _OP_ADD = re.compile(rb"\bOP_ADD\s*\(\s*(\w+)")
+_TILER = re.compile(rb"\bIMPL_OP(?:_OPTILING)?\s*\(\s*(\w+)\s*\)[^;]*\.\s*Tiling\s*\(")
 _INCLUDE_BY_MACRO = re.compile(rb"^[ \t]*#[ \t]*include[ \t]+\w", re.MULTILINE)
 _KEY_DECLARATION = re.compile(rb"^\s*ASCENDC_TPL_ARGS_DECL\s*\(", re.MULTILINE)
 
@@ -35,6 +37,7 @@ class HostBuild:
         self._runtime: list[Path] = []
         self._missing: list[str] = []  # the symbols that are bound to traps
         self._own = self._own_files()
+        self._refuse_copies()
 
         self._compile(self._own, required=True)
         self.host = self._link()
@@ -85,6 +88,18 @@ class HostBuild:
         their_folders = {path.parent for path in theirs} - {path.parent for path in ours}
         their_folders.discard(self._layout.folder / "op_host")
         return [path for path in files if path not in theirs and path.parent not in their_folders]
+
+    def _refuse_copies(self) -> None:
+        """A backup beside a tiler would link, and could run in its place. Under an #if, the two may never meet."""
+        seen: dict[tuple[Path, str, bytes], Path] = {}
+        for path in (each for each in self._own if not re.search(rb"#\s*if", self._code(each))):
+            for what, pattern in (("a tiler", _TILER), ("a definition", _OP_ADD)):
+                for name in pattern.findall(self._code(path)):
+                    if (first := seen.setdefault((path.parent, what, name), path)) != path:
+                        raise InputError(
+                            f"Both {first.name} and {path.name} register {what} for {name.decode()}. "
+                            f"Every .cpp file under op_host is built, so move the spare one out of {path.parent}."
+                        )
 
     def _choose(self, types: Sequence[str]) -> str:
         folder = self._layout.folder
@@ -191,7 +206,8 @@ class HostBuild:
     def _unit(self, path: Path) -> HostUnit:
         layout = self._layout
         folders = list(dict.fromkeys([*layout.include_dirs, (_operator_of(path) or layout.folder) / "op_host"]))
-        includes = find_includes(path, folders, layout.locate, layout.disk, host_stand_in)
+        stand_in = host_stand_in if layout.root else stand_in_outside_repository
+        includes = find_includes(path, folders, layout.locate, layout.disk, stand_in)
         unit = HostUnit(path, includes, folders, self._defines)
         if any(_INCLUDE_BY_MACRO.search(content) for content in includes.contents.values()):
             includes.contents |= {each: layout.disk.content(each) for each in host_compiler.files_read(unit)}

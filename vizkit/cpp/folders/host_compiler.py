@@ -13,7 +13,7 @@ from vizkit.cpp.building import compiler
 from vizkit.cpp.building.builds import describing_flags
 from vizkit.cpp.building.cache import cached
 from vizkit.cpp.building.compile_errors import CompileError, explain_host
-from vizkit.cpp.building.includes import Includes
+from vizkit.cpp.building.includes import Includes, find_includes
 from vizkit.cpp.folders.symbols import undefined_in
 from vizkit.cpp.source.unit import HOST_HEADERS
 from vizkit.errors import InputError
@@ -140,9 +140,10 @@ def _compile(unit: HostUnit, flags: Sequence[str], explain: Callable[[str], str]
 def _precompiled_header() -> Path:
     flags = (*_common_flags(), *describing_flags())
     with _precompiling:
-        if not _precompile(_toolchain(), flags).is_file():  # the cache may be deleted at any time
+        toolchain = f"{compiler.identity()} {_precompiled_files()}"
+        if not _precompile(toolchain, flags).is_file():  # the cache may be deleted at any time
             _precompile.cache_clear()
-        return _precompile(_toolchain(), flags)
+        return _precompile(toolchain, flags)
 
 
 @functools.cache
@@ -169,6 +170,12 @@ def _toolchain() -> str:
 def _stand_in() -> str:
     headers = sorted(path for path in HOST_HEADERS.rglob("*.h") if HOST_HEADERS / "runtime" not in path.parents)
     return str({str(path): _digest(path.read_bytes()) for path in headers})
+
+
+@functools.cache
+def _precompiled_files() -> str:
+    contents = find_includes(HOST_HEADERS / "host.h", [HOST_HEADERS], lambda name: None).contents
+    return str({str(path): _digest(content) for path, content in contents.items()})
 
 
 def _digest(content: bytes) -> str:
