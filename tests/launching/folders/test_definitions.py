@@ -11,7 +11,7 @@ from tests.launching.folders.operators import DEFINITIONS, operator, outputs, pl
 from vizkit import InputError
 from vizkit.launching.arguments import bind, contents_of
 
-GE_INT8, GE_NCHW = 2, 0
+GE_INT8, GE_NCHW, GE_NHWC, GE_NCDHW = 2, 0, 1, 30
 
 
 def words(name):
@@ -68,6 +68,12 @@ def test_lists_of_dtypes_cross_and_an_output_follows_an_input():
     for dtype in ("float32", "float16", "int8"):
         for index in ("int32", "int64"):
             assert outputs("Pick", x=f"4x5:{dtype}", index=f"3:{index}") == {"y": f"{dtype}[4, 5]"}
+
+
+def test_the_format_suits_the_rank_and_any_attribute_that_names_one():
+    assert plan("Pool", x="2x3x4x5:fp32").fields["format"] == GE_NCHW
+    assert plan("Pool", x="2x3x4x5:fp32", data_format="NHWC").fields["format"] == GE_NHWC
+    assert plan("Pool", x="2x3x4x5x6:fp32").fields["format"] == GE_NCDHW
 
 
 def test_a_chips_config_overrides_a_tensor():

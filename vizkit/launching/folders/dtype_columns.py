@@ -1,7 +1,7 @@
 """The dtypes that go together. A definition gives each tensor a list, and the lists are read down their columns."""
 
 import statistics
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Self
 
@@ -9,6 +9,8 @@ from vizkit.cpp.folders.definitions import Definition, TensorDefinition
 from vizkit.errors import RefusedInputError
 
 _PLAIN_FORMAT = "ND"
+_RANKS = {name: len(name) for name in ("NCL", "NCHW", "NHWC", "HWCN", "NCDHW", "NDHWC", "DHWCN")}
+_RANKS |= {"NC1HWC0": 5, "NDC1HWC0": 6}
 
 
 @dataclass(frozen=True)
@@ -24,7 +26,7 @@ class Column:
 
 @dataclass(frozen=True)
 class Columns:
-    """Those that are still possible, with plain formats first."""
+    """Those that are still possible, the likeliest first."""
 
     operator: str
     remaining: tuple[Column, ...]
@@ -38,6 +40,15 @@ class Columns:
 
     def format(self, name: str) -> str:
         return self.remaining[0].formats[name]
+
+    def preferring(self, ranks: Mapping[str, int], named_formats: Collection[str]) -> Self:
+        """A caller gives no formats. First come those that suit the tensors' ranks, then those that are named."""
+
+        def unsuited(column: Column) -> tuple[int, bool]:
+            misfits = sum(_RANKS.get(column.formats[name], rank) != rank for name, rank in ranks.items())
+            return misfits, not any(column.formats[name] in named_formats for name in ranks)
+
+        return replace(self, remaining=tuple(sorted(self.remaining, key=unsuited)))
 
     def narrowed(self, name: str, dtype: str) -> Self:
         """Those in which the tensor has this dtype. If there is none, the input is refused."""

@@ -24,8 +24,10 @@ def given_specs(job: Job, tensor: TensorDefinition) -> dict[str, TensorSpec]:
 def fitting_columns(job: Job, definition: Definition) -> Columns:
     """The dtype columns that fit every tensor given."""
     columns = every = columns_of(job.operator, definition)
+    ranks = {}
     for tensor in tensors_by_name(definition).values():
         for name, spec in given_specs(job, tensor).items():
+            ranks[tensor.name] = len(spec.shape)
             job.require(name, spec.nbytes < 2**63, "a host counts a tensor's bytes in 64 bits")
         first_with = {spec.dtype.name: name for name, spec in reversed(given_specs(job, tensor).items())}
         if len(first_with) > 1:
@@ -34,7 +36,8 @@ def fitting_columns(job: Job, definition: Definition) -> Columns:
         for dtype in first_with:
             every.narrowed(tensor.name, dtype)  # a dtype that no column has is not the other tensors' fault
             columns = columns.narrowed(tensor.name, dtype)
-    return columns
+    # An attribute such as data_format="NHWC" says which layout is meant.
+    return columns.preferring(ranks, [value for value in job.attributes.values() if isinstance(value, str)])
 
 
 def slot_of(tensor: TensorDefinition, specs: Mapping[str, TensorSpec], columns: Columns, in_place: bool) -> Slot:

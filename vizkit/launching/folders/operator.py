@@ -52,7 +52,8 @@ class FolderOperator(Operator):
     def __init__(self, folder: OperatorFolder) -> None:
         self.folder = folder
         build = folder.build()
-        self.name = snake_case(build.type)
+        is_named_after_it = folder.path.name.replace("_", "").lower() == build.type.lower()
+        self.name = folder.path.name if is_named_after_it else snake_case(build.type)
         configs = build.host.describe().definitions[build.type].chips
         self.family = next((each for each in FAMILIES if soc_of(default_chip(each)) in configs), "A2")
 

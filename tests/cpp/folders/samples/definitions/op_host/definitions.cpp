@@ -87,6 +87,16 @@ struct Pick : ops::OpDef {
 };
 OP_ADD(Pick);
 
+struct Pool : ops::OpDef {
+    explicit Pool(const char* name) : OpDef(name) {
+        Input("x").DataType({ge::DT_FLOAT, ge::DT_FLOAT, ge::DT_FLOAT}).Format({ge::FORMAT_NCHW, ge::FORMAT_NHWC, ge::FORMAT_NCDHW});
+        Output("y").Follow("x");
+        Attr("data_format").AttrType(ops::OPTIONAL).String("");
+        AICore().SetTiling(Report).AddConfig("ascend910b");
+    }
+};
+OP_ADD(Pool);
+
 struct Split : ops::OpDef {
     explicit Split(const char* name) : OpDef(name) {
         Input("sizes").DataType({ge::DT_INT64});
