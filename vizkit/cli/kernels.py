@@ -103,7 +103,7 @@ def load_kernel(target: str) -> Callable[..., object]:
     if path.suffix != ".py":
         raise InputError(f"a kernel must be in a Python or C++ file (.py, .cpp, .asc), got {file!r}")
     if not path.is_file():
-        raise InputError(f"the kernel file {file!r} does not exist")
+        raise InputError(f"the file {file!r} does not exist")
 
     module = import_file(path.resolve())
     kernel = getattr(module, name, None)

@@ -9,9 +9,10 @@ from typing import TYPE_CHECKING, Any
 import typer
 
 from vizkit.cli import terminal
-from vizkit.cli.values import read_pairs
+from vizkit.cli.values import read_pairs, refuse_options
 from vizkit.errors import InputError
 from vizkit.launching.operator import Operator
+from vizkit.launching.sweep.grid import OPTIONS
 from vizkit.launching.sweep.rerun_commands import chip_words
 from vizkit.machine.chips import Chip
 
@@ -28,6 +29,7 @@ def lacks_tensors(operator: Operator, words: Sequence[str] | None) -> bool:
     if not signature.takes_outputs:
         return False
     given = read_pairs(words)
+    refuse_options([name for name in given if name not in signature.names], OPTIONS)
     signature.check_names(operator.name, given)
     needs_tensors = any(name not in signature.optional for name in signature.inputs)
     return not given or (needs_tensors and given.keys().isdisjoint(signature.tensors))

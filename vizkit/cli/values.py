@@ -53,7 +53,7 @@ def read_operator_values(operator: Operator, words: Sequence[str] | None, option
         return read_pairs(words)
     values = read_values(words)
     if signature.untyped:  # a bare kernel may have a parameter such as block_dim, which only the option sets
-        _refuse_options(values, options)
+        refuse_options(values, options)
     signature.check_names(operator.name, values)
     for name, value in values.items():
         if name in signature.tensors and isinstance(value, str):
@@ -72,7 +72,7 @@ def as_understood(operator: Operator, values: Mapping[str, Any], chip: Chip) -> 
     return {name: job.values.get(name) for name in shown} | dict(job.attributes)
 
 
-def _refuse_options(values: Iterable[str], options: Collection[str]) -> None:
+def refuse_options(values: Iterable[str], options: Collection[str]) -> None:
     """Refuse a NAME=VALUE whose name is one of the command's options."""
     for name in values:
         if name in options:

@@ -15,6 +15,7 @@ from vizkit.inputs.value_text import plain_text, read_scalar, whole_number
 from vizkit.launching.arguments import bind
 from vizkit.launching.jobs import Job
 from vizkit.launching.operator import Operator
+from vizkit.launching.plans import describe_cores
 from vizkit.launching.sweep.grid import tensor_text
 from vizkit.machine import chips
 from vizkit.trace import Recording
@@ -228,7 +229,7 @@ def _folders_plan(operator: Operator, values: Mapping[str, Any], options: Mappin
             return launching.plan(operator, values, need_shares=True, **options)
         except InputError as error:
             why = f"There is no chart, because the kernel could not be traced. {error}"
-    return replace(untraced, notes=(*untraced.notes, why))
+    return replace(untraced, notes=(*untraced.notes, f"{describe_cores(untraced)}. {why}"))
 
 
 def _is_for_definition(value: Any) -> bool:
