@@ -7,7 +7,8 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from vizkit.cpp.building.host_headers import host_stand_in
+from vizkit.cpp.building.host_headers import hides_repositorys, host_stand_in
+from vizkit.cpp.building.includes import find_includes
 from vizkit.cpp.folders.failures import HostCrashError, HostRefusedError, UnmodelledHostCallError
 from vizkit.cpp.folders.operator_folder import OperatorFolder
 from vizkit.cpp.folders.requests import HostTensor, TileRequest
@@ -149,3 +150,14 @@ def test_reducing_is_numpys(host, keep):
 @pytest.mark.parametrize("name", ["my_tiling.h", "op_host/tiling_templates_registry.h", "util/own.h"])
 def test_a_missing_header_of_the_projects_own_has_no_stand_in(name):
     assert host_stand_in(name) is None
+
+
+def test_opbases_header_hides_a_repositorys_of_the_same_name(tmp_path):
+    name = "op_host/infershape_reduce_util.h"
+    source, shadow = tmp_path / "infer.cpp", tmp_path / "common" / name
+    shadow.parent.mkdir(parents=True)
+    shadow.touch()
+    source.write_text(f'#include "{name}"\n')
+    includes = find_includes(source, [tmp_path / "common"], lambda name: shadow, None, host_stand_in, hides_repositorys)
+    assert includes.elsewhere == {name: host_stand_in(name)}
+    assert shadow not in includes.contents

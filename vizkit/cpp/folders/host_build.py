@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from vizkit.cpp.building.host_headers import host_stand_in
+from vizkit.cpp.building.host_headers import hides_repositorys, host_stand_in
 from vizkit.cpp.building.includes import find_includes
 from vizkit.cpp.building.project import families_of
 from vizkit.cpp.folders import host_compiler, symbols
@@ -207,7 +207,7 @@ class HostBuild:
         layout = self._layout
         folders = list(dict.fromkeys([*layout.include_dirs, (_operator_of(path) or layout.folder) / "op_host"]))
         stand_in = host_stand_in if layout.root else stand_in_outside_repository
-        includes = find_includes(path, folders, layout.locate, layout.disk, stand_in)
+        includes = find_includes(path, folders, layout.locate, layout.disk, stand_in, hides_repositorys)
         unit = HostUnit(path, includes, folders, self._defines)
         if any(_INCLUDE_BY_MACRO.search(content) for content in includes.contents.values()):
             includes.contents |= {each: layout.disk.content(each) for each in host_compiler.files_read(unit)}

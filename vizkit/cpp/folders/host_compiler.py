@@ -116,7 +116,7 @@ def link(objects: Sequence[Path], traps: str = "", allow_twins: bool = False) ->
 def files_read(unit: HostUnit) -> list[Path]:
     """What the preprocessor opens, for a file that includes a header by a macro."""
     with compiler.staged(unit.includes, unit.folders) as stage:
-        options = [f"-I{folder}" for folder in (*stage.searched, HOST_HEADERS, stage.stubs)]
+        options = [f"-I{folder}" for folder in (stage.stubs, *stage.searched, HOST_HEADERS)]
         options += [f"-D{name}={value}" for name, value in unit.defines.items()]
         options += ["-E", "-include", str(HOST_HEADERS / "host.h"), "-x", "c++", stage.path_of(unit.path)]
         return stage.unit(compiler.run(*options, folder=stage.empty, explain=stage.unstaged(explain_host))).users_files
@@ -130,7 +130,7 @@ def _compile(unit: HostUnit, flags: Sequence[str], explain: Callable[[str], str]
         first.with_suffix(".h.gch").symlink_to(_precompiled_header())
         defines.write_text("".join(f"#define {name} {value}\n" for name, value in unit.defines.items()), "utf-8")
         options = [*_common_flags(), *flags, "-include", str(first), "-include", str(defines)]
-        options += [f"-I{folder}" for folder in (*stage.searched, HOST_HEADERS, stage.stubs)]
+        options += [f"-I{folder}" for folder in (stage.stubs, *stage.searched, HOST_HEADERS)]
         options += [f"-ffile-prefix-map={stage.root}="] if stage.root else []
         options += ["-c", "-o", str(built), "-x", "c++", stage.path_of(unit.path)]
         compiler.run(*options, folder=stage.empty, explain=stage.unstaged(explain))
