@@ -137,3 +137,14 @@ def test_a_system_without_elf_is_told_so(compiled, monkeypatch):
 def test_a_template_is_told_from_a_plain_kernel_of_the_same_name(compiled):
     source = "template <int n> __global__ void k(GM_ADDR y) { Put(y, 0, n * std::is_same_v<__bf16, bfloat16_t>); }\n"
     assert stored(compiled(source + 'extern "C" __global__ void k(GM_ADDR y) { Put(y, 0, 1); }', "k<7>")) == 7
+
+
+def test_a_kernel_may_read_a_table_that_follows_its_tiling_struct(compiled):
+    source = """struct ATiling { int64_t at; };
+    __global__ void k(GM_ADDR y, GM_ADDR tiling) {
+        GET_TILING_DATA_WITH_STRUCT(ATiling, data, tiling);
+        AscendC::GlobalTensor<int32_t> table;
+        table.SetGlobalBuffer((__gm__ int32_t*)(tiling + sizeof(ATiling)));
+        Put(y, 0, table.GetValue(data.at));
+    }"""
+    assert stored(compiled(source), tiling=np.int32([2, 0, 5, 6, 7, 8])) == 7

@@ -49,6 +49,10 @@ class Empty:
     spec: TensorSpec
 
 
+class EmptyAtLargest(Empty):
+    """An output whose true shape the kernel decides."""
+
+
 def empty(shape: Any, dtype: Any) -> Empty:
     """An output for `launch`: GM whose bytes are undefined until the kernel writes them."""
     return Empty(TensorSpec(shape, dtype))

@@ -22,7 +22,7 @@ _TOPICS = (
         "adv",
     ),
     _topic("sorting", "Sort Sort32 MrgSort MrgSort4 RpSort16 ProposalConcat ProposalExtract Concat Extract"),
-    _topic("library maths", "Power Sigmoid Tanh Sign Floor Ceil Round Sin Cos Erf Gelu SoftMax Broadcast"),
+    _topic("library maths", "Power Sigmoid Tanh Sign Floor Ceil Round Sin Cos Erf Gelu SoftMax Broadcast BroadCast"),
     _topic("fused casts", "CastDeq AddDeqRelu AddReluCast SubReluCast MulCast"),
     _topic("other vector instructions", "Scatter Gatherb RepeatReduceSum BilinearInterpolation"),
     _topic(

@@ -6,7 +6,7 @@ from typing import Any
 
 from vizkit.analysis.words import counted
 from vizkit.errors import CodeError
-from vizkit.inputs.tensor_specs import Empty
+from vizkit.inputs.tensor_specs import Empty, EmptyAtLargest
 
 
 def by_tensor(result: Any, outputs: Mapping[str, Any], arguments: Mapping[str, Any]) -> dict[str, Any]:
@@ -40,6 +40,7 @@ def _of_its_size(name: str, value: Any, tensor: Any) -> Any:
     """Where the two disagree, either may be wrong."""
     if (
         isinstance(tensor, Empty)
+        and not isinstance(tensor, EmptyAtLargest)
         and hasattr(value, "shape")
         and math.prod(value.shape) != math.prod(tensor.spec.stored_shape)
     ):

@@ -39,6 +39,10 @@ class NoWorkspaceError(InputError):
     """The kernel used its workspace in a launch that has none."""
 
 
+class TilingCopiedError(Exception):
+    """The kernel used its tiling as a GlobalTensor, in a launch where the tiling is not one of the tensors."""
+
+
 def pointer_to(tensor: GlobalAddress) -> int:
     return (tensor.row + 2) << _WINDOW_BITS
 
@@ -63,7 +67,10 @@ class _Texts(dict[int, str]):
 class Bridge:
     """Runs one block. `after_call` is told of each call, and may stop the block."""
 
-    def __init__(self, tensors: Sequence[GlobalAddress], after_call: Callable[[], None]) -> None:
+    def __init__(
+        self, tensors: Sequence[GlobalAddress], tiling_tensor: GlobalAddress | None, after_call: Callable[[], None]
+    ) -> None:
+        self._tiling_tensor, self._tiling_addresses = tiling_tensor, range(0)
         self._core, self._after_call = current(), after_call
         self._dropped_pipe: int | None = None  # the source line of a TPipe that has just gone out of scope
         self._tensors = {tensor.row: tensor for tensor in tensors}
@@ -87,6 +94,7 @@ class Bridge:
         core, outcome, self._library = self._core, Outcome(), library
         self._source = core.recorder.sources.row(file, line)
         given_tiling = tiling.raw
+        self._tiling_addresses = range(ctypes.addressof(tiling), ctypes.addressof(tiling) + len(tiling))
         ending = library.run(arguments, CALLBACK(self._serve), core.block, core.block_dim, outcome)
         tiling.raw = given_tiling  # the kernel may have written to it
         if zeroed and (use := unset.first_use(zeroed, arguments, core.block, core.block_dim, outcome.log)):
@@ -202,6 +210,10 @@ class Bridge:
         return ((pointer + (1 << _WINDOW_BITS - 1)) >> _WINDOW_BITS) - 2
 
     def _global(self, dtype: dtypes.DType, pointer: int) -> asc.GlobalTensor:
+        if pointer in self._tiling_addresses:
+            if self._tiling_tensor is None:
+                raise TilingCopiedError
+            pointer += pointer_to(self._tiling_tensor) - self._tiling_addresses.start
         row = self._row_at(pointer)
         if row == -1:
             raise NoWorkspaceError(

@@ -6,9 +6,11 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from vizkit.cpp.building.builds import Builds
 from vizkit.cpp.running import lists
-from vizkit.cpp.running.bridge import Bridge, pointer_to
+from vizkit.cpp.running.bridge import Bridge, TilingCopiedError, pointer_to
 from vizkit.cpp.running.isolation import isolated
 from vizkit.cpp.running.native import Argument, Library
 from vizkit.sim.arguments import chosen_blocks
@@ -18,6 +20,7 @@ from vizkit.sim.running import current
 from vizkit.trace import Recording
 from vizkit.trace.progress import Report, progress_if_long
 
+_TILING = "tiling_bytes"  # the tiling as a tensor, for a kernel that copies from it
 _SLACK = 1 << 16  # zeros after the tiling, for a kernel that reads it as a longer struct
 
 
@@ -57,7 +60,11 @@ def trace(
         options["blocks"] = traced
 
     def job(after_call: Callable[[], None], report: Report) -> Recording:
-        return launch(_block_function(kernel, passed, tiling, after_call), values, report=report, **options)
+        block = _block_function(kernel, passed, tiling, after_call)
+        try:
+            return launch(block, values, report=report, **options)
+        except TilingCopiedError:  # few kernels do, so the rest are spared one more tensor in their pictures
+            return launch(block, {**values, _TILING: np.frombuffer(tiling, np.uint8)}, report=report, **options)
 
     with progress_if_long(f"Tracing {options['title']}", len(traced), "block") as report:
         return isolated(job, report)
@@ -73,7 +80,8 @@ def _block_function(
     def block(**given: Any) -> None:
         sources = current().recorder.sources
         sources.compiled, sources.folder = kernel.sources, kernel.folder
-        bridge = Bridge([value for value in given.values() if isinstance(value, GlobalAddress)], after_call)
+        tensors = [value for value in given.values() if isinstance(value, GlobalAddress)]
+        bridge = Bridge(tensors, given.get(_TILING), after_call)
         tables = []  # kept until the block ends
 
         def argument(each: Passed) -> Argument:

@@ -18,7 +18,7 @@ from vizkit.cpp.program import Program, Variant
 from vizkit.cpp.source.kernel_types import refuse_unless_vector
 from vizkit.errors import CodeError, InputError
 from vizkit.inputs.samples import Contents, Sample
-from vizkit.inputs.tensor_specs import empty
+from vizkit.inputs.tensor_specs import Empty, EmptyAtLargest, empty
 from vizkit.launching.folders.tiled import FolderTiled, Slot
 from vizkit.launching.jobs import Job
 from vizkit.launching.operator import KernelCall
@@ -63,6 +63,9 @@ def kernel_call(folder: OperatorFolder, job: Job, tiled: FolderTiled, tensors: M
             arguments[slot.name] = _filled(arguments[slot.name], value)
             notes.append(f"{slot.name} starts as {value}: the definition gives it an InitValue.")
     shaped = tuple(slot.name for slot in tiled.output_slots if slot.definition.shape_depends_on_compute)
+    for name in shaped:
+        if isinstance(arguments.get(name), Empty):
+            arguments[name] = EmptyAtLargest(arguments[name].spec)
     if shaped:
         names.append(OUTPUT_SHAPES)
         arguments[OUTPUT_SHAPES] = blank_table(shaped)
