@@ -3,7 +3,6 @@
 import reprlib
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
-from numbers import Integral, Real
 from typing import Any
 
 import numpy as np
@@ -61,11 +60,11 @@ def _as_type(kind: str, value: Any) -> Any:
         raise ValueError(value)
     if isinstance(value, str):
         value = read_scalar(value.strip())
-    if not isinstance(value, Real):
+    if not isinstance(value, int | float):
         raise ValueError(value)
     if kind == "bool" and value in (0, 1):
         return bool(value)
-    if kind == "int" and -(2**63) <= value < 2**63 and (isinstance(value, Integral) or float(value).is_integer()):
+    if kind == "int" and -(2**63) <= value < 2**63 and value == int(value):
         return int(value)
     if kind == "float" and not _FLOAT32_MAX * (1 + 2**-25) < abs(value) < np.inf:
         return float(value)

@@ -33,7 +33,7 @@ def output_specs(
         why = "its InferShape gives no shape for" if infers_shapes else "it has no InferShape to give the shape of"
         raise InputError(f"{job.operator}: {why} {joined(unknown, 'and')}. {_how_to_give(job, definition, columns)}")
 
-    specs = []
+    specs: list[dict[str, TensorSpec]] = []
     for tensor, members in zip(definition.outputs, drafts, strict=True):
         specs.append({})
         for name, member in members.items():

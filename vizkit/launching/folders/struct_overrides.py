@@ -23,7 +23,8 @@ def struct_laid_over(chosen: FolderTiled, overrides: Overrides) -> FolderTiled:
     given = overrides.tiling
     found = GivenTiling() if given is None else _read(given, chosen)
     is_whole = found.raw is not None or bool(found.words)
-    struct, data, notes = chosen.struct, chosen.data, []
+    struct, data = chosen.struct, chosen.data
+    notes: list[str] = []
     if is_whole:
         struct, data, notes = _whole_struct(found, chosen, other_key=overrides.key not in (None, chosen.key))
     elif found.fields and struct:
