@@ -135,7 +135,8 @@ def test_a_system_without_elf_is_told_so(compiled, monkeypatch):
 
 
 def test_a_template_is_told_from_a_plain_kernel_of_the_same_name(compiled):
-    source = "template <int n> __global__ void k(GM_ADDR y) { Put(y, 0, n * std::is_same_v<__bf16, bfloat16_t>); }\n"
+    source = "#if DT_COMPLEX64 == DT_FLOAT || DT_HIFLOAT8 == DT_FLOAT\n#error a dtype has no number\n#endif\n"
+    source += "template <int n> __global__ void k(GM_ADDR y) { Put(y, 0, n * std::is_same_v<__bf16, bfloat16_t>); }\n"
     assert stored(compiled(source + 'extern "C" __global__ void k(GM_ADDR y) { Put(y, 0, 1); }', "k<7>")) == 7
 
 

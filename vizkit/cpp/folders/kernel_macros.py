@@ -6,8 +6,7 @@ from vizkit.machine import dtypes
 
 # For a tensor that is absent, since the simulator holds none of these.
 _OTHER_C_TYPES = {"float64": "double"}
-_COMMON_FORMATS = ("ND", "NCHW", "NHWC", "NCDHW", "NDHWC", "NC1HWC0", "NDC1HWC0", "FRACTAL_Z", "FRACTAL_NZ", "NCL")
-FORMAT_NUMBERS = {f"FORMAT_{name}": str(FORMATS[name]) for name in _COMMON_FORMATS}
+FORMAT_NUMBERS = {f"FORMAT_{name}": str(number) for name, number in FORMATS.items()}
 
 
 def tensor_macros(name: str, dtype: str, layout: str, in_place: bool) -> dict[str, str]:
