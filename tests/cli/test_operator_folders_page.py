@@ -2,9 +2,8 @@ import re
 import shlex
 from pathlib import Path
 
-from tests.folders import SCALE_ROWS, copied, edit
-
 import vizkit
+from tests.folders import SCALE_ROWS, copied, edit
 
 PAGE = Path(__file__).parents[2] / "docs/operator-folders.md"
 
