@@ -1,9 +1,9 @@
-"""The tables of docs/kernel-api.md that come from the declarations."""
+"""The tables of docs/kernel-api.md and docs/library.md that come from the declarations."""
 
 import re
 
-from vizkit.isa import INSTRUCTIONS, Instruction
-from vizkit.isa.binding import Binding, ByHand, Choice, Lanes, Parameter, Struct, is_optional, python_name
+from vizkit.isa import INSTRUCTIONS, Instruction, Trait
+from vizkit.isa.binding import Binding, ByHand, Choice, Lanes, Parameter, Struct, cpp_name, is_optional, python_name
 from vizkit.isa.refused import refused
 
 _CALLS_HEAD = "| Ascend C | Python | Arguments | What it does | Dtypes on A2 and A3 | 950 adds |"
@@ -11,13 +11,21 @@ _REFUSED_HEAD = "| Topic | Names |"
 
 
 def with_tables(page: str) -> str:
-    bound = [(each, each.binding) for each in INSTRUCTIONS.values() if each.binding is not None]
-    calls = [_call_row(*pair) for pair in sorted(bound, key=lambda pair: pair[0].name)]
+    calls = _call_rows(of_library=False)
     refusals = [
         [topic.title[0].upper() + topic.title[1:], " ".join(f"`{name}`" for name in (*topic.calls, *topic.others))]
         for topic in refused()
     ]
     return _with_rows(_with_rows(page, _CALLS_HEAD, calls), _REFUSED_HEAD, refusals)
+
+
+def with_library_table(page: str) -> str:
+    return _with_rows(page, _CALLS_HEAD, _call_rows(of_library=True))
+
+
+def _call_rows(of_library: bool) -> list[list[str]]:
+    chosen = (each for each in INSTRUCTIONS.values() if each.has(Trait.LIBRARY) == of_library)
+    return sorted(_call_row(each, each.binding) for each in chosen if each.binding is not None)
 
 
 def _with_rows(page: str, head: str, rows: list[list[str]]) -> str:
@@ -31,9 +39,9 @@ def _with_rows(page: str, head: str, rows: list[list[str]]) -> str:
 
 def _call_row(instruction: Instruction, binding: Binding | ByHand) -> list[str]:
     if isinstance(binding, ByHand):
-        names, arguments = instruction.name, binding.arguments
+        names, arguments = cpp_name(instruction.name), binding.arguments
     else:
-        names = ", ".join([instruction.name, *binding.other_names])
+        names = ", ".join([cpp_name(instruction.name), *binding.other_names])
         arguments = ", ".join(map(_argument, binding.python_order))
     dtypes = instruction.dtypes
     on_a2 = (_listed(dtypes.on_a2) or "none") + (f" ({dtypes.note})" if dtypes.note else "")
@@ -49,7 +57,7 @@ def _argument(parameter: Parameter) -> str:
     match parameter:
         case Lanes():
             return "..."
-        case Choice(enumeration=kind) | Struct(type_name=kind):
+        case Choice(python_enumeration=kind) | Struct(python_type=kind):
             return f"`{kind}`"
         case _:
             return f"{parameter.name} (optional)" if is_optional(parameter) else parameter.name

@@ -40,7 +40,7 @@ def module(instructions: Iterable[Instruction]) -> str:
     functions: dict[str, str] = {}
     for instruction in sorted(instructions, key=lambda each: each.name):
         binding = instruction.binding
-        if isinstance(binding, Binding) and not binding.python_by_hand:
+        if isinstance(binding, Binding) and not (binding.python_by_hand or binding.library):
             structs |= {each.type_name: _struct(each) for each in binding.parameters if isinstance(each, Struct)}
             functions[python_name(instruction.name, binding)] = _function(instruction, binding)
     exported = "".join(f'    "{name}",\n' for name in (*structs, *functions))
@@ -102,6 +102,8 @@ def _parameter(parameter: Parameter) -> str:
         case Lanes(strides):
             repeat_form = f"repeat_times: int | None = None, repeat_params: {strides} | None = None"
             return f"count: MaskArgument = None, {repeat_form}, is_set_mask: bool = True"
+        case _:
+            raise TypeError(f"Only a library call can take {parameter}.")
 
 
 def _preparation(call: str, parameter: Parameter, has_scalar: bool) -> str:
@@ -126,8 +128,6 @@ def _part(parameter: Parameter) -> str:
     match parameter:
         case Tensor(name, optional=optional):
             return f"{name} is not None" if optional else ""
-        case Scalar():
-            return ""
         case Number(name):
             return name
         case Flag(name):
@@ -138,3 +138,5 @@ def _part(parameter: Parameter) -> str:
             return _tuple(", ".join(f"{name}.{field.name}" for field in fields))
         case Lanes():
             return "extent"
+        case _:
+            return ""

@@ -20,7 +20,8 @@ class Sample(NamedTuple):
 
 def samples():
     for instruction in INSTRUCTIONS.values():
-        if isinstance(instruction.binding, Binding) and not instruction.binding.python_by_hand:
+        binding = instruction.binding
+        if isinstance(binding, Binding) and not (binding.python_by_hand or binding.library):
             yield from (_sample(instruction, instruction.name, full) for full in (False, True))
             yield from (_sample(instruction, name, True) for name in instruction.binding.other_names)
 

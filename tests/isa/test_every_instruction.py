@@ -10,7 +10,7 @@ import vizkit
 from tests.isa.bench import run
 from tests.isa.declared_calls import run_samples
 from vizkit import asc
-from vizkit.isa import INSTRUCTIONS, Bursts, Memory
+from vizkit.isa import INSTRUCTIONS, Bursts, Memory, Trait
 from vizkit.isa.parts import Wiring
 from vizkit.isa.registers import Register
 from vizkit.machine.dtypes import DTYPES
@@ -70,7 +70,8 @@ def ran():
 
 def test_every_instruction_that_moves_data_is_here(ran):
     moving = {name for name, instruction in INSTRUCTIONS.items() if instruction.wiring is not Wiring.NONE}
-    assert moving <= {event.name for event in ran.events}
+    in_library = {name for name, instruction in INSTRUCTIONS.items() if instruction.has(Trait.LIBRARY)}
+    assert moving - in_library <= {event.name for event in ran.events}
 
 
 @pytest.mark.parametrize("chip", ["910B3", "310P3", "950"])

@@ -4,7 +4,7 @@
 import builtins as _builtins
 import typing as _typing
 
-from vizkit.asc import pto
+from vizkit.asc import adv, pto
 from vizkit.asc.arithmetic import cast, copy, duplicate, store_packed
 from vizkit.asc.bitmaps import compare, compare_scalar, select
 from vizkit.asc.buffers import TBuf, TQue, TQueBind

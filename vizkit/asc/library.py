@@ -22,8 +22,14 @@ from vizkit.sim.modes import FULL_MASK
 _MAX_REPEATS = 255
 
 
-def log(dst: LocalTensor, src: LocalTensor, count: int | None = None) -> None:
-    """Log: the natural logarithm, of all of src unless `count` says otherwise."""
+def log(
+    dst: LocalTensor,
+    src: LocalTensor,
+    count: int | None = None,
+    temp_buffer: LocalTensor | None = None,
+    is_reuse_source: bool = False,
+) -> None:
+    """Log: the natural logarithm, of all of src unless `count` says otherwise. It needs no scratch."""
     require_ub("log", dst, src)
     with grouped("Log"):
         ln(dst, src, src.get_size() if count is None else count)

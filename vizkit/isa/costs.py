@@ -50,6 +50,17 @@ class PerLane(Cost):
 
 
 @dataclass(frozen=True)
+class Steps(Cost):
+    """A library call's rough cost: so many Adds over its longest operand."""
+
+    count: float
+
+    def cycles(self, form: Form) -> float:
+        nbytes = max((each.layout.nbytes for each in form.operands if each.access != "scratch"), default=0)
+        return self.count * (UNMEASURED.fixed + UNMEASURED.per_repeat * -(-nbytes // REPEAT))
+
+
+@dataclass(frozen=True)
 class Transfer(Cost):
     """A copy that stays in the vector unit's memory costs `within`. The timeline prices the others."""
 

@@ -5,10 +5,10 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
-from vizkit.isa.binding import Binding, ByHand, Scalar, Tensor
+from vizkit.isa.binding import Binding, ByHand, Scalar, Scratch, Tensor
 from vizkit.isa.captions import Caption, check_caption, numbered
 from vizkit.isa.costs import Cost
-from vizkit.isa.form import Call, Form, Rules
+from vizkit.isa.form import AS_SCRATCH, Call, Form, Rules
 from vizkit.isa.parts import Dtypes, Overlap, ReservedScratch, Trait, Use, Wiring
 from vizkit.isa.registers import Registers
 from vizkit.isa.vector import VectorForm
@@ -56,7 +56,7 @@ class Instruction:
             self._check_binding(self.binding)
 
     def _check_binding(self, binding: Binding) -> None:
-        bound = [each.name for each in binding.parameters if isinstance(each, Tensor | Scalar)]
+        bound = [each.name for each in binding.parameters if isinstance(each, Tensor | Scratch | Scalar)]
         if bound != list(self.operands):
             raise TypeError(f"The binding of {self.name} must take {', '.join(self.operands)}, in that order.")
         if sum(isinstance(each, Scalar) for each in binding.parameters) > 1:
@@ -118,7 +118,7 @@ def build(call: Call, machine: Machine, steering: bytes | None = None) -> Form:
 def _check_form(instruction: Instruction, form: Form) -> None:
     """A builder must keep to its declaration."""
     for operand in form.operands:
-        use = instruction.operands.get(operand.role)
+        use = Use.SCRATCH if operand.role.endswith(AS_SCRATCH) else instruction.operands.get(operand.role)
         if use is None or operand.access not in _ACCESSES[use]:
             raise TypeError(f"{form.name} does not declare an operand {operand.role} with access {operand.access!r}.")
     if form.steered_by is not None and instruction.wiring not in (Wiring.CHOSEN_BY_DATA, Wiring.MOVED_BY_DATA):

@@ -14,6 +14,7 @@ from vizkit.machine.description import Machine
 from vizkit.machine.dtypes import DType
 
 Call = tuple[Any, ...]
+AS_SCRATCH = "_as_scratch"  # after a source's role, it names the same tensor as scratch
 
 
 class Place(Protocol):

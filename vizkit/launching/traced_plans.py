@@ -62,7 +62,7 @@ def _share(block: int, low: np.ndarray, high: np.ndarray, tiles: np.ndarray, buf
 def _reservations(recording: Recording) -> list[list[Reservation]]:
     by_block: list[list[Reservation]] = [[] for _ in range(recording.block_dim)]
     for buffer in sorted(recording.buffers[len(recording.tensors) :], key=lambda buffer: buffer.address):
-        if buffer.slot == 0:
+        if buffer.slot == 0 and buffer.kind != "free":
             holds = f"a {buffer.position} {_KINDS[buffer.kind]}"
             by_block[buffer.block].append(Reservation(buffer.name, buffer.nbytes, holds, buffer.slots, buffer.address))
     return by_block

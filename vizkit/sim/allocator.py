@@ -46,7 +46,7 @@ class Allocator:
             core.fault("too-many-slots", slots=self._slots, limit=core.kind.max_slots)
         return self._owners[-1][0]
 
-    def place(self, owner: object, name: str, position: str, address: int, nbytes: int) -> int:
+    def place(self, owner: object, name: str, position: str, address: int, nbytes: int, kind: str = "placed") -> int:
         """A buffer at an address of the kernel's choosing. Returns its row."""
         core, address, nbytes = self._core, int(address), int(nbytes)
         space = core.kind.position(position).memory
@@ -55,7 +55,7 @@ class Allocator:
             row = self._placed[key] = len(core.recorder.buffers)
             event, source = core.recorder.event_count, core.locate("buffer")
             core.recorder.buffers.append(
-                Buffer(space, name, nbytes, address, core.block, "placed", position, 0, 1, event, source)
+                Buffer(space, name, nbytes, address, core.block, kind, position, 0, 1, event, source)
             )
             self._owners.append((range(row, row + 1), owner, kernel_frame()))
         return self._placed[key]

@@ -67,6 +67,7 @@ def launch(
 
     def run(holding: Holding | None, known_polls: tuple[Poll, ...]) -> Run:
         recorder = Recorder(machine, kernel_type)
+        recorder.auto_sync = bool(auto_sync)
         addresses = {}
         for row, (name, tensor) in enumerate(tensors.items()):
             recorder.buffers.append(Buffer(GM, name, tensor.spec.nbytes))
@@ -94,7 +95,7 @@ def launch(
             block_dim=block_dim,
             cores=cores,
             blocks=traced,
-            auto_sync=bool(auto_sync) and recorder.auto_sync,
+            auto_sync=recorder.auto_sync,
             operator=operator,
             tiling=tiling,
             arguments=_plain_values(arguments if attributes is None else attributes),

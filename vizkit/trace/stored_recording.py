@@ -150,8 +150,12 @@ class StoredRecording:
 
     @property
     def ub_reserved(self) -> dict[int, int]:
-        """That for UB, which plans and sweeps report. It is 0 in a launch that has no UB."""
-        return self.reserved.get(UB) or dict.fromkeys(self.blocks, 0)
+        """That for UB, which plans and sweeps report, without the free bytes that library calls borrow."""
+        ends = dict.fromkeys(self.blocks, 0)
+        for buffer in self.buffers:
+            if buffer.space == UB and buffer.kind != "free":
+                ends[buffer.block] = max(ends[buffer.block], buffer.address + buffer.nbytes)
+        return ends
 
     def is_workspace(self, name: str) -> bool:
         """GM that is called so and has no expected values: neither its size nor what it ends with is a result."""

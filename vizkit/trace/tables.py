@@ -39,7 +39,8 @@ class Buffer(NamedTuple):
     nbytes: int  # of this slot
     address: int = 0
     block: int = -1
-    kind: str = "tensor"  # in a core: "queue", "buf" (a TBuf) or "placed" (at an address the kernel chose)
+    # In a core: "queue", "buf" (a TBuf), "placed" (at an address the kernel chose) or "free" (a library call's scratch).
+    kind: str = "tensor"
     position: str = "GM"
     slot: int = 0
     slots: int = 1

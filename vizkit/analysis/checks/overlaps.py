@@ -12,6 +12,7 @@ from vizkit.analysis.checks.mismatch import outputs_are_right
 from vizkit.analysis.memory.accesses import Accesses
 from vizkit.isa import INSTRUCTIONS, Form, Operand, declared
 from vizkit.isa.layout import REPEAT
+from vizkit.isa.library.calls import LibraryForm
 from vizkit.isa.parts import Overlap, Wiring
 from vizkit.isa.vector import VectorForm
 from vizkit.machine.chips import MAX_UB_BYTES
@@ -24,10 +25,20 @@ class _Verdict(IntEnum):
     UNSUPPORTED = 1  # against the rules, though each lane is read before it is overwritten
     DESTRUCTIVE = 2  # a result lane lands on a source lane that a later one still needs
     CARRIED = 3  # in place, but a repeat reads what an earlier one wrote
+    UNDOCUMENTED = 4  # a library call in place, which its page forbids
+    REREAD = 5  # the same, where the library reads the source again after it has written the result
 
 
 _SEPARATE = "Give the result a buffer of its own, or make the two exactly the same lanes."
 _WORDS = {
+    _Verdict.UNDOCUMENTED: (
+        "is its {role}, which the library's manual forbids",
+        "The library promises no result in place, even where today's gives one. Give the result a buffer of its own.",
+    ),
+    _Verdict.REREAD: (
+        "is its {role}, which the library overwrites and then reads again",
+        "A device gives wrong results here, although this trace does not. Give the result a buffer of its own.",
+    ),
     _Verdict.UNSUPPORTED: ("partly overlaps its {role}, which the hardware does not support", _SEPARATE),
     _Verdict.DESTRUCTIVE: ("partly overlaps its {role}, so it may overwrite lanes before it reads them", _SEPARATE),
     _Verdict.CARRIED: (
@@ -79,7 +90,7 @@ def _check_result(evidence: Evidence, rows: np.ndarray, results: np.ndarray) -> 
         dst, role = (accesses.operands[accesses.shape[row]].role for row in (result, first))
         yield evidence.finding(
             "bad-parameter",
-            bool(destroys) and not outputs_are_right(recording),
+            kind[same[0]] == _Verdict.REREAD or (bool(destroys) and not outputs_are_right(recording)),
             f"{evidence.call(first)}'s {dst} {overlap.format(role=role)}",
             [
                 evidence.at(first),
@@ -104,6 +115,8 @@ def _judge(form: Form, result_at: int, source_at: int, lead: int) -> _Verdict:
     result, source = form.operands[result_at], form.operands[source_at]
     rule = declared(form).overlap_of(source.role)
     same_width = result.dtype.itemsize == source.dtype.itemsize
+    if isinstance(form, LibraryForm) and not lead and rule is Overlap.APART:
+        return _Verdict.REREAD if source.role in form.rereads else _Verdict.UNDOCUMENTED
     each = _repeat_lanes(form) if same_width else 0
     accumulates = rule is Overlap.ACCUMULATES and _accumulates(result, source)
     if not lead and same_width and np.array_equal(result.offsets(), source.offsets()):

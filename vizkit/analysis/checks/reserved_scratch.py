@@ -48,6 +48,7 @@ def _check_call(evidence: Evidence, sizes: list[int], memory: LocalMemory, start
         buffer
         for buffer in recording.buffers
         if buffer.space == memory.name
+        and buffer.kind != "free"
         and buffer.address < start + max(sizes)
         and start < buffer.address + buffer.nbytes
     ]

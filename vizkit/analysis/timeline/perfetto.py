@@ -8,6 +8,7 @@ import numpy as np
 
 from vizkit.analysis.timeline.estimate import Timeline, timeline
 from vizkit.analysis.timeline.stalls import Stalls
+from vizkit.isa import Trait, declared
 from vizkit.machine.chips import MAX_CORES
 from vizkit.trace import Recording
 
@@ -66,4 +67,6 @@ def _slices(recording: Recording, estimate: Timeline) -> Iterator[dict[str, Any]
             yield {"name": "stall", "cat": "stall", **span(start - stalled, start), **track, "args": why}
         facts = {"event": event, "block": block, "tile": columns.tile.item(event), "estimated_cycles": end - start}
         facts["source"] = f"{source.file}:{source.line}"
+        if declared(form).has(Trait.LIBRARY):
+            facts["library_call"] = "one step for several instructions, with a rough cost"
         yield {"name": form.name, "cat": form.kind, **span(start, end), **track, **flows.get(event, {}), "args": facts}

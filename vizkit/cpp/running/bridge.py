@@ -7,6 +7,7 @@ import struct
 from array import array
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
+from operator import attrgetter
 from typing import Any
 
 from vizkit import asc
@@ -149,7 +150,7 @@ class Bridge:
                 self._source = self._core.recorder.sources.row(*place)
             stream, call = iter(words[:count]), self._texts[name]
             arguments = [self._decode(tag, stream) for tag in stream]
-            answer = (getattr(self, f"_on_{call}", None) or getattr(asc, call))(*arguments)
+            answer = (getattr(self, f"_on_{call}", None) or attrgetter(call)(asc))(*arguments)
             if isinstance(answer, Pointer):
                 result[0], result[1], result[2] = answer.row, answer.address, answer.end
             elif answer is not None:
@@ -181,7 +182,7 @@ class Bridge:
             return self._texts[word]
         if tag == _MADE:
             fields = [self._decode(next(stream), stream) for _ in range(next(stream))]
-            return self._wraps.build(getattr(asc, self._texts[word]), fields)
+            return self._wraps.build(attrgetter(self._texts[word])(asc), fields)
         name = self._texts[word] if word else "a type that is not a number"
         dtype = dtypes.DTYPES.get(name) or parse_dtype(name)
         if tag == _DTYPE:

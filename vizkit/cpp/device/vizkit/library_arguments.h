@@ -1,0 +1,23 @@
+// How a library call passes its shapes and its plain structs to the simulator.
+#pragma once
+
+namespace vizkit {
+
+struct Sizes {
+    const uint32_t* sizes;
+    int64_t length;
+    void pack(Words& words) const {
+        words.put(LIST, length);
+        for (int64_t axis = 0; axis < length; axis++) words.add(sizes[axis]);
+    }
+};
+
+template <typename Pack>
+struct PackedBy {
+    Pack pack;
+};
+template <typename Pack>
+PackedBy(Pack) -> PackedBy<Pack>;
+#define VIZKIT_FIELDS(name, ...) vizkit::PackedBy{[&](vizkit::Words& words) { words.make(name, __VA_ARGS__); }}
+
+}  // namespace vizkit
