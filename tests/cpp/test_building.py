@@ -148,10 +148,14 @@ def test_chinese_paths_and_comments(write, monkeypatch, compiler, encoding):
     assert trace.recording.files[file].split("\n")[line - 1].endswith("// 写回结果")
 
 
-def test_a_damaged_or_unwritable_cache_does_not_stop_a_build(write, tmp_path, monkeypatch):
+def test_a_damaged_or_unwritable_cache_does_not_stop_a_build_and_old_entries_go(write, tmp_path, monkeypatch):
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
+    old, recent, foreign = (write(f"cache/vizkit/{name}/file", "").parent for name in ("a" * 32, "b" * 32, "notes"))
+    for folder in (old, foreign):
+        os.utime(folder, (1e9, 1e9))
     path = write("k.cpp", STORE + "__global__ void k(GM_ADDR y) { Store(y, 0, 7); }")
     vizkit.compile_kernel(path)
+    assert [folder.exists() for folder in (old, recent, foreign)] == [False, True, True]
     libraries = list(tmp_path.rglob("*.so"))
     assert libraries
     for library in libraries:

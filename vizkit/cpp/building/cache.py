@@ -3,7 +3,9 @@
 import functools
 import hashlib
 import os
+import shutil
 import tempfile
+import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
@@ -13,6 +15,7 @@ import platformdirs
 from vizkit.errors import InputError
 from vizkit.trace.files import atomic_write
 
+_KEPT_SECONDS = 30 * 24 * 3600  # after an entry's last use
 _kept_privately: dict[str, Path] = {}
 
 
@@ -32,6 +35,8 @@ def cached(identity: str, make: Callable[[], bytes], suffix: str = ".so") -> Pat
     key = _digest(identity.encode("utf-8", "surrogateescape"))
     entry = platformdirs.user_cache_path("vizkit").absolute() / key
     if found := _find(entry, suffix):
+        with suppress(OSError):
+            os.utime(entry)
         return found
     if key in _kept_privately and is_whole(_kept_privately[key]):
         return _kept_privately[key]
@@ -39,6 +44,7 @@ def cached(identity: str, make: Callable[[], bytes], suffix: str = ".so") -> Pat
         if found := _find(entry, suffix):
             return found
         content = make()
+        _remove_unused(entry.parent)
         with suppress(InputError):
             return _store(entry, content, suffix)
     _kept_privately[key] = _store(Path(_private_cache().name, key), content, suffix)
@@ -49,6 +55,14 @@ def _find(entry: Path, suffix: str) -> Path | None:
     with suppress(OSError):
         return next(filter(is_whole, entry.glob(f"*{suffix}")), None)
     return None
+
+
+@functools.cache  # once in a process is enough
+def _remove_unused(folder: Path) -> None:
+    with suppress(OSError):
+        for entry in folder.glob("[0-9a-f]" * 32):
+            if entry.stat().st_mtime < time.time() - _KEPT_SECONDS:
+                shutil.rmtree(entry, ignore_errors=True)
 
 
 @contextmanager

@@ -9,7 +9,6 @@
 #include <algorithm>
 #include <array>
 #include <atomic>
-#include <atomic>
 #include <cassert>
 #include <cerrno>
 #include <cinttypes>
@@ -37,6 +36,8 @@
 #include <unordered_set>
 #include <utility>
 #include <vector>
+
+namespace AscendC {}
 
 using std::map;
 using std::string;
