@@ -8,7 +8,9 @@ import numpy as np
 from vizkit.inputs.value_text import counted as counted
 from vizkit.machine.description import GM
 from vizkit.machine.dtypes import DType
-from vizkit.trace import Buffer, Recording, Tensor
+from vizkit.trace import Buffer, Recording, Source, Tensor
+
+_LONGEST_LINE, _MOST_CALLERS = 160, 8
 
 
 def number(value: np.generic) -> str:
@@ -36,6 +38,19 @@ def share(name: str, mask: np.ndarray, singular: str, plural: str) -> str:
     if mask.size == 1:
         return f"{selection(name, mask)} {singular}"
     return f"{count:,} of {counted(mask.size, 'element')} {singular if count == 1 else plural}: {selection(name, mask)}"
+
+
+def call_stack(recording: Recording, source: Source, callers: Sequence[Source]) -> str:
+    """A line with its text, and under it the calls that led there. It is indented to stand in a finding."""
+
+    def with_text(line: Source) -> str:
+        return f"{line}   {recording.source_text(line)[:_LONGEST_LINE]}".rstrip()
+
+    lines = [with_text(source), *(f"called from {with_text(caller)}" for caller in callers[:1])]
+    if outer := callers[1:_MOST_CALLERS]:
+        more = f" and {len(callers) - _MOST_CALLERS} more" if len(callers) > _MOST_CALLERS else ""
+        lines.append(f"called from {', from '.join(map(str, outer))}{more}")
+    return "\n    ".join(lines)
 
 
 def buffer_name(buffer: Buffer) -> str:

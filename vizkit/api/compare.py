@@ -126,7 +126,7 @@ def _parting_lines(first: Recording, second: Recording, parting: Parting | None)
     yield from (f"  {difference}" for difference in parting.differences)
     for word, run, event in (("first: ", first, parting.first), ("second:", second, parting.second)):
         if event is not None:
-            line = f"{event.source}   {run.source_text(event.source)[:160]}".rstrip()
+            line = words.call_stack(run, event.source, event.callers)
             yield f"  {word} event {event.index:,}, {event.name}, tile {event.tile}, {line}"
 
 

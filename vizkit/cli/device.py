@@ -45,6 +45,9 @@ def _files(option: str, words: list[str] | None) -> str | dict[str, str] | None:
 
 def blame_as_json(blame: Blame) -> dict[str, object]:
     plain = ("against", "rtol", "atol", "count", "judged", "blocks", "unowned", "simulation", "golden_differs", "text")
-    owners = [{**owner._asdict(), "source": owner.source._asdict()} for owner in blame.owners]
+    owners = [
+        {**owner._asdict(), "source": owner.source._asdict(), "callers": [each._asdict() for each in owner.callers]}
+        for owner in blame.owners
+    ]
     patterns = [pattern._asdict() for pattern in blame.patterns]
     return {**{name: getattr(blame, name) for name in plain}, "patterns": patterns, "owners": owners}

@@ -57,4 +57,5 @@ def _as_json(trace: vizkit.Trace, finding: vizkit.Finding) -> dict[str, object]:
 
 
 def place_of(event: Event) -> dict[str, object]:
-    return {"block": event.block, "tile": event.tile, "call": event.name, **event.source._asdict()}
+    line = {**event.source._asdict(), "callers": [caller._asdict() for caller in event.callers]}
+    return {"block": event.block, "tile": event.tile, "call": event.name, **line}

@@ -1,12 +1,14 @@
-"""Which line of the user's kernel is running, and what the kernel calls its buffers."""
+"""Which line of the user's kernel is running, through which calls, and what the kernel calls its buffers."""
 
+import contextlib
 import dis
 import functools
+import inspect
 import linecache
 import os
 import re
 import sys
-from collections.abc import Hashable, Iterator
+from collections.abc import Hashable, Iterator, Sequence
 from pathlib import Path
 from types import CodeType, FrameType
 from typing import Any
@@ -16,6 +18,8 @@ from vizkit.trace import Source
 
 _PACKAGE = Path(__file__).parent.parent
 _API = tuple(f"{_PACKAGE / part}{os.sep}" for part in ("sim", "asc"))
+_KERNELS_THAT_SHIP = tuple(f"{_PACKAGE / part}{os.sep}" for part in ("operators", "course"))
+_MOST_REMEMBERED_FRAMES = 64
 _MOST_STEPS_UP = 3  # from experimental/<group>/<operator> to its repository
 _NOTEBOOK_CELL = re.compile(r"ipykernel_\d+|^<ipython-input")
 
@@ -28,6 +32,20 @@ def kernel_frame() -> FrameType:
     return frame
 
 
+class _Function(dict[int, int]):
+    """A function as one chain of calls reaches it: the row of each of its instructions that has been met."""
+
+    def __init__(self, code: CodeType, caller: int) -> None:
+        self.code, self.caller = code, caller  # the code is held so that its id stays its own
+        self.is_kernels = _is_kernels(code.co_filename)
+
+
+def _is_kernels(path: str) -> bool:
+    if path.startswith(f"{_PACKAGE}{os.sep}"):
+        return path.startswith(_KERNELS_THAT_SHIP)
+    return path != contextlib.__file__
+
+
 class Sources:
     """Interns source lines, and keeps their files' text under names that reveal no folder of this machine."""
 
@@ -37,11 +55,13 @@ class Sources:
         self.files: dict[str, str] = {}
         self.compiled: dict[Path, bytes] = {}  # what a C++ kernel was built from
         self.folder: Path | None = None  # the operator's folder, if the kernel comes from one
+        self.of_native_stack: dict[int, int] = {}  # a C++ kernel's rows, by the digest of a call's stack
         self._rows: dict[tuple[str, int, int], int] = {}
         self._names: dict[str, str] = {}
         self._file_names = Names()
-        self._sites: dict[tuple[int, int], int] = {}  # rows, by the id of a kernel's code and an instruction in it
-        self._codes: list[CodeType] = []  # held so that their ids stay theirs
+        # Rows by instruction, for the id of a function's code and the row that called it.
+        self._functions: dict[tuple[int, int], _Function] = {}
+        self._frames: dict[FrameType, _Function] = {}  # a running call's callers never change, so they are found once
         self._entries: dict[Hashable, tuple[CodeType, int]] = {}
 
     def here(self, what: Hashable) -> int:
@@ -55,29 +75,64 @@ class Sources:
             entry: Any = sys._getframe(depth)
             if entry.f_code is code:
                 frame = entry.f_back
-                return self._sites[id(frame.f_code), frame.f_lasti]  # much quicker than f_lineno
+                function = self._frames.get(frame) or self._function(frame)
+                return function[frame.f_lasti]  # much quicker than f_lineno
         except (KeyError, ValueError):  # something is new, or the stack is shorter this time
             pass
         entry, depth = sys._getframe(), 0
         while entry.f_back.f_code.co_filename.startswith(_API) and entry.f_back.f_back is not None:
             entry, depth = entry.f_back, depth + 1
         self._entries[what] = entry.f_code, depth
-        return self._site(entry.f_back)
+        return self._site(entry.f_back, self._function(entry.f_back))
 
-    def _site(self, frame: FrameType) -> int:
-        site = id(frame.f_code), frame.f_lasti
-        if site not in self._sites:
-            self._codes.append(frame.f_code)
-            self._sites[site] = self.row(frame.f_code.co_filename, frame.f_lineno)
-        return self._sites[site]
+    def _site(self, frame: FrameType, function: _Function) -> int:
+        if frame.f_lasti not in function:
+            function[frame.f_lasti] = self.row(frame.f_code.co_filename, frame.f_lineno, function.caller)
+        return function[frame.f_lasti]
+
+    def _function(self, frame: FrameType) -> _Function:
+        """It walks up only as far as a frame that it knows, or to the top of the block's own stack."""
+        if len(self._frames) > _MOST_REMEMBERED_FRAMES:
+            self._frames.clear()
+        frames = [frame]
+        while frames[-1] not in self._frames and (outer := frames[-1].f_back) is not None:
+            frames.append(outer)
+        caller, is_settled = -1, True
+        for each in reversed(frames):
+            if (function := self._frames.get(each)) is None:
+                code = each.f_code
+                if (function := self._functions.get((id(code), caller))) is None:
+                    function = self._functions[id(code), caller] = _Function(code, caller)
+                # A generator may be resumed from another line.
+                is_settled = is_settled and not code.co_flags & inspect.CO_GENERATOR
+                if is_settled:
+                    self._frames[each] = function
+            if each is not frame:
+                caller = self._site(each, function) if function.is_kernels else function.caller
+        assert function is not None
+        return function
+
+    def row_of_stack(self, places: Sequence[tuple[str, int]]) -> int:
+        """The row of the first place, which was reached through the others, outermost last."""
+        row = -1
+        for path, line in reversed(places):
+            row = self.row(path, line, row)
+        return row
 
     def row(self, path: str, line: int, caller: int = -1) -> int:
         """A line that is reached through different callers has a row for each."""
+        if caller >= 0 and self.table[caller] == (self._names.get(path), line):
+            return caller  # a comprehension, a lambda or a recursion on one line
         if (path, line, caller) not in self._rows:
             self._rows[path, line, caller] = len(self.table)
             self.callers.append(caller)
             self.table.append(Source(self._names.get(path) or self._adopt(path), line))
         return self._rows[path, line, caller]
+
+    def describe(self, row: int) -> str:
+        """For example "copy.h:3, called from add.cpp:9"."""
+        caller = self.callers[row]
+        return str(self.table[row]) + (f", called from {self.describe(caller)}" if caller >= 0 else "")
 
     def _adopt(self, path: str) -> str:
         file = Path(path)

@@ -43,6 +43,7 @@ class Hit:
     dtype: str
     value: int | float
     source: Source
+    callers: tuple[Source, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -62,6 +63,7 @@ class Event:
     labels: dict[str, Any]
     parent: str | None
     hits: tuple[Hit, ...] = ()
+    callers: tuple[Source, ...] = ()  # the lines through which `source` was reached, outermost last
 
 
 class Events(Sequence[Event]):
@@ -123,6 +125,7 @@ def _event(recording: Recording, index: int) -> Event:
         labels=dict(recording.labels[columns.labels.item(index)]),
         parent=recording.groups[group] if group >= 0 else None,
         hits=hits,
+        callers=recording.callers_of(columns.source.item(index)),
     )
 
 
@@ -149,6 +152,7 @@ def hit(recording: StoredRecording, row: int) -> Hit:
         dtype=dtype.name,
         value=dtype.from_bits(hits.bits.item(row)),
         source=recording.sources[hits.source.item(row)],
+        callers=recording.callers_of(hits.source.item(row)),
     )
 
 

@@ -220,6 +220,9 @@ class StoredRecording:
             source_row = self.callers[source_row]
         return stack
 
+    def callers_of(self, source_row: int) -> tuple[Source, ...]:
+        return tuple(self.call_stack(source_row)[1:])
+
     def source_text(self, source: Source) -> str:
         lines = self.files.get(source.file, "").split("\n")
         return lines[source.line - 1].strip() if 0 < source.line <= len(lines) else ""

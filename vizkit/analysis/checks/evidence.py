@@ -12,7 +12,7 @@ from vizkit.analysis.memory.accesses import Accesses
 from vizkit.analysis.order.happens_before import Order
 from vizkit.analysis.provenance.lineage import lineage
 from vizkit.isa import Trait, declared
-from vizkit.trace import Recording, Source
+from vizkit.trace import Recording
 from vizkit.trace.events import hit
 
 
@@ -74,16 +74,16 @@ class Evidence:
             code, severity, message, listed, len(events) if count is None else count, tuple(spans)[:MOST_SPANS]
         )
 
-    def at_event(self, event: int, source: Source | None = None) -> str:
-        """The block, the tile and the user's line."""
+    def at_event(self, event: int, source_row: int | None = None) -> str:
+        """The block, the tile, the user's line and its callers."""
         recording, columns = self.recording, self.recording.columns
-        source = source or recording.sources[columns.source[event]]
+        source, *callers = recording.call_stack(columns.source[event] if source_row is None else source_row)
         labels = ", ".join(f"{name} {value}" for name, value in recording.labels[columns.labels[event]].items())
         tile = f"tile {columns.tile[event]}" + (f" ({labels})" if labels else "")
-        return f"block {columns.block[event]}, {tile}, {source}   {recording.source_text(source)[:160]}".rstrip()
+        return f"block {columns.block[event]}, {tile}, {words.call_stack(recording, source, callers)}"
 
     def at(self, access: int) -> str:
-        return self.at_event(self.accesses.event[access], self.accesses.source_of(access))
+        return self.at_event(self.accesses.event[access], self.accesses.source[access])
 
     def call(self, access: int) -> str:
         group, name = self.recording.columns.group[self.accesses.event[access]], self.accesses.call_of(access)

@@ -266,8 +266,7 @@ def check(evidence: Evidence) -> Iterator[Finding]:
                 continue
             harmful = verdict(evidence.recording).matches is False
         facts = _facts(evidence, first)
-        source = evidence.recording.sources[first.detail["source"]] if "source" in first.detail else None
-        lines = [evidence.at_event(first.event, source)]
+        lines = [evidence.at_event(first.event, first.detail.get("source"))]
         lines += [f"{wording.related}: {evidence.at_event(event)}" for event in first.related[:4] if wording.related]
         lines += [*(evidence.recording.notes if kind == "runaway" else ()), wording.advice.format(**facts)]
         headline = wording.headline.format(**facts)

@@ -43,7 +43,7 @@ def _overflow(evidence: Evidence, rows: list[int], touches: np.ndarray) -> Findi
             f"{misfit.name} is placed at bytes [{misfit.address:,}, {misfit.address + size:,}), "
             f"but {space} is [0, {capacity:,})"
         )
-    lines = [evidence.at_event(events[0], recording.sources[misfit.source])] if events else []
+    lines = [evidence.at_event(events[0], misfit.source)] if events else []
     lines += words.table([_budget_row(each, capacity) for each in own])
     if needed > capacity:
         lines.append(f"In all, {needed:,} B are needed and {capacity:,} B are available: {needed - capacity:,} B over.")

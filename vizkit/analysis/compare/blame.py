@@ -41,6 +41,7 @@ class Owner(NamedTuple):
     tail: bool
     wrong: int
     stored: int
+    callers: tuple[Source, ...] = ()
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
@@ -180,7 +181,10 @@ def _owners(owners: Ownership, hits: np.ndarray) -> tuple[Owner, ...]:
     tile, source = np.divmod(keys, len(sources))
     columns = owners.tile_block[tile], owners.tile_number[tile], source, event, owners.tile_is_tail[tile], wrong, stored
     rows = zip(*(column[wrong > 0].tolist() for column in columns), strict=True)
-    return tuple(Owner(block, number, sources[line], *rest) for block, number, line, *rest in rows)
+    return tuple(
+        Owner(block, number, sources[line], event, tail, wrong, stored, owners.recording.callers_of(line))
+        for block, number, line, event, tail, wrong, stored in rows
+    )
 
 
 def _examples(case: _Case) -> list[str]:
@@ -192,10 +196,10 @@ def _examples(case: _Case) -> list[str]:
 
 def _owner_lines(recording: Recording, owners: Sequence[Owner]) -> list[str]:
     lines = []
-    for source in dict.fromkeys(owner.source for owner in owners):
+    for source, callers in dict.fromkeys((owner.source, owner.callers) for owner in owners):
         by_block: dict[int, list[Owner]] = {}
         for owner in owners:
-            if owner.source == source:
+            if (owner.source, owner.callers) == (source, callers):
                 by_block.setdefault(owner.block, []).append(owner)
         rows = [
             (
@@ -205,7 +209,7 @@ def _owner_lines(recording: Recording, owners: Sequence[Owner]) -> list[str]:
             )
             for block, own in list(by_block.items())[:_SHOWN_OWNERS]
         ]
-        lines += [f"Stored by {source}   {recording.source_text(source)[:160]}".rstrip(), *words.table(rows)]
+        lines += [f"Stored by {words.call_stack(recording, source, callers)}", *words.table(rows)]
         if rest := list(by_block)[_SHOWN_OWNERS:]:
             lines.append(f"  and {words.numbered('block', rest)}")
     return lines

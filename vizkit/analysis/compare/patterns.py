@@ -168,7 +168,8 @@ def _stores(owners: Ownership, hits: np.ndarray, sizes: np.ndarray) -> Iterator[
     if owners.shared[hits > 0].all():
         yield _Place("shared", "only elements that several blocks write", int(sizes[owners.shared].sum()))
     if (lines := np.unique(owners.source[hits > 0])).size == 1:
-        text = f"only what {owners.recording.sources[lines[0]]} stores"
+        source, *callers = owners.recording.call_stack(lines[0])
+        text = f"only what {source} stores" + (f" when called from {callers[0]}" if callers else "")
         yield _Place("one-line", text, int(sizes[owners.source == lines[0]].sum()))
 
 

@@ -26,6 +26,7 @@ from vizkit.isa import INSTRUCTIONS
 _FLAGS = (
     "-std=c++17",
     "-O0",
+    "-fno-omit-frame-pointer",  # device/vizkit/stacks.h follows them
     "-w",
     "-fPIC",
     "-fpermissive",

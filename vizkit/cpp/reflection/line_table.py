@@ -3,12 +3,25 @@
 import bisect
 import functools
 from collections.abc import Iterator
+from itertools import islice
 from pathlib import Path
 from typing import Any
+
+from elftools.dwarf.constants import (
+    DW_LNE_end_sequence,
+    DW_LNE_set_address,
+    DW_LNS_advance_line,
+    DW_LNS_advance_pc,
+    DW_LNS_const_add_pc,
+    DW_LNS_copy,
+    DW_LNS_fixed_advance_pc,
+    DW_LNS_set_file,
+)
 
 from vizkit.cpp.reflection.elf import open_elf, source_files
 
 Place = tuple[str, int]
+_EXTENDED = 0
 
 
 class LineTable:
@@ -38,8 +51,46 @@ class LineTable:
 
 
 def _rows_of(program: Any) -> Iterator[tuple[int, Place | None]]:
-    files = source_files(program)
-    for entry in program.get_entries():
-        if state := entry.state:
-            known = state.line and not state.end_sequence
-            yield state.address, (files[state.file], state.line) if known else None
+    """Runs DWARF's line program. Every launch needs it, and pyelftools' own loop takes over ten times as long."""
+    files, step = source_files(program), program["minimum_instruction_length"]
+    first_special, line_base, line_range = program["opcode_base"], program["line_base"], program["line_range"]
+    operand_counts = program["standard_opcode_lengths"]
+    program.stream.seek(program.program_start_offset)
+    code = iter(program.stream.read(program.program_end_offset - program.program_start_offset))
+    address, file, line = 0, 1, 1
+    for opcode in code:
+        if opcode >= first_special:
+            advance, lines = divmod(opcode - first_special, line_range)
+            address, line = address + advance * step, line + line_base + lines
+        if opcode >= first_special or opcode == DW_LNS_copy:
+            yield address, (files[file], line) if line else None
+        elif opcode == _EXTENDED:
+            extended, *operand = islice(code, _number(code))
+            if extended == DW_LNE_set_address:
+                address = int.from_bytes(operand, "little")
+            elif extended == DW_LNE_end_sequence:
+                yield address, None
+                address, file, line = 0, 1, 1
+        elif opcode == DW_LNS_advance_pc:
+            address += _number(code) * step
+        elif opcode == DW_LNS_const_add_pc:
+            address += (255 - first_special) // line_range * step
+        elif opcode == DW_LNS_fixed_advance_pc:
+            address += int.from_bytes(islice(code, 2), "little")
+        elif opcode == DW_LNS_advance_line:
+            line += _number(code, signed=True)
+        elif opcode == DW_LNS_set_file:
+            file = _number(code)
+        else:
+            for _ in range(operand_counts[opcode - 1]):
+                _number(code)
+
+
+def _number(code: Iterator[int], signed: bool = False) -> int:
+    """LEB128: seven bits a byte, the lowest first."""
+    number = shift = 0
+    for byte in code:
+        number, shift = number | (byte & 0x7F) << shift, shift + 7
+        if byte < 0x80:
+            return number - (1 << shift) if signed and byte & 0x40 else number
+    return number

@@ -77,6 +77,7 @@ class Bridge:
         self._tensors = {tensor.row: tensor for tensor in tensors}
         self._texts, self._owners = _Texts(), list[Any]()
         self._source, self._error = 0, list[BaseException]()
+        self._outcome = Outcome()
         self._wraps = Wraps()
         self._last_events = array("q")  # after each call
         self._reads: deque[Any] = deque(maxlen=4)
@@ -92,7 +93,7 @@ class Bridge:
         line: int,
     ) -> None:
         """`file` and `line` are the entry's, for a kernel that fails before its first call."""
-        core, outcome, self._library = self._core, Outcome(), library
+        core, outcome, self._library = self._core, self._outcome, library
         self._source = core.recorder.sources.row(file, line)
         given_tiling = tiling.raw
         self._tiling_addresses = range(ctypes.addressof(tiling), ctypes.addressof(tiling) + len(tiling))
@@ -105,8 +106,8 @@ class Bridge:
         outcome.log.free()
         if ending == STOPPED:
             raise self._error[0]
-        if place := library.users_line(outcome):
-            self._source = core.recorder.sources.row(*place)
+        if ending == signal.SIGFPE and (stack := library.users_stack(outcome)):
+            self._source = core.recorder.sources.row_of_stack(stack)
             core.signal(("Stop",))
             core.hang("division-by-zero")
         if ending == signal.SIGVTALRM:
@@ -125,7 +126,7 @@ class Bridge:
 
     def _report_unset(self, use: unset.Use) -> None:
         core, before = self._core, self._source
-        self._source = core.recorder.sources.row(*use.place) if use.place else before
+        self._source = core.recorder.sources.row_of_stack(use.stack) if use.stack else before
         kind = "unset-argument" if use.in_call else "unset-comparison"
         if self._error and isinstance(self._error[0], InputError):
             place = core.recorder.sources.table[self._source]
@@ -140,14 +141,17 @@ class Bridge:
             core.last_event = last_event  # a crash is still blamed on the last call
         self._source = before
 
-    def _serve(self, name: int, words: Any, count: int, file: int, line: int, result: Any) -> int:
+    def _serve(self, name: int, words: Any, count: int, place: int, result: Any) -> int:
         # ctypes would print an exception and carry on, so it is kept and the C++ side is told to leave.
         try:
             if self._dropped_pipe is not None:
                 self._source, self._dropped_pipe = self._dropped_pipe, None
                 asc.get_tpipe_ptr().destroy()
-            if place := (self._texts[file], line) if line else self._library.calling_line(file):
-                self._source = self._core.recorder.sources.row(*place)
+            sources = self._core.recorder.sources
+            if (source := sources.of_native_stack.get(place)) is None:
+                source = sources.of_native_stack[place] = sources.row_of_stack(self._library.users_stack(self._outcome))
+            if source >= 0:
+                self._source = source
             stream, call = iter(words[:count]), self._texts[name]
             arguments = [self._decode(tag, stream) for tag in stream]
             answer = (getattr(self, f"_on_{call}", None) or attrgetter(call)(asc))(*arguments)
@@ -159,7 +163,7 @@ class Bridge:
             self._after_call()
         except BaseException as error:
             if isinstance(error, InputError):
-                error.add_note(f"at {self._core.recorder.sources.table[self._source]}")
+                error.add_note(f"at {self._core.recorder.sources.describe(self._source)}")
             self._error.append(error)
             return 1
         finally:

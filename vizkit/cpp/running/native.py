@@ -1,18 +1,20 @@
 """A built kernel once it is loaded, and the structs of device/vizkit/runner.h."""
 
 import ctypes
+import functools
+import os
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from vizkit.cpp.reflection.line_table import LineTable
+from vizkit.cpp.reflection.line_table import LineTable, Place
 from vizkit.cpp.source.unit import is_users
 from vizkit.errors import InputError
 
 SPIN_SECONDS = 3  # of the kernel's own CPU time, with no call of the API
 STOPPED = -1
 _WORDS = ctypes.POINTER(ctypes.c_int64)
-CALLBACK = ctypes.CFUNCTYPE(ctypes.c_int, ctypes.c_void_p, _WORDS, ctypes.c_int, ctypes.c_void_p, ctypes.c_int, _WORDS)
+CALLBACK = ctypes.CFUNCTYPE(ctypes.c_int, ctypes.c_void_p, _WORDS, ctypes.c_int, ctypes.c_uint64, _WORDS)
 _FREE = ctypes.CFUNCTYPE(None, ctypes.c_void_p)
 
 
@@ -31,7 +33,7 @@ class Outcome(ctypes.Structure):
     _fields_ = (
         ("log", Log),
         ("faulting_address", ctypes.c_uint64),
-        ("frames", ctypes.c_uint64 * 32),
+        ("frames", ctypes.c_uint64 * 64),
         ("depth", ctypes.c_uint64),
         ("calls", ctypes.c_uint64),
         ("file", ctypes.c_char_p),
@@ -60,10 +62,17 @@ class Library:
         """Send crashes to this library's handler."""
         self.functions.vizkit_watch()
 
-    def calling_line(self, return_address: int) -> tuple[str, int] | None:
-        return self._lines.place(return_address - 1)
-
-    def users_line(self, outcome: Outcome) -> tuple[str, int] | None:
-        """The innermost line of the user's own code among the outcome's frames."""
+    def users_stack(self, outcome: Outcome) -> list[Place]:
+        """The user's own lines in the outcome's stack, innermost first."""
         places = map(self._lines.place, outcome.frames[: outcome.depth])
-        return next((place for place in places if place and is_users(place[0]) and Path(place[0]).is_file()), None)
+        stack = [place for place in places if place and _is_users_file(place[0])]
+        if outcome.file is None or not outcome.line:
+            return stack
+        # A call's site is in the same function as its innermost frame, and is the same under every compiler.
+        site = os.fsdecode(outcome.file), outcome.line
+        return [site, *stack[1:]] if _is_users_file(site[0]) else stack
+
+
+@functools.cache
+def _is_users_file(file: str) -> bool:
+    return is_users(file) and Path(file).is_file()

@@ -6,11 +6,12 @@ import os
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from vizkit.cpp.reflection.line_table import Place
 from vizkit.cpp.running.native import STOPPED, Argument, Library, Log, Outcome
 
 
 class Use(NamedTuple):
-    place: tuple[str, int] | None
+    stack: list[Place]
     in_call: bool  # otherwise in a comparison or a division
     calls_before: int
 
@@ -24,10 +25,7 @@ def first_use(zeroed: Library, arguments: Sequence[Argument], block: int, block_
         ending = zeroed.run(arguments, None, block, block_dim, outcome)
     if ending == STOPPED:  # at the end of the log
         return None
-    if outcome.file:
-        place = (os.fsdecode(outcome.file), outcome.line) if outcome.line else None  # a call through a pointer has none
-        return Use(place, True, outcome.calls)
-    return Use(zeroed.users_line(outcome), False, outcome.calls)
+    return Use(zeroed.users_stack(outcome), outcome.file is not None, outcome.calls)
 
 
 @contextlib.contextmanager

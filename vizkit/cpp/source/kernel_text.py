@@ -12,6 +12,8 @@ from vizkit.cpp.source.unit import Unit
 # The device has no libc, so a kernel may be called exp or select. A helper may also overload its name.
 _ENTRY_SUFFIX = "_vizkit_entry"
 _ON_DEVICE = (GLOBAL_MARK, DEVICE_MARK, "constexpr", "__simd_vf__", "__simd_callee__", "__simt_vf__", "__simt_callee__")
+# An inlined function has no frame, and so would be missing from call stacks.
+_ALWAYS_INLINE = re.compile(r"\b(?:__)?always_inline(?:__)?\b")
 _LINE_OF_CODE = re.compile(r"^[^#\n].*", re.MULTILINE)
 
 
@@ -61,7 +63,7 @@ class KernelText:
         return found
 
     def whole(self) -> Unit:
-        return self._edited(list(self._made_inline()))
+        return self._edited([*self._made_inline(), *self._never_inlined()])
 
     def outline(self) -> Unit:
         """With empty functions, so that it compiles before the dtypes, key and template arguments are known."""
@@ -104,6 +106,12 @@ class KernelText:
                     if token.text == DEVICE_MARK and is_specifier:
                         yield _Edit(token.start, token.end, "inline")
                         break
+
+    def _never_inlined(self) -> Iterator[_Edit]:
+        for span in self._unit.users_spans:
+            for found in _ALWAYS_INLINE.finditer(self._unit.text, *span):
+                if not any(each.start <= found.start() < each.end for each in self._left_out):
+                    yield _Edit(*found.span(), "unused")
 
     def _emptied(self, among: Sequence[Declaration]) -> Iterator[_Edit]:
         for each in among:

@@ -34,8 +34,17 @@ def _colored(text: str, language: str) -> list[str]:
 
 
 def section(recording: Recording, steps: Steps, room: int) -> Section:
-    """Files are whole while they fit in `room` characters. The sites are numbered as the steps' section has them."""
-    sites = [recording.sources[row] for row in np.unique(steps.column("source")).tolist()]
+    """Files are whole while they fit in `room` characters. The sites are numbered as the steps' section has them.
+
+    The sites that are only callers follow those. Each site ends with the number of its caller, or -1.
+    """
+    rows = np.unique(steps.column("source")).tolist()
+    numbers = {-1: -1} | {row: number for number, row in enumerate(rows)}
+    for row in rows:  # which grows meanwhile
+        if (caller := recording.callers[row]) not in numbers:
+            numbers[caller] = len(rows)
+            rows.append(caller)
+    sites = [recording.sources[row] for row in rows]
     names = list(dict.fromkeys(source.file for source in sites))
     files = []
     for name in names:
@@ -50,4 +59,6 @@ def section(recording: Recording, steps: Steps, room: int) -> Section:
             near = {line + by for file, line in sites if file == name for by in range(-CONTEXT, CONTEXT + 1)}
             carried = {number: line for number, line in carried.items() if number in near}
         files.append({"name": name, "length": len(lines), "lines": carried, "colors": colors})
-    return {"files": files, "sites": [(names.index(name), line) for name, line in sites]}
+    callers = [numbers[recording.callers[row]] for row in rows]
+    placed = [(names.index(name), line, caller) for (name, line), caller in zip(sites, callers, strict=True)]
+    return {"files": files, "sites": placed}

@@ -9,8 +9,8 @@ namespace vizkit {
 class Site {
 public:
     static Site here(const char* file = __builtin_FILE(), int line = __builtin_LINE()) { return Site(file, line); }
-    // A call through a pointer gets no default argument. With line 0, `file` is the address that it returns to.
-    static Site returning_to(void* address) { return Site(static_cast<const char*>(address), 0); }
+    // Where there is no default argument, as in an operator, the stack tells the line.
+    static Site of_caller() { return Site("", 0); }
     const char* file;
     int line;
 

@@ -33,7 +33,7 @@ constexpr uint32_t AlignUp(uint32_t value, uint32_t multiple) { return DivCeil(v
     template <typename T, bool = true, typename Next, typename... Operands,                                    \
               typename = std::enable_if_t<(std::is_reference_v<Next> || ... || std::is_reference_v<Operands>)>> \
     void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src, Next next, Operands... rest) {          \
-        Name(dst, src, next, rest..., vizkit::Site::returning_to(__builtin_return_address(0)));                 \
+        Name(dst, src, next, rest..., vizkit::Site::of_caller());                                               \
     }
 VIZKIT_BY_POINTER(Exp) VIZKIT_BY_POINTER(Ln) VIZKIT_BY_POINTER(Abs) VIZKIT_BY_POINTER(Sqrt) VIZKIT_BY_POINTER(Rsqrt)
 VIZKIT_BY_POINTER(Relu) VIZKIT_BY_POINTER(Reciprocal) VIZKIT_BY_POINTER(Add) VIZKIT_BY_POINTER(Sub) VIZKIT_BY_POINTER(Mul)

@@ -23,15 +23,17 @@ struct Log {
 // Later comparisons are still part of the digest, so a difference in one shows at the next call.
 constexpr uint64_t LOGGED_COMPARISONS = 1 << 20;
 
+VIZKIT_UNOBSERVED inline uint64_t mixed(uint64_t digest, uint64_t word) {
+    digest = (digest ^ word) * 0x9E3779B97F4A7C15;
+    return digest ^ digest >> 29;
+}
+
 struct Observer {
     Log* log;
     bool replaying;
     uint64_t digest, position, comparisons;
 
-    VIZKIT_UNOBSERVED void mix(uint64_t word) {
-        digest = (digest ^ word) * 0x9E3779B97F4A7C15;
-        digest ^= digest >> 29;
-    }
+    VIZKIT_UNOBSERVED void mix(uint64_t word) { digest = mixed(digest, word); }
     VIZKIT_UNOBSERVED void write(uint64_t word) {
         if (log->count == log->capacity) {
             log->capacity = 2 * log->capacity + 1024;

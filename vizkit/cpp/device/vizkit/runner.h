@@ -4,24 +4,24 @@
 #include <setjmp.h>
 #include <signal.h>
 #include <sys/time.h>
-#include <unwind.h>
 
 #include <initializer_list>
 
 #include "vizkit/observing.h"
+#include "vizkit/stacks.h"
 
 namespace vizkit {
 
-using Callback = int (*)(const char* name, const int64_t* words, int count, const char* file, int line, Result* result);
+using Callback = int (*)(const char* name, const int64_t* words, int count, uint64_t place, Result* result);
 enum Ending { FINISHED = 0, STOPPED = -1, DIFFERED = -2 };  // otherwise the signal that ended it
 
 // What a run leaves for Python, which mirrors it in vizkit/cpp/running/native.py.
 struct Outcome {
     Log log;
     uint64_t faulting_address;
-    uint64_t frames[32], depth;  // code addresses, innermost first, of a division by zero or a comparison that differed
-    uint64_t calls;              // that a replay made alike
-    const char* file;            // and the place of the call that it did not
+    Stack stack;       // of the call being made, a division by zero, or what differed in a replay
+    uint64_t calls;    // that a replay made alike
+    const char* file;  // with the line, the site of the call being made
     int64_t line;
 };
 
@@ -31,6 +31,7 @@ struct Run {
     Callback callback;  // a replay has none
     Outcome* outcome;
     Observer observer;
+    const void* top;  // of the kernel's stack
     sigjmp_buf exit;
 };
 inline Run* volatile running;
@@ -43,14 +44,6 @@ inline void enter(Run* run) {
 }
 
 Block& block() { return running->block; }
-
-VIZKIT_UNOBSERVED inline _Unwind_Reason_Code note_frame(_Unwind_Context* frame, void* into) {
-    Outcome& outcome = *static_cast<Outcome*>(into);
-    int interrupted = 0;
-    const uint64_t address = _Unwind_GetIPInfo(frame, &interrupted);
-    outcome.frames[outcome.depth++] = interrupted ? address : address - 1;  // a return address lies after its call
-    return outcome.depth == std::extent_v<decltype(outcome.frames)> ? _URC_END_OF_STACK : _URC_NO_REASON;
-}
 
 // Logs the digest, or in a replay checks it. Returns whether all is alike.
 VIZKIT_UNOBSERVED inline bool observe(Run* run) {
@@ -68,28 +61,36 @@ VIZKIT_UNOBSERVED void compared(uint64_t left, uint64_t right) {
     run->observer.mix(left), run->observer.mix(right);
     if (run->observer.comparisons++ >= LOGGED_COMPARISONS || observe(run)) return;
     running = nullptr;
-    _Unwind_Backtrace(note_frame, run->outcome);
+    run->outcome->stack.walk(run->top);
     siglongjmp(run->exit, DIFFERED);
+}
+
+// Hands a call to the simulator, or in a replay takes its result from the log. The outcome has its stack already.
+VIZKIT_UNOBSERVED inline Result exchange(Run* run, Site site, const char* name, const Words& words) {
+    Observer& observer = run->observer;
+    Outcome& outcome = *run->outcome;
+    outcome.file = site.file, outcome.line = site.line;
+    observer.mix(site.line), observer.mix(words.digest);
+    if (!observe(run)) siglongjmp(run->exit, DIFFERED);
+    Result result{};
+    if (observer.replaying) {
+        result = {int64_t(observer.read()), int64_t(observer.read()), int64_t(observer.read())};
+        outcome.calls++;
+        if (observer.at_end()) siglongjmp(run->exit, STOPPED);
+    } else {
+        const uint64_t place = outcome.stack.digest(site);
+        if (run->callback(name, words.at, words.count, place, &result)) siglongjmp(run->exit, STOPPED);
+        observer.write(result.value), observer.write(result.address), observer.write(result.end);
+    }
+    outcome.file = nullptr, outcome.stack.depth = 0;
+    return result;
 }
 
 Result send(Site site, const char* name, const Words& words) {
     Run* const run = running;
     running = nullptr;
-    Observer& observer = run->observer;
-    observer.mix(site.line), observer.mix(words.digest);
-    if (!observe(run)) {
-        run->outcome->file = site.file, run->outcome->line = site.line;
-        siglongjmp(run->exit, DIFFERED);
-    }
-    Result result{};
-    if (observer.replaying) {
-        result = {int64_t(observer.read()), int64_t(observer.read()), int64_t(observer.read())};
-        run->outcome->calls++;
-        if (observer.at_end()) siglongjmp(run->exit, STOPPED);
-    } else {
-        if (run->callback(name, words.at, words.count, site.file, site.line, &result)) siglongjmp(run->exit, STOPPED);
-        observer.write(result.value), observer.write(result.address), observer.write(result.end);
-    }
+    run->outcome->stack.walk(run->top);
+    const Result result = exchange(run, site, name, words);
     enter(run);
     return result;
 }
@@ -104,7 +105,7 @@ VIZKIT_UNOBSERVED inline void on_signal(int number, siginfo_t* details, void*) {
     Run* const run = running;
     running = nullptr;
     run->outcome->faulting_address = uint64_t(details->si_addr);
-    if (number == SIGFPE) _Unwind_Backtrace(note_frame, run->outcome);  // after other faults the stack may be wrecked
+    if (number == SIGFPE) run->outcome->stack.unwind(run->top);  // after other faults the stack may be wrecked
     siglongjmp(run->exit, number);
 }
 
@@ -144,7 +145,7 @@ void invoke(void (*)(Parameters...), Call call, const Argument* arguments, std::
 template <typename Call, typename... Parameters>
 int run_block(void (*entry)(Parameters...), Call call, const Argument* arguments, Run run, int seconds,
               Outcome* outcome) {
-    run.outcome = outcome;
+    run.outcome = outcome, run.top = __builtin_frame_address(0);
     run.observer = {&run.outcome->log, run.callback == nullptr};
     const int ending = sigsetjmp(run.exit, 1);
     if (ending == FINISHED) {

@@ -113,7 +113,7 @@
  * @property {{coreKinds: CoreKind[]}} machine
  * @property {{forms: Form[]}} instructions
  * @property {{tiles: string[], groups: string[], faults: [number, string][], overruns: [number, number, string][]}} steps
- * @property {{files: SourceFile[], sites: [number, number][]}} sources
+ * @property {{files: SourceFile[], sites: [file: number, line: number, caller: number][]}} sources
  * @property {Record<string, {offset: number, length: number, kind: "bytes" | "int32" | "float64"}>} arrays
  *
  * @typedef {object} Access one operand of one step, placed in a memory

@@ -31,13 +31,16 @@ function lineRow({ lines, colors }, number) {
   );
 }
 
-/** The file that issued the current instruction, open at its line. @param {Stage} stage @returns {Panel} */
+/** The file that issued the current instruction, open at its line, and the calls that led there. @param {Stage} stage @returns {Panel} */
 export function source({ scene, theme, cursor }) {
   const { files, sites } = scene.header.sources;
   const where = make("span", { class: "detail" });
   const back = make("button", { type: "button", hidden: "" }, "Back to the current line");
   const sheet = make("div", { class: "sheet" });
   const listing = make("div", { class: "listing", tabindex: "0", role: "group", "aria-label": "Lines" }, sheet);
+  const stack = make("nav", { class: "callers", "aria-label": "Call stack" });
+  // It keeps its height from step to step, so that the text below stands still.
+  stack.hidden = sites.every(([, , caller]) => caller < 0);
   /** The rows in the page, by line number. @type {Map<number, HTMLElement>} */
   const rows = new Map();
   /** The file in view. It differs from the current step's only while the reader looks elsewhere. @type {SourceFile | null} */
@@ -45,6 +48,8 @@ export function source({ scene, theme, cursor }) {
   let [file, line] = [files[0], 0];
   let [top, left] = [0, 0];
   let [following, drawnStep, drawnSize] = [true, -1, ""];
+  /** The current step's site, and the one in view, which is that or one of its callers. */
+  let [stepSite, shownSite] = [-1, -1];
 
   const inView = (margin = 0) =>
     opened === file && (line - 1) * ROW >= top + margin && line * ROW <= top + measure(listing).height - margin;
@@ -96,6 +101,33 @@ export function source({ scene, theme, cursor }) {
     [top, left] = [listing.scrollTop, listing.scrollLeft];
   }
 
+  /** @param {number} site */
+  function choose(site) {
+    shownSite = site;
+    [file, line] = [files[sites[site][0]], sites[site][1]];
+    const parts = [];
+    for (let each = stepSite, inner = -1; each >= 0; inner = sites[each][0], each = sites[each][2]) {
+      if (inner >= 0) parts.push(each === sites[stepSite][2] ? "called from" : "from");
+      parts.push(siteButton(each, sites[each][0] !== inner && inner >= 0));
+    }
+    stack.replaceChildren(...parts);
+  }
+
+  /** @param {number} site @param {boolean} named whether its file differs from the one before it */
+  function siteButton(site, named) {
+    const [{ name, lines }, number] = [files[sites[site][0]], sites[site][1]];
+    const title = `${name}:${number}   ${lines[number]?.trim() ?? ""}`;
+    const text = named ? `${name.split("/").at(-1)}:${number}` : `line ${number}`;
+    const button = make("button", { type: "button", title, "aria-current": `${site === shownSite}` }, text);
+    button.onclick = () => {
+      choose(site);
+      follow(true);
+      fillRows();
+      listing.focus();
+    };
+    return button;
+  }
+
   listing.onscroll = () => {
     if (!listing.clientHeight || (listing.scrollTop === top && listing.scrollLeft === left)) return;
     [top, left] = [listing.scrollTop, listing.scrollLeft];
@@ -108,16 +140,16 @@ export function source({ scene, theme, cursor }) {
     listing.focus();
   };
   return {
-    element: section("source", "Source", [where, back], listing),
+    element: section("source", "Source", [where, back], stack, listing),
     draw(step) {
       listing.style.setProperty("--pipe", theme.pipe(step.form.pipe));
       const size = JSON.stringify(measure(listing));
       // A tab that was hidden has lost its place.
       const anew = size !== drawnSize || (!cursor.direction && listing.scrollTop === 0 && top > 0 && following);
       const steppedByHand = step.index !== drawnStep && !cursor.direction;
-      const [at, number] = sites[step.site];
-      const moved = files[at] !== file || number !== line;
-      [file, line, drawnStep, drawnSize] = [files[at], number, step.index, size];
+      const moved = step.site !== stepSite || (step.index !== drawnStep && shownSite !== stepSite);
+      [stepSite, drawnStep, drawnSize] = [step.site, step.index, size];
+      if (moved) choose(stepSite);
       if (!anew && !moved && !steppedByHand) return;
       if (following || steppedByHand) follow(anew);
       fillRows();
