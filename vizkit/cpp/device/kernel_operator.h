@@ -10,6 +10,7 @@
 #include "vizkit/buffers.h"
 #include "vizkit/control.h"
 #include "vizkit/copies.h"
+#include "vizkit/registers.h"
 #include "vizkit/unmodelled.h"
 #include "vizkit/declared.h"  // written for each build, by declared_header.py
 #include "vizkit/arithmetic.h"

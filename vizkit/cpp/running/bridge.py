@@ -13,6 +13,8 @@ from typing import Any
 from vizkit import asc
 from vizkit.cpp.running import unset
 from vizkit.cpp.running.native import CALLBACK, SPIN_SECONDS, STOPPED, Argument, Library, Outcome
+from vizkit.cpp.running.registers import Registers
+from vizkit.cpp.running.tiles import Tiles
 from vizkit.cpp.running.wrapping import Wrapped, Wraps
 from vizkit.errors import InputError
 from vizkit.inputs.dtype_text import parse_dtype
@@ -79,6 +81,7 @@ class Bridge:
         self._source, self._error = 0, list[BaseException]()
         self._outcome = Outcome()
         self._wraps = Wraps()
+        self._registers, self._tiles = Registers(), Tiles(self._line)
         self._last_events = array("q")  # after each call
         self._reads: deque[Any] = deque(maxlen=4)
         self._core.locate = lambda what: self._source
@@ -280,6 +283,12 @@ class Bridge:
 
     def _on_alloc_in_place(self, handle: int, dtype: dtypes.DType) -> asc.LocalTensor:
         return self._owners[handle].alloc_tensor(asc.LocalTensor(dtype))
+
+    def _on_registers(self, method: str, *arguments: Any) -> Any:
+        return getattr(self._registers, method)(*arguments)
+
+    def _on_pto(self, method: str, *arguments: Any) -> Any:
+        return getattr(self._tiles, method)(*arguments)
 
     def _on_new_pipe(self) -> None:
         asc.TPipe()

@@ -89,11 +89,14 @@ class KernelText:
         bodies = [(each, each.declaration.body) for each in functions if not each.declaration.has(*_ON_DEVICE)]
         unmarked = [(each, body) for each, body in bodies if body]
         hosts = [each.name for each, body in unmarked if each.qualified_name == "main" or _launches(body)]
-        return [
-            each.declaration
+        found = [
+            each
             for each, _ in unmarked
             if each.name in hosts or (hosts and self._unit.place(each.name.start)[0] == self._file)
         ]
+        names = {each.qualified_name for each in found}
+        instantiations = [each for each in functions if each.is_instantiation and each.qualified_name in names]
+        return [each.declaration for each in (*found, *instantiations)]
 
     def _made_inline(self) -> Iterator[_Edit]:
         """The compiler then leaves out a helper that this build never calls, and the structs that only it reads."""

@@ -1,0 +1,4 @@
+// PTO's constants are declared with its tiles.
+#pragma once
+
+#include "pto_tile.hpp"
