@@ -39,7 +39,7 @@ class Buffer(NamedTuple):
     nbytes: int  # of this slot
     address: int = 0
     block: int = -1
-    # In a core: "queue", "buf" (a TBuf), "placed" (at an address the kernel chose) or "free" (a library call's scratch).
+    # In a core: "queue", "buf" (a TBuf), "placed" (at an address the kernel chose) or "free" (the library's scratch).
     kind: str = "tensor"
     position: str = "GM"
     slot: int = 0

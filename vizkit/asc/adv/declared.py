@@ -14,4 +14,466 @@ from vizkit.inputs.dtype_text import parse_dtype
 from vizkit.machine.dtypes import DType
 
 __all__ = [
+    "ClampConfig",
+    "RintConfig",
+    "acos",
+    "acosh",
+    "asin",
+    "asinh",
+    "atan",
+    "atanh",
+    "ceil",
+    "clamp",
+    "clamp_max",
+    "clamp_min",
+    "cos",
+    "cosh",
+    "erf",
+    "erfc",
+    "faster_gelu",
+    "faster_gelu_v2",
+    "floor",
+    "fmod",
+    "frac",
+    "geglu",
+    "gelu",
+    "lgamma",
+    "log10",
+    "log2",
+    "power",
+    "reglu",
+    "rint",
+    "round",
+    "sigmoid",
+    "sign",
+    "silu",
+    "sin",
+    "sinh",
+    "swiglu",
+    "swish",
+    "tan",
+    "tanh",
+    "trunc",
+    "xor",
+    "axpy",
+    "exp",
 ]
+
+
+@dataclasses.dataclass(slots=True)
+class ClampConfig:
+    is_reuse_source: bool = False
+
+
+@dataclasses.dataclass(slots=True)
+class RintConfig:
+    is_reuse_source: bool = False
+
+
+def acos(dst: LocalTensor, src: LocalTensor, count: int | None = None, temp_buffer: LocalTensor | None = None, is_reuse_source: bool = False) -> None:
+    """Acos: the inverse cosine of src."""
+    require_ub("adv.acos", dst, src)
+    steps.check_tensors("adv.acos", temp_buffer)
+    count = steps.size("adv.acos", src) if count is None else count
+    dtypes = [steps.dtype_of("adv.acos", dst, src)]
+    call = ("Acos", *dtypes, steps.room(temp_buffer), steps.whole("adv.acos", "count", count), bool(is_reuse_source))
+    steps.issue(call, {"dst": dst, "src": src, "temp_buffer": temp_buffer})
+
+
+def acosh(dst: LocalTensor, src: LocalTensor, count: int | None = None, temp_buffer: LocalTensor | None = None, is_reuse_source: bool = False) -> None:
+    """Acosh: the inverse hyperbolic cosine of src."""
+    require_ub("adv.acosh", dst, src)
+    steps.check_tensors("adv.acosh", temp_buffer)
+    count = steps.size("adv.acosh", src) if count is None else count
+    dtypes = [steps.dtype_of("adv.acosh", dst, src)]
+    call = ("Acosh", *dtypes, steps.room(temp_buffer), steps.whole("adv.acosh", "count", count), bool(is_reuse_source))
+    steps.issue(call, {"dst": dst, "src": src, "temp_buffer": temp_buffer})
+
+
+def asin(dst: LocalTensor, src: LocalTensor, count: int | None = None, temp_buffer: LocalTensor | None = None, is_reuse_source: bool = False) -> None:
+    """Asin: the inverse sine of src."""
+    require_ub("adv.asin", dst, src)
+    steps.check_tensors("adv.asin", temp_buffer)
+    count = steps.size("adv.asin", src) if count is None else count
+    dtypes = [steps.dtype_of("adv.asin", dst, src)]
+    call = ("Asin", *dtypes, steps.room(temp_buffer), steps.whole("adv.asin", "count", count), bool(is_reuse_source))
+    steps.issue(call, {"dst": dst, "src": src, "temp_buffer": temp_buffer})
+
+
+def asinh(dst: LocalTensor, src: LocalTensor, count: int | None = None, temp_buffer: LocalTensor | None = None, is_reuse_source: bool = False) -> None:
+    """Asinh: the inverse hyperbolic sine of src."""
+    require_ub("adv.asinh", dst, src)
+    steps.check_tensors("adv.asinh", temp_buffer)
+    count = steps.size("adv.asinh", src) if count is None else count
+    dtypes = [steps.dtype_of("adv.asinh", dst, src)]
+    call = ("Asinh", *dtypes, steps.room(temp_buffer), steps.whole("adv.asinh", "count", count), bool(is_reuse_source))
+    steps.issue(call, {"dst": dst, "src": src, "temp_buffer": temp_buffer})
+
+
+def atan(dst: LocalTensor, src: LocalTensor, count: int | None = None, temp_buffer: LocalTensor | None = None, is_reuse_source: bool = False) -> None:
+    """Atan: the inverse tangent of src."""
+    require_ub("adv.atan", dst, src)
+    steps.check_tensors("adv.atan", temp_buffer)
+    count = steps.size("adv.atan", src) if count is None else count
+    dtypes = [steps.dtype_of("adv.atan", dst, src)]
+    call = ("Atan", *dtypes, steps.room(temp_buffer), steps.whole("adv.atan", "count", count), bool(is_reuse_source))
+    steps.issue(call, {"dst": dst, "src": src, "temp_buffer": temp_buffer})
+
+
+def atanh(dst: LocalTensor, src: LocalTensor, count: int | None = None, temp_buffer: LocalTensor | None = None, is_reuse_source: bool = False) -> None:
+    """Atanh: the inverse hyperbolic tangent of src."""
+    require_ub("adv.atanh", dst, src)
+    steps.check_tensors("adv.atanh", temp_buffer)
+    count = steps.size("adv.atanh", src) if count is None else count
+    dtypes = [steps.dtype_of("adv.atanh", dst, src)]
+    call = ("Atanh", *dtypes, steps.room(temp_buffer), steps.whole("adv.atanh", "count", count), bool(is_reuse_source))
+    steps.issue(call, {"dst": dst, "src": src, "temp_buffer": temp_buffer})
+
+
+def ceil(dst: LocalTensor, src: LocalTensor, count: int | None = None, temp_buffer: LocalTensor | None = None, is_reuse_source: bool = False) -> None:
+    """Ceil: src rounded up."""
+    require_ub("adv.ceil", dst, src)
+    steps.check_tensors("adv.ceil", temp_buffer)
+    count = steps.size("adv.ceil", src) if count is None else count
+    dtypes = [steps.dtype_of("adv.ceil", dst, src)]
+    call = ("Ceil", *dtypes, steps.room(temp_buffer), steps.whole("adv.ceil", "count", count), bool(is_reuse_source))
+    steps.issue(call, {"dst": dst, "src": src, "temp_buffer": temp_buffer})
+
+
+def clamp(dst: LocalTensor, src: LocalTensor, min: LocalTensor | float, max: LocalTensor | float, count: int | None = None, config: ClampConfig | None = None) -> None:
+    """Clamp: src, kept between min and max, which are tensors or scalars."""
+    require_ub("adv.clamp", dst, src)
+    steps.check_tensors("adv.clamp", min, max)
+    count = steps.size("adv.clamp", src) if count is None else count
+    config = ClampConfig() if config is None else config
+    families.require_struct("adv.clamp", "config", config, ClampConfig)
+    dtypes = [steps.dtype_of("adv.clamp", dst, src, min, max)]
+    call = ("Clamp", *dtypes, steps.is_number(min), steps.bits(max, dtypes[0]), steps.whole("adv.clamp", "count", count), (bool(config.is_reuse_source),))
+    steps.issue(call, {"dst": dst, "src": src, "min": min, "max": max}, steps.one_scalar("adv.clamp", min))
+
+
+def clamp_max(dst: LocalTensor, src: LocalTensor, scalar: float, count: int | None = None, temp_buffer: LocalTensor | None = None, is_reuse_source: bool = False) -> None:
+    """ClampMax: src, or the scalar where that is smaller."""
+    require_ub("adv.clamp_max", dst, src)
+    steps.check_tensors("adv.clamp_max", temp_buffer)
+    count = steps.size("adv.clamp_max", src) if count is None else count
+    dtypes = [steps.dtype_of("adv.clamp_max", dst, src)]
+    call = ("ClampMax", *dtypes, steps.room(temp_buffer), steps.whole("adv.clamp_max", "count", count), bool(is_reuse_source))
+    steps.issue(call, {"dst": dst, "src": src, "temp_buffer": temp_buffer}, steps.number("adv.clamp_max", "scalar", scalar))
+
+
+def clamp_min(dst: LocalTensor, src: LocalTensor, scalar: float, count: int | None = None, temp_buffer: LocalTensor | None = None, is_reuse_source: bool = False) -> None:
+    """ClampMin: src, or the scalar where that is larger."""
+    require_ub("adv.clamp_min", dst, src)
+    steps.check_tensors("adv.clamp_min", temp_buffer)
+    count = steps.size("adv.clamp_min", src) if count is None else count
+    dtypes = [steps.dtype_of("adv.clamp_min", dst, src)]
+    call = ("ClampMin", *dtypes, steps.room(temp_buffer), steps.whole("adv.clamp_min", "count", count), bool(is_reuse_source))
+    steps.issue(call, {"dst": dst, "src": src, "temp_buffer": temp_buffer}, steps.number("adv.clamp_min", "scalar", scalar))
+
+
+def cos(dst: LocalTensor, src: LocalTensor, count: int | None = None, temp_buffer: LocalTensor | None = None, is_reuse_source: bool = False) -> None:
+    """Cos: the cosine of src."""
+    require_ub("adv.cos", dst, src)
+    steps.check_tensors("adv.cos", temp_buffer)
+    count = steps.size("adv.cos", src) if count is None else count
+    dtypes = [steps.dtype_of("adv.cos", dst, src)]
+    call = ("Cos", *dtypes, steps.room(temp_buffer), steps.whole("adv.cos", "count", count), bool(is_reuse_source))
+    steps.issue(call, {"dst": dst, "src": src, "temp_buffer": temp_buffer})
+
+
+def cosh(dst: LocalTensor, src: LocalTensor, count: int | None = None, temp_buffer: LocalTensor | None = None, is_reuse_source: bool = False) -> None:
+    """Cosh: the hyperbolic cosine of src."""
+    require_ub("adv.cosh", dst, src)
+    steps.check_tensors("adv.cosh", temp_buffer)
+    count = steps.size("adv.cosh", src) if count is None else count
+    dtypes = [steps.dtype_of("adv.cosh", dst, src)]
+    call = ("Cosh", *dtypes, steps.room(temp_buffer), steps.whole("adv.cosh", "count", count), bool(is_reuse_source))
+    steps.issue(call, {"dst": dst, "src": src, "temp_buffer": temp_buffer})
+
+
+def erf(dst: LocalTensor, src: LocalTensor, count: int | None = None, temp_buffer: LocalTensor | None = None, is_reuse_source: bool = False) -> None:
+    """Erf: the error function of src."""
+    require_ub("adv.erf", dst, src)
+    steps.check_tensors("adv.erf", temp_buffer)
+    count = steps.size("adv.erf", src) if count is None else count
+    dtypes = [steps.dtype_of("adv.erf", dst, src)]
+    call = ("Erf", *dtypes, steps.room(temp_buffer), steps.whole("adv.erf", "count", count), bool(is_reuse_source))
+    steps.issue(call, {"dst": dst, "src": src, "temp_buffer": temp_buffer})
+
+
+def erfc(dst: LocalTensor, src: LocalTensor, count: int | None = None, temp_buffer: LocalTensor | None = None, is_reuse_source: bool = False) -> None:
+    """Erfc: the complementary error function of src."""
+    require_ub("adv.erfc", dst, src)
+    steps.check_tensors("adv.erfc", temp_buffer)
+    count = steps.size("adv.erfc", src) if count is None else count
+    dtypes = [steps.dtype_of("adv.erfc", dst, src)]
+    call = ("Erfc", *dtypes, steps.room(temp_buffer), steps.whole("adv.erfc", "count", count), bool(is_reuse_source))
+    steps.issue(call, {"dst": dst, "src": src, "temp_buffer": temp_buffer})
+
+
+def faster_gelu(dst: LocalTensor, src: LocalTensor, count: int | None = None, temp_buffer: LocalTensor | None = None, high_precision: bool = False, high_performance: bool = False) -> None:
+    """FasterGelu: src * sigmoid(1.702 * src)."""
+    require_ub("adv.faster_gelu", dst, src)
+    steps.check_tensors("adv.faster_gelu", temp_buffer)
+    count = steps.size("adv.faster_gelu", src) if count is None else count
+    dtypes = [steps.dtype_of("adv.faster_gelu", dst, src)]
+    call = ("FasterGelu", *dtypes, steps.room(temp_buffer), steps.whole("adv.faster_gelu", "count", count), bool(high_precision), bool(high_performance))
+    steps.issue(call, {"dst": dst, "src": src, "temp_buffer": temp_buffer})
+
+
+def faster_gelu_v2(dst: LocalTensor, src: LocalTensor, count: int | None = None, temp_buffer: LocalTensor | None = None, high_precision: bool = False, high_performance: bool = False) -> None:
+    """FasterGeluV2: GELU, by a clipped parabola."""
+    require_ub("adv.faster_gelu_v2", dst, src)
+    steps.check_tensors("adv.faster_gelu_v2", temp_buffer)
+    count = steps.size("adv.faster_gelu_v2", src) if count is None else count
+    dtypes = [steps.dtype_of("adv.faster_gelu_v2", dst, src)]
+    call = ("FasterGeluV2", *dtypes, steps.room(temp_buffer), steps.whole("adv.faster_gelu_v2", "count", count), bool(high_precision), bool(high_performance))
+    steps.issue(call, {"dst": dst, "src": src, "temp_buffer": temp_buffer})
+
+
+def floor(dst: LocalTensor, src: LocalTensor, count: int | None = None, temp_buffer: LocalTensor | None = None, is_reuse_source: bool = False) -> None:
+    """Floor: src rounded down."""
+    require_ub("adv.floor", dst, src)
+    steps.check_tensors("adv.floor", temp_buffer)
+    count = steps.size("adv.floor", src) if count is None else count
+    dtypes = [steps.dtype_of("adv.floor", dst, src)]
+    call = ("Floor", *dtypes, steps.room(temp_buffer), steps.whole("adv.floor", "count", count), bool(is_reuse_source))
+    steps.issue(call, {"dst": dst, "src": src, "temp_buffer": temp_buffer})
+
+
+def fmod(dst: LocalTensor, src0: LocalTensor, src1: LocalTensor, count: int | None = None, temp_buffer: LocalTensor | None = None, is_reuse_source: bool = False) -> None:
+    """Fmod: src0 - trunc(src0 / src1) * src1."""
+    require_ub("adv.fmod", dst, src0, src1)
+    steps.check_tensors("adv.fmod", temp_buffer)
+    count = steps.size("adv.fmod", src0, src1) if count is None else count
+    dtypes = [steps.dtype_of("adv.fmod", dst, src0, src1)]
+    call = ("Fmod", *dtypes, steps.room(temp_buffer), steps.whole("adv.fmod", "count", count), bool(is_reuse_source))
+    steps.issue(call, {"dst": dst, "src0": src0, "src1": src1, "temp_buffer": temp_buffer})
+
+
+def frac(dst: LocalTensor, src: LocalTensor, count: int | None = None, temp_buffer: LocalTensor | None = None, is_reuse_source: bool = False) -> None:
+    """Frac: the fractional part of src."""
+    require_ub("adv.frac", dst, src)
+    steps.check_tensors("adv.frac", temp_buffer)
+    count = steps.size("adv.frac", src) if count is None else count
+    dtypes = [steps.dtype_of("adv.frac", dst, src)]
+    call = ("Frac", *dtypes, steps.room(temp_buffer), steps.whole("adv.frac", "count", count), bool(is_reuse_source))
+    steps.issue(call, {"dst": dst, "src": src, "temp_buffer": temp_buffer})
+
+
+def geglu(dst: LocalTensor, src0: LocalTensor, src1: LocalTensor, count: int | None = None, temp_buffer: LocalTensor | None = None, is_reuse_source: bool = False) -> None:
+    """GeGLU: src0 * GELU(src1)."""
+    require_ub("adv.geglu", dst, src0, src1)
+    steps.check_tensors("adv.geglu", temp_buffer)
+    count = steps.size("adv.geglu", src0, src1) if count is None else count
+    dtypes = [steps.dtype_of("adv.geglu", dst, src0, src1)]
+    call = ("GeGLU", *dtypes, steps.room(temp_buffer), steps.whole("adv.geglu", "count", count), bool(is_reuse_source))
+    steps.issue(call, {"dst": dst, "src0": src0, "src1": src1, "temp_buffer": temp_buffer})
+
+
+def gelu(dst: LocalTensor, src: LocalTensor, count: int | None = None, temp_buffer: LocalTensor | None = None, high_precision: bool = False, high_performance: bool = False) -> None:
+    """Gelu: GELU, by the approximation with tanh."""
+    require_ub("adv.gelu", dst, src)
+    steps.check_tensors("adv.gelu", temp_buffer)
+    count = steps.size("adv.gelu", src) if count is None else count
+    dtypes = [steps.dtype_of("adv.gelu", dst, src)]
+    call = ("Gelu", *dtypes, steps.room(temp_buffer), steps.whole("adv.gelu", "count", count), bool(high_precision), bool(high_performance))
+    steps.issue(call, {"dst": dst, "src": src, "temp_buffer": temp_buffer})
+
+
+def lgamma(dst: LocalTensor, src: LocalTensor, count: int | None = None, temp_buffer: LocalTensor | None = None, is_reuse_source: bool = False) -> None:
+    """Lgamma: the logarithm of the gamma function's magnitude of src."""
+    require_ub("adv.lgamma", dst, src)
+    steps.check_tensors("adv.lgamma", temp_buffer)
+    count = steps.size("adv.lgamma", src) if count is None else count
+    dtypes = [steps.dtype_of("adv.lgamma", dst, src)]
+    call = ("Lgamma", *dtypes, steps.room(temp_buffer), steps.whole("adv.lgamma", "count", count), bool(is_reuse_source))
+    steps.issue(call, {"dst": dst, "src": src, "temp_buffer": temp_buffer})
+
+
+def log10(dst: LocalTensor, src: LocalTensor, count: int | None = None, is_reuse_source: bool = False) -> None:
+    """Log10: the base-10 logarithm of src."""
+    require_ub("adv.log10", dst, src)
+    count = steps.size("adv.log10", src) if count is None else count
+    dtypes = [steps.dtype_of("adv.log10", dst, src)]
+    call = ("Log10", *dtypes, steps.whole("adv.log10", "count", count), bool(is_reuse_source))
+    steps.issue(call, {"dst": dst, "src": src})
+
+
+def log2(dst: LocalTensor, src: LocalTensor, count: int | None = None, temp_buffer: LocalTensor | None = None, is_reuse_source: bool = False) -> None:
+    """Log2: the base-2 logarithm of src."""
+    require_ub("adv.log2", dst, src)
+    steps.check_tensors("adv.log2", temp_buffer)
+    count = steps.size("adv.log2", src) if count is None else count
+    dtypes = [steps.dtype_of("adv.log2", dst, src)]
+    call = ("Log2", *dtypes, steps.room(temp_buffer), steps.whole("adv.log2", "count", count), bool(is_reuse_source))
+    steps.issue(call, {"dst": dst, "src": src, "temp_buffer": temp_buffer})
+
+
+def power(dst: LocalTensor, src0: LocalTensor | float, src1: LocalTensor | float, count: int | None = None, temp_buffer: LocalTensor | None = None, is_reuse_source: bool = False) -> None:
+    """Power: src0 to the power of src1, either of which may be a scalar."""
+    require_ub("adv.power", dst)
+    steps.check_tensors("adv.power", src0, src1, temp_buffer)
+    count = steps.size("adv.power", src0, src1) if count is None else count
+    dtypes = [steps.dtype_of("adv.power", dst, src0, src1)]
+    call = ("Power", *dtypes, steps.is_number(src0), steps.is_number(src1), steps.room(temp_buffer), steps.whole("adv.power", "count", count), bool(is_reuse_source))
+    steps.issue(call, {"dst": dst, "src0": src0, "src1": src1, "temp_buffer": temp_buffer}, steps.one_scalar("adv.power", src0, src1))
+
+
+def reglu(dst: LocalTensor, src0: LocalTensor, src1: LocalTensor, count: int | None = None, temp_buffer: LocalTensor | None = None, is_reuse_source: bool = False) -> None:
+    """ReGlu: src0 * max(src1, 0)."""
+    require_ub("adv.reglu", dst, src0, src1)
+    steps.check_tensors("adv.reglu", temp_buffer)
+    count = steps.size("adv.reglu", src0, src1) if count is None else count
+    dtypes = [steps.dtype_of("adv.reglu", dst, src0, src1)]
+    call = ("ReGlu", *dtypes, steps.room(temp_buffer), steps.whole("adv.reglu", "count", count), bool(is_reuse_source))
+    steps.issue(call, {"dst": dst, "src0": src0, "src1": src1, "temp_buffer": temp_buffer})
+
+
+def rint(dst: LocalTensor, src: LocalTensor, count: int | None = None, temp_buffer: LocalTensor | None = None, config: RintConfig | None = None) -> None:
+    """Rint: src rounded to the nearest whole number, or to the even one of two."""
+    require_ub("adv.rint", dst, src)
+    steps.check_tensors("adv.rint", temp_buffer)
+    count = steps.size("adv.rint", src) if count is None else count
+    config = RintConfig() if config is None else config
+    families.require_struct("adv.rint", "config", config, RintConfig)
+    dtypes = [steps.dtype_of("adv.rint", dst, src)]
+    call = ("Rint", *dtypes, steps.room(temp_buffer), steps.whole("adv.rint", "count", count), (bool(config.is_reuse_source),))
+    steps.issue(call, {"dst": dst, "src": src, "temp_buffer": temp_buffer})
+
+
+def round(dst: LocalTensor, src: LocalTensor, count: int | None = None, temp_buffer: LocalTensor | None = None, is_reuse_source: bool = False) -> None:
+    """Round: src rounded to the nearest whole number, or to the even one of two."""
+    require_ub("adv.round", dst, src)
+    steps.check_tensors("adv.round", temp_buffer)
+    count = steps.size("adv.round", src) if count is None else count
+    dtypes = [steps.dtype_of("adv.round", dst, src)]
+    call = ("Round", *dtypes, steps.room(temp_buffer), steps.whole("adv.round", "count", count), bool(is_reuse_source))
+    steps.issue(call, {"dst": dst, "src": src, "temp_buffer": temp_buffer})
+
+
+def sigmoid(dst: LocalTensor, src: LocalTensor, count: int | None = None, temp_buffer: LocalTensor | None = None, is_reuse_source: bool = False) -> None:
+    """Sigmoid: the sigmoid of src."""
+    require_ub("adv.sigmoid", dst, src)
+    steps.check_tensors("adv.sigmoid", temp_buffer)
+    count = steps.size("adv.sigmoid", src) if count is None else count
+    dtypes = [steps.dtype_of("adv.sigmoid", dst, src)]
+    call = ("Sigmoid", *dtypes, steps.room(temp_buffer), steps.whole("adv.sigmoid", "count", count), bool(is_reuse_source))
+    steps.issue(call, {"dst": dst, "src": src, "temp_buffer": temp_buffer})
+
+
+def sign(dst: LocalTensor, src: LocalTensor, count: int | None = None, temp_buffer: LocalTensor | None = None, is_reuse_source: bool = False) -> None:
+    """Sign: 1, -1 or 0, by the sign of src."""
+    require_ub("adv.sign", dst, src)
+    steps.check_tensors("adv.sign", temp_buffer)
+    count = steps.size("adv.sign", src) if count is None else count
+    dtypes = [steps.dtype_of("adv.sign", dst, src)]
+    call = ("Sign", *dtypes, steps.room(temp_buffer), steps.whole("adv.sign", "count", count), bool(is_reuse_source))
+    steps.issue(call, {"dst": dst, "src": src, "temp_buffer": temp_buffer})
+
+
+def silu(dst: LocalTensor, src: LocalTensor, count: int | None = None, is_reuse_source: bool = False) -> None:
+    """Silu: src * sigmoid(src)."""
+    require_ub("adv.silu", dst, src)
+    count = steps.size("adv.silu", src) if count is None else count
+    dtypes = [steps.dtype_of("adv.silu", dst, src)]
+    call = ("Silu", *dtypes, steps.whole("adv.silu", "count", count), bool(is_reuse_source))
+    steps.issue(call, {"dst": dst, "src": src})
+
+
+def sin(dst: LocalTensor, src: LocalTensor, count: int | None = None, temp_buffer: LocalTensor | None = None, is_reuse_source: bool = False) -> None:
+    """Sin: the sine of src."""
+    require_ub("adv.sin", dst, src)
+    steps.check_tensors("adv.sin", temp_buffer)
+    count = steps.size("adv.sin", src) if count is None else count
+    dtypes = [steps.dtype_of("adv.sin", dst, src)]
+    call = ("Sin", *dtypes, steps.room(temp_buffer), steps.whole("adv.sin", "count", count), bool(is_reuse_source))
+    steps.issue(call, {"dst": dst, "src": src, "temp_buffer": temp_buffer})
+
+
+def sinh(dst: LocalTensor, src: LocalTensor, count: int | None = None, temp_buffer: LocalTensor | None = None, is_reuse_source: bool = False) -> None:
+    """Sinh: the hyperbolic sine of src."""
+    require_ub("adv.sinh", dst, src)
+    steps.check_tensors("adv.sinh", temp_buffer)
+    count = steps.size("adv.sinh", src) if count is None else count
+    dtypes = [steps.dtype_of("adv.sinh", dst, src)]
+    call = ("Sinh", *dtypes, steps.room(temp_buffer), steps.whole("adv.sinh", "count", count), bool(is_reuse_source))
+    steps.issue(call, {"dst": dst, "src": src, "temp_buffer": temp_buffer})
+
+
+def swiglu(dst: LocalTensor, src0: LocalTensor, src1: LocalTensor, scalar: float, count: int | None = None, temp_buffer: LocalTensor | None = None, is_reuse_source: bool = False) -> None:
+    """SwiGLU: src0 * src1 * sigmoid(scalar * src1)."""
+    require_ub("adv.swiglu", dst, src0, src1)
+    steps.check_tensors("adv.swiglu", temp_buffer)
+    count = steps.size("adv.swiglu", src0, src1) if count is None else count
+    dtypes = [steps.dtype_of("adv.swiglu", dst, src0, src1)]
+    call = ("SwiGLU", *dtypes, steps.room(temp_buffer), steps.whole("adv.swiglu", "count", count), bool(is_reuse_source))
+    steps.issue(call, {"dst": dst, "src0": src0, "src1": src1, "temp_buffer": temp_buffer}, steps.number("adv.swiglu", "scalar", scalar))
+
+
+def swish(dst: LocalTensor, src: LocalTensor, count: int, scalar: float, is_reuse_source: bool = False) -> None:
+    """Swish: src * sigmoid(scalar * src)."""
+    require_ub("adv.swish", dst, src)
+    dtypes = [steps.dtype_of("adv.swish", dst, src)]
+    call = ("Swish", *dtypes, steps.whole("adv.swish", "count", count), bool(is_reuse_source))
+    steps.issue(call, {"dst": dst, "src": src}, steps.number("adv.swish", "scalar", scalar))
+
+
+def tan(dst: LocalTensor, src: LocalTensor, count: int | None = None, temp_buffer: LocalTensor | None = None, is_reuse_source: bool = False) -> None:
+    """Tan: the tangent of src."""
+    require_ub("adv.tan", dst, src)
+    steps.check_tensors("adv.tan", temp_buffer)
+    count = steps.size("adv.tan", src) if count is None else count
+    dtypes = [steps.dtype_of("adv.tan", dst, src)]
+    call = ("Tan", *dtypes, steps.room(temp_buffer), steps.whole("adv.tan", "count", count), bool(is_reuse_source))
+    steps.issue(call, {"dst": dst, "src": src, "temp_buffer": temp_buffer})
+
+
+def tanh(dst: LocalTensor, src: LocalTensor, count: int | None = None, temp_buffer: LocalTensor | None = None, is_reuse_source: bool = False) -> None:
+    """Tanh: the hyperbolic tangent of src."""
+    require_ub("adv.tanh", dst, src)
+    steps.check_tensors("adv.tanh", temp_buffer)
+    count = steps.size("adv.tanh", src) if count is None else count
+    dtypes = [steps.dtype_of("adv.tanh", dst, src)]
+    call = ("Tanh", *dtypes, steps.room(temp_buffer), steps.whole("adv.tanh", "count", count), bool(is_reuse_source))
+    steps.issue(call, {"dst": dst, "src": src, "temp_buffer": temp_buffer})
+
+
+def trunc(dst: LocalTensor, src: LocalTensor, count: int | None = None, temp_buffer: LocalTensor | None = None, is_reuse_source: bool = False) -> None:
+    """Trunc: src rounded towards zero."""
+    require_ub("adv.trunc", dst, src)
+    steps.check_tensors("adv.trunc", temp_buffer)
+    count = steps.size("adv.trunc", src) if count is None else count
+    dtypes = [steps.dtype_of("adv.trunc", dst, src)]
+    call = ("Trunc", *dtypes, steps.room(temp_buffer), steps.whole("adv.trunc", "count", count), bool(is_reuse_source))
+    steps.issue(call, {"dst": dst, "src": src, "temp_buffer": temp_buffer})
+
+
+def xor(dst: LocalTensor, src0: LocalTensor, src1: LocalTensor, count: int | None = None, temp_buffer: LocalTensor | None = None, is_reuse_source: bool = False) -> None:
+    """Xor: the exclusive or of the bits of src0 and src1."""
+    require_ub("adv.xor", dst, src0, src1)
+    steps.check_tensors("adv.xor", temp_buffer)
+    count = steps.size("adv.xor", src0, src1) if count is None else count
+    dtypes = [steps.dtype_of("adv.xor", dst, src0, src1)]
+    call = ("Xor", *dtypes, steps.room(temp_buffer), steps.whole("adv.xor", "count", count), bool(is_reuse_source))
+    steps.issue(call, {"dst": dst, "src0": src0, "src1": src1, "temp_buffer": temp_buffer})
+
+
+def axpy(dst: LocalTensor, src: LocalTensor, scalar: float, count: int | None = None, temp_buffer: LocalTensor | None = None, is_reuse_source: bool = False) -> None:
+    """Axpy: dst += src * scalar, in float32."""
+    require_ub("adv.axpy", dst, src)
+    steps.check_tensors("adv.axpy", temp_buffer)
+    count = steps.size("adv.axpy", src) if count is None else count
+    dtypes = families.may_widen("adv.axpy", dst, src)
+    call = ("adv.Axpy", *dtypes, steps.room(temp_buffer), steps.whole("adv.axpy", "count", count), bool(is_reuse_source))
+    steps.issue(call, {"dst": dst, "src": src, "temp_buffer": temp_buffer}, steps.number("adv.axpy", "scalar", scalar))
+
+
+def exp(dst: LocalTensor, src: LocalTensor, count: int, taylor_expand_level: int, temp_buffer: LocalTensor | None = None, is_reuse_source: bool = False) -> None:
+    """Exp: e to the power of src, by a Taylor series unless the level is 0."""
+    require_ub("adv.exp", dst, src)
+    steps.check_tensors("adv.exp", temp_buffer)
+    dtypes = [steps.dtype_of("adv.exp", dst, src)]
+    call = ("adv.Exp", *dtypes, steps.room(temp_buffer), steps.whole("adv.exp", "count", count), steps.whole("adv.exp", "taylor_expand_level", taylor_expand_level), bool(is_reuse_source))
+    steps.issue(call, {"dst": dst, "src": src, "temp_buffer": temp_buffer})
