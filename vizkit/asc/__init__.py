@@ -111,4 +111,5 @@ MASK_PLACEHOLDER = 0
 if not _typing.TYPE_CHECKING:  # a type checker should still catch a typo
 
     def __getattr__(name: str) -> _typing.NoReturn:
-        raise _refusal("asc", name, [each for each, value in globals().items() if type(value) is not type(_typing)])
+        own = [each for each, value in globals().items() if type(value) is not type(_typing)]
+        raise _refusal("asc", name, [*(f"adv.{each}" for each in adv.declared.__all__), *own])

@@ -28,7 +28,7 @@ _RENAMED = {
 
 
 def _key(name: str) -> str:
-    return name.removesuffix("_t").replace("_", "").lower()
+    return name.removeprefix("adv.").removesuffix("_t").replace("_", "").lower()
 
 
 def refusal(owner: str, name: str, names: Iterable[str]) -> NotModelled:

@@ -66,6 +66,11 @@ CASES = [
     unary("Sign", lambda a, b: np.sign(a)),
     unary("Gelu", lambda a, b: gelu(a)),
     Case("Tanh(d, a, n)", "tanh(d, a, n)", each(math.tanh)),
+    Case(
+        "PopStackBuffer<uint8_t, TPosition::LCM>(free), Erf(d, a, free, n)",
+        "erf(d, a, n, asc.adv.pop_stack_buffer())",
+        each(math.erf),
+    ),
     Case("Log10(d, b, n)", "log10(d, b, n)", lambda a, b: np.log(b) / math.log(10)),
     Case("FasterGelu<T, true>(d, a, n)", "faster_gelu(d, a, n, None, True)", lambda a, b: a * sigmoid(1.702 * a)),
     Case("FasterGeluV2(d, a, n)", "faster_gelu_v2(d, a, n)", lambda a, b: gelu(a), 0.02),
@@ -104,7 +109,7 @@ void calls(GM_ADDR x, GM_ADDR y) {
     pipe.InitBuffer(data, 3 * 96 * sizeof(T));
     pipe.InitBuffer(spare, 8192);
     LocalTensor<T> a = data.Get<T>(), b = a[96], d = a[192];
-    LocalTensor<uint8_t> tmp = spare.Get<uint8_t>();
+    LocalTensor<uint8_t> tmp = spare.Get<uint8_t>(), free;
     const uint32_t n = 70 * Ceil(5, 8);
     DataCopy(a, from, 192);
     auto start = [&] { DataCopy(d, from[96], 96), PipeBarrier<PIPE_ALL>(); };

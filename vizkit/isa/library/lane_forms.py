@@ -157,7 +157,7 @@ def power(
     count: int,
     is_reuse_source: bool,
 ) -> Form:
-    """A scalar is spread over one more piece of scratch. For integers, the scalar unit reads how far the work has got."""
+    """A scalar is spread over one more piece of scratch. For integers, the scalar unit decides when to stop."""
     scalars = ("src0",) if base_is_scalar else ("src1",) if exponent_is_scalar else ()
     single = method.single
     if dtype_name == "int32":

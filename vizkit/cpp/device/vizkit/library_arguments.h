@@ -1,4 +1,4 @@
-// How a library call passes its shapes and its plain structs to the simulator.
+// How a library call passes its shapes and its plain structs to the simulator, and how it takes the free UB.
 #pragma once
 
 namespace vizkit {
@@ -21,3 +21,13 @@ PackedBy(Pack) -> PackedBy<Pack>;
 #define VIZKIT_FIELDS(name, ...) vizkit::PackedBy{[&](vizkit::Words& words) { words.make(name, __VA_ARGS__); }}
 
 }  // namespace vizkit
+
+namespace AscendC {
+
+template <typename T, TPosition>
+bool PopStackBuffer(LocalTensor<T>& tensor, VIZKIT_SITE) {
+    tensor = LocalTensor<T>(vizkit::call(site, "adv.pop_stack_buffer"));
+    return true;
+}
+
+}  // namespace AscendC
