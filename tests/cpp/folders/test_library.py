@@ -7,6 +7,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from tests.cpp.folders.scratch_sizes import SCRATCH_SIZES
 from vizkit.cpp.building.host_headers import hides_repositorys, host_stand_in
 from vizkit.cpp.building.includes import find_includes
 from vizkit.cpp.folders.failures import HostCrashError, HostRefusedError, UnmodelledHostCallError
@@ -19,6 +20,7 @@ SOURCE = (SAMPLE / "op_host/library_user.cpp").read_text().splitlines()
 CHIP = PRESETS["Ascend910B3"]
 
 VALUES = {
+    **SCRATCH_SIZES,
     "CeilDiv(7, 2)": 4,
     "CeilDiv(-7, 2)": -3,
     "CeilDiv(-7, -2)": 4,
@@ -118,7 +120,7 @@ def test_a_debug_line_runs_only_at_its_log_level(host, monkeypatch):
 
 @pytest.mark.parametrize(
     "name",
-    ["GetSigmoidMaxMinTmpSize", "MatmulApiTilingBase::SetShape", "ElewiseBaseTiling::DoTiling", "nlohmann::json::get"],
+    ["GetDigammaMaxMinTmpSize", "MatmulApiTilingBase::SetShape", "ElewiseBaseTiling::DoTiling", "nlohmann::json::get"],
 )
 def test_an_unmodelled_call_is_refused_by_name_at_its_line(host, name):
     with pytest.raises(UnmodelledHostCallError) as raised:

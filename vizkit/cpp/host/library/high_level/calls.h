@@ -4,20 +4,15 @@
 
 #include "../graph_tensors.h"
 #include "cube.h"
+#include "maths.h"
 #include "options.h"
 #include "structs.h"
 
 namespace AscendC {
 
 // Activation
-VIZKIT_REFUSED(void, GetGeGLUMaxMinTmpSize) VIZKIT_REFUSED(void, GetGeGLUTmpBufferFactorSize)
-VIZKIT_REFUSED(uint32_t, GetGeluMinTmpSize) VIZKIT_REFUSED(uint32_t, GetGeluMaxTmpSize)
-VIZKIT_REFUSED(void, GetGeluMaxMinTmpSize)
 VIZKIT_REFUSED(uint32_t, GetLogSoftMaxMaxTmpSize) VIZKIT_REFUSED(uint32_t, GetLogSoftMaxMinTmpSize)
 VIZKIT_REFUSED(void, LogSoftMaxTilingFunc)
-VIZKIT_REFUSED(void, GetReGluMaxMinTmpSize)
-VIZKIT_REFUSED(void, GetSigmoidMaxMinTmpSize)
-VIZKIT_REFUSED(void, GetSiluTmpSize)
 VIZKIT_REFUSED(uint32_t, GetSoftMaxMaxTmpSize) VIZKIT_REFUSED(uint32_t, GetSoftMaxMinTmpSize)
 VIZKIT_REFUSED(void, SoftMaxTilingFunc) VIZKIT_REFUSED(void, GetSoftMaxFlashV3MaxMinTmpSize)
 VIZKIT_REFUSED(void, SoftMaxFlashV3TilingFunc) VIZKIT_REFUSED(uint32_t, GetSoftMaxFlashMaxTmpSize)
@@ -26,8 +21,6 @@ VIZKIT_REFUSED(uint32_t, GetSoftMaxGradMaxTmpSize) VIZKIT_REFUSED(uint32_t, GetS
 VIZKIT_REFUSED(void, SoftMaxGradTilingFunc) VIZKIT_REFUSED(bool, IsBasicBlockInSoftMax)
 VIZKIT_REFUSED(uint32_t, GetSoftMaxFlashV2MinTmpSize) VIZKIT_REFUSED(uint32_t, GetSoftMaxFlashV2MaxTmpSize)
 VIZKIT_REFUSED(void, SoftMaxFlashV2TilingFunc)
-VIZKIT_REFUSED(void, GetSwiGLUMaxMinTmpSize) VIZKIT_REFUSED(void, GetSwiGLUTmpBufferFactorSize)
-VIZKIT_REFUSED(void, GetSwishTmpSize)
 
 // Filter
 VIZKIT_REFUSED(uint32_t, GetDropOutMinTmpSize) VIZKIT_REFUSED(uint32_t, GetDropOutMaxTmpSize)
@@ -37,55 +30,24 @@ VIZKIT_REFUSED(void, GetDropOutMaxMinTmpSize)
 VIZKIT_REFUSED(void, GetArithProgressionMaxMinTmpSize) VIZKIT_REFUSED(void, GetArangeMaxMinTmpSize)
 
 // Math
-VIZKIT_REFUSED(void, GetAcosTmpBufferFactorSize) VIZKIT_REFUSED(void, GetAcosMaxMinTmpSize)
-VIZKIT_REFUSED(void, GetAcoshMaxMinTmpSize) VIZKIT_REFUSED(void, GetAcoshTmpBufferFactorSize)
-VIZKIT_REFUSED(void, GetAsinTmpBufferFactorSize) VIZKIT_REFUSED(void, GetAsinMaxMinTmpSize)
-VIZKIT_REFUSED(void, GetAsinhMaxMinTmpSize) VIZKIT_REFUSED(void, GetAsinhTmpBufferFactorSize)
-VIZKIT_REFUSED(void, GetAtanMaxMinTmpSize) VIZKIT_REFUSED(void, GetAtanTmpBufferFactorSize)
-VIZKIT_REFUSED(void, GetAtanhMaxMinTmpSize) VIZKIT_REFUSED(void, GetAtanhTmpBufferFactorSize)
-VIZKIT_REFUSED(void, GetAxpyMaxMinTmpSize) VIZKIT_REFUSED(void, GetAxpyTmpBufferFactorSize)
 VIZKIT_REFUSED(void, GetBitwiseAndMaxMinTmpSize) VIZKIT_REFUSED(void, GetBitwiseAndTmpBufferFactorSize)
 VIZKIT_REFUSED(void, GetBitwiseNotMaxMinTmpSize) VIZKIT_REFUSED(void, GetBitwiseNotTmpBufferFactorSize)
 VIZKIT_REFUSED(void, GetBitwiseOrMaxMinTmpSize) VIZKIT_REFUSED(void, GetBitwiseOrTmpBufferFactorSize)
 VIZKIT_REFUSED(void, GetBitwiseXorMaxMinTmpSize) VIZKIT_REFUSED(void, GetBitwiseXorTmpBufferFactorSize)
-VIZKIT_REFUSED(void, GetCeilMaxMinTmpSize) VIZKIT_REFUSED(void, GetCeilTmpBufferFactorSize)
-VIZKIT_REFUSED(void, GetClampMaxMinTmpSize) VIZKIT_REFUSED(void, GetClampTmpBufferFactorSize)
-VIZKIT_REFUSED(void, GetCosMaxMinTmpSize) VIZKIT_REFUSED(void, GetCosTmpBufferFactorSize)
-VIZKIT_REFUSED(void, GetCoshMaxMinTmpSize) VIZKIT_REFUSED(void, GetCoshTmpBufferFactorSize)
 VIZKIT_REFUSED(void, GetCumSumMaxMinTmpSize)
 VIZKIT_REFUSED(void, GetDigammaMaxMinTmpSize) VIZKIT_REFUSED(void, GetDigammaTmpBufferFactorSize)
-VIZKIT_REFUSED(void, GetErfTmpBufferFactorSize) VIZKIT_REFUSED(void, GetErfMaxMinTmpSize)
-VIZKIT_REFUSED(void, GetErfcMaxMinTmpSize) VIZKIT_REFUSED(void, GetErfcTmpBufferFactorSize)
-VIZKIT_REFUSED(void, GetExpTmpBufferFactorSize) VIZKIT_REFUSED(bool, GetExpMaxMinTmpSize)
-VIZKIT_REFUSED(void, GetFloorMaxMinTmpSize) VIZKIT_REFUSED(void, GetFloorTmpBufferFactorSize)
 VIZKIT_REFUSED(void, GetFmaMaxMinTmpSize) VIZKIT_REFUSED(void, GetFmaTmpBufferFactorSize)
-VIZKIT_REFUSED(void, GetFmodMaxMinTmpSize) VIZKIT_REFUSED(void, GetFmodTmpBufferFactorSize)
-VIZKIT_REFUSED(void, GetFracMaxMinTmpSize) VIZKIT_REFUSED(void, GetFracTmpBufferFactorSize)
 VIZKIT_REFUSED(void, GetHypotMaxMinTmpSize) VIZKIT_REFUSED(void, GetHypotTmpBufferFactorSize)
 VIZKIT_REFUSED(void, GetIsInfMaxMinTmpSize) VIZKIT_REFUSED(void, GetIsInfTmpBufferFactorSize)
 VIZKIT_REFUSED(void, GetIsNanMaxMinTmpSize) VIZKIT_REFUSED(void, GetIsNanTmpBufferFactorSize)
-VIZKIT_REFUSED(void, GetLgammaTmpBufferFactorSize) VIZKIT_REFUSED(void, GetLgammaMaxMinTmpSize)
-VIZKIT_REFUSED(void, GetLogMaxMinTmpSize) VIZKIT_REFUSED(void, GetLogTmpBufferFactorSize)
-VIZKIT_REFUSED(void, GetLog10MaxMinTmpSize) VIZKIT_REFUSED(void, GetLog10TmpBufferFactorSize)
-VIZKIT_REFUSED(void, GetLog2MaxMinTmpSize) VIZKIT_REFUSED(void, GetLog2TmpBufferFactorSize)
 VIZKIT_REFUSED(void, GetLogicalAndMaxMinTmpSize) VIZKIT_REFUSED(void, GetLogicalAndTmpBufferFactorSize)
 VIZKIT_REFUSED(void, GetLogicalAndsMaxMinTmpSize) VIZKIT_REFUSED(void, GetLogicalAndsTmpBufferFactorSize)
 VIZKIT_REFUSED(void, GetLogicalNotMaxMinTmpSize) VIZKIT_REFUSED(void, GetLogicalNotTmpBufferFactorSize)
 VIZKIT_REFUSED(void, GetLogicalOrMaxMinTmpSize) VIZKIT_REFUSED(void, GetLogicalOrTmpBufferFactorSize)
 VIZKIT_REFUSED(void, GetLogicalOrsMaxMinTmpSize) VIZKIT_REFUSED(void, GetLogicalOrsTmpBufferFactorSize)
 VIZKIT_REFUSED(void, GetLogicalXorMaxMinTmpSize) VIZKIT_REFUSED(void, GetLogicalXorTmpBufferFactorSize)
-VIZKIT_REFUSED(void, GetPowerMaxMinTmpSize) VIZKIT_REFUSED(void, GetPowerTmpBufferFactorSize)
-VIZKIT_REFUSED(void, GetRintMaxMinTmpSize) VIZKIT_REFUSED(void, GetRintTmpBufferFactorSize)
-VIZKIT_REFUSED(void, GetRoundMaxMinTmpSize) VIZKIT_REFUSED(void, GetRoundTmpBufferFactorSize)
-VIZKIT_REFUSED(void, GetSignTmpBufferFactorSize) VIZKIT_REFUSED(void, GetSignMaxMinTmpSize)
-VIZKIT_REFUSED(void, GetSinMaxMinTmpSize) VIZKIT_REFUSED(void, GetSinTmpBufferFactorSize)
 VIZKIT_REFUSED(void, GetSinCosMaxMinTmpSize) VIZKIT_REFUSED(void, GetSinCosTmpBufferFactorSize)
-VIZKIT_REFUSED(void, GetSinhMaxMinTmpSize) VIZKIT_REFUSED(void, GetSinhTmpBufferFactorSize)
-VIZKIT_REFUSED(void, GetTanMaxMinTmpSize) VIZKIT_REFUSED(void, GetTanTmpBufferFactorSize)
-VIZKIT_REFUSED(void, GetTanhMaxMinTmpSize) VIZKIT_REFUSED(void, GetTanhTmpBufferFactorSize)
-VIZKIT_REFUSED(void, GetTruncMaxMinTmpSize) VIZKIT_REFUSED(void, GetTruncTmpBufferFactorSize)
 VIZKIT_REFUSED(void, GetWhereMaxMinTmpSize) VIZKIT_REFUSED(void, GetWhereTmpBufferFactorSize)
-VIZKIT_REFUSED(void, GetXorTmpBufferFactorSize) VIZKIT_REFUSED(void, GetXorMaxMinTmpSize)
 
 // Normalization
 VIZKIT_REFUSED(bool, GetBatchNormMaxMinTmpSize) VIZKIT_REFUSED(bool, GetBatchNormNDTilingInfo)

@@ -90,7 +90,7 @@ static ge::graphStatus tile(gert::TilingContext* context) {
         REPORT_INNER_ERR_MSG("E1", "only reported");
         AlogRecord(OP, DLOG_TYPE_DEBUG, DLOG_ERROR, "[%s:%d][f] OpName:[Op] \"its [own] %d\"", __FILE__, __LINE__, 1);
     }
-    if (act == "GetSigmoidMaxMinTmpSize") AscendC::GetSigmoidMaxMinTmpSize(ge::Shape({8}), 4, false, most, least);
+    if (act == "GetDigammaMaxMinTmpSize") AscendC::GetDigammaMaxMinTmpSize(ge::Shape({8}), 4, false, most, least);
     if (act == "MatmulApiTilingBase::SetShape") unused.SetShape(16, 16, 16);
     if (act == "ElewiseBaseTiling::DoTiling") ElewiseBaseTiling(context).DoTiling<void>();
     if (act == "nlohmann::json::get") most = nlohmann::json::parse("{}")["cores"].get<uint32_t>();
