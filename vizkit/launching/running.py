@@ -2,6 +2,7 @@
 
 import copy
 import dataclasses
+import functools
 from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
 
@@ -84,6 +85,9 @@ def trace(
         _admit_steps(operator, [call.least_steps(used, share) for share in shares])
 
     comparison = Comparison(operator, job, contents, call, partial=len(traced) < block_dim)
+    expected = functools.cache(comparison.whole) if operator.uses_golden else comparison.whole
+    if operator.uses_golden and comparison.takes_whole_tensors:
+        expected()  # many import torch only when they are called, and that must not fail after a long run
     try:
         recording = launch_either(
             call.kernel,
@@ -94,7 +98,7 @@ def trace(
             blocks=None if blocks is None else traced,
             auto_sync=call.auto_sync if auto_sync is None else auto_sync,
             seed=seed,
-            expected=comparison.whole if comparison.takes_whole_tensors else None,
+            expected=expected if comparison.takes_whole_tensors else None,
             swapped=call.swapped,
             notes=(*used.notes, *operator.extras.notes(job, used), *call.notes),
             **_labels(tiled),

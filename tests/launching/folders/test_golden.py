@@ -56,3 +56,10 @@ def test_its_faults_are_told_at_their_line(write_golden, text, said):
 def test_a_later_reference_replaces_it():
     judged = operator("AddBias").with_reference("golden")
     assert codes(vizkit.run(judged, x="100:fp32", reference=lambda x: x)) == ["mismatch"]
+
+
+def test_an_import_inside_its_function_fails_before_the_launch(write_golden, monkeypatch):
+    write_golden(NAMED + "def golden(x, bias):\n    import no_such_package")
+    monkeypatch.setattr("vizkit.launching.running.launch_either", lambda *_, **__: pytest.fail("it was launched"))
+    with pytest.raises(vizkit.InputError, match="needs the Python package no_such_package"):
+        run("AddBias", x="100:fp32", reference="golden")

@@ -32,7 +32,10 @@ class Field:
     def read(self, struct: bytes | bytearray) -> Any:
         """Its value in a struct's bytes, as a Python number or nested lists of them."""
         if self.bit_count is None:
-            return np.ndarray(self.shape, self.numpy, struct, self.offset).tolist()
+            values = np.ndarray(self.shape, self.numpy, struct, self.offset)
+            if self.dtype == "float32":  # the shortest decimal that gives the same bits: 1e-06, not 9.99999997e-07
+                values = values.astype(str).astype(float)
+            return values.tolist()
         value = (int.from_bytes(struct, "little") >> self.bits.start) % 2**self.bit_count
         if self.numpy.kind == "i" and value >= 2 ** (self.bit_count - 1):
             value -= 2**self.bit_count
