@@ -38,6 +38,8 @@ class Limit(NamedTuple):
 EVENTS = Limit("VIZKIT_MAX_EVENTS", 10_000_000, "events and scalar accesses")
 TENSOR_BYTES = Limit("VIZKIT_MAX_TENSOR_BYTES", 4 * 2**30, "B")
 FILE_BYTES = Limit("VIZKIT_MAX_FILE_BYTES", 16 * 2**30, "B")
+LAUNCHES = Limit("VIZKIT_MAX_LAUNCHES", 256, "launches")
+HOST_SECONDS = Limit("VIZKIT_MAX_HOST_SECONDS", 30, "s")  # that a program takes outside its launches
 
 FEWER_BLOCKS = "Trace a few blocks, with blocks=[0, -1] or --blocks 0,-1, or use a smaller shape."
 

@@ -65,6 +65,7 @@ class Given:
 
     spec: TensorSpec
     values: np.ndarray
+    gaps: tuple[range, ...] = ()  # the bytes that nothing has written, in a program's memory
 
     def page(self, number: int) -> np.ndarray:
         return self.values.reshape(-1).view(np.uint8)[number * PAGE_BYTES : (number + 1) * PAGE_BYTES]
@@ -94,6 +95,10 @@ class Excerpt:
 
 
 Contents = Sample | Given | Excerpt
+
+
+def gaps_of(contents: Contents | None) -> tuple[range, ...]:
+    return contents.gaps if isinstance(contents, Given) else ()
 
 
 def numpy_view(value: Any) -> Any:

@@ -9,7 +9,7 @@ import numpy as np
 
 from vizkit.errors import InputError
 from vizkit.inputs.limits import TENSOR_BYTES
-from vizkit.inputs.samples import PAGE_BYTES, POISON, Contents, page_count
+from vizkit.inputs.samples import PAGE_BYTES, POISON, Contents, gaps_of, page_count
 from vizkit.isa.layout import Bursts, Layout
 
 
@@ -69,6 +69,9 @@ class Memory:
         self._unfilled = bytearray(b"\1") * page_count(size)
         self._fresh = Mark.UNDEFINED if contents is None else Mark.DEFINED
         self._all_defined = contents is not None
+        for gap in gaps_of(contents):
+            self.fill(gap.start, gap.stop)
+            self.marks[gap.start : gap.stop], self._all_defined = Mark.UNDEFINED, False
 
     @classmethod
     def holding(

@@ -6,7 +6,7 @@ from typing import Any, NoReturn
 import numpy as np
 
 from vizkit.errors import InputError
-from vizkit.inputs.samples import PAGE_BYTES, SMALL_BYTES, Contents, Excerpt, Given, Sample, page_count
+from vizkit.inputs.samples import PAGE_BYTES, SMALL_BYTES, Contents, Excerpt, Given, Sample, gaps_of, page_count
 from vizkit.inputs.tensor_specs import TensorSpec
 from vizkit.isa.memory import Memory, page_slice
 from vizkit.machine.dtypes import DTYPES
@@ -39,6 +39,8 @@ def store_tensor(recording: Recording, row: int, store: Store) -> dict[str, Any]
             entry["sample"] = {"seed": contents.seed, "name": contents.name}
     elif contents is not None:
         store(f"{folder}/input", [contents.array()])
+        if gaps := gaps_of(contents):
+            entry["gaps"] = _ends(gaps)
 
     if tensor.final is not None:
         entry["output_pages"] = tensor.written_pages
@@ -114,7 +116,10 @@ def _paged(data: np.ndarray, pages: Sequence[int], spec: TensorSpec) -> list[np.
 def _contents(entry: dict[str, Any], spec: TensorSpec, data: np.ndarray) -> Contents:
     pages = entry.get("input_pages")
     if pages is None or len(pages) == page_count(spec.nbytes):
-        return Given(spec, data.view(spec.dtype.numpy).reshape(spec.stored_shape))
+        gaps = tuple(range(gap["start"], gap["stop"]) for gap in entry.get("gaps", ()))
+        if not all(0 <= gap.start < gap.stop <= spec.nbytes for gap in gaps):
+            raise ValueError("the gaps of a tensor do not fit its shape")
+        return Given(spec, data.view(spec.dtype.numpy).reshape(spec.stored_shape), gaps)
     kept = dict(zip(pages, _paged(data, pages, spec), strict=True))
     if kept and (recipe := entry.get("sample")):  # another release of NumPy may draw other values from the same seed
         sample = Sample(spec, recipe["seed"], name=recipe["name"])

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from vizkit.inputs.limits import admit_whole
-from vizkit.inputs.samples import PAGE_BYTES, Contents, Excerpt, page_count
+from vizkit.inputs.samples import PAGE_BYTES, Contents, Excerpt, gaps_of, page_count
 from vizkit.inputs.tensor_specs import TensorSpec
 from vizkit.isa import Mark, Memory
 from vizkit.isa.memory import blank, page_slice
@@ -171,6 +171,9 @@ class Tensor:
     def defined(self) -> np.ndarray:
         admit_whole(self.name, self.spec.nbytes)
         defined = np.asarray(self.is_defined(self.marks()))
+        size = self.spec.dtype.itemsize
+        for gap in () if self.final else gaps_of(self.contents):  # the final marks hold them otherwise
+            defined.reshape(-1)[gap.start // size : -(-gap.stop // size)] = False
         if isinstance(self.contents, Excerpt):
             kept = np.isin(np.arange(page_count(self.spec.nbytes)), list(self.contents.pages))
             defined &= kept.repeat(PAGE_BYTES // self.spec.dtype.itemsize)[: defined.size].reshape(defined.shape)

@@ -6,6 +6,7 @@ import numpy as np
 
 from vizkit.analysis.memory.accesses import Accesses
 from vizkit.analysis.provenance.pending_reads import Piece, Wanted
+from vizkit.inputs.samples import gaps_of
 from vizkit.isa import Form
 from vizkit.isa.addressing import is_wild
 
@@ -60,9 +61,12 @@ class _Walk:
                     self._meet(row)
             if not self._wanted and not self._wanted_hits:
                 break
-        given = [tensor.contents is not None for tensor in self.recording.tensors.values()]
+        given = [tensor.contents for tensor in self.recording.tensors.values()]
         for memory, wanted in self._wanted.items():
-            ends = self.found.inputs if memory < len(given) and given[memory] else self.found.unwritten
+            contents = given[memory] if memory < len(given) else None
+            if gaps := gaps_of(contents):
+                self.found.unwritten += wanted.take(np.array([(gap.start, gap.stop) for gap in gaps]).ravel())
+            ends = self.found.unwritten if contents is None else self.found.inputs
             ends += wanted.pieces()
 
     def want(self, access: int, addresses: np.ndarray, steers: bool) -> None:

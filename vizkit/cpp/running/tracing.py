@@ -36,6 +36,7 @@ class BuiltKernel:
 @dataclass(frozen=True)
 class TensorPointer:
     name: str
+    offset: int = 0  # in bytes
 
 
 @dataclass(frozen=True)
@@ -86,8 +87,8 @@ def _block_function(
 
         def argument(each: Passed) -> Argument:
             match each:
-                case TensorPointer(name):
-                    return Argument(pointer_to(given[name]))
+                case TensorPointer(name, offset):
+                    return Argument(pointer_to(given[name]) + offset)
                 case ListPointer(shapes):
                     tables.append(lists.table(list(shapes.values()), [pointer_to(given[name]) for name in shapes]))
                     return Argument(ctypes.addressof(tables[-1]))

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from vizkit.analysis.memory.first_dtypes import first_dtypes
 from vizkit.isa import Mark
 from vizkit.machine.description import GM
 from vizkit.machine.dtypes import DType
@@ -28,21 +29,6 @@ def _describe(dtype: DType) -> dict[str, Any]:
     return described | {"encoding": "bytes" if "float" in dtype.name else "int" if dtype.numpy.kind == "i" else "uint"}
 
 
-def _first_dtypes(recording: Recording) -> dict[int, int]:
-    """For each buffer that is used, the dtype of its first use."""
-    first: dict[int, int] = {}
-    rows, at = np.unique(recording.hits.buffer, return_index=True)
-    first.update(zip(rows.tolist(), recording.hits.dtype[at].tolist(), strict=True))
-    counts = np.diff(recording.first_operand)
-    moving = recording.per_event([form.kind != "queue" for form in recording.forms], bool)
-    used = np.flatnonzero(np.repeat(moving, counts))
-    rows, at = np.unique(recording.operands.buffer[used], return_index=True)
-    events = np.searchsorted(recording.first_operand, used[at], side="right") - 1
-    for row, position, event in zip(rows.tolist(), used[at] - recording.first_operand[events], events, strict=True):
-        first[row] = DTYPE_IDS[recording.form(event).operands[position].dtype.name]
-    return first
-
-
 def computed_dtypes(recording: Recording) -> dict[int, str]:
     """For each buffer that vector and scalar instructions use as one dtype only, that dtype. Copies just move bytes."""
     shapes = [(form.kind == "vector", DTYPE_IDS[each.dtype.name]) for form in recording.forms for each in form.operands]
@@ -57,7 +43,7 @@ def computed_dtypes(recording: Recording) -> dict[int, str]:
 
 def buffer_dtypes(recording: Recording) -> dict[int, int]:
     """What to show each used buffer as."""
-    return _first_dtypes(recording) | {row: DTYPE_IDS[name] for row, name in computed_dtypes(recording).items()}
+    return first_dtypes(recording) | {row: DTYPE_IDS[name] for row, name in computed_dtypes(recording).items()}
 
 
 def _allotment(reserved: int, slots: list[dict[str, Any]], touched: Set[int], most_slots: int) -> dict[str, Any]:
