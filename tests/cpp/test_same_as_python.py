@@ -49,8 +49,8 @@ def scalars():
 
 
 def placeless(event):
-    hits = tuple(dataclasses.replace(hit, source=None) for hit in event.hits)
-    return dataclasses.replace(event, source=None, hits=hits)
+    hits = tuple(dataclasses.replace(hit, source=None, callers=()) for hit in event.hits)
+    return dataclasses.replace(event, source=None, callers=(), hits=hits)
 
 
 def test_every_call_gives_the_same_event(twins):

@@ -51,6 +51,7 @@ from vizkit.asc.params import (
     TransDataTo5HDParams,
     UnaryRepeatParams,
 )
+from vizkit.asc.past_cache import read_gm_by_pass_dcache, write_gm_by_pass_dcache
 from vizkit.asc.pipe import TPipe, get_tpipe_ptr, init_soc_state
 from vizkit.asc.reductions import (
     block_reduce_max,

@@ -13,8 +13,8 @@ from vizkit.cpp.building.macros import CHIP_MACROS
 from vizkit.cpp.program import Program, Variant
 from vizkit.cpp.reflection.types import Parameter
 from vizkit.cpp.running import lists, tracing
-from vizkit.cpp.running.bridge import NO_WORKSPACE
 from vizkit.cpp.running.native import Argument
+from vizkit.cpp.running.windows import NO_WORKSPACE
 from vizkit.cpp.tiling.filling import Filled
 from vizkit.cpp.tiling_argument import TilingArgument, read_early, tiling_parameter
 from vizkit.errors import InputError
@@ -141,7 +141,10 @@ class CppKernel(CompiledKernel):
         else:
             builds, filled = self._program.build(variant)[0], Filled(b"", {}, [])
         options["notes"] = (*notes, *filled.notes, *builds.notes)
-        built = tracing.BuiltKernel(builds, self._program.path, self._program.line, self._files.contents)
+        program = self._program
+        built = tracing.BuiltKernel(
+            builds, program.for_raw_pointers(builds), program.path, program.line, self._files.contents
+        )
         passed = [self._passed(each.name, values.get(each.name), shapes) for each in self._parameters]
         return tracing.trace(built, passed, values, filled.data, title=self.__name__, **options)
 

@@ -2,7 +2,7 @@
 
 import functools
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -13,7 +13,7 @@ from vizkit.cpp.building.compile_errors import NO_STRUCT
 from vizkit.cpp.building.kernel_files import KernelFiles
 from vizkit.cpp.reflection.debug_info import DebugInfo
 from vizkit.cpp.reflection.types import Parameter, Struct, Type
-from vizkit.cpp.source import host_structs, kernel_types
+from vizkit.cpp.source import gm_tables, host_structs, kernel_types
 from vizkit.cpp.source.kernel_text import KernelText
 from vizkit.cpp.source.tested_keys import tested_keys
 from vizkit.cpp.source.tiling_marks import STRUCT_MACRO, passed_around, tiling_marks
@@ -66,6 +66,7 @@ class Program:
         self._generated = ""
         self._undefined: set[str] = set()  # the C library's macros, where the kernel has its own such names
         self._builds: dict[str, Builds] = {}
+        self._for_raw_pointers: dict[Builds, Callable[[], Builds]] = {}
 
         text = self._text("", {})
         self._registered: dict[int | None, list[str]] = {}
@@ -173,10 +174,19 @@ class Program:
             kernel_types.refuse_other_cores(unit.users_code, self.name, key, values)
             return unit
 
-        identity = f"{runner}{defines}"
-        if identity not in self._builds or not self._builds[identity].are_whole():
-            self._builds[identity] = build_both(preprocess)
-        return self._builds[identity], self._described(self._builds[identity].poisoned)
+        def built(extra: dict[str, str]) -> Builds:
+            identity = f"{runner}{defines | extra}"
+            if identity not in self._builds or not self._builds[identity].are_whole():
+                self._builds[identity] = build_both(lambda more: preprocess(extra | more))
+            return self._builds[identity]
+
+        builds = built({})
+        self._for_raw_pointers[builds] = lambda: built({"VIZKIT_RAW_POINTERS": "1"})
+        return builds, self._described(builds.poisoned)
+
+    def for_raw_pointers(self, builds: Builds) -> Callable[[], Builds]:
+        """What builds the same variant with the hooks of device/vizkit/raw_pointers.h."""
+        return self._for_raw_pointers[builds]
 
     def _template_values(self, variant: Variant) -> dict[str, str]:
         if self._instance:
@@ -216,14 +226,14 @@ class Program:
     def _text(self, runner: str, defines: dict[str, str]) -> KernelText:
         source = f'#line 1 "{self._quoted_path}"\n{self.files.text(self.path)}\n\n'
         undefined = "".join(f"#undef {name}\n" for name in sorted(self._undefined))
-        whole = f'#include "kernel_operator.h"\n{undefined}{self._generated}{source}{runner}'
+        whole = f'#include "kernel_operator.h"\n{gm_tables.KEEP_MARK}{undefined}{self._generated}{source}{runner}'
         unit = compiler.preprocess(whole, self.files.folders, defines | self._defines, self.files.includes)
         self.files.watch(unit.users_files)
         declared = library_macros.declared_by_the_user(map(self.files.text, [self.path, *unit.users_files]))
         if declared - self._undefined:
             self._undefined |= declared
             return self._text(runner, defines)
-        return KernelText(unit, self.path, self._wanted, self._is_template)
+        return KernelText(gm_tables.marked_alone(unit), self.path, self._wanted, self._is_template)
 
     def _host_structs(self, headers: list[Path]) -> host_structs.HostStructs:
         texts = [self.files.text(header) for header in headers]

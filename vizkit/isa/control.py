@@ -100,16 +100,18 @@ def _scalar_run(rules: Rules) -> Form:
     return Form(rules.name, "scalar", "S")
 
 
-def access_name(writes: bool) -> str:
+def access_name(run: Form, writes: bool) -> str:
     """The instruction that one access of a scalar run is."""
-    return "SetValue" if writes else "GetValue"
+    if run.name in ("GetValue", "SetValue"):
+        return "SetValue" if writes else "GetValue"
+    return run.name
 
 
-def single_access(dtype: DType, writes: bool, mark: int) -> Form:
+def single_access(name: str, dtype: DType, writes: bool, mark: int) -> Form:
     """One access of a scalar run, to be drawn. `mark` is that of what a read found."""
     operand = Operand("element", "write" if writes else "read", dtype, Bursts(dtype.itemsize))
     scalar = dtype if mark <= Mark.DEFINED else None
-    return Form(access_name(writes), "scalar", "S", {"dtype": dtype.name}, (operand,), scalar)
+    return Form(name, "scalar", "S", {"dtype": dtype.name}, (operand,), scalar)
 
 
 def _read_caption(form: Form) -> str:
@@ -199,6 +201,8 @@ def _on_slot(name: str, summary: str, caption: Caption, *traits: Trait) -> Instr
 _AWAITS_FREED = _with_pipes("makes $target wait until $source has finished with the freed slot {slot.name}.")
 _EVERY_MODE = (*MASK_AND_MODE, Register.ATOMIC, Register.DEQ_SCALE)
 
+_PAST_CACHE = Dtypes("int8 uint8 int16 uint16 int32 uint32 int64 uint64", on_310p="")
+
 # fmt: off
 declare(
     _control("SetFlag", "raises a flag when its first pipe gets this far", {}, _flag,
@@ -253,6 +257,11 @@ declare(
              _read_caption, dtypes=EVERY_DTYPE, cost=BY_SCALAR_ACCESS),
     _control("SetValue", "the scalar unit writes one element", {"element": Use.RESULT, "value": Use.SCALAR},
              _scalar_run, "writes {scalar} to {element}.", Trait.ADDS, dtypes=EVERY_DTYPE, cost=BY_SCALAR_ACCESS),
+    _control("ReadGmByPassDCache", "the scalar unit reads one integer from GM, past its cache", {"element": Use.SOURCE},
+             _scalar_run, _read_caption, Trait.BYPASSES_CACHE, dtypes=_PAST_CACHE, cost=BY_SCALAR_ACCESS),
+    _control("WriteGmByPassDCache", "the scalar unit writes one integer to GM, past its cache",
+             {"element": Use.RESULT, "value": Use.SCALAR}, _scalar_run, "writes {scalar} to {element}, past the cache.",
+             Trait.BYPASSES_CACHE, dtypes=_PAST_CACHE, cost=BY_SCALAR_ACCESS),
 )
 # fmt: on
 

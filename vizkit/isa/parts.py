@@ -87,6 +87,7 @@ class Trait(Enum):
     RESERVES = auto()  # it reserves the buffer that is its operand
     RELEASES_BUFFERS = auto()  # the buffers reserved so far end here
     CLEANS_CACHE = auto()
+    BYPASSES_CACHE = auto()  # a scalar access to GM itself, which is a run of its own
     LIBRARY = auto()  # one step that stands for the many instructions of a library call
     JOINS_BLOCKS = auto()  # what it does to GM in its software form is synchronisation, not data
     # The four steps in the life of a queue's slot:

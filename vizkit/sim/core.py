@@ -1,6 +1,7 @@
 """One block running on one core. Both kernel languages end up here."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from typing import Any
 
 from vizkit.isa import Call, Form, Mark, Memory
@@ -44,6 +45,7 @@ class Core(EventLog):
         self.tile, self.group, self.tiles_named = -1, -1, 0
         self.labels: dict[str, Any] = {}
         self.label_row = 0
+        self._run_call: Call = ("GetValue",)  # what the next run of scalar accesses is recorded as
 
     def memory_of(self, buffer_row: int) -> Memory:
         """The memory that holds one of this core's buffers."""
@@ -95,6 +97,15 @@ class Core(EventLog):
         tensor.memory.set(address, tensor.dtype.itemsize, bits)
         self._hit(tensor, address, True, Mark.DEFINED, bits, origin_of(value), origin)
 
+    @contextmanager
+    def run_of_its_own(self, name: str) -> Iterator[None]:
+        """The scalar access inside is recorded as the instruction `name`."""
+        usual, self._run_call, self.recorder.open_run = self._run_call, (name,), -1
+        try:
+            yield
+        finally:
+            self._run_call, self.recorder.open_run = usual, -1
+
     def wait(self, condition: Condition) -> None:
         """Let other blocks run, until the scheduler gives this one its turn again."""
         self._poll_watcher.after_turn()
@@ -136,7 +147,7 @@ class Core(EventLog):
         if recorder.open_run != recorder.event_count:
             recorder.open_run = recorder.event_count + 1
             recorder.runs.pending.append(recorder.hit_count - 1)
-            self._log(recorder.form_row(("GetValue",)), source)
+            self._log(recorder.form_row(self._run_call), source)
             return
         self._until_look -= 1
         if self._until_look <= 0:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from vizkit.isa import Memory
+from vizkit.isa import Memory, Trait, declared
 from vizkit.isa.control import CACHE_LINE, cleans_gm_cache
 from vizkit.sim.conditions import Condition, EndlessPoll, GmBytes, GmChange, Snapshot, Turn
 from vizkit.sim.guard import REPEATED_STEPS
@@ -135,9 +135,10 @@ class PollWatcher:
         hits = set(zip(*(self._recorder.hits.pending_column(name, start.hits) for name in columns), strict=True))
         reads = [(row, at, HIT_DTYPES[dtype].itemsize, line) for row, at, dtype, writes, line in hits if not writes]
         fetched, cached, polls = set[GmBytes](), set[GmBytes](), set[Poll]()
+        past_cache = self._lines_past_cache(start)
         tests = [(address, line) for row, address, _, line in reads if row >= tensors]
         for row, address, size, line in reads:
-            if row < tensors and (cleans_all or (row, address // CACHE_LINE) in cleaned):
+            if row < tensors and (cleans_all or (row, address // CACHE_LINE) in cleaned or line in past_cache):
                 fetched.add(GmBytes(row, address, address + size))
                 polls.add(Poll(row, line, line))
             elif row < tensors:
@@ -148,6 +149,11 @@ class PollWatcher:
             fetched.add(copy.source)
             polls.add(Poll(copy.source.tensor, copy.line, line))
         return _Loop(fetched, cached, frozenset(polls), {line for *_, line in reads})
+
+    def _lines_past_cache(self, start: _Position) -> set[int]:
+        events, forms = self._recorder.events, self._recorder.forms
+        calls = set(zip(*(events.pending_column(name, start.events) for name in ("form", "source")), strict=True))
+        return {line for row, line in calls if declared(forms[row]).has(Trait.BYPASSES_CACHE)}
 
     def _copies_and_cleans(self, start: _Position) -> tuple[set[_Copy], set[tuple[int, int]], bool]:
         """The copies from GM, the cache lines that were dropped, and whether the whole cache was."""

@@ -113,8 +113,9 @@ class Recorder:
         """The recorder's share of a Recording's fields."""
         columns, runs, hits = self._columns(), RunColumns(**self.runs.arrays()), HitColumns(**self.hits.arrays())
         if self.hit_count:
-            events = np.flatnonzero(columns.form == self.form_row(("GetValue",)))
-            writing = events[np.logical_or.reduceat(hits.writes, runs.first_hit)]
+            events = np.flatnonzero(np.array([form.kind == "scalar" for form in self.forms])[columns.form])
+            is_plain = columns.form[events] == self.form_row(("GetValue",))
+            writing = events[is_plain & np.logical_or.reduceat(hits.writes, runs.first_hit)]
             columns.form[writing] = self.form_row(("SetValue",))
         return {
             "columns": columns,

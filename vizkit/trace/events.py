@@ -1,11 +1,13 @@
 """Events as objects, made from the columns when someone asks for one."""
 
 import operator
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from itertools import compress
 from typing import Any, overload
 
-from vizkit.isa import Bursts, Operand
+from vizkit.isa import Bursts, Form, Operand
+from vizkit.isa.control import access_name
 from vizkit.machine.dtypes import DTYPES
 from vizkit.trace.columns import HIT_DTYPES
 from vizkit.trace.recording import Recording
@@ -34,7 +36,7 @@ class Region:
 
 @dataclass(frozen=True)
 class Hit:
-    """One GetValue or SetValue."""
+    """One scalar access, such as a GetValue or a SetValue."""
 
     name: str
     space: str
@@ -106,9 +108,10 @@ def _event(recording: Recording, index: int) -> Event:
             writes.append(region)
     if form.scalar is not None:
         params["scalar"] = form.scalar.from_bits(columns.scalar.item(index))
-    hits = tuple(hit(recording, row) for row in recording.hit_rows(index))
+    hits = tuple(hit(recording, row, form) for row in recording.hit_rows(index))
     if hits:
-        reads, writes = _hit_regions(hits, "GetValue"), _hit_regions(hits, "SetValue")
+        stores = recording.hits.writes[recording.hit_rows(index)]
+        reads, writes = _hit_regions(compress(hits, ~stores)), _hit_regions(compress(hits, stores))
         params |= {"dtype": hits[0].dtype, "count": len(hits)}
     group = columns.group.item(index)
     return Event(
@@ -141,11 +144,12 @@ def _region(operand: Operand, buffer: Buffer, address: int, mask: Any) -> Region
     return Region(buffer.space, buffer.name, offset, payload.nbytes, operand.dtype.name, buffer.slot, **shape)
 
 
-def hit(recording: StoredRecording, row: int) -> Hit:
-    hits = recording.hits
+def hit(recording: StoredRecording, row: int, run: Form | None = None) -> Hit:
+    """`run` is the form of its event, if that is at hand."""
+    hits, run = recording.hits, run or recording.form(recording.event_of_hit(row))
     buffer, dtype = recording.buffers[hits.buffer.item(row)], HIT_DTYPES[hits.dtype.item(row)]
     return Hit(
-        name="SetValue" if hits.writes.item(row) else "GetValue",
+        name=access_name(run, hits.writes.item(row)),
         space=buffer.space,
         buffer=buffer.name,
         offset=hits.address.item(row) - buffer.start,
@@ -156,11 +160,10 @@ def hit(recording: StoredRecording, row: int) -> Hit:
     )
 
 
-def _hit_regions(hits: Sequence[Hit], name: str) -> list[Region]:
+def _hit_regions(hits: Iterable[Hit]) -> list[Region]:
     by_buffer: dict[tuple[str, str, str], list[int]] = {}
     for each in hits:
-        if each.name == name:
-            by_buffer.setdefault((each.space, each.buffer, each.dtype), []).append(each.offset)
+        by_buffer.setdefault((each.space, each.buffer, each.dtype), []).append(each.offset)
     return [
         Region(space, buffer, min(offsets), len(offsets) * DTYPES[dtype].itemsize, dtype, offsets=tuple(offsets))
         for (space, buffer, dtype), offsets in by_buffer.items()

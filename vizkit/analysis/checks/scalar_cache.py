@@ -13,6 +13,7 @@ from vizkit.analysis.checks.evidence import Evidence
 from vizkit.analysis.checks.findings import Finding
 from vizkit.analysis.checks.sharing import Clash, clashes
 from vizkit.analysis.memory.accesses import Accesses, Spans
+from vizkit.isa import Trait, declared
 from vizkit.isa.control import CACHE_LINE, cleans_gm_cache
 
 _COPY = -1
@@ -22,7 +23,9 @@ Pair = tuple[int, int]  # of accesses
 
 def check(evidence: Evidence) -> Iterator[Finding]:
     accesses = evidence.accesses
-    scalar = accesses.in_gm & (accesses.hit >= 0)
+    bypasses = [declared(form).has(Trait.BYPASSES_CACHE) for form in evidence.recording.forms]
+    # One that bypasses the cache meets it as a copy does.
+    scalar = accesses.in_gm & (accesses.hit >= 0) & ~evidence.recording.per_event(bypasses, bool)[accesses.event]
     tensors = np.intersect1d(accesses.buffer[scalar], accesses.buffer[accesses.in_gm & accesses.writes])
     if not tensors.size:
         return
@@ -39,7 +42,7 @@ def check(evidence: Evidence) -> Iterator[Finding]:
         contested.update(accesses.source[[clash.first, clash.second]].tolist())
         if accesses.low[clash.first] != accesses.low[clash.second]:  # else it is a plain race, reported as such
             yield _shared_line(evidence, clash)
-    missed, overwritten = _follow_caches(evidence, spans)
+    missed, overwritten = _follow_caches(evidence, spans, scalar)
     for pairs in _by_lines(accesses, overwritten):
         store, write = pairs[0]
         if accesses.block[store] == accesses.block[write] or not contested >= set(accesses.source[[store, write]]):
@@ -136,7 +139,7 @@ def _overlaps(accesses: Accesses, access: int, touch: _Touch) -> bool:
     return bool(accesses.low[access] < touch.high and touch.low < accesses.high[access])
 
 
-def _follow_caches(evidence: Evidence, spans: Spans) -> tuple[list[Pair], list[Pair]]:
+def _follow_caches(evidence: Evidence, spans: Spans, through_cache: np.ndarray) -> tuple[list[Pair], list[Pair]]:
     """Writes with the later accesses that may miss them, and stores with the writes that their stale lines undo."""
     accesses, recording = evidence.accesses, evidence.recording
     cleans_gm = [cleans_gm_cache(form) for form in recording.forms]
@@ -144,7 +147,7 @@ def _follow_caches(evidence: Evidence, spans: Spans) -> tuple[list[Pair], list[P
     held: dict[int, set[tuple[int, int]]] = defaultdict(set)
     polling = set(evidence.order.looks.load.tolist())
     missed, overwritten = list[Pair](), list[Pair]()
-    hits = spans.where(accesses.hit[spans.access] >= 0)  # only the lines that they touch are ever cached
+    hits = spans.where(through_cache[spans.access])  # only the lines that they touch are ever cached
     cached = sorted(
         {
             line
@@ -153,7 +156,7 @@ def _follow_caches(evidence: Evidence, spans: Spans) -> tuple[list[Pair], list[P
         }
     )
     lines = {line: _Line(line[1] * CACHE_LINE) for line in cached}  # by tensor and number
-    columns = (accesses.event, accesses.block, accesses.buffer, accesses.hit >= 0, accesses.writes)
+    columns = (accesses.event, accesses.block, accesses.buffer, through_cache, accesses.writes)
     for access, low, high, event, block, tensor, scalar, writes in zip(
         *(each.tolist() for each in (*spans, *(column[spans.access] for column in columns))), strict=True
     ):

@@ -144,7 +144,7 @@ class Accesses:
     def call_of(self, row: int) -> str:
         if self.hit[row] < 0:
             return self.recording.form(self.event[row]).name
-        return access_name(self.writes.item(row))
+        return access_name(self.recording.form(self.event[row]), self.writes.item(row))
 
     def origin_of(self, row: int) -> int:
         """Which scalar reads its address was computed from; see trace.columns."""

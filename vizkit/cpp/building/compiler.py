@@ -1,6 +1,7 @@
 """Running the system's C++ compiler."""
 
 import functools
+import itertools
 import os
 import re
 import shlex
@@ -39,6 +40,7 @@ _FLAGS = (
 )
 # A kernel's own functions and variables come before those of the same name in libc.
 _LINK_FLAGS = ("-shared", "-pipe", "-Wl,-Bsymbolic")
+_DEFINES_HOOKS = "__asan_loadN_noabort"
 _ESCAPED_BYTES = re.compile(r"\\\\|(?:\\[23][0-7][0-7])+")
 _NO_ROOM = re.compile(r"No space left on device|File size limit exceeded|File too large|Disk quota exceeded")
 
@@ -188,8 +190,23 @@ def _unescaped(escape: re.Match[str]) -> str:
     return os.fsdecode(bytes(int(digits, 8) for digits in escape[0].split("\\")[1:]))
 
 
+def _hook_flags() -> list[str]:
+    """Those that announce each load and store to device/vizkit/raw_pointers.h. They need no sanitizer's runtime."""
+    settings = ("asan-instrumentation-with-call-threshold=0", "asan-stack=0", "asan-globals=0")
+    clang, _ = versions()
+    options = (
+        [("-mllvm", f"-{each}") for each in (*settings, "asan-opt=0")]
+        if clang
+        else [("--param", each) for each in settings]
+    )
+    wrapping = "-Wl,--wrap=memcpy,--wrap=memmove,--wrap=memset"
+    return ["-fsanitize=kernel-address", *itertools.chain(*options), wrapping]
+
+
 def build(unit: Unit, flags: Sequence[str]) -> Path:
     """The shared library. The same text, flags and compiler give the same file, built once."""
+    if _DEFINES_HOOKS in unit.text:
+        flags = (*flags, *_hook_flags())
 
     def make() -> bytes:
         with scratch() as folder:

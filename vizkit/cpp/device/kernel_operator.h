@@ -5,6 +5,7 @@
 #include "vizkit/keywords.h"
 #include "vizkit/numbers.h"
 #include "vizkit/bridge.h"
+#include "vizkit/windows.h"
 #include "vizkit/parameters.h"
 #include "vizkit/tensors.h"
 #include "vizkit/buffers.h"

@@ -9,8 +9,9 @@ from vizkit.cpp.folders import output_shapes
 from vizkit.cpp.program import Program, Variant
 from vizkit.cpp.reflection.types import Struct
 from vizkit.cpp.running import lists, tracing
-from vizkit.cpp.running.bridge import NO_WORKSPACE, NoWorkspaceError
+from vizkit.cpp.running.bridge import NoWorkspaceError
 from vizkit.cpp.running.native import Argument
+from vizkit.cpp.running.windows import NO_WORKSPACE
 from vizkit.errors import InputError
 from vizkit.inputs.tensor_specs import empty
 from vizkit.sim.compiled import NativeKernel
@@ -39,7 +40,9 @@ class FolderKernel(NativeKernel):
         self._check_parameter_count()
         builds, description = self.program.build(self.variant)
         program, options = self.program, {**options, **self.labels}
-        built = tracing.BuiltKernel(builds, program.path, program.line, program.files.contents, self.folder)
+        built = tracing.BuiltKernel(
+            builds, program.for_raw_pointers(builds), program.path, program.line, program.files.contents, self.folder
+        )
         by_value = [each.type.struct for each in description.parameters[-1:] if each.type.struct]
         notes = (*options.pop("notes", ()), *self._size_notes(by_value or description.read), *builds.notes)
         if self.shaped_outputs and (expected := options.get("expected")):

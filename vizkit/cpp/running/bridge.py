@@ -13,8 +13,10 @@ from typing import Any
 from vizkit import asc
 from vizkit.cpp.running import unset
 from vizkit.cpp.running.native import CALLBACK, SPIN_SECONDS, STOPPED, Argument, Library, Outcome
+from vizkit.cpp.running.raw_pointers import RawPointerError, RawPointers, is_near_zero
 from vizkit.cpp.running.registers import Registers
 from vizkit.cpp.running.tiles import Tiles
+from vizkit.cpp.running.windows import NO_WORKSPACE, is_in_ub, pointer_to, row_at, ub_address
 from vizkit.cpp.running.wrapping import Wrapped, Wraps
 from vizkit.errors import InputError
 from vizkit.inputs.dtype_text import parse_dtype
@@ -23,9 +25,6 @@ from vizkit.sim.pointers import GlobalAddress, Pointer
 from vizkit.sim.running import current
 from vizkit.sim.scalars import origin_of, traced
 
-# A GM pointer is (its tensor's row + 2) << 38, plus the offset. Nothing is mapped there. Row -1 is a missing workspace.
-_WINDOW_BITS = 38
-NO_WORKSPACE = 1 << _WINDOW_BITS
 _BY_ADDRESS = -2
 _NONE, _BOOL, _SIGNED, _UNSIGNED, _FLOAT, _TEXT, _DTYPE, _LOCAL, _GLOBAL, _LIST, _MADE, _WRAPPED = range(12)
 _CRASHES: dict[int, str] = {
@@ -44,10 +43,6 @@ class NoWorkspaceError(InputError):
 
 class TilingCopiedError(Exception):
     """The kernel used its tiling as a GlobalTensor, in a launch where the tiling is not one of the tensors."""
-
-
-def pointer_to(tensor: GlobalAddress) -> int:
-    return (tensor.row + 2) << _WINDOW_BITS
 
 
 def _float(name: str, bits: int) -> float:
@@ -84,6 +79,7 @@ class Bridge:
         self._registers, self._tiles = Registers(), Tiles(self._line)
         self._last_events = array("q")  # after each call
         self._reads: deque[Any] = deque(maxlen=4)
+        self._raw = RawPointers(self._core, self._in_gm, self._on_get_value, self._on_set_value)
         self._core.locate = lambda what: self._source
 
     def run(
@@ -115,12 +111,25 @@ class Bridge:
             core.hang("division-by-zero")
         if ending == signal.SIGVTALRM:
             self.stop("spin", seconds=SPIN_SECONDS)
-        if ending in (signal.SIGSEGV, signal.SIGBUS) and self._row_at(outcome.faulting_address) in self._tensors:
-            self.stop(
-                "crash", how="followed a __gm__ pointer itself, which vizkit does not model (use GetValue or SetValue)"
-            )
+        if ending in (signal.SIGSEGV, signal.SIGBUS):
+            self._explain_bad_address(outcome.faulting_address, library)
         if ending:
             self.stop("crash", how=_CRASHES.get(ending, f"got the signal {signal.Signals(ending).name}"))
+
+    def _explain_bad_address(self, address: int, library: Library) -> None:
+        """It returns if the address has nothing to do with a raw pointer."""
+        sources, in_gm = self._core.recorder.sources, row_at(address) in (-1, *self._tensors)
+        in_ub = is_near_zero(address) and any(b"GetPhyAddr" in text for text in sources.compiled.values())
+        if (in_gm or in_ub) and not library.follows_raw_pointers:
+            raise RawPointerError
+        if in_gm or is_in_ub(address):
+            raise InputError(
+                f"vizkit does not model the use of a raw pointer after {sources.describe(self._source)}. It follows "
+                "plain loads and stores, but not atomic operations or the C library's functions."
+            )
+        if in_ub:
+            how = "followed a null pointer, or a __ubuf__ pointer that is not made from all 64 bits of GetPhyAddr"
+            self.stop("crash", how=how)
 
     def stop(self, kind: str, **detail: Any) -> None:
         if self._core.last_event < 0:
@@ -202,6 +211,7 @@ class Bridge:
 
     def _local(self, dtype: dtypes.DType, row: int, address: int, end: int) -> asc.LocalTensor:
         if row == _BY_ADDRESS:
+            address = ub_address(address)
             buffers = self._core.recorder.buffers
             holders = (
                 at
@@ -213,16 +223,12 @@ class Bridge:
             row = self._core.allocator.place(None, "unset LocalTensor", self._core.kind.default_position, 0, 0)
         return asc.LocalTensor.at(self._core.memory_of(row), row, address, end, dtype)
 
-    @staticmethod
-    def _row_at(pointer: int) -> int:
-        return ((pointer + (1 << _WINDOW_BITS - 1)) >> _WINDOW_BITS) - 2
-
     def _global(self, dtype: dtypes.DType, pointer: int) -> asc.GlobalTensor:
         if pointer in self._tiling_addresses:
             if self._tiling_tensor is None:
                 raise TilingCopiedError
             pointer += pointer_to(self._tiling_tensor) - self._tiling_addresses.start
-        row = self._row_at(pointer)
+        row = row_at(pointer)
         if row == -1:
             raise NoWorkspaceError(
                 "The kernel uses its workspace. Pass one: vizkit.empty(nbytes, 'uint8'), or out:NBYTES:uint8."
@@ -235,6 +241,13 @@ class Bridge:
             )
         tensor = self._tensors[row]
         return asc.GlobalTensor.at(tensor.memory, row, pointer - pointer_to(tensor), tensor.end, dtype)
+
+    def _in_gm(self, pointer: int) -> tuple[Pointer, int]:
+        if row_at(pointer) not in (-1, *self._tensors):
+            self._core.signal(("Stop",))
+            self.stop("crash", how="followed a pointer into memory that is not its own")
+        place = self._global(dtypes.uint8, pointer)
+        return self._tensors[place.row], place.address
 
     def _recalled(self, value: Any) -> Any:
         """C++ numbers carry no trail, so one that equals a value just read is taken to be that value."""
@@ -315,6 +328,25 @@ class Bridge:
         self._core.set_value(
             tensor, self._recalled(index), value if isinstance(value, float) else self._recalled(value)
         )
+
+    def _on_read_past_cache(self, place: asc.GlobalTensor) -> int:
+        self._reads.append(value := asc.read_gm_by_pass_dcache(place.get_phy_addr()))
+        return place.dtype.to_bits(value)
+
+    def _on_write_past_cache(self, place: asc.GlobalTensor, value: int) -> None:
+        asc.write_gm_by_pass_dcache(place.get_phy_addr(), self._recalled(value))
+
+    def _on_take_address(self, row: int, dtype_name: str) -> None:
+        self._raw.take_address(row, dtype_name)
+
+    def _on_raw_load(self, pointer: int, size: int, _: int) -> int:
+        return self._raw.load(pointer, size)
+
+    def _on_raw_peek(self, pointer: int, size: int, _: int) -> int:
+        return self._raw.peek(pointer, size)
+
+    def _on_raw_store(self, pointer: int, size: int, bits: int) -> None:
+        self._raw.store(pointer, size, bits)
 
     def _on_cast_scalar(self, value: float, dtype: dtypes.DType, mode: asc.RoundMode) -> int:
         return dtype.to_bits(asc.scalar_cast(value, dtype, mode))

@@ -15,6 +15,7 @@ from collections.abc import Callable
 from typing import BinaryIO
 
 from vizkit.cpp.running.bridge import NoWorkspaceError
+from vizkit.cpp.running.raw_pointers import RawPointerError
 from vizkit.errors import InputError
 from vizkit.sim.event_log import BlockStopped
 from vizkit.sim.printing import CUT_OFF, MOST_PRINTED
@@ -25,7 +26,7 @@ from vizkit.trace.vkt import read_vkt, write_vkt
 
 # It runs the launch, given what to call after each of the kernel's calls, and whom to tell of its progress.
 Job = Callable[[Callable[[], None], Report], Recording]
-_DIED, _WHOLE, _REFUSED, _FAILED, _NO_ROOM, _NO_WORKSPACE = range(6)  # what a child leaves in its file
+_DIED, _WHOLE, _REFUSED, _FAILED, _NO_ROOM, _NO_WORKSPACE, _RAW_POINTER = range(7)  # what a child leaves in its file
 _ERRORS = {_REFUSED: InputError, _FAILED: RuntimeError, _NO_WORKSPACE: NoWorkspaceError}
 _PR_SET_PDEATHSIG = 1
 _TEMP_ADVICE = "Cannot keep the trace in the temporary folder. Make room there, or set TMPDIR to another folder."
@@ -102,6 +103,8 @@ def _in_child(job: Job, after_call: Callable[[], None], report: Report) -> Recor
         finally:
             os.close(out)
             os.close(err)
+        if outcome.value == _RAW_POINTER:  # it is run again, and prints then
+            raise RawPointerError
         for stream, data in ((sys.stdout, printed[out]), (sys.stderr, printed[err])):
             stream.write(data[:MOST_PRINTED].decode(errors="replace") + (CUT_OFF if len(data) > MOST_PRINTED else ""))
         if outcome.value == _NO_ROOM:
@@ -160,6 +163,8 @@ def _write_outcome(run: Callable[[], Recording], result: BinaryIO) -> int:
     try:
         write_vkt(run(), result, compress=False)
         return _WHOLE
+    except RawPointerError:
+        return _RAW_POINTER
     except InputError as error:
         kind = _NO_WORKSPACE if isinstance(error, NoWorkspaceError) else _REFUSED
         message = "\n".join([str(error), *getattr(error, "__notes__", ())])

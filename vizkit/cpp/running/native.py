@@ -7,9 +7,12 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from vizkit.cpp.reflection.line_table import LineTable, Place
 from vizkit.cpp.source.unit import is_users
 from vizkit.errors import InputError
+from vizkit.machine.dtypes import DTYPES, uint8
 
 SPIN_SECONDS = 3  # of the kernel's own CPU time, with no call of the API
 STOPPED = -1
@@ -41,6 +44,15 @@ class Outcome(ctypes.Structure):
     )
 
 
+class _Table(ctypes.Structure):
+    _fields_ = (
+        ("name", ctypes.c_char_p),
+        ("dtype", ctypes.c_char_p),
+        ("bytes", ctypes.c_void_p),
+        ("nbytes", ctypes.c_uint64),
+    )
+
+
 class Library:
     def __init__(self, path: Path) -> None:
         try:
@@ -52,6 +64,20 @@ class Library:
             ) from None
         entry = ctypes.cast(self.functions.vizkit_run, ctypes.c_void_p).value or 0
         self._lines = LineTable(path, "vizkit_run", entry)
+        self.follows_raw_pointers = hasattr(self.functions, "__wrap_memcpy")
+
+    def tables(self) -> list[tuple[str, np.ndarray]]:
+        """The arrays that the kernel declares __gm__, flat. One that is not of numbers is given as its bytes."""
+        table_at = self.functions.vizkit_table
+        table_at.argtypes, table_at.restype = [ctypes.c_uint64], ctypes.POINTER(_Table)
+        tables: list[tuple[str, np.ndarray]] = []
+        while found := table_at(len(tables)):
+            table = found.contents
+            dtype = DTYPES.get((table.dtype or b"").decode(), uint8)
+            tables.append(
+                (table.name.decode(), np.frombuffer(ctypes.string_at(table.bytes, table.nbytes), dtype.numpy))
+            )
+        return tables
 
     def run(self, arguments: Sequence[Argument], callback: Any, block: int, block_dim: int, outcome: Outcome) -> int:
         """Run one block, and return how it ended. With no callback, it replays the outcome's log."""

@@ -3,6 +3,7 @@
 import ctypes
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -10,9 +11,11 @@ import numpy as np
 
 from vizkit.cpp.building.builds import Builds
 from vizkit.cpp.running import lists
-from vizkit.cpp.running.bridge import Bridge, TilingCopiedError, pointer_to
+from vizkit.cpp.running.bridge import Bridge, TilingCopiedError
 from vizkit.cpp.running.isolation import isolated
 from vizkit.cpp.running.native import Argument, Library
+from vizkit.cpp.running.raw_pointers import RawPointerError, require_free_windows
+from vizkit.cpp.running.windows import pointer_to
 from vizkit.sim.arguments import chosen_blocks
 from vizkit.sim.launch import launch
 from vizkit.sim.pointers import GlobalAddress
@@ -27,6 +30,7 @@ _SLACK = 1 << 16  # zeros after the tiling, for a kernel that reads it as a long
 @dataclass(frozen=True)
 class BuiltKernel:
     builds: Builds
+    for_raw_pointers: Callable[[], Builds]  # slower ones, which are made only if the kernel follows such a pointer
     path: Path
     line: int  # of the entry
     sources: dict[Path, bytes]
@@ -60,22 +64,41 @@ def trace(
     if options.get("blocks") is not None:
         options["blocks"] = traced
 
-    def job(after_call: Callable[[], None], report: Report) -> Recording:
-        block = _block_function(kernel, passed, tiling, after_call)
+    def job(builds: Builds, after_call: Callable[[], None], report: Report) -> Recording:
+        library, zeroed = Library(builds.poisoned), Library(builds.zeroed) if builds.zeroed else None
+        block = _block_function(kernel, library, zeroed, passed, tiling, after_call)
+        given = _after_tables(library, values)
         try:
-            return launch(block, values, report=report, **options)
+            return launch(block, given, report=report, **options)
         except TilingCopiedError:  # few kernels do, so the rest are spared one more tensor in their pictures
-            return launch(block, {**values, _TILING: np.frombuffer(tiling, np.uint8)}, report=report, **options)
+            return launch(block, {**given, _TILING: np.frombuffer(tiling, np.uint8)}, report=report, **options)
 
     with progress_if_long(f"Tracing {options['title']}", len(traced), "block") as report:
-        return isolated(job, report)
+        try:
+            return isolated(partial(job, kernel.builds), report)
+        except RawPointerError:
+            require_free_windows()
+        return isolated(partial(job, kernel.for_raw_pointers()), report)
+
+
+def _after_tables(library: Library, values: Mapping[str, Any]) -> dict[str, Any]:
+    """The kernel's own __gm__ tables take the first rows, since it made its pointers to them when it was loaded."""
+    tables: dict[str, Any] = {}
+    for name, table in library.tables():
+        while name in tables or name in values:
+            name += "_table"
+        tables[name] = table
+    return {**tables, **values}
 
 
 def _block_function(
-    kernel: BuiltKernel, passed: Sequence[Passed], tiling: bytes, after_call: Callable[[], None]
+    kernel: BuiltKernel,
+    library: Library,
+    zeroed: Library | None,
+    passed: Sequence[Passed],
+    tiling: bytes,
+    after_call: Callable[[], None],
 ) -> Callable[..., None]:
-    builds = kernel.builds
-    library, zeroed = Library(builds.poisoned), Library(builds.zeroed) if builds.zeroed else None
     held = ctypes.create_string_buffer(tiling, len(tiling) + _SLACK)
 
     def block(**given: Any) -> None:

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+from vizkit.cpp.source import gm_tables
 from vizkit.cpp.source.headings import DEVICE_MARK, GLOBAL_MARK, Heading, find_entry, heading_of
 from vizkit.cpp.source.tokens import Declaration, Token, declarations, every_token, tokenize
 from vizkit.cpp.source.unit import Unit
@@ -63,7 +64,7 @@ class KernelText:
         return found
 
     def whole(self) -> Unit:
-        return self._edited([*self._made_inline(), *self._never_inlined()])
+        return self._edited([*self._made_inline(), *self._never_inlined(), *self._tables_in_gm()])
 
     def outline(self) -> Unit:
         """With empty functions, so that it compiles before the dtypes, key and template arguments are known."""
@@ -116,6 +117,13 @@ class KernelText:
                 if not any(each.start <= found.start() < each.end for each in self._left_out):
                     yield _Edit(*found.span(), "unused")
 
+    def _tables_in_gm(self) -> Iterator[_Edit]:
+        """The array gets another name, and its own becomes a reference to its copy in simulated GM."""
+        for declaration, name in gm_tables.tables(self._declarations):
+            end, held = self._unit.text.index(";", declaration.end - 1) + 1, f"{name.text}_vizkit_table"
+            yield _Edit(name.start, name.end, held)
+            yield _Edit(end, end, f' static auto& {name.text} = ::vizkit::table_in_gm("{name.text}", {held});')
+
     def _emptied(self, among: Sequence[Declaration]) -> Iterator[_Edit]:
         for each in among:
             if each.body is None or each.has("constexpr", "auto", "=", "enum"):
@@ -141,7 +149,7 @@ class KernelText:
             pieces += [self._unit.text[done : edit.start], edit.text]
             done = edit.end
         text = "".join(pieces) + self._unit.text[done:]
-        return Unit(text.replace(GLOBAL_MARK, "").replace(DEVICE_MARK, ""))
+        return Unit(text.replace(GLOBAL_MARK, "").replace(DEVICE_MARK, "").replace(gm_tables.MARK, ""))
 
 
 def _launches(body: Token) -> bool:

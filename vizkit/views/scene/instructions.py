@@ -110,11 +110,11 @@ class Instructions:
             self._add(key, self._describe(form) | {"stations": stations(form, core, previous)})
         return self._ids[key]
 
-    def of_hit(self, dtype_name: str, writes: bool, mark: int) -> int:
-        """A single GetValue or SetValue."""
-        key = (dtype_name, writes, mark)
+    def of_hit(self, name: str, dtype_name: str, writes: bool, mark: int) -> int:
+        """A single scalar access."""
+        key = (name, dtype_name, writes, mark)
         if key not in self._ids:
-            self._add(key, self._describe(single_access(DTYPES[dtype_name], writes, mark)))
+            self._add(key, self._describe(single_access(name, DTYPES[dtype_name], writes, mark)))
         return self._ids[key]
 
     def section(self) -> Section:

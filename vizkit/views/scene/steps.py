@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from vizkit.isa.control import access_name
 from vizkit.trace import Recording
 from vizkit.trace.columns import HIT_DTYPES
 from vizkit.views.scene import faults
@@ -55,7 +56,9 @@ def list_steps(choice: Choice, instructions: Instructions) -> Steps:
             buffer, address, writes = hits.buffer.item(row), hits.address.item(row), hits.writes.item(row)
             dtype, source, bits = HIT_DTYPES[hits.dtype.item(row)], hits.source.item(row), hits.bits.item(row)
             problems = faults.of_hit(recording, buffer, address, address + dtype.itemsize, writes)
-            drawn = instructions.of_hit(dtype.name, writes, hits.mark.item(row))
+            drawn = instructions.of_hit(
+                access_name(recording.form(event), writes), dtype.name, writes, hits.mark.item(row)
+            )
             steps.add(event, row, drawn, source, bits, problems)
             steps.accesses.append((buffer, address))
             continue

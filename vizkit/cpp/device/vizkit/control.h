@@ -48,6 +48,19 @@ void DataCacheCleanAndInvalid(const Tensor<T>& dst, VIZKIT_SITE) {
                  dst);
 }
 
+template <typename T>
+std::remove_cv_t<T> ReadGmByPassDCache(T* addr, VIZKIT_SITE) {
+    GlobalTensor<T> place;
+    place.SetGlobalBuffer(addr);
+    return std::remove_cv_t<T>(vizkit::call(site, "read_past_cache", place).value);
+}
+template <typename T>
+void WriteGmByPassDCache(T* addr, vizkit::Same<T> value, VIZKIT_SITE) {
+    GlobalTensor<T> place;
+    place.SetGlobalBuffer(addr);
+    vizkit::call(site, "write_past_cache", place, value);
+}
+
 #define VIZKIT_PLAIN(Name, name) inline void Name(VIZKIT_SITE) { vizkit::call(site, name); }
 VIZKIT_PLAIN(InitSocState, "init_soc_state")
 VIZKIT_PLAIN(SetMaskCount, "set_mask_count")

@@ -86,9 +86,37 @@ VIZKIT_UNOBSERVED inline Result exchange(Run* run, Site site, const char* name, 
     return result;
 }
 
+}  // namespace vizkit
+
+#ifdef VIZKIT_RAW_POINTERS
+#include "vizkit/raw_pointers.h"
+#else
+namespace vizkit::raw {
+inline void hand_over_stores(Run*) {}
+inline bool admit_store(Run*, uint64_t) { return false; }
+inline void release_pages() {}
+}  // namespace vizkit::raw
+#endif
+
+namespace vizkit {
+
+inline Table* tables;
+inline uint64_t table_count;
+
+uint64_t add_table(Table table) {
+    tables = static_cast<Table*>(std::realloc(tables, (table_count + 1) * sizeof table));
+    tables[table_count] = table;
+    return table_count++;
+}
+
+extern "C" __attribute__((visibility("default"))) const Table* vizkit_table(uint64_t row) {
+    return row < table_count ? &tables[row] : nullptr;
+}
+
 Result send(Site site, const char* name, const Words& words) {
     Run* const run = running;
     running = nullptr;
+    raw::hand_over_stores(run);
     run->outcome->stack.walk(run->top);
     const Result result = exchange(run, site, name, words);
     enter(run);
@@ -104,6 +132,10 @@ VIZKIT_UNOBSERVED inline void on_signal(int number, siginfo_t* details, void*) {
     }
     Run* const run = running;
     running = nullptr;
+    if (number == SIGSEGV && raw::admit_store(run, uint64_t(details->si_addr))) {
+        running = run;
+        return;
+    }
     run->outcome->faulting_address = uint64_t(details->si_addr);
     if (number == SIGFPE) run->outcome->stack.unwind(run->top);  // after other faults the stack may be wrecked
     siglongjmp(run->exit, number);
@@ -156,9 +188,11 @@ int run_block(void (*entry)(Parameters...), Call call, const Argument* arguments
         enter(&run);
         invoke(entry, call, arguments, std::index_sequence_for<Parameters...>());
         running = nullptr;
-        if (!observe(&run)) return DIFFERED;  // so that a replay also runs to the end
+        raw::hand_over_stores(&run);
+        if (!observe(&run)) siglongjmp(run.exit, DIFFERED);  // so that a replay also runs to the end
     }
     running = nullptr;
+    raw::release_pages();
     return ending;
 }
 

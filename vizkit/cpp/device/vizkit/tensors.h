@@ -1,4 +1,4 @@
-// Views of simulated memory. Their addresses are not real: only the API can follow them.
+// Views of simulated memory. Their addresses are not real: see windows.h.
 #pragma once
 
 namespace vizkit {
@@ -56,7 +56,7 @@ public:
         return {site, *this, int32_t(index)};
     }
 
-    uint64_t GetPhyAddr(uint32_t offset = 0) const { return address + bytes(offset); }
+    uint64_t GetPhyAddr(uint32_t offset = 0) const { return vizkit::ub_window<T>(row) + address + bytes(offset); }
     uint32_t GetLength() const { return end > address ? end - address : 0; }
     uint32_t GetSize() const { return GetLength() / sizeof(T); }
     void SetSize(uint32_t size) { end = address + bytes(size); }
