@@ -77,6 +77,7 @@
  * @property {string} pipe
  * @property {string} caption where {place0}, {name0} and {memory0} stand for operand 0's bytes, buffer and memory, and {scalar} for its scalar
  * @property {string} kind
+ * @property {boolean} library one step that stands for a library call's many instructions
  * @property {number | null} scalar the dtype of its scalar, if it has one
  * @property {string[]} params
  * @property {Operand[]} operands

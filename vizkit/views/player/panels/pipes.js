@@ -35,9 +35,10 @@ export function pipes(stage) {
 
   /** A step's time, or what held it up. The strip has room for only one of the two. @param {number} step */
   function describe(step) {
-    const { name, pipe } = schedule.form(step);
+    const { name, pipe, library } = schedule.form(step);
     const [start, end] = [schedule.start[step], schedule.end[step]];
-    const timing = `${name} takes ${cyclesText(end - start)} on ${pipe}, from cycle ${grouped(start)}.`;
+    const subject = library ? `${name}, a library call, takes roughly` : `${name} takes`;
+    const timing = `${subject} ${cyclesText(end - start)} on ${pipe}, from cycle ${grouped(start)}.`;
     // An instruction is usually held up through the waits just before it on its pipe. The longest is the reason.
     const { steps } = schedule.lanes[cursor.block][schedule.row(step)];
     let longest = step;
