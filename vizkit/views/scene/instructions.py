@@ -61,7 +61,7 @@ def _unmasked(form: Form, machine: Machine) -> tuple[list[Operand], np.ndarray] 
 
 def _params(form: Form) -> list[str]:
     """Without what the rows of lanes show: the dtypes, and a pattern tensor's bits."""
-    drawn = ("dtype", "src_dtype", *(("pattern", "pattern_bits") if "pattern_bits" in form.params else ()))
+    drawn = ("dtype", "src_dtype", "library_call", *(("pattern", "pattern_bits") if "pattern_bits" in form.params else ()))
     return [_param(name, value) for name, value in form.params.items() if name not in drawn]
 
 
@@ -162,6 +162,7 @@ class Instructions:
         return {
             "name": form.name,
             "kind": form.kind,
+            "library": "library_call" in form.params,
             "pipe": form.pipe,
             "caption": caption(form),
             "params": _params(form),
