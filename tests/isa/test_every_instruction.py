@@ -48,6 +48,7 @@ def every_call(dst, a, b, at, gm):
     asc.gather(dst, a, at, 0, MASK, 2, 16)
     for pattern in (4, b.reinterpret_cast(asc.uint32)):
         asc.gather_mask(dst, a, pattern, True, 70, asc.GatherMaskParams(2, 2, 4, 1))
+    asc.mrg_sort(dst, asc.MrgSortSrcList(a.dtype, a, b, a[64:]), asc.MrgSort4Info([5, 9, 20, 0], True, 7))
     asc.store_packed(halves[0], a.reinterpret_cast(asc.int32), 70)
     asc.transpose(*halves[:2])
     rows = [dst[8 * (15 - i) :] for i in range(16)], [a[16 * i :] for i in range(16)]
@@ -83,6 +84,7 @@ def test_a_call_changes_only_the_registers_that_it_declares(monkeypatch, chip):
         Register.PAD_VALUE: "pad_bits",
         Register.DEQ_SCALE: "deq_bits",
         Register.KEPT_COUNT: "kept",
+        Register.MERGED_COUNTS: "merged",
     }
     calls = []
 

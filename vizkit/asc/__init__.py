@@ -65,6 +65,15 @@ from vizkit.asc.reductions import (
     whole_reduce_min,
     whole_reduce_sum,
 )
+from vizkit.asc.sorting import (
+    MrgSort4Info,
+    MrgSortSrcList,
+    get_mrg_sort_result,
+    get_sort_len,
+    get_sort_offset,
+    mrg_sort,
+    sort,
+)
 from vizkit.asc.structs import Field, Struct, StructField
 from vizkit.asc.sync import data_cache_clean_and_invalid, pipe_barrier, set_flag, sync_all, wait_flag
 from vizkit.asc.system import (

@@ -41,6 +41,7 @@ __all__ = [
     "rsqrt",
     "shift_left",
     "shift_right",
+    "sort32",
     "sqrt",
     "sub",
     "sub_relu",
@@ -282,6 +283,14 @@ def shift_right(dst: LocalTensor, src: LocalTensor, scalar: float, count: MaskAr
     require_ub("shift_right", dst, src)
     extent = families.scalar_extent(core, "shift_right", count if mask is None else mask, repeat_times, repeat_params, is_set_mask)
     core.issue(("ShiftRight", common_dtype("shift_right", dst, src), extent, bool(round_en)), (dst, src), scalar)
+
+
+def sort32(dst: LocalTensor, src0: LocalTensor, src1: LocalTensor, repeat_time: int) -> None:
+    """Sort32: sorts each 32 scores of src0, highest first, into pairs of a score and its index from src1."""
+    core = current()
+    require_ub("sort32", dst, src0, src1)
+    families.require_dtype("sort32", "src1", src1, "uint32")
+    core.issue(("Sort32", common_dtype("sort32", dst, src0), repeat_time), (dst, src0, src1))
 
 
 def sqrt(dst: LocalTensor, src: LocalTensor, count: MaskArgument = None, repeat_times: int | None = None, repeat_params: UnaryRepeatParams | None = None, is_set_mask: bool = True, *, mask: MaskArgument = None) -> None:

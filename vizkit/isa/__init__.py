@@ -15,6 +15,7 @@ from vizkit.isa import (  # noqa: F401  (each declares its instructions)
     library,
     rearrange,
     reduce,
+    sorting,
 )
 from vizkit.isa.declaration import INSTRUCTIONS, Instruction, build, caption, declared
 from vizkit.isa.feeds import Feed

@@ -87,6 +87,7 @@ class Form:
     problems: tuple[str, ...] = ()  # each parameter that the hardware cannot take, in words
     call: Call = ()
     steered_by: int | None = None  # the operand whose bytes it still needs for its wiring: see steering.py
+    ranks: tuple[int, ...] = ()  # a sort is steered by all these operands instead, and by their marks too
     scalar_range: ScalarRange | None = None
     resets: tuple[Register, ...] = ()  # the registers that it puts back to rest on this chip
 

@@ -12,6 +12,7 @@ class Register(Enum):
     PAD_VALUE = auto()
     DEQ_SCALE = auto()
     KEPT_COUNT = auto()  # the lanes that the last GatherMask kept
+    MERGED_COUNTS = auto()  # the pairs that the last MrgSort took from each list
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -8,6 +8,7 @@ from collections.abc import Sequence
 
 from vizkit.isa.declaration import build
 from vizkit.isa.form import Call, Form, Place
+from vizkit.isa.layout import Layout
 from vizkit.machine.description import Machine
 
 _REMEMBERED_BYTES = 1 << 17
@@ -38,5 +39,12 @@ class Steering:
 
 def steering_bytes(form: Form, places: Sequence[Place]) -> bytes:
     assert form.steered_by is not None
+    if form.ranks:
+        return b"".join(_with_marks(form.operands[at].layout, places[at]) for at in form.ranks)
     place = places[form.steered_by]
     return place.memory.read(form.operands[form.steered_by].layout, place.address)[0].tobytes()
+
+
+def _with_marks(layout: Layout, place: Place) -> bytes:
+    data, marks = place.memory.read(layout, place.address)
+    return data.tobytes() + (bytes(data.size) if marks is None else marks.tobytes())

@@ -37,6 +37,7 @@ class Modes:
     pad_bits: int | None = None
     deq_bits: int | None = None
     kept: int = 0  # by the last GatherMask
+    merged: tuple[int, ...] = (0, 0, 0, 0)  # from each list, by the last MrgSort
 
     def set_mask(self, mask: Mask, origin: MaskOrigin = MaskOrigin.LEFT, event: int = -1) -> None:
         self.mask, self.mask_origin, self.mask_event = mask, origin, event

@@ -6,6 +6,7 @@ import typing as _typing
 from vizkit.asc.adv.declared import *  # noqa: F403
 from vizkit.asc.library import log
 from vizkit.asc.library_steps import pop_stack_buffer
+from vizkit.asc.sorting import concat, extract
 from vizkit.asc.unmodelled import refusal as _refusal
 
 if not _typing.TYPE_CHECKING:  # a type checker should still catch a typo

@@ -16,6 +16,9 @@ from vizkit.machine.dtypes import DType
 __all__ = [
     "ClampConfig",
     "RintConfig",
+    "TopkTiling",
+    "TopKInfo",
+    "TopKMode",
     "acos",
     "acosh",
     "asin",
@@ -53,6 +56,7 @@ __all__ = [
     "swish",
     "tan",
     "tanh",
+    "top_k",
     "trunc",
     "xor",
     "axpy",
@@ -68,6 +72,26 @@ class ClampConfig:
 @dataclasses.dataclass(slots=True)
 class RintConfig:
     is_reuse_source: bool = False
+
+
+@dataclasses.dataclass(slots=True)
+class TopkTiling:
+    sort_repeat: int = -1
+    mask_vreducev2_four_bytes: int = -1
+    vreduce_idx_mask0: int = -1
+    vreduce_idx_mask1: int = -1
+
+
+@dataclasses.dataclass(slots=True)
+class TopKInfo:
+    outter: int = 1
+    inner: int = 0
+    n: int = 0
+
+
+class TopKMode(enum.IntEnum):
+    TOPK_NORMAL = 0
+    TOPK_NSMALL = 1
 
 
 def acos(dst: LocalTensor, src: LocalTensor, count: int | None = None, temp_buffer: LocalTensor | None = None, is_reuse_source: bool = False) -> None:
@@ -438,6 +462,20 @@ def tanh(dst: LocalTensor, src: LocalTensor, count: int | None = None, temp_buff
     dtypes = [steps.dtype_of("adv.tanh", dst, src)]
     call = ("Tanh", *dtypes, steps.room(temp_buffer), steps.whole("adv.tanh", "count", count), bool(is_reuse_source))
     steps.issue(call, {"dst": dst, "src": src, "temp_buffer": temp_buffer})
+
+
+def top_k(dst_value: LocalTensor, dst_index: LocalTensor, src: LocalTensor, k: int, tiling: TopkTiling, info: TopKInfo, src_index: LocalTensor | None = None, finish: LocalTensor | None = None, temp_buffer: LocalTensor | None = None, is_largest: bool = True, is_init_index: bool = False, is_has_finish: bool = False, is_reuse_src: bool = False, topk_mode: TopKMode | str = TopKMode.TOPK_NORMAL) -> None:
+    """TopK: the k highest or lowest values of each row, in order, and their indices."""
+    require_ub("adv.top_k", dst_value, dst_index, src)
+    steps.check_tensors("adv.top_k", src_index, finish, temp_buffer)
+    families.require_dtype("adv.top_k", "dst_index", dst_index, "int32")
+    families.require_dtype("adv.top_k", "src_index", src_index, "int32")
+    families.require_dtype("adv.top_k", "finish", finish, "bool")
+    families.require_struct("adv.top_k", "tiling", tiling, TopkTiling)
+    families.require_struct("adv.top_k", "info", info, TopKInfo)
+    dtypes = [steps.dtype_of("adv.top_k", dst_value, src)]
+    call = ("TopK", *dtypes, src_index is not None, finish is not None, steps.room(temp_buffer), steps.whole("adv.top_k", "k", k), (int(tiling.sort_repeat), int(tiling.mask_vreducev2_four_bytes), int(tiling.vreduce_idx_mask0), int(tiling.vreduce_idx_mask1),), (int(info.outter), int(info.inner), int(info.n),), bool(is_largest), bool(is_init_index), bool(is_has_finish), bool(is_reuse_src), steps.choice("adv.top_k", TopKMode, topk_mode))
+    steps.issue(call, {"dst_value": dst_value, "dst_index": dst_index, "src": src, "src_index": src_index, "finish": finish, "temp_buffer": temp_buffer})
 
 
 def trunc(dst: LocalTensor, src: LocalTensor, count: int | None = None, temp_buffer: LocalTensor | None = None, is_reuse_source: bool = False) -> None:

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "vizkit/keywords.h"
+#include "../host/library/high_level/plain_structs.h"
 #include "vizkit/numbers.h"
 #include "vizkit/bridge.h"
 #include "vizkit/windows.h"
@@ -16,5 +17,6 @@
 #include "vizkit/declared.h"  // written for each build, by declared_header.py
 #include "vizkit/arithmetic.h"
 #include "vizkit/lanes.h"
+#include "vizkit/sorting.h"
 #include "vizkit/helpers.h"
 #include "vizkit/tiling.h"

@@ -6,6 +6,7 @@
 #include "cube.h"
 #include "maths.h"
 #include "options.h"
+#include "sorting.h"
 #include "structs.h"
 
 namespace AscendC {
@@ -88,11 +89,6 @@ VIZKIT_REFUSED(void, GetSumMaxMinTmpSize)
 VIZKIT_REFUSED(uint32_t, GetSelectWithBytesMaskMinTmpSize) VIZKIT_REFUSED(uint32_t, GetSelectMinTmpSize)
 VIZKIT_REFUSED(uint32_t, GetSelectWithBytesMaskMaxTmpSize) VIZKIT_REFUSED(uint32_t, GetSelectMaxTmpSize)
 VIZKIT_REFUSED(void, GetSelectWithBytesMaskMaxMinTmpSize) VIZKIT_REFUSED(void, GetSelectMaxMinTmpSize)
-
-// Sort
-VIZKIT_REFUSED(bool, GetTopKMaxMinTmpSize) VIZKIT_REFUSED(bool, TopKTilingFunc)
-VIZKIT_REFUSED(uint32_t, GetConcatTmpSize) VIZKIT_REFUSED(uint32_t, GetSortTmpSize)
-VIZKIT_REFUSED(void, GetSortMaxMinTmpSize)
 
 // Transpose
 VIZKIT_REFUSED(void, GetConfusionTransposeMaxMinTmpSize) VIZKIT_REFUSED(void, GetTransposeMaxMinTmpSize)
