@@ -1,9 +1,9 @@
 """Vector instructions that work lane by lane, and whose signatures are not ordinary ones."""
 
 from vizkit.asc.enums import RoundMode, member
-from vizkit.asc.families import unary_extent
+from vizkit.asc.families import binary_extent, unary_extent
 from vizkit.asc.modes import MaskArgument, counted, repeated
-from vizkit.asc.params import CopyRepeatParams, UnaryRepeatParams
+from vizkit.asc.params import BinaryRepeatParams, CopyRepeatParams, UnaryRepeatParams
 from vizkit.asc.tensors import LocalTensor, common_dtype, require_ub
 from vizkit.errors import InputError
 from vizkit.isa.addressing import Extent
@@ -90,3 +90,20 @@ def store_packed(dst: LocalTensor, src: LocalTensor, count: int) -> None:
     if dst.dtype.itemsize >= src.dtype.itemsize:
         raise InputError(f"store_packed needs a dst narrower than its src, and got {dst.dtype} and {src.dtype}.")
     core.issue(("StoreAlign", dst.dtype.name, src.dtype.name, counted(core, "store_packed", count)), (dst, src))
+
+
+def cast_deq(dst: LocalTensor, src: LocalTensor, count: MaskArgument = None, repeat_times: int | None = None, repeat_params: UnaryRepeatParams | None = None, is_set_mask: bool = True, is_vec_deq: bool = True, half_block: bool = True, *, mask: MaskArgument = None) -> None:
+    """CastDeq, from int32 to float16: the same as that cast, which multiplies by set_deq_scale's value."""
+    require_ub("cast_deq", dst, src)
+    if not is_scaled(src.dtype, dst.dtype):
+        raise InputError(f"vizkit does not model CastDeq from {src.dtype} to {dst.dtype}, only from int32 to float16.")
+    cast(dst, src, RoundMode.CAST_NONE, count, repeat_times, repeat_params, is_set_mask, mask=mask)
+
+
+def add_deq_relu(dst: LocalTensor, src0: LocalTensor, src1: LocalTensor, count: MaskArgument = None, repeat_times: int | None = None, repeat_params: BinaryRepeatParams | None = None, is_set_mask: bool = True, *, mask: MaskArgument = None) -> None:
+    """AddDeqRelu: the sum of two int32 tensors times set_deq_scale's value, as float16, or 0 if that is negative."""
+    core, call = current(), "add_deq_relu"
+    require_ub(call, dst, src0, src1)
+    extent = binary_extent(core, call, count if mask is None else mask, repeat_times, repeat_params, is_set_mask)
+    dtypes = dst.dtype.name, common_dtype(call, src0, src1)
+    core.issue(("AddDeqRelu", *dtypes, extent, core.modes.deq_bits), (dst, src0, src1))

@@ -1,5 +1,9 @@
 """Comparing lanes into a bitmap, and choosing lanes by one."""
 
+from typing import Any
+
+from vizkit.asc.compare_mask import compare_into_register, select_by_register
+from vizkit.sim.pointers import Pointer
 from vizkit.asc.enums import CMPMODE, SelMode, member
 from vizkit.asc.families import binary_extent
 from vizkit.asc.modes import MaskArgument, as_mask, plain_count, repeated
@@ -55,15 +59,17 @@ def _compared_lanes(
     return (core.modes.counter, as_mask(call, lanes), repeat_times, strides), True
 
 
-def _refuse_register_form(call: str, *arguments: object) -> None:
-    if any(isinstance(each, int | BinaryRepeatParams) for each in arguments):
-        raise InputError(
-            f"vizkit does not model the forms of {call} that use the compare-mask register. "
-            "Keep the bits in a tensor: compare(bits, src0, src1, ...), then select(dst, bits, src0, src1, ...)."
-        )
+def compare(*arguments: Any, **named: Any) -> None:
+    """Compare: one bit for each lane. Except on a 950 it takes whole 256-byte repeats, so round `count` up.
+
+    `(dst, src0, src1, cmp_mode, count)`, or with `mask, repeat_times, repeat_params`, writes the bits to dst.
+    `(src0, src1, cmp_mode, mask, repeat_params)` writes those of one repeat to the compare-mask register.
+    """
+    tensors = sum(isinstance(each, Pointer) for each in (*arguments, *named.values()))
+    (compare_into_register if tensors == 2 else _compare_into_tensor)(*arguments, **named)
 
 
-def compare(
+def _compare_into_tensor(
     dst: LocalTensor,
     src0: LocalTensor,
     src1: LocalTensor,
@@ -75,9 +81,7 @@ def compare(
     *,
     mask: MaskArgument = None,
 ) -> None:
-    """Compare: one bit of dst for each lane. Except on a 950 it takes whole 256-byte repeats, so round `count` up."""
     core, call = current(), "compare"
-    _refuse_register_form(call, src1)
     require_ub(call, dst, src0, src1)
     mode = member(call, CMPMODE, cmp_mode)
     lanes = _compared_lanes(core, call, src0, count if mask is None else mask, repeat_times, repeat_params, is_set_mask)
@@ -104,7 +108,25 @@ def compare_scalar(
     core.issue(("CompareScalar", src0.dtype.name, mode, *lanes), (dst, src0), src1_scalar)
 
 
-def select(
+def select(*arguments: Any, **named: Any) -> None:
+    """Select: src0 where a lane's bit is 1, else src1.
+
+    `(dst, sel_mask, src0, src1, sel_mode, count)`, or with `mask, repeat_times, repeat_params`, is the usual form.
+    `(dst, src0, src1, repeat_times, repeat_params, sel_mode)` and `(dst, sel_mask, src0, repeat_times, repeat_params)`
+    take what they lack from the compare-mask register, and their mask from set_vector_mask.
+    """
+    if len(arguments) > 4:
+        by_register = isinstance(arguments[4], BinaryRepeatParams)
+    else:
+        by_register = "repeat_params" in named and not {"mask", "count"} & named.keys()
+    if by_register:
+        tensors = [named.pop(name) for name in ("dst", "sel_mask", "src0", "src1") if name in named]
+        select_by_register(*arguments, *tensors, **named)
+    else:
+        _select_by_tensor(*arguments, **named)
+
+
+def _select_by_tensor(
     dst: LocalTensor,
     sel_mask: LocalTensor,
     src0: LocalTensor,
@@ -117,13 +139,8 @@ def select(
     *,
     mask: MaskArgument = None,
 ) -> None:
-    """Select: src0 where a lane's bit of sel_mask is 1, else src1, which is a number in VSEL_TENSOR_SCALAR_MODE.
-
-    As in the vendor's library, is_set_mask has no effect: the mask is always set from the argument.
-    """
+    """As in the vendor's library, is_set_mask has no effect: the mask is always set from the argument."""
     core = current()
-    if isinstance(sel_mode, BinaryRepeatParams):
-        _refuse_register_form("select", sel_mode)
     mode = member("select", SelMode, sel_mode)
     if isinstance(src1, LocalTensor) == (sel_mode is SelMode.VSEL_TENSOR_SCALAR_MODE):
         raise InputError("select takes a number as src1 in VSEL_TENSOR_SCALAR_MODE, and a tensor in the other modes.")
@@ -132,3 +149,5 @@ def select(
     extent = binary_extent(core, "select", count if mask is None else mask, repeat_times, repeat_params, True)
     call = "Select", common_dtype("select", dst, *sources), mode, _without(extent, 1 + len(sources))
     core.issue(call, (dst, sel_mask, *sources), src1)
+    if core.recorder.family != "950":
+        core.modes.compare_mask_lost = core.last_event

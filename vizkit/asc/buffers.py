@@ -5,6 +5,8 @@ from vizkit.asc.tensors import LocalTensor, require_ub
 from vizkit.errors import InputError
 from vizkit.machine.description import CoreKind
 from vizkit.machine.dtypes import DType
+from vizkit.sim.allocator import Pool
+from vizkit.sim.core import Core
 from vizkit.sim.queues import InPlaceQueue, Queue, Slot, slot_at
 from vizkit.sim.running import current
 
@@ -151,3 +153,19 @@ def _view(slot: Slot, dtype: DType | LocalTensor) -> LocalTensor:
         raise InputError(f"Give the tensor's type as asc.float32 or x.dtype, not {dtype!r}.")
     dtype.point_at(LocalTensor.at(slot.memory, slot.row, slot.address, slot.end, dtype.dtype))
     return dtype
+
+
+def give_memory(core: Core, owner: object, num: int, nbytes: int | None, pool: Pool | None = None) -> list[Queue]:
+    """InitBuffer, of a TPipe or of a pool. Returns the queue, if it made one."""
+    if isinstance(owner, TQueBind) and nbytes is not None:
+        source, target = owner._ends(core.kind)
+        flag = core.kind.queue_flag(source, target)
+        position = core.kind.queue_position(source, target)
+        rows = core.allocator.reserve(owner, owner._name, "queue", position, num, nbytes, pool)
+        owner._queue = Queue(core, rows, owner._depth, flag) if owner._depth else InPlaceQueue(core, rows, flag)
+        return [owner._queue]
+    if isinstance(owner, TBuf) and (nbytes is None or not num):
+        (row,) = core.allocator.reserve(owner, owner._name, "buf", owner._position, 1, num or nbytes or 0, pool)
+        owner._slot = slot_at(core, row)
+        return []
+    raise InputError("Write init_buffer(queue, slots, bytes_each) for a queue, or init_buffer(tbuf, bytes).")

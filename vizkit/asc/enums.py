@@ -123,6 +123,26 @@ class CacheRwMode(IntEnum):
     RW = 3
 
 
+class Hardware(IntEnum):
+    GM = 0
+    UB = 1
+
+
+class DataFormat(IntEnum):
+    ND = 0
+    NZ = 1
+    NCHW = 2
+    NC1HWC0 = 3
+    NHWC = 4
+
+
+class TransposeType(IntEnum):
+    TRANSPOSE_TYPE_NONE = 0
+    TRANSPOSE_ND2ND_B16 = 10
+    TRANSPOSE_NCHW2NHWC = 11
+    TRANSPOSE_NHWC2NCHW = 12
+
+
 def member(call: str, kind: type[IntEnum], value: object) -> str:
     """The name of an argument that must be of this enumeration."""
     if not isinstance(value, kind):

@@ -7,6 +7,9 @@ from vizkit.asc.groups import grouped
 from vizkit.asc.modes import MaskArgument, plain_count, repeated
 from vizkit.asc.params import GatherMaskParams, TransDataTo5HDParams
 from vizkit.asc.tensors import LocalTensor, common_dtype, require_ub
+from vizkit.asc.enums import TransposeType
+from vizkit.asc.families import form_of
+from vizkit.asc.params import TransposeParamsExt
 from vizkit.errors import InputError
 from vizkit.isa.addressing import Extent
 from vizkit.isa.layout import REPEAT
@@ -96,12 +99,21 @@ def _gather(core: Core, dst: LocalTensor, src: LocalTensor, offsets: LocalTensor
     core.issue(("Gather", common_dtype("gather", dst, src), extent, base), (dst, src, offsets))
 
 
-def transpose(dst: LocalTensor, src: LocalTensor, shared_tmp_buffer: None = None, params: None = None) -> None:
-    """Transpose: a 16 by 16 matrix of 2-byte elements."""
-    if shared_tmp_buffer is not None or params is not None:
-        raise InputError("vizkit does not model transpose with TransposeParamsExt, only transpose(dst, src).")
+def transpose(dst: LocalTensor, src: LocalTensor, shared_tmp_buffer: LocalTensor | None = None, params: TransposeParamsExt | None = None) -> None:
+    """Transpose: a 16 by 16 matrix of 2-byte elements, or with `params` between NCHW and NHWC."""
+    core, kind = current(), TransposeType.TRANSPOSE_ND2ND_B16 if params is None else params.transpose_type
     require_ub("transpose", dst, src)
-    current().issue(("Transpose", common_dtype("transpose", dst, src)), (dst, src))
+    dtype = common_dtype("transpose", dst, src)
+    if kind not in list(TransposeType):
+        raise InputError(f"Transpose has no transposeType {kind}. It takes ND2ND_B16, NCHW2NHWC and NHWC2NCHW.")
+    if params is None or kind == TransposeType.TRANSPOSE_ND2ND_B16:
+        core.issue(("Transpose", dtype), (dst, src))
+    elif kind != TransposeType.TRANSPOSE_TYPE_NONE:
+        require_ub("transpose", shared_tmp_buffer)
+        assert shared_tmp_buffer is not None
+        sizes = params.n_size, params.c_size, params.h_size * params.w_size
+        call = "TransposeExt", dtype, kind == TransposeType.TRANSPOSE_NCHW2NHWC, *sizes, shared_tmp_buffer.get_length()
+        core.issue(call, (dst, src, shared_tmp_buffer)[: len(form_of(core, call).operands)])
 
 
 def trans_data_to_5hd(

@@ -34,7 +34,7 @@ def set_pad_value(padding_value: float, pos: TPosition = TPosition.MAX, dtype: D
 def set_deq_scale(scale: float, offset: int | None = None, sign_mode: bool | None = None) -> None:
     """The float16 by which a cast from int32 to float16 multiplies."""
     if offset is not None or sign_mode is not None:
-        raise InputError("vizkit models only set_deq_scale(scale). The longer forms serve cast_deq, which it lacks.")
+        raise InputError("vizkit models only set_deq_scale(scale). The longer forms serve CastDeq from int16.")
     core, bits = current(), float16.to_bits(scale)
     core.signal(("SetDeqScale", str(float16.from_bits(bits))))
     core.modes.deq_bits = bits

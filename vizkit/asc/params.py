@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from vizkit.asc.enums import TransposeType
 from vizkit.machine.dtypes import DType
 
 
@@ -96,3 +97,12 @@ class TransDataTo5HDParams:
     repeat_times: int = 1
     dst_rep_stride: int = 0
     src_rep_stride: int = 0
+
+
+@dataclass(slots=True)
+class TransposeParamsExt:
+    n_size: int = 0
+    c_size: int = 0
+    h_size: int = 0
+    w_size: int = 0
+    transpose_type: TransposeType = TransposeType.TRANSPOSE_ND2ND_B16

@@ -1,6 +1,7 @@
 """TPipe, which hands out a core's memories and event ids. A core has one at a time."""
 
-from vizkit.asc.buffers import TBuf, TQueBind
+from vizkit.asc.buffers import TBuf, TQueBind, give_memory
+from vizkit.asc.pools import TBufPool, give_pool
 from vizkit.asc.enums import HardEvent
 from vizkit.errors import InputError
 from vizkit.machine.dtypes import float16
@@ -34,19 +35,12 @@ class TPipe:
         self, que: TQueBind | TBuf | None = None, num: int = 0, len: int | None = None, *, buf: TBuf | None = None
     ) -> None:
         """`init_buffer(queue, slots, bytes_each)` or `init_buffer(tbuf, bytes)`. Sizes round up to 32 bytes."""
-        core, owner = self._core, buf or que
-        if isinstance(owner, TQueBind) and len is not None:
-            source, target = owner._ends(core.kind)
-            flag = core.kind.queue_flag(source, target)
-            position = core.kind.queue_position(source, target)
-            rows = core.allocator.reserve(owner, owner._name, "queue", position, num, len)
-            owner._queue = Queue(core, rows, owner._depth, flag) if owner._depth else InPlaceQueue(core, rows, flag)
-            self._queues.append(owner._queue)
-        elif isinstance(owner, TBuf) and (len is None or not num):
-            (row,) = core.allocator.reserve(owner, owner._name, "buf", owner._position, 1, num or len or 0)
-            owner._slot = slot_at(core, row)
-        else:
-            raise InputError("Write init_buffer(queue, slots, bytes_each) for a queue, or init_buffer(tbuf, bytes).")
+        self._queues += give_memory(self._core, buf or que, num, len)
+        self._in_use = True
+
+    def init_buf_pool(self, buf_pool: TBufPool, len: int = 0, share_buf: TBufPool | None = None) -> None:
+        """Give a pool `len` new bytes, or with `share_buf` the bytes of that pool."""
+        give_pool(buf_pool, len, share_buf, None)
         self._in_use = True
 
     def reset(self) -> None:

@@ -7,6 +7,7 @@ from vizkit.asc.enums import ReduceOrder, member
 from vizkit.asc.families import Instruction, form_of, named
 from vizkit.asc.groups import grouped, order_pipes
 from vizkit.asc.modes import MaskArgument, as_mask, counted, plain_count, repeated
+from vizkit.asc.result_registers import keep_result
 from vizkit.asc.tensors import LocalTensor, common_dtype, require_ub
 from vizkit.isa.addressing import Extent
 from vizkit.isa.layout import REPEAT
@@ -64,6 +65,10 @@ def _to_one(call: str, name: str, meaning: str) -> Instruction:
         with grouped(name) if flags else nullcontext():
             core.issue(whole, places)
             order_pipes(core, *flags)
+        if name != "ReduceSum":
+            core.modes.last_extreme = keep_result(dst, form) if form.operands[0].lanes else None
+        elif by_count and form.operands[0].lanes:
+            core.modes.last_sum = keep_result(dst, form)
 
         if in_rounds:
             core.modes.set_mask(mask_left(name, size, extent, with_index))
@@ -101,7 +106,13 @@ def _within_repeats(
     extent = repeated(core, call, mask, repeat_time, (strides[1:],), is_set_mask)
     on_950 = core.recorder.family == "950"
     dtype = src.dtype.name if on_950 and name == "WholeReduceSum" else common_dtype(call, dst, src)
-    core.issue((name, dtype, extent, strides[0], member(call, ReduceOrder, order), on_950, dst.dtype.name), (dst, src))
+    whole = name, dtype, extent, strides[0], member(call, ReduceOrder, order), on_950, dst.dtype.name
+    if name not in ("WholeReduceMax", "WholeReduceMin"):
+        core.issue(whole, (dst, src))
+        return
+    source = src.memory.read(form_of(core, whole).operands[1].layout, src.address)[0].copy()
+    form = core.issue(whole, (dst, src))
+    core.modes.last_extreme = keep_result(dst, form, source) if source.size else None
 
 
 def whole_reduce_sum(
@@ -117,6 +128,11 @@ def whole_reduce_sum(
     """WholeReduceSum: the sum of repeat r goes to dst[r * dst_rep_stride]."""
     strides = dst_rep_stride, src_blk_stride, src_rep_stride
     _within_repeats("whole_reduce_sum", dst, src, mask, repeat_time, strides, is_set_mask)
+
+
+def repeat_reduce_sum(dst: LocalTensor, src: LocalTensor, repeat_time: int, mask: MaskArgument, dst_blk_stride: int, src_blk_stride: int, dst_rep_stride: int, src_rep_stride: int, is_set_mask: bool = True) -> None:
+    """RepeatReduceSum: whole_reduce_sum, with its arguments in another order. dst_blk_stride has no effect."""
+    whole_reduce_sum(dst, src, mask, repeat_time, dst_rep_stride, src_blk_stride, src_rep_stride, is_set_mask)
 
 
 def pair_reduce_sum(

@@ -26,6 +26,22 @@ def wait_flag(event: HardEvent, event_id: int = 0) -> None:
     current().flags.wait(event._name_, event_id)
 
 
+class TQueSync:
+    """set_flag and wait_flag, for the flag from one pipe to another."""
+
+    def __init__(self, src: PipeID, dst: PipeID) -> None:
+        flag = "_".join(member("TQueSync", PipeID, pipe).removeprefix("PIPE_") for pipe in (src, dst))
+        if flag not in HardEvent.__members__:
+            raise InputError(f"There is no flag {flag}.")
+        self._event = HardEvent[flag]
+
+    def set_flag(self, id: int) -> None:
+        set_flag(self._event, id)
+
+    def wait_flag(self, id: int) -> None:
+        wait_flag(self._event, id)
+
+
 def pipe_barrier(pipe: PipeID) -> None:
     """Earlier work on this pipe completes before later work on it starts. Only PIPE_ALL orders different pipes."""
     current().signal(("PipeBarrier", pipe._name_[5:]))

@@ -1,8 +1,11 @@
 """Typed views of memory. As on the device, nothing here checks bounds: the trace shows where an access went."""
 
-from typing import Any, Self
+from collections.abc import Callable
+from typing import Any, NamedTuple, Self
 
-from vizkit.asc.enums import TPosition
+from vizkit.asc.enums import CMPMODE, TPosition
+from vizkit.asc.modes import counted
+from vizkit.asc.shapes import ShapeInfo
 from vizkit.asc.unmodelled import refusal
 from vizkit.errors import InputError
 from vizkit.inputs.dtype_text import parse_dtype
@@ -11,8 +14,20 @@ from vizkit.sim.pointers import GlobalAddress, Pointer
 from vizkit.sim.running import current
 
 
+class Operation(NamedTuple):
+    """What `a + b` gives for two LocalTensors. Assigning it, as in `dst[:] = a + b`, runs the instruction."""
+
+    name: str  # the instruction's, or a comparison's mode
+    left: "LocalTensor"
+    right: "LocalTensor"
+
+
+def _operator(name: str) -> Callable[["LocalTensor", "LocalTensor"], Operation]:
+    return lambda left, right: Operation(name, left, right) if isinstance(right, LocalTensor) else NotImplemented
+
+
 class _Tensor(Pointer):
-    __slots__ = ()
+    __slots__ = ("_shape_info",)
 
     def __getitem__(self, where: slice) -> Self:
         """`tensor[k:]` starts k elements further on. A negative k points before the start, as in C++."""
@@ -32,6 +47,12 @@ class _Tensor(Pointer):
     def __call__(self, index: int) -> Any:
         """C++'s `tensor(i)`, which reads one element."""
         return current().get_value(self, index)
+
+    def set_shape_info(self, shape_info: ShapeInfo) -> None:
+        self._shape_info = shape_info
+
+    def get_shape_info(self) -> ShapeInfo:
+        return getattr(self, "_shape_info", ShapeInfo())
 
     def get_size(self) -> int:
         """Elements from here to the end of the view."""
@@ -85,6 +106,24 @@ class LocalTensor(_Tensor):
             self.row = core.allocator.place(self, name, TPosition(pos).name, addr, nbytes)
             self.memory, self.origin = core.memory_of(self.row), 0
             self.address, self.end = int(addr), int(addr) + nbytes
+
+    __add__, __sub__, __mul__, __truediv__ = map(_operator, ("Add", "Sub", "Mul", "Div"))
+    __and__, __or__ = map(_operator, ("And", "Or"))
+    __lt__, __gt__, __le__, __ge__ = map(_operator, ("LT", "GT", "LE", "GE"))
+
+    def __setitem__(self, where: slice, operation: Operation) -> None:
+        """`dst[:] = a + b` fills dst to the end of its view. A comparison covers all of `a`, with a bit for each lane."""
+        if not isinstance(operation, Operation):
+            raise InputError("Assign to a tensor only as in dst[:] = a + b. Write one element with set_value(k, value).")
+        core, dst, (name, left, right) = current(), self[where], operation
+        if name in CMPMODE.__members__:
+            stops_at_count = (True,) if core.recorder.family == "950" else ()
+            call = "Compare", common_dtype(name, left, right), name, left.get_size(), *stops_at_count
+        else:
+            halved = name in ("And", "Or") and core.recorder.machine.halves_wide_bitwise and dst.dtype.itemsize == 4
+            count = dst.get_size() * (2 if halved else 1)
+            call = name, common_dtype(name, dst, left, right), counted(core, name, count)
+        core.issue(call, (dst, left, right))
 
     def get_phy_addr(self, offset: int = 0) -> int:
         return self.element(offset)[0]

@@ -7,7 +7,7 @@ import numpy as np
 
 from vizkit.isa.addressing import Extent, check_dtype, packed, select_lanes
 from vizkit.isa.binding import BINARY_LANES, UNARY_LANES, Binding, ByHand, Choice, Scalar, Tensor
-from vizkit.isa.costs import PerRepeat
+from vizkit.isa.costs import UNMEASURED, PerRepeat
 from vizkit.isa.declaration import Instruction, declare
 from vizkit.isa.feeds import Feed
 from vizkit.isa.form import Form, Operand, Rules
@@ -16,15 +16,17 @@ from vizkit.isa.memory import Mark
 from vizkit.isa.parts import (
     FLOATS,
     Dtypes,
+    EVERY_DTYPE,
     Overlap,
     ReservedScratch,
     Use,
     Wiring,
     no_scratch,
 )
-from vizkit.isa.registers import USES_MASK
+from vizkit.isa.registers import NO_REGISTERS, USES_MASK
 from vizkit.isa.vector import VectorForm
 from vizkit.machine.dtypes import DTYPES, uint8
+from vizkit.machine.families import COMPARE_MASK
 
 _ADDS_ON_950 = "bfloat16 int8 uint8 int16 uint16 int32 uint32 int64 uint64"
 _COMPARED = Dtypes(FLOATS, _ADDS_ON_950, note="A2 and A3 also take int32, with EQ only")
@@ -93,8 +95,11 @@ def _compare(rules: Rules, dtype_name: str, mode: str, extent: Extent, masked: b
     )
 
 
-def _select(rules: Rules, dtype_name: str, mode: str, extent: Extent) -> Form:
-    """The bitmap steers it, so that only the chosen side feeds a lane."""
+def _select(rules: Rules, dtype_name: str, mode: str, extent: Extent, by_register: bool = False) -> Form:
+    """The bitmap steers it, so that only the chosen side feeds a lane.
+
+    With `by_register`, the kernel has filled the compare-mask register itself, so the library needs no scratch.
+    """
     dtype, has_scalar = DTYPES[dtype_name], mode == "VSEL_TENSOR_SCALAR_MODE"
     check_dtype(rules, dtype, extent)
     roles = ("dst", "src0") if has_scalar else ("dst", "src0", "src1")
@@ -125,7 +130,7 @@ def _select(rules: Rules, dtype_name: str, mode: str, extent: Extent) -> Form:
     dst, *sources = (lanes.operand(at, role, "read" if at else "write", dtype) for at, role in enumerate(roles))
     return VectorForm(
         "Select",
-        params={"dtype": dtype_name, "sel_mode": mode, **lanes.params},
+        params={"dtype": dtype_name, "sel_mode": mode, **lanes.params} | ({"by_register": True} if by_register else {}),
         operands=(dst, Operand("sel_mask", "read", uint8, bitmap), *sources),
         scalar=dtype if has_scalar else None,
         steered_by=1,
@@ -136,7 +141,7 @@ def _select(rules: Rules, dtype_name: str, mode: str, extent: Extent) -> Form:
 
 
 def _select_scratch(form: Form, family: str) -> ReservedScratch | None:
-    if family == "950" or form.params["sel_mode"] == "VSEL_CMPMASK_SPR":
+    if family == "950" or form.params["sel_mode"] == "VSEL_CMPMASK_SPR" or "by_register" in form.params:
         return None
     itemsize = 4 if form.scalar is None else min(form.scalar.itemsize, 4)
     return ReservedScratch(0, _SCRATCH_LANES * itemsize, "In its scalar and tensor modes")
@@ -206,4 +211,33 @@ declare(
         cost=PerRepeat(45, 1.5),
         caption=_select_caption,
     ),
+)
+
+
+def _move_compare_mask(rules: Rules) -> Form:
+    whole, alignment = Bursts(COMPARE_MASK.size), COMPARE_MASK.alignment
+    operands = Operand("dst", "write", uint8, whole, alignment), Operand("src", "read", uint8, whole, alignment)
+    return VectorForm(rules.name, params={"dtype": "uint8"}, operands=operands, compute=np.copy)
+
+
+def _compare_mask_move(name: str, summary: str, argument: str) -> Instruction:
+    return Instruction(
+        name=name,
+        summary=summary,
+        operands={"dst": Use.RESULT, "src": Use.SOURCE},
+        binding=ByHand(argument),
+        dtypes=EVERY_DTYPE,
+        build=_move_compare_mask,
+        wiring=Wiring.LANE_BY_LANE,
+        registers=NO_REGISTERS,
+        overlap=Overlap.NO_SOURCE,
+        scratch=no_scratch,
+        cost=UNMEASURED,
+        caption="copies 128 bits from {src} to {dst}.",
+    )
+
+
+declare(
+    _compare_mask_move("SetCmpMask", "loads the compare-mask register from 16 bytes of src", "src"),
+    _compare_mask_move("GetCmpMask", "stores the compare-mask register in 16 bytes of dst", "dst"),
 )

@@ -1,10 +1,14 @@
 """The machine of each chip family. This is the one place that lists memories, pipes, routes and flags."""
 
+from collections.abc import Collection
+from dataclasses import replace
 from functools import lru_cache
 
 from vizkit.machine.description import GM, CoreKind, KernelType, LocalMemory, Machine, Pipe, PipePair, Position, Route
 
 UB = "UB"
+# A register that few kernels name. Only a launch that does has it among its memories: see `with_registers`.
+COMPARE_MASK = LocalMemory("CMPMASK", 16, alignment=16, full_name="compare-mask register")
 
 # Select, and on 310P Brcb, take their scratch from the last 8 KiB of UB. The 950's lies beyond what a kernel may use.
 _SCRATCH_BYTES = 8 * 1024
@@ -21,6 +25,14 @@ def machine_of(family: str, ub_bytes: int) -> Machine:
         fuses_multiply_add=family == "950",
         halves_wide_bitwise=family in ("A2", "A3"),
     )
+
+
+def with_registers(machine: Machine, registers: Collection[LocalMemory]) -> Machine:
+    """The machine with these registers as further memories of each core."""
+    if not registers:
+        return machine
+    kinds = tuple(replace(kind, memories=(*kind.memories, *registers)) for kind in machine.core_kinds)
+    return replace(machine, core_kinds=kinds)
 
 
 def _vector_core(family: str, ub_bytes: int) -> CoreKind:

@@ -1,12 +1,24 @@
 """Who owns which bytes of one core's memories."""
 
 import math
+from dataclasses import dataclass
 from types import FrameType
 
 from vizkit.sim.event_log import EventLog
 from vizkit.sim.pointers import Pointer
 from vizkit.sim.sources import Names, kernel_frame, variables
 from vizkit.trace import Buffer
+
+
+@dataclass
+class Pool:
+    """The bytes of a TBufPool."""
+
+    most_slots: int
+    start: int = 0
+    size: int = 0
+    used: int = 0
+    slots: int = 0
 
 
 class Allocator:
@@ -17,13 +29,13 @@ class Allocator:
         self._owners: list[tuple[range, object, FrameType]] = []
         self._placed: dict[tuple[str, int, int, str], int] = {}
 
-    def reserve(self, owner: object, name: str, kind: str, position: str, slots: int, nbytes: int) -> range:
+    def reserve(self, owner: object, name: str, kind: str, position: str, slots: int, nbytes: int, pool: Pool | None = None) -> range:
         """InitBuffer: slots go back to back in call order, whether or not they fit. Returns their rows."""
         core, first = self._core, len(self._core.recorder.buffers)
         core.recorder.form_row(call := ("InitBuffer", slots, nbytes))
         memory = core.kind.memory(core.kind.position(position).memory)
         size = math.ceil(int(nbytes) % (1 << 32) / memory.alignment) * memory.alignment
-        count, top = max(int(slots) % 256, 1), self.tops[memory.name]
+        count, top = max(int(slots) % 256, 1), pool.start + pool.used if pool else self.tops[memory.name]
         made = Buffer(
             memory.name,
             name,
@@ -40,11 +52,39 @@ class Allocator:
         core.recorder.buffers += (made._replace(address=top + slot * size, slot=slot) for slot in range(count))
         self._owners.append((range(first, first + count), owner, kernel_frame()))
         core.signal(call, (first, top))
+        if pool:
+            self._take_from(pool, count * size)
+            pool.slots += count
+            if pool.slots > pool.most_slots:
+                core.fault("pool-out-of-slots", number=pool.slots, limit=pool.most_slots)
+            return self._owners[-1][0]
         self.tops[memory.name] += count * size
         self._slots += count
         if self._slots > core.kind.max_slots:
             core.fault("too-many-slots", slots=self._slots, limit=core.kind.max_slots)
         return self._owners[-1][0]
+
+    def reserve_pool(self, pool: Pool, position: str, nbytes: int, shared: Pool | None, parent: Pool | None) -> None:
+        """InitBufPool: the bytes of `shared`, else new bytes of `parent`, else new bytes of the memory."""
+        core = self._core
+        memory = core.kind.memory(core.kind.position(position).memory)
+        size = math.ceil(int(nbytes) % (1 << 32) / memory.alignment) * memory.alignment
+        start = shared.start if shared else parent.start + parent.used if parent else self.tops[memory.name]
+        core.signal(("InitBufPool", start, nbytes))
+        if shared:
+            if size > shared.size:
+                core.fault("pool-overflow", needed=size, free=shared.size, size=shared.size)
+            size = shared.size
+        elif parent:
+            self._take_from(parent, size)
+        else:
+            self.tops[memory.name] += size
+        pool.start, pool.size, pool.used = start, size, 0
+
+    def _take_from(self, pool: Pool, nbytes: int) -> None:
+        if pool.used + nbytes > pool.size:
+            self._core.fault("pool-overflow", needed=nbytes, free=max(pool.size - pool.used, 0), size=pool.size)
+        pool.used += nbytes
 
     def place(self, owner: object, name: str, position: str, address: int, nbytes: int, kind: str = "placed") -> int:
         """A buffer at an address of the kernel's choosing. Returns its row."""

@@ -12,7 +12,7 @@ from vizkit.inputs.limits import FEWER_BLOCKS, TENSOR_BYTES
 from vizkit.isa import Memory
 from vizkit.machine import chips
 from vizkit.machine.description import GM
-from vizkit.machine.families import machine_of
+from vizkit.machine.families import machine_of, with_registers
 from vizkit.sim.arguments import as_tensor, bound, checked_seed, chosen_blocks, expectations
 from vizkit.sim.core import Core
 from vizkit.sim.exits import exit_is_an_error
@@ -67,7 +67,7 @@ def launch(
 
     def run(holding: Holding | None, known_polls: tuple[Poll, ...]) -> Run:
         recorder = Recorder(machine, kernel_type)
-        recorder.auto_sync = bool(auto_sync)
+        recorder.auto_sync, recorder.traced = bool(auto_sync), frozenset(traced)
         addresses = {}
         for row, (name, tensor) in enumerate(tensors.items()):
             recorder.buffers.append(Buffer(GM, name, tensor.spec.nbytes))
@@ -91,7 +91,7 @@ def launch(
         recording = Recording(
             title=title,
             chip=chip,
-            machine=machine,
+            machine=with_registers(machine, recorder.registers),
             block_dim=block_dim,
             cores=cores,
             blocks=traced,

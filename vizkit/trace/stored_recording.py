@@ -9,6 +9,7 @@ import numpy as np
 
 from vizkit.errors import InputError
 from vizkit.inputs.value_text import whole_number
+from vizkit.isa import Trait, declared
 from vizkit.isa import Form
 from vizkit.machine.chips import Chip
 from vizkit.machine.description import CoreIdentity, CoreKind, KernelType, Machine
@@ -102,8 +103,15 @@ class StoredRecording:
     @cached_property
     def lacks_partners(self) -> bool:
         """Whether blocks that were left out might have changed what the traced ones computed."""
-        meets = any(form.sync is not None and form.sync.action == "sync_all" for form in self.forms)
-        return self.partial and (meets or bool(self.polls) or any("atomic" in form.params for form in self.forms))
+        return self.partial and (self.blocks_meet or bool(self.polls) or any("atomic" in form.params for form in self.forms))
+
+    @property
+    def blocks_meet(self) -> bool:
+        """Whether the kernel has a SyncAll, or a flag between cores."""
+        return any(
+            form.sync is not None and (form.sync.action == "sync_all" or declared(form).has(Trait.SIGNALS_CORES))
+            for form in self.forms
+        )
 
     @cached_property
     def interleaved(self) -> bool:

@@ -9,6 +9,7 @@ from vizkit.analysis.checks.findings import Finding
 from vizkit.analysis.checks.mask_wordings import MASK_WORDINGS
 from vizkit.analysis.checks.mismatch import outputs_are_right, verdict
 from vizkit.analysis.checks.poll_wordings import POLL_WORDINGS
+from vizkit.analysis.checks.signal_wordings import SIGNAL_WORDINGS
 from vizkit.analysis.checks.wording import Wording
 from vizkit.trace import Events, Fault
 
@@ -155,7 +156,7 @@ _WORDINGS = {
     "more-blocks-than-cores": Wording(
         "hang",
         True,
-        "SyncAll waits for ever: {block_dim} blocks cannot all be running on {cores}",
+        "{call} waits for ever: {block_dim} blocks cannot all be running on {cores}",
         "",
         "Launch at most one block a core.",
     ),
@@ -237,9 +238,10 @@ _WORDINGS = {
     ),
     **MASK_WORDINGS,
     **POLL_WORDINGS,
+    **SIGNAL_WORDINGS,
 }
 _STOPS_A_QUEUE = ("no-free-slot", "not-queued", "queue-empty", "no-event-id", "not-initialised")
-_ENDED_BY_OTHERS = ("poll-unanswered", "poll-holds-core", "sync-all-not-reached")
+_ENDED_BY_OTHERS = ("poll-unanswered", "poll-holds-core", "sync-all-not-reached", "signal-never-set")
 _STATES = {"FREE": "already free", "ENQUE": "already queued"}
 _REASONS = {
     "moves-nothing": "touched no byte",

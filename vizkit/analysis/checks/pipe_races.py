@@ -76,6 +76,8 @@ def _race(evidence: Evidence, race: Hazard, repeats: np.ndarray, discarded: bool
         # Upstream's operators all leave some of these to the compiler, and a scalar read is over once it has its value.
         harmful = recording.operator is None and not (before == core.scalar_pipe and race.kind == "WAR")
         remark = "The compiler's auto-sync would order this pair, but it is off for this launch."
+        if before == core.scalar_pipe and race.kind == "WAR":
+            remark += " It is harmless if the value read is used first, as in a test that this line depends on."
     return evidence.finding(
         "pipe-race",
         harmful and not discarded,

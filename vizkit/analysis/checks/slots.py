@@ -38,7 +38,7 @@ def check(evidence: Evidence) -> Iterator[Finding]:
         - 1
     )
     state = np.where((latest >= 0) & (slot[latest] == accesses.buffer), call[events[latest]], 0)
-    rows = np.flatnonzero((state == _FREE) | (state == _ENQUE))
+    rows = np.flatnonzero(((state == _FREE) | (state == _ENQUE)) & ~accesses.in_register)
     for group in groups(rows, accesses.source[rows], evidence.name_numbers[accesses.buffer[rows]], state[rows]):
         reused = state[group[0]] == _FREE and not is_last[latest[group]].all()
         yield _not_owned(evidence, group, int(events[latest[group[0]]]), reused)

@@ -34,7 +34,7 @@ def touches_by_block(accesses: Accesses) -> Iterator[tuple[np.ndarray, np.ndarra
     memories = [row if each.space == GM else each.space for row, each in enumerate(recording.buffers)]
     memory_of = np.array([numbers.setdefault(memory, len(numbers)) for memory in memories], np.int64)
     written = np.isin(accesses.buffer, accesses.buffer[accesses.in_gm & accesses.writes])
-    rows = np.flatnonzero(~accesses.in_gm | written)
+    rows = np.flatnonzero((~accesses.in_gm | written) & ~accesses.in_register)
     way = accesses.writes.astype(np.int8) + accesses.atomic
     access, low, high = accesses.spans(rows[np.argsort(rank[accesses.event[rows]] * 3 + way[rows], kind="stable")])
     base = memory_of[accesses.buffer[access]] << 40

@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from vizkit.analysis.memory.accesses import Accesses
-from vizkit.analysis.order.handovers import Handover, sync_all_handovers
+from vizkit.analysis.order.handovers import Handover, signal_handovers, sync_all_handovers
 from vizkit.analysis.order.pipe_clocks import Hazards, PipeClocks, follow_pipes, pipes_of_events
 from vizkit.analysis.order.polls import Looks, looks_at_flags, poll_handovers
 from vizkit.analysis.order.reachability import Reachability
@@ -42,7 +42,8 @@ class Order:
     def handovers(self) -> list[Handover]:
         if len(self._recording.blocks) < 2:
             return []
-        return sync_all_handovers(self._recording, self.steps) + poll_handovers(self._accesses, self.steps, self.looks)
+        flags = sync_all_handovers(self._recording, self.steps) + signal_handovers(self._recording, self.steps)
+        return flags + poll_handovers(self._accesses, self.steps, self.looks)
 
     @property
     def inserted(self) -> Hazards:

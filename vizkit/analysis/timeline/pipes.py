@@ -56,7 +56,7 @@ class Pipes:
         self.drains: dict[int, list[int]] = defaultdict(list)
         self.meetings: dict[int, list[int]] = {}  # the events of each SyncAll, by the last of them
         self.sets_elsewhere: dict[int, list[int]] = defaultdict(list)  # by event, those of other cores that it awaits
-        if recording.scalar_runs.size or recording.interleaved or (self.rule == Stall.SYNC_ALL).any():
+        if recording.scalar_runs.size or recording.interleaved or recording.blocks_meet:
             order = Order(Accesses(recording))
             self._add_handovers(order)
             if recording.auto_sync and recording.scalar_runs.size:

@@ -90,6 +90,40 @@ private:
     int64_t handle_ = -1;
 };
 
+template <TPosition position, uint32_t slots = 4>
+class TBufPool {
+public:
+    ~TBufPool() {
+        if (in_use_) Reset(vizkit::Site::of_caller());
+    }
+    template <typename Queue>
+    bool InitBuffer(Queue& queue, int64_t count, int64_t bytes, VIZKIT_SITE) {
+        return vizkit::call(site, "init_in_pool", Handle(site), queue.Handle(site), count, bytes), in_use_ = true;
+    }
+    template <TPosition where>
+    bool InitBuffer(TBuf<where>& buffer, int64_t bytes, VIZKIT_SITE) {
+        return vizkit::call(site, "init_in_pool", Handle(site), buffer.Handle(site), bytes), true;
+    }
+    template <typename Pool>
+    bool InitBufPool(Pool& pool, int64_t bytes, VIZKIT_SITE) {
+        return vizkit::call(site, "init_pool", Handle(site), pool.Handle(site), bytes, nullptr), true;
+    }
+    template <typename Pool, typename Shared>
+    bool InitBufPool(Pool& pool, int64_t bytes, Shared& shared, VIZKIT_SITE) {
+        return vizkit::call(site, "init_pool", Handle(site), pool.Handle(site), bytes, shared.Handle(site)), true;
+    }
+    void Reset(VIZKIT_SITE) { vizkit::call(site, "method", Handle(site), "reset"), in_use_ = false; }
+
+    int64_t Handle(vizkit::Site site) {
+        if (handle_ < 0) handle_ = vizkit::call(site, "new_pool", VIZKIT_MEMBER(TPosition, position), slots).value;
+        return handle_;
+    }
+
+private:
+    int64_t handle_ = -1;
+    bool in_use_ = false;  // whether it has queues, whose freed slots its end waits for
+};
+
 class TPipe {
 public:
     TPipe(VIZKIT_SITE) : made_at_(site) {
@@ -108,6 +142,14 @@ public:
     template <TPosition position>
     bool InitBuffer(TBuf<position>& buffer, int64_t bytes, VIZKIT_SITE) {
         return vizkit::call(site, "init_buffer", buffer.Handle(site), bytes), true;
+    }
+    template <typename Pool>
+    bool InitBufPool(Pool& pool, int64_t bytes, VIZKIT_SITE) {
+        return vizkit::call(site, "init_pool", nullptr, pool.Handle(site), bytes, nullptr), true;
+    }
+    template <typename Pool, typename Shared>
+    bool InitBufPool(Pool& pool, int64_t bytes, Shared& shared, VIZKIT_SITE) {
+        return vizkit::call(site, "init_pool", nullptr, pool.Handle(site), bytes, shared.Handle(site)), true;
     }
     void Reset(VIZKIT_SITE) { vizkit::call(site, "pipe", "reset"); }
     void Destroy(VIZKIT_SITE) { vizkit::call(site, "pipe", "destroy"), destroyed_ = true; }

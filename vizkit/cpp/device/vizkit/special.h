@@ -22,7 +22,7 @@ T GetAccVal(VIZKIT_SITE) {
     if constexpr (std::is_integral_v<T>) return get_acc_val(site);
     else return vizkit::from_bits<T>(vizkit::call(site, "acc_bits", vizkit::Dtype<T>{}).value);
 }
-template <typename T>
+template <typename T = int64_t>
 T GetReduceRepeatSumSpr(VIZKIT_SITE) { return GetAccVal<T>(site); }
 template <typename T>
 void GetReduceMaxMinCount(T& value, T& index, VIZKIT_SITE) {

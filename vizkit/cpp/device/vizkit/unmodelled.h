@@ -30,15 +30,4 @@ namespace AscendC {
     template <typename T, auto...>      \
     void Name(__VA_ARGS__, VIZKIT_SITE) { vizkit::call(site, "refuse", what); }
 
-enum class TransposeType : uint8_t { TRANSPOSE_ND2ND_B16, TRANSPOSE_NCHW2NHWC, TRANSPOSE_NHWC2NCHW };
-struct TransposeParamsExt {
-    uint16_t nSize = 0, cSize = 0, hSize = 0, wSize = 0;
-    TransposeType transposeType = TransposeType::TRANSPOSE_ND2ND_B16;
-};
-
-VIZKIT_REFUSED(Transpose, "Transpose with TransposeParamsExt", const LocalTensor<T>&, const LocalTensor<T>&,
-               const LocalTensor<uint8_t>&, const TransposeParamsExt&)
-VIZKIT_REFUSED(Compare, "Compare into the compare-mask register", const LocalTensor<T>&, const LocalTensor<T>&, CMPMODE,
-               vizkit::Mask, const BinaryRepeatParams&)
-
 }  // namespace AscendC
