@@ -8,6 +8,18 @@ from vizkit.asc import adv, pto
 from vizkit.asc.arithmetic import cast, copy, duplicate, store_packed
 from vizkit.asc.bitmaps import compare, compare_scalar, select
 from vizkit.asc.buffers import TBuf, TQue, TQueBind
+from vizkit.asc.arithmetic import add_deq_relu, cast_deq
+from vizkit.asc.between_cores import cross_core_set_flag, cross_core_wait_flag, ib_set, ib_wait, init_determine_compute_workspace, notify_next_block, wait_pre_block
+from vizkit.asc.bit_counts import count_bits_cnt_same_as_sign_bit, scalar_count_leading_zero, scalar_get_count_of_value, scalar_get_sff_value
+from vizkit.asc.compare_mask import get_cmp_mask, set_cmp_mask
+from vizkit.asc.debugging import dump_acc_chk_point, dump_tensor, trap
+from vizkit.asc.enums import DataFormat, Hardware, TransposeType
+from vizkit.asc.params import TransposeParamsExt
+from vizkit.asc.pools import LocalMemAllocator, TBufPool
+from vizkit.asc.reductions import repeat_reduce_sum
+from vizkit.asc.result_registers import get_acc_val, get_reduce_max_min_count
+from vizkit.asc.shapes import ShapeInfo, get_shape_size
+from vizkit.asc.sync import TQueSync
 from vizkit.asc.copies import data_copy, data_copy_pad
 from vizkit.asc.declared import *  # noqa: F403
 from vizkit.asc.enums import (

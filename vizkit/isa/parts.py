@@ -90,6 +90,8 @@ class Trait(Enum):
     BYPASSES_CACHE = auto()  # a scalar access to GM itself, which is a run of its own
     LIBRARY = auto()  # one step that stands for the many instructions of a library call
     JOINS_BLOCKS = auto()  # what it does to GM in its software form is synchronisation, not data
+    SIGNALS_CORES = auto()  # it sets or waits for a flag between cores
+    READS_REGISTER = auto()  # a scalar read that it is the parent of stands for a register, and cannot race
     # The four steps in the life of a queue's slot:
     TAKES_FREE_SLOT = auto()
     QUEUES_SLOT = auto()

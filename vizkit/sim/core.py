@@ -6,7 +6,7 @@ from typing import Any
 
 from vizkit.isa import Call, Form, Mark, Memory
 from vizkit.machine.chips import Chip
-from vizkit.machine.description import GM
+from vizkit.machine.description import GM, LocalMemory
 from vizkit.sim.allocator import Allocator
 from vizkit.sim.conditions import Condition
 from vizkit.sim.event_log import EventLog
@@ -16,6 +16,7 @@ from vizkit.sim.pointers import GlobalAddress, Pointer
 from vizkit.sim.polling import LaunchPolls, PollWatcher
 from vizkit.sim.recorder import Recorder
 from vizkit.sim.scalars import origin_of, traced
+from vizkit.trace import Buffer
 from vizkit.trace.columns import DTYPE_IDS
 
 
@@ -35,6 +36,7 @@ class Core(EventLog):
         self._wait = wait
         self._poll_watcher = PollWatcher(recorder, polls, self._wait_in_poll)
         self.memories = {memory.name: Memory(memory.size) for memory in self.kind.memories}
+        self._register_rows: dict[str, int] = {}
         self.allocator = Allocator(self)
         self.flags = Flags(self)
         self.modes = Modes()
@@ -50,6 +52,17 @@ class Core(EventLog):
     def memory_of(self, buffer_row: int) -> Memory:
         """The memory that holds one of this core's buffers."""
         return self.memories[self.recorder.buffers[buffer_row].space]
+
+    def register_row(self, register: LocalMemory) -> int:
+        """The buffer that stands for a register, which becomes a memory of this core when it is first used."""
+        recorder, name = self.recorder, register.name
+        if name not in self.memories:
+            self.memories[name], self._register_rows[name] = Memory(register.size), len(recorder.buffers)
+            event, source = recorder.event_count, self.locate("buffer")
+            recorder.buffers.append(Buffer(name, name, register.size, 0, self.block, "register", name, 0, 1, event, source))
+            if register not in recorder.registers:
+                recorder.registers.append(register)
+        return self._register_rows[name]
 
     def issue(self, call: Call, places: Sequence[Pointer] = (), scalar: Any = None) -> Form:
         """Run one instruction and record it."""

@@ -8,7 +8,7 @@ import numpy as np
 from vizkit.errors import InputError
 from vizkit.isa import Call, Form, build
 from vizkit.isa.steering import Steering
-from vizkit.machine.description import KernelType, Machine
+from vizkit.machine.description import KernelType, LocalMemory, Machine
 from vizkit.sim.growing_table import GrowingTable
 from vizkit.sim.sources import Sources
 from vizkit.sim.tiles import infer_tiles
@@ -35,6 +35,8 @@ class Recorder:
         self.kernel_type = kernel_type
         self.machine, self.family = machine, machine.family
         self.auto_sync = True  # until the kernel says that it is compiled without
+        self.traced: frozenset[int] = frozenset()  # the blocks that run
+        self.registers: list[LocalMemory] = []  # those that the kernel has used as memories
         self.sources = Sources()
         self.forms: list[Form] = []
         self.form_rows: dict[Call, int] = {}

@@ -7,7 +7,8 @@ import numpy as np
 
 from vizkit.analysis.arrays import ranges
 from vizkit.analysis.memory.numbering import Memories
-from vizkit.isa import Operand
+from vizkit.isa import Operand, Trait
+from vizkit.isa.declaration import names_with
 from vizkit.isa.control import access_name
 from vizkit.machine.dtypes import DType
 from vizkit.trace import Buffer, Recording, Source, Tensor
@@ -67,6 +68,15 @@ class Accesses:
         self.source = column(recording.columns.source[event[kept]], hits.source)
         self.block = recording.columns.block[self.event]
         self.in_gm = self.buffer < len(recording.tensors)
+
+    @cached_property
+    def in_register(self) -> np.ndarray:
+        """Whether it touches a register, or is the read of a reduction's result that stands for one."""
+        recording, readers = self.recording, names_with(Trait.READS_REGISTER)
+        # The last entry answers for group -1, which is none.
+        stands_for_one = np.array([name in readers for name in recording.groups] + [False])
+        is_register = np.array([buffer.kind == "register" for buffer in recording.buffers], bool)
+        return np.asarray(is_register[self.buffer] | stands_for_one[recording.columns.group[self.event]])
 
     def of_buffers(self, field: str) -> np.ndarray:
         """A field of each access's Buffer."""

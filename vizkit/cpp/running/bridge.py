@@ -291,6 +291,28 @@ class Bridge:
     def _on_init_buffer(self, handle: int, *sizes: int) -> None:
         asc.get_tpipe_ptr().init_buffer(self._owners[handle], *sizes)
 
+    def _on_new_pool(self, position: asc.TPosition, slots: int) -> int:
+        return self._adopt(asc.TBufPool(position, slots))
+
+    def _on_init_pool(self, parent: int | None, handle: int, nbytes: int, shared: int | None) -> None:
+        giver = asc.get_tpipe_ptr() if parent is None else self._owners[parent]
+        giver.init_buf_pool(self._owners[handle], nbytes, None if shared is None else self._owners[shared])
+
+    def _on_init_in_pool(self, pool: int, handle: int, *sizes: int) -> None:
+        self._owners[pool].init_buffer(self._owners[handle], *sizes)
+
+    def _on_acc_bits(self, dtype: dtypes.DType | None) -> int:
+        """Without a dtype, the kernel takes the register's bits as they are."""
+        last = self._core.modes.last_sum
+        dtype = dtype or (last.dst.dtype if last else dtypes.float32)
+        self._reads.append(asc.get_acc_val(dtype))
+        return dtype.to_bits(self._reads[-1]) % (1 << min(8 * dtype.itemsize, 63))
+
+    def _on_extreme_bits(self, dtype: dtypes.DType) -> int:
+        value, index = asc.get_reduce_max_min_count(dtype)
+        self._reads.append(value)
+        return index << 32 | dtype.to_bits(value) % (1 << 32)
+
     def _on_method(self, handle: int, method: str, *arguments: Any) -> Any:
         return getattr(self._owners[handle], method)(*arguments)
 

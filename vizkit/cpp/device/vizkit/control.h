@@ -90,7 +90,7 @@ void SetPadValue(T value, VIZKIT_SITE) {
 }
 inline void SetDeqScale(half scale, VIZKIT_SITE) { vizkit::call(site, "set_deq_scale", scale); }
 
-inline void Trap(VIZKIT_SITE) { vizkit::fail("Trap()", site); }
+inline void Trap(VIZKIT_SITE) { vizkit::call(site, "trap"); }
 
 // The unary plus makes a half the float that %f expects.
 template <typename... Values>

@@ -23,6 +23,9 @@ struct Element {
     void operator+=(T value) const { *this = T(T(*this) + value); }
 };
 
+template <typename T>
+struct Operation;  // in operators.h
+
 constexpr int64_t NO_BUFFER = -1, BY_ADDRESS = -2;
 
 }  // namespace vizkit
@@ -47,6 +50,11 @@ public:
     template <typename U>
     LocalTensor<U> ReinterpretCast() const { return LocalTensor<U>({row, address, end}); }
 
+    template <typename U>
+    void operator=(const vizkit::Operation<U>& operation) const { operation.into(*this); }
+    void SetShapeInfo(const ShapeInfo& shape) { shape_ = shape; }
+    ShapeInfo GetShapeInfo() const { return shape_; }
+
     T GetValue(uint32_t index, VIZKIT_SITE) const { return vizkit::get_value<T>(site, *this, int32_t(index)); }
     template <typename U>
     void SetValue(uint32_t index, U value, VIZKIT_SITE) const {
@@ -69,6 +77,7 @@ public:
     void pack(vizkit::Words& words) const { words.put(vizkit::LOCAL, vizkit::dtype_name<T>(), row, address, end); }
 
 private:
+    ShapeInfo shape_;
     // UB addresses are 32 bits wide, so a negative offset points before the start.
     static int64_t bytes(uint32_t elements) { return int32_t(elements * sizeof(T)); }
 };
@@ -101,12 +110,15 @@ public:
 
     T* GetPhyAddr(uint64_t offset = 0) const { return (T*)(address_ + offset * sizeof(T)); }
     uint64_t GetSize() const { return size_; }
+    void SetShapeInfo(const ShapeInfo& shape) { shape_ = shape; }
+    ShapeInfo GetShapeInfo() const { return shape_; }
     template <CacheRwMode = CacheRwMode::RW>
     void SetL2CacheHint(CacheMode) {}
     void pack(vizkit::Words& words) const { words.put(vizkit::GLOBAL, vizkit::dtype_name<T>(), address_); }
 
 private:
     uint64_t address_ = 0, size_ = 0;
+    ShapeInfo shape_;
 };
 
 template <Hardware = Hardware::UB>
