@@ -161,7 +161,7 @@ def test_results_provenance_and_captions(kernel, case, tmp_path):
     assert not headlines(trace)
     trace.save(tmp_path / "case.vkt")
     loaded = vizkit.load(tmp_path / "case.vkt")
-    found = np.flatnonzero(loaded.why("y", (0, 0)).inputs["x"]).tolist()
+    found = [at for (at,) in loaded.why("y", (0, 0)).inputs["x"]]
     assert found == list(sources)
     loaded.save(tmp_path / "case.html")  # which words a caption for every event
 
@@ -183,7 +183,7 @@ def test_signals_order_the_blocks(kernel, which):
     trace = launch(kernel, which, blocks=3)
     np.testing.assert_array_equal(trace.outputs["y"], np.outer([1, 2, 3], X))
     assert not headlines(trace)
-    assert trace.timeline().cycles > 0
+    assert vizkit.timeline(trace).cycles > 0
 
 
 def handing_over(mode, pipe):

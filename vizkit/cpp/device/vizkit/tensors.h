@@ -91,6 +91,7 @@ public:
     GlobalTensor operator[](uint64_t offset) const {
         GlobalTensor view;
         view.SetGlobalBuffer(GetPhyAddr(offset), size_ > offset ? size_ - offset : 0);
+        view.shape_ = shape_;
         return view;
     }
     template <typename U>
