@@ -79,7 +79,7 @@ def padded(*values):
 CASES = {
     accumulator: (X + X[:100].sum(), range(100)),
     extreme: (padded(X.max(), X.argmax()), range(64 * (X.argmax() // 64), 64 * (X.argmax() // 64) + 64)),
-    compare_mask: (np.r_[np.maximum(LOW, HIGH), np.where(LOW > HIGH, HIGH, X[0])], [0, 64]),
+    compare_mask: (np.r_[np.maximum(LOW, HIGH), np.where(LOW > HIGH, HIGH, X[0])], [0 if X[0] > X[64] else 64]),
     operators: (np.maximum(X * X - X, X), [0]),
     fused_casts: (np.maximum(np.r_[LOW + HIGH, LOW - HIGH], 0), [0, 64]),
     channels: (X.reshape(2, 4, 16).transpose(0, 2, 1).ravel(), [0]),

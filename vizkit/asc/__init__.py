@@ -5,37 +5,45 @@ import builtins as _builtins
 import typing as _typing
 
 from vizkit.asc import adv, pto
-from vizkit.asc.arithmetic import cast, copy, duplicate, store_packed
+from vizkit.asc.arithmetic import add_deq_relu, cast, cast_deq, copy, duplicate, store_packed
+from vizkit.asc.between_cores import (
+    cross_core_set_flag,
+    cross_core_wait_flag,
+    ib_set,
+    ib_wait,
+    init_determine_compute_workspace,
+    notify_next_block,
+    wait_pre_block,
+)
+from vizkit.asc.bit_counts import (
+    count_bits_cnt_same_as_sign_bit,
+    scalar_count_leading_zero,
+    scalar_get_count_of_value,
+    scalar_get_sff_value,
+)
 from vizkit.asc.bitmaps import compare, compare_scalar, select
 from vizkit.asc.buffers import TBuf, TQue, TQueBind
-from vizkit.asc.arithmetic import add_deq_relu, cast_deq
-from vizkit.asc.between_cores import cross_core_set_flag, cross_core_wait_flag, ib_set, ib_wait, init_determine_compute_workspace, notify_next_block, wait_pre_block
-from vizkit.asc.bit_counts import count_bits_cnt_same_as_sign_bit, scalar_count_leading_zero, scalar_get_count_of_value, scalar_get_sff_value
 from vizkit.asc.compare_mask import get_cmp_mask, set_cmp_mask
-from vizkit.asc.debugging import dump_acc_chk_point, dump_tensor, trap
-from vizkit.asc.enums import DataFormat, Hardware, TransposeType
-from vizkit.asc.params import TransposeParamsExt
-from vizkit.asc.pools import LocalMemAllocator, TBufPool
-from vizkit.asc.reductions import repeat_reduce_sum
-from vizkit.asc.result_registers import get_acc_val, get_reduce_max_min_count
-from vizkit.asc.shapes import ShapeInfo, get_shape_size
-from vizkit.asc.sync import TQueSync
 from vizkit.asc.copies import data_copy, data_copy_pad
+from vizkit.asc.debugging import dump_acc_chk_point, dump_tensor, trap
 from vizkit.asc.declared import *  # noqa: F403
 from vizkit.asc.enums import (
     CMPMODE,
     CacheLine,
     CacheMode,
     CacheRwMode,
+    DataFormat,
     DcciDst,
     GatherMaskMode,
     HardEvent,
+    Hardware,
     MaskMode,
     PipeID,
     ReduceOrder,
     RoundMode,
     SelMode,
     TPosition,
+    TransposeType,
 )
 from vizkit.asc.gathers import gather, gather_mask, get_gather_mask_remain_count, trans_data_to_5hd, transpose
 from vizkit.asc.kernels import ConstExpr, ceildiv, get_block_idx, get_block_num, jit, tile
@@ -61,10 +69,12 @@ from vizkit.asc.params import (
     DataCopyParams,
     GatherMaskParams,
     TransDataTo5HDParams,
+    TransposeParamsExt,
     UnaryRepeatParams,
 )
 from vizkit.asc.past_cache import read_gm_by_pass_dcache, write_gm_by_pass_dcache
 from vizkit.asc.pipe import TPipe, get_tpipe_ptr, init_soc_state
+from vizkit.asc.pools import LocalMemAllocator, TBufPool
 from vizkit.asc.reductions import (
     block_reduce_max,
     block_reduce_min,
@@ -73,10 +83,13 @@ from vizkit.asc.reductions import (
     reduce_max,
     reduce_min,
     reduce_sum,
+    repeat_reduce_sum,
     whole_reduce_max,
     whole_reduce_min,
     whole_reduce_sum,
 )
+from vizkit.asc.result_registers import get_acc_val, get_reduce_max_min_count
+from vizkit.asc.shapes import ShapeInfo, get_shape_size
 from vizkit.asc.sorting import (
     MrgSort4Info,
     MrgSortSrcList,
@@ -87,7 +100,7 @@ from vizkit.asc.sorting import (
     sort,
 )
 from vizkit.asc.structs import Field, Struct, StructField
-from vizkit.asc.sync import data_cache_clean_and_invalid, pipe_barrier, set_flag, sync_all, wait_flag
+from vizkit.asc.sync import TQueSync, data_cache_clean_and_invalid, pipe_barrier, set_flag, sync_all, wait_flag
 from vizkit.asc.system import (
     array,
     ascend_is_aic,

@@ -92,7 +92,18 @@ def store_packed(dst: LocalTensor, src: LocalTensor, count: int) -> None:
     core.issue(("StoreAlign", dst.dtype.name, src.dtype.name, counted(core, "store_packed", count)), (dst, src))
 
 
-def cast_deq(dst: LocalTensor, src: LocalTensor, count: MaskArgument = None, repeat_times: int | None = None, repeat_params: UnaryRepeatParams | None = None, is_set_mask: bool = True, is_vec_deq: bool = True, half_block: bool = True, *, mask: MaskArgument = None) -> None:
+def cast_deq(
+    dst: LocalTensor,
+    src: LocalTensor,
+    count: MaskArgument = None,
+    repeat_times: int | None = None,
+    repeat_params: UnaryRepeatParams | None = None,
+    is_set_mask: bool = True,
+    is_vec_deq: bool = True,
+    half_block: bool = True,
+    *,
+    mask: MaskArgument = None,
+) -> None:
     """CastDeq, from int32 to float16: the same as that cast, which multiplies by set_deq_scale's value."""
     require_ub("cast_deq", dst, src)
     if not is_scaled(src.dtype, dst.dtype):
@@ -100,7 +111,17 @@ def cast_deq(dst: LocalTensor, src: LocalTensor, count: MaskArgument = None, rep
     cast(dst, src, RoundMode.CAST_NONE, count, repeat_times, repeat_params, is_set_mask, mask=mask)
 
 
-def add_deq_relu(dst: LocalTensor, src0: LocalTensor, src1: LocalTensor, count: MaskArgument = None, repeat_times: int | None = None, repeat_params: BinaryRepeatParams | None = None, is_set_mask: bool = True, *, mask: MaskArgument = None) -> None:
+def add_deq_relu(
+    dst: LocalTensor,
+    src0: LocalTensor,
+    src1: LocalTensor,
+    count: MaskArgument = None,
+    repeat_times: int | None = None,
+    repeat_params: BinaryRepeatParams | None = None,
+    is_set_mask: bool = True,
+    *,
+    mask: MaskArgument = None,
+) -> None:
     """AddDeqRelu: the sum of two int32 tensors times set_deq_scale's value, as float16, or 0 if that is negative."""
     core, call = current(), "add_deq_relu"
     require_ub(call, dst, src0, src1)

@@ -3,7 +3,6 @@
 from typing import Any
 
 from vizkit.asc.compare_mask import compare_into_register, select_by_register
-from vizkit.sim.pointers import Pointer
 from vizkit.asc.enums import CMPMODE, SelMode, member
 from vizkit.asc.families import binary_extent
 from vizkit.asc.modes import MaskArgument, as_mask, plain_count, repeated
@@ -14,6 +13,7 @@ from vizkit.isa import Call
 from vizkit.isa.addressing import Extent, Strides
 from vizkit.isa.layout import REPEAT
 from vizkit.sim.core import Core
+from vizkit.sim.pointers import Pointer
 from vizkit.sim.running import current
 
 

@@ -21,7 +21,9 @@ def dump_tensor(tensor: Pointer, desc: int, dump_size: int, shape_info: ShapeInf
     core.signal(("DumpTensor", desc, dump_size))
     space = core.recorder.buffers[tensor.row].space
     name = dtype.name
-    lines = [f"DumpTensor: desc={desc}, addr={tensor.address:#x}, data_type={name}, position={space}, dump_size={dump_size}"]
+    lines = [
+        f"DumpTensor: desc={desc}, addr={tensor.address:#x}, data_type={name}, position={space}, dump_size={dump_size}"
+    ]
     if 0 <= dump_size * dtype.itemsize <= _MOST_BYTES:
         values = tensor.memory.read(Bursts(int(dump_size) * dtype.itemsize), tensor.address)[0].view(dtype.numpy)
         cells = [f"{float(value):f}" if dtype.floating else str(int(value)) for value in values]

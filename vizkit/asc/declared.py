@@ -16,6 +16,7 @@ __all__ = [
     "abs",
     "add",
     "add_relu",
+    "add_relu_cast",
     "adds",
     "bitwise_and",
     "axpy",
@@ -33,6 +34,7 @@ __all__ = [
     "mins",
     "mul",
     "mul_add_dst",
+    "mul_cast",
     "muls",
     "bitwise_not",
     "bitwise_or",
@@ -45,6 +47,7 @@ __all__ = [
     "sqrt",
     "sub",
     "sub_relu",
+    "sub_relu_cast",
 ]
 
 
@@ -82,6 +85,14 @@ def add_relu(dst: LocalTensor, src0: LocalTensor, src1: LocalTensor, count: Mask
     require_ub("add_relu", dst, src0, src1)
     extent = families.binary_extent(core, "add_relu", count if mask is None else mask, repeat_times, repeat_params, is_set_mask)
     core.issue(("AddRelu", common_dtype("add_relu", dst, src0, src1), extent), (dst, src0, src1))
+
+
+def add_relu_cast(dst: LocalTensor, src0: LocalTensor, src1: LocalTensor, count: MaskArgument = None, repeat_times: int | None = None, repeat_params: BinaryRepeatParams | None = None, is_set_mask: bool = True, *, mask: MaskArgument = None) -> None:
+    """AddReluCast: dst = max(src0 + src1, 0), in a narrower dtype. Give `count`, or `mask, repeat_times, repeat_params`."""
+    core = current()
+    require_ub("add_relu_cast", dst, src0, src1)
+    extent = families.binary_extent(core, "add_relu_cast", count if mask is None else mask, repeat_times, repeat_params, is_set_mask)
+    core.issue(("AddReluCast", common_dtype("add_relu_cast", dst), common_dtype("add_relu_cast", src0, src1), extent), (dst, src0, src1))
 
 
 def adds(dst: LocalTensor, src: LocalTensor, scalar: float, count: MaskArgument = None, repeat_times: int | None = None, repeat_params: UnaryRepeatParams | None = None, is_set_mask: bool = True, *, mask: MaskArgument = None) -> None:
@@ -221,6 +232,14 @@ def mul_add_dst(dst: LocalTensor, src0: LocalTensor, src1: LocalTensor, count: M
     core.issue(("MulAddDst", *families.may_widen("mul_add_dst", dst, src0, src1), extent), (dst, src0, src1))
 
 
+def mul_cast(dst: LocalTensor, src0: LocalTensor, src1: LocalTensor, count: MaskArgument = None, repeat_times: int | None = None, repeat_params: BinaryRepeatParams | None = None, is_set_mask: bool = True, *, mask: MaskArgument = None) -> None:
+    """MulCast: dst = src0 * src1, in a narrower dtype. Give `count`, or `mask, repeat_times, repeat_params`."""
+    core = current()
+    require_ub("mul_cast", dst, src0, src1)
+    extent = families.binary_extent(core, "mul_cast", count if mask is None else mask, repeat_times, repeat_params, is_set_mask)
+    core.issue(("MulCast", common_dtype("mul_cast", dst), common_dtype("mul_cast", src0, src1), extent), (dst, src0, src1))
+
+
 def muls(dst: LocalTensor, src: LocalTensor, scalar: float, count: MaskArgument = None, repeat_times: int | None = None, repeat_params: UnaryRepeatParams | None = None, is_set_mask: bool = True, *, mask: MaskArgument = None) -> None:
     """Muls: dst = src * scalar. Give `count`, or `mask, repeat_times, repeat_params`."""
     core = current()
@@ -315,3 +334,11 @@ def sub_relu(dst: LocalTensor, src0: LocalTensor, src1: LocalTensor, count: Mask
     require_ub("sub_relu", dst, src0, src1)
     extent = families.binary_extent(core, "sub_relu", count if mask is None else mask, repeat_times, repeat_params, is_set_mask)
     core.issue(("SubRelu", common_dtype("sub_relu", dst, src0, src1), extent), (dst, src0, src1))
+
+
+def sub_relu_cast(dst: LocalTensor, src0: LocalTensor, src1: LocalTensor, count: MaskArgument = None, repeat_times: int | None = None, repeat_params: BinaryRepeatParams | None = None, is_set_mask: bool = True, *, mask: MaskArgument = None) -> None:
+    """SubReluCast: dst = max(src0 - src1, 0), in a narrower dtype. Give `count`, or `mask, repeat_times, repeat_params`."""
+    core = current()
+    require_ub("sub_relu_cast", dst, src0, src1)
+    extent = families.binary_extent(core, "sub_relu_cast", count if mask is None else mask, repeat_times, repeat_params, is_set_mask)
+    core.issue(("SubReluCast", common_dtype("sub_relu_cast", dst), common_dtype("sub_relu_cast", src0, src1), extent), (dst, src0, src1))

@@ -2,14 +2,12 @@
 
 from collections.abc import Sequence
 
-from vizkit.asc.enums import GatherMaskMode
+from vizkit.asc.enums import GatherMaskMode, TransposeType
+from vizkit.asc.families import form_of
 from vizkit.asc.groups import grouped
 from vizkit.asc.modes import MaskArgument, plain_count, repeated
-from vizkit.asc.params import GatherMaskParams, TransDataTo5HDParams
+from vizkit.asc.params import GatherMaskParams, TransDataTo5HDParams, TransposeParamsExt
 from vizkit.asc.tensors import LocalTensor, common_dtype, require_ub
-from vizkit.asc.enums import TransposeType
-from vizkit.asc.families import form_of
-from vizkit.asc.params import TransposeParamsExt
 from vizkit.errors import InputError
 from vizkit.isa.addressing import Extent
 from vizkit.isa.layout import REPEAT
@@ -99,7 +97,12 @@ def _gather(core: Core, dst: LocalTensor, src: LocalTensor, offsets: LocalTensor
     core.issue(("Gather", common_dtype("gather", dst, src), extent, base), (dst, src, offsets))
 
 
-def transpose(dst: LocalTensor, src: LocalTensor, shared_tmp_buffer: LocalTensor | None = None, params: TransposeParamsExt | None = None) -> None:
+def transpose(
+    dst: LocalTensor,
+    src: LocalTensor,
+    shared_tmp_buffer: LocalTensor | None = None,
+    params: TransposeParamsExt | None = None,
+) -> None:
     """Transpose: a 16 by 16 matrix of 2-byte elements, or with `params` between NCHW and NHWC."""
     core, kind = current(), TransposeType.TRANSPOSE_ND2ND_B16 if params is None else params.transpose_type
     require_ub("transpose", dst, src)

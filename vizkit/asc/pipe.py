@@ -1,13 +1,12 @@
 """TPipe, which hands out a core's memories and event ids. A core has one at a time."""
 
 from vizkit.asc.buffers import TBuf, TQueBind, give_memory
-from vizkit.asc.pools import TBufPool, give_pool
 from vizkit.asc.enums import HardEvent
-from vizkit.errors import InputError
+from vizkit.asc.pools import TBufPool, give_pool
 from vizkit.machine.dtypes import float16
 from vizkit.sim.core import Core
 from vizkit.sim.modes import FULL_MASK, MaskOrigin
-from vizkit.sim.queues import InPlaceQueue, Queue, slot_at
+from vizkit.sim.queues import Queue
 from vizkit.sim.running import current
 
 

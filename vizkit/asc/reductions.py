@@ -130,7 +130,17 @@ def whole_reduce_sum(
     _within_repeats("whole_reduce_sum", dst, src, mask, repeat_time, strides, is_set_mask)
 
 
-def repeat_reduce_sum(dst: LocalTensor, src: LocalTensor, repeat_time: int, mask: MaskArgument, dst_blk_stride: int, src_blk_stride: int, dst_rep_stride: int, src_rep_stride: int, is_set_mask: bool = True) -> None:
+def repeat_reduce_sum(
+    dst: LocalTensor,
+    src: LocalTensor,
+    repeat_time: int,
+    mask: MaskArgument,
+    dst_blk_stride: int,
+    src_blk_stride: int,
+    dst_rep_stride: int,
+    src_rep_stride: int,
+    is_set_mask: bool = True,
+) -> None:
     """RepeatReduceSum: whole_reduce_sum, with its arguments in another order. dst_blk_stride has no effect."""
     whole_reduce_sum(dst, src, mask, repeat_time, dst_rep_stride, src_blk_stride, src_rep_stride, is_set_mask)
 

@@ -114,7 +114,9 @@ class LocalTensor(_Tensor):
     def __setitem__(self, where: slice, operation: Operation) -> None:
         """`dst[:] = a + b` fills dst to the end of its view. A comparison covers all of `a`, with a bit for each lane."""
         if not isinstance(operation, Operation):
-            raise InputError("Assign to a tensor only as in dst[:] = a + b. Write one element with set_value(k, value).")
+            raise InputError(
+                "Assign to a tensor only as in dst[:] = a + b. Write one element with set_value(k, value)."
+            )
         core, dst, (name, left, right) = current(), self[where], operation
         if name in CMPMODE.__members__:
             stops_at_count = (True,) if core.recorder.family == "950" else ()

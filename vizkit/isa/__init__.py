@@ -11,11 +11,13 @@ from vizkit.isa import (  # noqa: F401  (each declares its instructions)
     control,
     copies,
     elementwise,
+    fused_casts,
     gather_mask,
     library,
     rearrange,
     reduce,
     sorting,
+    special,
 )
 from vizkit.isa.declaration import INSTRUCTIONS, Instruction, build, caption, declared
 from vizkit.isa.feeds import Feed

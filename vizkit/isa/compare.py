@@ -14,9 +14,9 @@ from vizkit.isa.form import Form, Operand, Rules
 from vizkit.isa.layout import REPEAT, Bursts
 from vizkit.isa.memory import Mark
 from vizkit.isa.parts import (
+    EVERY_DTYPE,
     FLOATS,
     Dtypes,
-    EVERY_DTYPE,
     Overlap,
     ReservedScratch,
     Use,

@@ -29,7 +29,9 @@ class Allocator:
         self._owners: list[tuple[range, object, FrameType]] = []
         self._placed: dict[tuple[str, int, int, str], int] = {}
 
-    def reserve(self, owner: object, name: str, kind: str, position: str, slots: int, nbytes: int, pool: Pool | None = None) -> range:
+    def reserve(
+        self, owner: object, name: str, kind: str, position: str, slots: int, nbytes: int, pool: Pool | None = None
+    ) -> range:
         """InitBuffer: slots go back to back in call order, whether or not they fit. Returns their rows."""
         core, first = self._core, len(self._core.recorder.buffers)
         core.recorder.form_row(call := ("InitBuffer", slots, nbytes))

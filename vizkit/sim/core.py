@@ -59,7 +59,9 @@ class Core(EventLog):
         if name not in self.memories:
             self.memories[name], self._register_rows[name] = Memory(register.size), len(recorder.buffers)
             event, source = recorder.event_count, self.locate("buffer")
-            recorder.buffers.append(Buffer(name, name, register.size, 0, self.block, "register", name, 0, 1, event, source))
+            recorder.buffers.append(
+                Buffer(name, name, register.size, 0, self.block, "register", name, 0, 1, event, source)
+            )
             if register not in recorder.registers:
                 recorder.registers.append(register)
         return self._register_rows[name]

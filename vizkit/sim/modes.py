@@ -2,10 +2,15 @@
 
 from dataclasses import dataclass
 from enum import Enum, auto
+from typing import NamedTuple
 
+import numpy as np
+
+from vizkit.isa import Form
 from vizkit.isa.addressing import Mask
 from vizkit.isa.copies import Atomic
 from vizkit.isa.registers import Register
+from vizkit.sim.pointers import Pointer
 
 FULL_MASK = ((1 << 64) - 1,) * 2
 
@@ -19,6 +24,15 @@ class MaskOrigin(Enum):
     SET_AS_COUNT = auto()  # by SetVectorMask with MaskMode::COUNTER
     LEFT = auto()  # by an instruction that set its own mask
     WIPED = auto()  # by a count form, after SetVectorMask
+
+
+class Reduced(NamedTuple):
+    """A reduction whose result also went to a register."""
+
+    dst: Pointer
+    form: Form
+    written: np.ndarray  # the bytes of its result
+    source: np.ndarray | None  # the bytes of its input, where the register's value has to be found among them
 
 
 @dataclass(slots=True)
@@ -37,6 +51,9 @@ class Modes:
     pad_bits: int | None = None
     deq_bits: int | None = None
     kept: int = 0  # by the last GatherMask
+    last_sum: Reduced | None = None
+    last_extreme: Reduced | None = None
+    compare_mask_lost: int = -1  # the Select that has overwritten that register since the kernel filled it
     merged: tuple[int, ...] = (0, 0, 0, 0)  # from each list, by the last MrgSort
 
     def set_mask(self, mask: Mask, origin: MaskOrigin = MaskOrigin.LEFT, event: int = -1) -> None:

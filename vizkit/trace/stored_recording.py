@@ -9,8 +9,7 @@ import numpy as np
 
 from vizkit.errors import InputError
 from vizkit.inputs.value_text import whole_number
-from vizkit.isa import Trait, declared
-from vizkit.isa import Form
+from vizkit.isa import Form, Trait, declared
 from vizkit.machine.chips import Chip
 from vizkit.machine.description import CoreIdentity, CoreKind, KernelType, Machine
 from vizkit.machine.families import UB
@@ -103,7 +102,9 @@ class StoredRecording:
     @cached_property
     def lacks_partners(self) -> bool:
         """Whether blocks that were left out might have changed what the traced ones computed."""
-        return self.partial and (self.blocks_meet or bool(self.polls) or any("atomic" in form.params for form in self.forms))
+        return self.partial and (
+            self.blocks_meet or bool(self.polls) or any("atomic" in form.params for form in self.forms)
+        )
 
     @property
     def blocks_meet(self) -> bool:

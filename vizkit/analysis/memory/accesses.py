@@ -8,8 +8,8 @@ import numpy as np
 from vizkit.analysis.arrays import ranges
 from vizkit.analysis.memory.numbering import Memories
 from vizkit.isa import Operand, Trait
-from vizkit.isa.declaration import names_with
 from vizkit.isa.control import access_name
+from vizkit.isa.declaration import names_with
 from vizkit.machine.dtypes import DType
 from vizkit.trace import Buffer, Recording, Source, Tensor
 from vizkit.trace.columns import HIT_DTYPES

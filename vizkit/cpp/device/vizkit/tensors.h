@@ -91,13 +91,13 @@ public:
     GlobalTensor operator[](uint64_t offset) const {
         GlobalTensor view;
         view.SetGlobalBuffer(GetPhyAddr(offset), size_ > offset ? size_ - offset : 0);
-        view.shape_ = shape_;
         return view;
     }
     template <typename U>
     GlobalTensor<U> ReinterpretCast() const {
         GlobalTensor<U> view;
         view.SetGlobalBuffer((U*)address_, size_ * sizeof(T) / sizeof(U));
+        view.SetShapeInfo(shape_);
         return view;
     }
 
