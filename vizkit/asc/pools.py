@@ -28,7 +28,7 @@ class TBufPool:
         self._queues += give_memory(current(), buf or que, num, len, self._pool)
 
     def reset(self) -> None:
-        """Wait for the queues' freed slots, and give up the pool's bytes. It needs init_buf_pool before its next use."""
+        """Wait for the queues' freed slots, and give up the pool's bytes. Its next use needs init_buf_pool."""
         for queue in self._queues:
             queue.await_freed("AwaitFreed")
         current().signal(("ResetPool",))

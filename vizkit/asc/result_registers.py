@@ -35,7 +35,7 @@ def get_acc_val(dtype: DType) -> Any:
 
 
 def get_reduce_max_min_count(dtype: DType) -> tuple[Any, int]:
-    """GetReduceMaxMinCount, or GetReduceRepeatMaxMinSpr: the last maximum or minimum over all repeats, and its index."""
+    """GetReduceMaxMinCount, or GetReduceRepeatMaxMinSpr: the last extreme over all repeats, and its index."""
     core = current()
     with grouped("GetReduceMaxMinCount"):
         core.signal(("GetReduceMaxMinCount",))

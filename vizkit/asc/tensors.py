@@ -112,7 +112,7 @@ class LocalTensor(_Tensor):
     __lt__, __gt__, __le__, __ge__ = map(_operator, ("LT", "GT", "LE", "GE"))
 
     def __setitem__(self, where: slice, operation: Operation) -> None:
-        """`dst[:] = a + b` fills dst to the end of its view. A comparison covers all of `a`, with a bit for each lane."""
+        """`dst[:] = a + b` fills dst to the end of its view. A comparison writes a bit for each lane of `a`."""
         if not isinstance(operation, Operation):
             raise InputError(
                 "Assign to a tensor only as in dst[:] = a + b. Write one element with set_value(k, value)."
