@@ -11,14 +11,14 @@ _WITHOUT_EFFECT = (
     *("debug", "strip_loc", "verify_sync", "print_ir_before_all", "run_passes", "opt_level", "auto_sync_log"),
     *("always_compile", "matmul_cube_only", "capture_exceptions", "ir_multithreading", "core_num", "stream"),
 )
+OPTIONS = (*_MODELLED, *_WITHOUT_EFFECT)
 _VECTOR_KERNEL_TYPES = ("AIV_ONLY", "MIX_AIV_HARD_SYNC", "MIX_AIV_1_0")
 
 
 def check_names(options: Mapping[str, Any]) -> None:
-    known = (*_MODELLED, *_WITHOUT_EFFECT)
     for name in options:
-        if name not in known:
-            raise InputError(f"asc.jit has no option {name!r}. {nearest(name, known)}")
+        if name not in OPTIONS:
+            raise InputError(f"asc.jit has no option {name!r}. {nearest(name, OPTIONS)}")
 
 
 def refuse_unmodelled(kernel: str, options: Mapping[str, Any]) -> None:

@@ -1,11 +1,13 @@
 """Declaring a kernel, finding its place in the launch, and naming its tiles."""
 
 import functools
+import inspect
 from collections.abc import Callable
 from contextvars import ContextVar
 from typing import Annotated, Any, TypeAlias, TypeVar
 
-from vizkit.asc.compiler_options import check_names, refuse_unmodelled
+from vizkit.asc import launcher
+from vizkit.asc.compiler_options import OPTIONS, check_names, refuse_unmodelled
 from vizkit.errors import InputError
 from vizkit.sim.edited_modules import note_imports
 from vizkit.sim.running import current, running_core
@@ -40,11 +42,23 @@ class Kernel:
     def __get__(self, instance: object, owner: type | None = None) -> Any:
         return self if instance is None else self._function.__get__(instance, owner)
 
-    def __getitem__(self, launch_options: object) -> None:
-        name = self._function.__name__
-        raise InputError(
-            f'In place of {name}[cores, stream](...), write vizkit.launch({name}, {{"x": x, ...}}, block_dim=cores).'
-        )
+    def __getitem__(self, launch_options: int | tuple[Any, ...]) -> Callable[..., None]:
+        """pyasc's `kernel[blocks, stream]`, in a script that `vizkit run` runs."""
+        script, name = launcher.current, self._function.__name__
+        if script is None:
+            raise InputError(
+                f'In place of {name}[cores, stream](...), write vizkit.launch({name}, {{"x": x, ...}}, '
+                "block_dim=cores). Or run the whole script with: vizkit run SCRIPT.py"
+            )
+        block_dim = launch_options[0] if isinstance(launch_options, tuple) else launch_options
+
+        def launch(*args: Any, **kwargs: Any) -> None:
+            signature = inspect.signature(self._function)
+            options = {key: kwargs.pop(key) for key in [*kwargs] if key in OPTIONS and key not in signature.parameters}
+            kernel = Kernel(self._function, self.compiler_options | options)
+            script.launch(kernel, block_dim, dict(signature.bind(*args, **kwargs).arguments))
+
+        return launch
 
     def __reduce__(self) -> str:
         return self._function.__qualname__
@@ -66,8 +80,8 @@ def get_block_num() -> int:
     return current().block_dim
 
 
-def ceildiv(dividend: int, divisor: int) -> int:
-    return -(-dividend // divisor)
+def ceildiv(x: int, y: int) -> int:
+    return -(-x // y)
 
 
 class tile:

@@ -1,5 +1,6 @@
 """The `vizkit` command. Each module in `commands` is one subcommand."""
 
+import sys
 from collections.abc import Sequence
 from importlib.metadata import version
 from typing import Annotated
@@ -54,7 +55,8 @@ def _overview(
 def main(arguments: Sequence[str] | None = None) -> None:
     """Run one command. Always ends in SystemExit, unless a user's kernel raises."""
     try:
-        _app(arguments, prog_name="vizkit")
+        # The words go along as they were typed, since the parser forgets where a -- stood.
+        _app(arguments, prog_name="vizkit", obj=list(sys.argv[1:] if arguments is None else arguments))
     except InputError as error:
         status = terminal.KERNEL_WENT_WRONG if isinstance(error, CodeError) else terminal.BAD_INPUT
         terminal.refuse("\n".join([str(error), *getattr(error, "__notes__", ())]), status)

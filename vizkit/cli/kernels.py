@@ -8,12 +8,13 @@ from pathlib import Path
 
 from vizkit import catalog
 from vizkit.api.functions import compile_kernel, compile_operator
+from vizkit.asc.aliases import imported_as_asc
 from vizkit.cli import terminal
 from vizkit.errors import InputError, nearest
 from vizkit.launching.operator import GOLDEN, Operator
 from vizkit.sim.text_imports import import_afresh, import_file
 
-_CPP_TARGET = re.compile(r"(?P<file>.+?\.(?:cpp|cc|cxx|asc|cce|h|hpp))(?::(?P<entry>[^/]*))?", re.IGNORECASE)
+CPP_TARGET = re.compile(r"(?P<file>.+?\.(?:cpp|cc|cxx|asc|cce|h|hpp))(?::(?P<entry>[^/]*))?", re.IGNORECASE)
 
 
 def names_a_kernel(target: str) -> bool:
@@ -29,14 +30,14 @@ def load_operator(
     include_dirs: Sequence[Path] | None = None,
 ) -> Operator:
     """The operator that a port's name, a folder or a kernel's file stands for, with its tiler and reference."""
-    macros = {name: value if equals else 1 for name, equals, value in (d.partition("=") for d in defines or ())}
+    macros = macros_of(defines)
     if folder := _folder_and_type(target):
         if tiler:
             raise InputError("--tiler is for a bare kernel; a folder has its own. To change its values, use --tiling.")
         judge = _folders_reference(reference)
         return compile_operator(*folder, defines=macros, include_dirs=include_dirs or ()).with_reference(judge)
     helpers = {role: name for role, name in (("tiler", tiler), ("reference", reference)) if name}
-    if cpp := _CPP_TARGET.fullmatch(target):
+    if cpp := CPP_TARGET.fullmatch(target):
         _require_files(helpers, "a C++ kernel")
         import_afresh()
         kernel = compile_kernel(cpp["file"], cpp["entry"], defines=macros, include_dirs=include_dirs or ())
@@ -56,6 +57,10 @@ def load_operator(
     file = target.rpartition(":")[0]
     functions = {role: load_kernel(name if ":" in name else f"{file}:{name}") for role, name in helpers.items()}
     return catalog.operator_for(load_kernel(target), **functions)
+
+
+def macros_of(defines: Sequence[str] | None) -> dict[str, str | int]:
+    return {name: value if equals else 1 for name, equals, value in (each.partition("=") for each in defines or ())}
 
 
 def _folder_and_type(target: str) -> tuple[str, str | None] | None:
@@ -105,7 +110,8 @@ def load_kernel(target: str) -> Callable[..., object]:
     if not path.is_file():
         raise InputError(f"the file {file!r} does not exist")
 
-    module = import_file(path.resolve())
+    with imported_as_asc():
+        module = import_file(path.resolve())
     kernel = getattr(module, name, None)
     if not callable(kernel):
         functions = [name for name, value in vars(module).items() if inspect.isfunction(inspect.unwrap(value))]

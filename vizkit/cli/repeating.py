@@ -12,7 +12,7 @@ _REPLACED = ("outputs", "show_block", "show_event", "show_hit")
 
 def typed_command(context: typer.Context) -> str:
     """The running command as a POSIX shell takes it, without its outputs and its --show options."""
-    arguments, options = [], []
+    arguments, options, after_dashes = [], [], []
     for parameter in context.command.params:
         name = parameter.name or ""
         source = context.get_parameter_source(name)
@@ -20,12 +20,15 @@ def typed_command(context: typer.Context) -> str:
             continue
         given = context.params[name]
         for value in given if isinstance(given, list | tuple) else [given]:
-            if parameter.param_type_name == "argument":
+            if name == "words" and "--" in context.obj:
+                after_dashes.append(str(value))
+            elif parameter.param_type_name == "argument":
                 arguments.append(_not_an_option(str(value)))
             elif isinstance(value, bool):
                 options.append(parameter.opts[0] if value else parameter.secondary_opts[0])
             else:
                 options += [parameter.opts[0], str(value)]
+    options += ["--", *after_dashes] if after_dashes else []
     return " ".join(map(_quoted, ["vizkit", context.info_name or "", *arguments, *options]))
 
 

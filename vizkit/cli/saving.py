@@ -54,23 +54,29 @@ class Saver:
         if (block, event, hit) != (None, None, None) and ".html" not in self._suffixes.values():
             raise vizkit.InputError("the --show options say where the player opens: add -o FILE.html")
 
-    def _save_player(self, trace: vizkit.Trace, path: Path) -> None:
+    def _save_player(self, trace: vizkit.Trace, path: Path, number: int | None) -> None:
         from vizkit.views.display import Player  # views load on use
         from vizkit.views.scene.size_limits import Command
 
         # Reading a saved trace is quicker than running the kernel again, and needs none of its files.
         if saved := [each for each, suffix in self._suffixes.items() if suffix == ".vkt"]:
-            command = Command(check_command(saved[0]))
+            command = Command(check_command(_numbered(saved[0], number)))
         else:
             command = Command(typed_command(self._context), reads_input=self._context.params.get("tiling") == "-")
         # Thorough, since the command runs every check anyway.
         Player(trace.recording, self._block, self._event, self._hit, thorough=True, command=command).save(path)
 
-    def save(self, trace: vizkit.Trace) -> None:
+    def save(self, trace: vizkit.Trace, number: int | None = None) -> None:
+        """`number` is for one of a program's several launches."""
         # The player goes last, so that a place which the trace lacks does not cost the trace.
-        for path, suffix in sorted(self._suffixes.items(), key=lambda pair: pair[1] == ".html"):
+        for asked, suffix in sorted(self._suffixes.items(), key=lambda pair: pair[1] == ".html"):
+            path = _numbered(asked, number)
             if suffix == ".html":
-                self._save_player(trace, path)
+                self._save_player(trace, path, number)
             else:
                 trace.save(path)
             terminal.say(f"Wrote {path}")
+
+
+def _numbered(path: Path, number: int | None) -> Path:
+    return path if number is None else path.with_stem(f"{path.stem}-{number}")

@@ -71,3 +71,16 @@ def import_file(path: Path) -> ModuleType:
         report = "".join(traceback.format_exception(type(error), error, frames)[frames is not None :])
         raise InputError(f"cannot import {path.name}:\n{report.rstrip()}") from error
     return module
+
+
+def run_as_main(path: Path) -> None:
+    """Run the file as `python FILE` would. Its exceptions pass through."""
+    script, before = ModuleType("__main__"), sys.modules["__main__"]
+    script.__file__ = str(path)
+    code = _TextLoader("__main__", str(path)).get_code(f"vizkit_script_{path.stem}")
+    sys.path.insert(0, str(path.parent))
+    sys.modules["__main__"] = script
+    try:
+        exec(code, vars(script))
+    finally:
+        sys.modules["__main__"] = before

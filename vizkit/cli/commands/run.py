@@ -6,6 +6,7 @@ import vizkit
 from vizkit.cli import options, saving, terminal
 from vizkit.cli.device import Judge
 from vizkit.cli.kernels import load_operator, naming_words
+from vizkit.cli.programs import is_program, report_program, run_program
 from vizkit.cli.report import report
 from vizkit.cli.signatures import lacks_tensors, show_signature
 from vizkit.cli.values import as_understood, read_indices, read_operator_values, read_pairs, read_tiling_option
@@ -55,11 +56,22 @@ def run(
     \b
     vizkit run examples/scale_rows x=101x1001:bf16 --reference golden -o run.html
     vizkit run segsum x=1x2x8:fp32 -o run.html
+    vizkit run add.asc -o run.html       (the file's own main, or a pyasc script; its own arguments follow --)
     vizkit run my.py:scale x=1024:fp32 y=out:1024:fp32 factor=2.0 --block-dim 4
     vizkit run add.cpp:add_custom x=2048:fp16 y=2048:fp16 z=out:2048:fp16 --tiling log.txt
     """
     saver = saving.Saver(context, outputs, show_block, show_event, show_hit)
     saving.refuse_bad_outputs(outputs, target, words, tiler, reference, tiling, expected, actual, golden)
+    if is_program(context, target, words or ()):
+        building: dict[str, Any] = {
+            "defines": defines,
+            "include_dirs": include_dirs,
+            "auto_sync": auto_sync is not False,
+        }
+        with terminal.aside(as_json):
+            outcome = run_program(target, words or (), chip=chip, cores=cores, ub=ub, **building)
+        report_program(target, outcome, saver, as_json=as_json, strict=strict)
+        return
     judge = Judge(actual, golden, rtol, atol)
     launch: dict[str, Any] = {"blocks": read_indices(blocks), "seed": seed, "auto_sync": auto_sync}
     launch |= {"tiling": read_tiling_option(tiling), "tiling_key": tiling_key, "block_dim": block_dim}

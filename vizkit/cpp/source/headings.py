@@ -101,12 +101,12 @@ def find_entry(headings: Sequence[Heading], name: str | None, file: str, is_temp
         known = names or [each.qualified_name for each in defined]
         raise InputError(f"{file} has no function named {wanted!r}. {nearest(wanted, known)}")
     if len(found) > 1:
-        choices = " or ".join(map(_with_types, found))
+        choices = " or ".join(map(with_types, found))
         raise InputError(f"{file} has more than one {wanted}. Say which is the kernel, with entry=: {choices}.")
     return _with_declared_defaults(found[0], headings)
 
 
-def _with_types(heading: Heading) -> str:
+def with_types(heading: Heading) -> str:
     return f"{heading.qualified_name}({', '.join(each.type for each in heading.parameters)})"
 
 
@@ -114,7 +114,7 @@ def _named(headings: Sequence[Heading], wanted: str) -> list[Heading]:
     """`wanted` may leave out outer namespaces, and may end with the parameters' types."""
 
     def full_name(heading: Heading) -> str:
-        return "::" + (_with_types(heading) if "(" in wanted else heading.qualified_name).replace(" ", "")
+        return "::" + (with_types(heading) if "(" in wanted else heading.qualified_name).replace(" ", "")
 
     ending = "::" + wanted.replace(" ", "").replace("__gm__", "").replace("GM_ADDR", "uint8_t*").removeprefix("::")
     exact = [each for each in headings if full_name(each) == ending]

@@ -1,0 +1,1 @@
+"""The host libraries that a pyasc script imports."""

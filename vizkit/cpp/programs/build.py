@@ -1,0 +1,45 @@
+"""Building a file's host program."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from vizkit.cpp.building import compiler, macros
+from vizkit.cpp.building.cache import cached
+from vizkit.cpp.building.compile_errors import explain_host
+from vizkit.cpp.building.kernel_files import KernelFiles
+from vizkit.cpp.programs import unwritten
+from vizkit.cpp.programs.host_text import HostText
+from vizkit.cpp.source.headings import Heading
+
+# The host cannot follow a device's address, and nothing is mapped in the 16 TiB from here.
+DEVICE_START = 1 << 44
+_FLAGS = ("-pipe", "-g1", "-gdwarf-4", "-no-pie", "-pthread")
+
+
+class HostProgram(NamedTuple):
+    executable: Path
+    kernels: list[Heading]  # the program names a kernel by its place in this list
+
+
+def build_program(files: KernelFiles, defines: Mapping[str, Any], family: str) -> HostProgram:
+    chips_macros = macros.CHIP_MACROS[family]
+    ours = {"VIZKIT_DEVICE_START": f"{DEVICE_START}ULL", "VIZKIT_UNWRITTEN_WORD": f"{unwritten.WORD}ULL"}
+    lines = ['#include "kernel_operator.h"', '#include "acl/acl.h"', '#include "vizkit/program.h"']
+    if any(b"platform_ascendc" in content for content in files.contents.values()):
+        lines.append('#include "vizkit/program_platform.h"')
+    # As in the vendor's compiler, the host's pass has no chip, and may call what is marked for both sides.
+    lines += [*(f"#undef {name}" for name in chips_macros), "#undef __host_aicore__", "#define __host_aicore__"]
+    quoted_path = str(files.path).replace("\\", "\\\\").replace('"', '\\"')
+    lines += [f'#line 1 "{quoted_path}"', files.text(files.path), ""]
+    every_macro = chips_macros | ours | macros.users_macros(defines)
+    text = HostText(compiler.preprocess("\n".join(lines), files.folders, every_macro, files.includes))
+    source = text.whole().text
+
+    def make() -> bytes:
+        with compiler.scratch() as folder:
+            arguments = (*_FLAGS, "-o", "main", "-x", "c++-cpp-output", "-")
+            compiler.run(*arguments, text=source, folder=folder, explain=explain_host)
+            return (folder / "main").read_bytes()
+
+    return HostProgram(cached(f"{compiler.identity()} {_FLAGS} {source}", make, ".main"), text.kernels)

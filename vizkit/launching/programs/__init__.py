@@ -1,0 +1,1 @@
+"""A learner's whole program, a C++ main or a pyasc script, with each of its launches traced."""
