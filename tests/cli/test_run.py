@@ -84,7 +84,7 @@ def test_an_exception_in_a_kernel_is_raised_as_usual(command):
 @pytest.mark.parametrize(
     ("words", "cause"),
     [
-        (["my.py"], "my_kernels.py:add"),
+        (["my.py", "x=8:fp32"], "my_kernels.py:add"),
         (["my.py:scael"], "Did you mean scale"),
         (["absent.py:scale"], "does not exist"),
         (["broken.py:scale"], 'broken.py", line 2'),

@@ -27,6 +27,23 @@ class DType:
         """Bytes per element."""
         return self.itemsize
 
+    def is_float(self) -> bool:
+        """This and the next four are pyasc's."""
+        return "float" in self.name
+
+    def is_signed(self) -> bool:
+        """Whether it is a signed integer."""
+        return self.name.startswith("int")
+
+    def is_unsigned(self) -> bool:
+        return self.name.startswith("uint")
+
+    def is_int(self) -> bool:
+        return self.is_signed() or self.is_unsigned()
+
+    def is_numeric(self) -> bool:
+        return self.is_int() or self.is_float()
+
     def to_bits(self, value: Any) -> int:
         """The element's bytes as a signed integer. Floats round to nearest and integers wrap, as in C++."""
         if self.floating:

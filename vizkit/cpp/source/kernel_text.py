@@ -1,11 +1,11 @@
 """A preprocessed kernel file, cut down to what one entry needs. Every line keeps its number."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from pathlib import Path
-from typing import NamedTuple
 
 from vizkit.cpp.source import gm_tables
+from vizkit.cpp.source.edits import Edit, blank, edited, emptied
 from vizkit.cpp.source.headings import DEVICE_MARK, GLOBAL_MARK, Heading, find_entry, heading_of
 from vizkit.cpp.source.tokens import Declaration, Token, declarations, every_token, tokenize
 from vizkit.cpp.source.unit import Unit
@@ -15,13 +15,6 @@ _ENTRY_SUFFIX = "_vizkit_entry"
 _ON_DEVICE = (GLOBAL_MARK, DEVICE_MARK, "constexpr", "__simd_vf__", "__simd_callee__", "__simt_vf__", "__simt_callee__")
 # An inlined function has no frame, and so would be missing from call stacks.
 _ALWAYS_INLINE = re.compile(r"\b(?:__)?always_inline(?:__)?\b")
-_LINE_OF_CODE = re.compile(r"^[^#\n].*", re.MULTILINE)
-
-
-class _Edit(NamedTuple):
-    start: int
-    end: int
-    text: str
 
 
 class KernelText:
@@ -68,7 +61,8 @@ class KernelText:
 
     def outline(self) -> Unit:
         """With empty functions, so that it compiles before the dtypes, key and template arguments are known."""
-        return self._edited(list(self._emptied([each for each in self._declarations if each not in self._left_out])))
+        kept = [each for each in self._declarations if each not in self._left_out]
+        return self._edited(list(emptied(self._unit, kept)))
 
     def _is_entry(self, heading: Heading) -> bool:
         """Its definition, or a declaration, specialisation or instantiation of it."""
@@ -99,7 +93,7 @@ class KernelText:
         instantiations = [each for each in functions if each.is_instantiation and each.qualified_name in names]
         return [each.declaration for each in (*found, *instantiations)]
 
-    def _made_inline(self) -> Iterator[_Edit]:
+    def _made_inline(self) -> Iterator[Edit]:
         """The compiler then leaves out a helper that this build never calls, and the structs that only it reads."""
         for heading in self._headings:
             declaration = heading.declaration
@@ -108,48 +102,31 @@ class KernelText:
                 for before, token in zip([None, *declaration.head], declaration.head, strict=False):
                     is_specifier = token.start < heading.name.start and not (before and before.text in "*&")
                     if token.text == DEVICE_MARK and is_specifier:
-                        yield _Edit(token.start, token.end, "inline")
+                        yield Edit(token.start, token.end, "inline")
                         break
 
-    def _never_inlined(self) -> Iterator[_Edit]:
+    def _never_inlined(self) -> Iterator[Edit]:
         for span in self._unit.users_spans:
             for found in _ALWAYS_INLINE.finditer(self._unit.text, *span):
                 if not any(each.start <= found.start() < each.end for each in self._left_out):
-                    yield _Edit(*found.span(), "unused")
+                    yield Edit(*found.span(), "unused")
 
-    def _tables_in_gm(self) -> Iterator[_Edit]:
+    def _tables_in_gm(self) -> Iterator[Edit]:
         """The array gets another name, and its own becomes a reference to its copy in simulated GM."""
         for declaration, name in gm_tables.tables(self._declarations):
             end, held = self._unit.text.index(";", declaration.end - 1) + 1, f"{name.text}_vizkit_table"
-            yield _Edit(name.start, name.end, held)
-            yield _Edit(end, end, f' static auto& {name.text} = ::vizkit::table_in_gm("{name.text}", {held});')
+            yield Edit(name.start, name.end, held)
+            yield Edit(end, end, f' static auto& {name.text} = ::vizkit::table_in_gm("{name.text}", {held});')
 
-    def _emptied(self, among: Sequence[Declaration]) -> Iterator[_Edit]:
-        for each in among:
-            if each.body is None or each.has("constexpr", "auto", "=", "enum"):
-                continue
-            if heading_of(each) and each.head[-1].text in ("(", "const", "noexcept", "void"):
-                yield self._blank(each.body.start + 1, each.body.end - 1)
-            elif each.has("struct", "class"):
-                yield from self._emptied(list(declarations(each.body.inside)))
-
-    def _blank(self, start: int, end: int) -> _Edit:
-        return _Edit(start, end, _LINE_OF_CODE.sub("", self._unit.text[start:end]))
-
-    def _edited(self, edits: list[_Edit]) -> Unit:
-        edits += [self._blank(each.start, each.end) for each in self._left_out]
+    def _edited(self, edits: list[Edit]) -> Unit:
+        edits += [blank(self._unit, each.start, each.end) for each in self._left_out]
         for each in self._headings:
             if self._is_entry(each) and not each.is_instantiation:
-                edits.append(_Edit(each.name.end, each.name.end, _ENTRY_SUFFIX))
+                edits.append(Edit(each.name.end, each.name.end, _ENTRY_SUFFIX))
                 if each.is_instance and not each.declaration.has("inline"):  # so only the chosen instance has code
                     after_template = each.declaration.head[2].end
-                    edits.append(_Edit(after_template, after_template, " inline "))
-        pieces, done = [], 0
-        for edit in sorted(edits):
-            pieces += [self._unit.text[done : edit.start], edit.text]
-            done = edit.end
-        text = "".join(pieces) + self._unit.text[done:]
-        return Unit(text.replace(GLOBAL_MARK, "").replace(DEVICE_MARK, "").replace(gm_tables.MARK, ""))
+                    edits.append(Edit(after_template, after_template, " inline "))
+        return Unit(edited(self._unit, edits).text.replace(gm_tables.MARK, ""))
 
 
 def _launches(body: Token) -> bool:

@@ -10,8 +10,8 @@ from vizkit.cpp.building.kernel_files import KernelFiles
 from vizkit.cpp.program import Program, Variant
 from vizkit.cpp.reflection.types import Parameter
 from vizkit.cpp.running import tracing
-from vizkit.cpp.running.bridge import NO_WORKSPACE
 from vizkit.cpp.running.native import Argument
+from vizkit.cpp.running.windows import NO_WORKSPACE
 from vizkit.cpp.source.headings import Heading, with_types
 from vizkit.cpp.tiling_argument import tiling_parameter
 from vizkit.inputs.samples import Given
@@ -53,7 +53,9 @@ class Kernels:
         own = [each.type.struct for each in built.parameters if each.name == bound.tiling_name and each.type.struct]
         struct = next((each for each in (*own, *built.read) if each.size <= len(bound.tiling)), None)
         recording = tracing.trace(
-            tracing.BuiltKernel(builds, program.path, program.line, self._files.contents),
+            tracing.BuiltKernel(
+                builds, program.for_raw_pointers(builds), program.path, program.line, self._files.contents
+            ),
             passed,
             bound.values,
             bound.tiling,
