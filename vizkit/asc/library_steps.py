@@ -101,7 +101,7 @@ def issue(call: Call, tensors: Mapping[str, Any], scalar: Any = None) -> None:
     core.issue(call, places, scalar)
     _synchronise(core, form, form.after)
     if form.mask_left is not None:
-        core.modes.counter = False
+        core.modes.counter = form.leaves_counter_mode
         core.modes.set_mask(FULL_MASK if form.mask_left == WHOLE_MASK else form.mask_left)
 
 

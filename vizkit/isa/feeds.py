@@ -82,4 +82,35 @@ class GroupFeed(NamedTuple):
         return last[self.src_groups[src]], src
 
 
-AnyFeed = Feed | GroupFeed
+class RunningFeed(NamedTuple):
+    """Along each line, a source lane feeds the result lane at its own place and all later ones. It answers as Feed does."""
+
+    operand: int
+    dst_lines: np.ndarray  # a matrix of lane numbers, which rise along each row and down each column
+    src_lines: np.ndarray  # of the same shape
+    steers: bool = False
+    result: int = 0
+
+    @property
+    def pair_count(self) -> int:
+        return self.dst_lines.size * (self.dst_lines.shape[1] + 1) // 2
+
+    def sources(self, chosen: np.ndarray) -> np.ndarray:
+        return self.src_lines[np.logical_or.accumulate(chosen[self.dst_lines][:, ::-1], axis=1)[:, ::-1]]
+
+    def carry(self, values: np.ndarray, into: np.ndarray) -> None:
+        into[self.dst_lines] = np.maximum(into[self.dst_lines], np.maximum.accumulate(values[self.src_lines], axis=1))
+
+    def pairs(self, below: int | None = None) -> tuple[np.ndarray, np.ndarray]:
+        length = self.dst_lines.shape[1] if below is None else np.count_nonzero(self.dst_lines[:1] < below)
+        later, earlier = np.tril_indices(length)
+        lines = slice(None) if below is None else (self.dst_lines[:, :1] < below).ravel()
+        return Feed(
+            self.operand, self.dst_lines[lines][:, later].ravel(), self.src_lines[lines][:, earlier].ravel()
+        ).pairs(below)
+
+    def last_readers(self) -> tuple[np.ndarray, np.ndarray]:
+        return self.dst_lines[:, -1:].repeat(self.dst_lines.shape[1]), self.src_lines.ravel()
+
+
+AnyFeed = Feed | GroupFeed | RunningFeed

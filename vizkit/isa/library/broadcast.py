@@ -6,15 +6,15 @@ from typing import Literal
 import numpy as np
 
 from vizkit.inputs.value_text import counted
-from vizkit.isa.binding import Binding, Flag, Number, Room, Scratch, Shape, Tensor
+from vizkit.isa.binding import Binding, Flag, Number, Scratch, Shape, Tensor
 from vizkit.isa.costs import Steps
 from vizkit.isa.declaration import declare
 from vizkit.isa.feeds import Feed
 from vizkit.isa.form import Form, Operand, Rules
 from vizkit.isa.layout import DATA_BLOCK, Bursts
-from vizkit.isa.library.calls import WHOLE_MASK, LibraryForm, library_call, scratch
+from vizkit.isa.library.calls import WHOLE_MASK, LibraryForm, Room, library_call, scratch
 from vizkit.isa.library.rows import block_lanes, bounded, require_whole_blocks, rounded_up, rows_text
-from vizkit.isa.parts import TWO_OR_FOUR_BYTES, Dtypes, Overlap, Trait, Use, Wiring
+from vizkit.isa.parts import TWO_OR_FOUR_BYTES, Dtypes, Overlap, Use, Wiring
 from vizkit.machine.dtypes import DTYPES, DType
 
 _Repeated = Literal["nothing", "element", "row", "column"]
@@ -27,7 +27,7 @@ def _broadcast(
     dst_shape: tuple[int, ...],
     src_shape: tuple[int, ...],
     room: Room,
-    dim: int | None,
+    dim: int,
     axis: int,
     is_reuse_source: bool,
 ) -> Form:
@@ -61,6 +61,7 @@ def _broadcast(
         compute=spread,
         wiring=lambda: [Feed(1, np.arange(rows * columns), spread(np.arange(src_rows * src_columns)))],
         before=("V_S", "S_V") if by_scalar else (),
+        rereads=("src",) if repeated == "column" and rows > block_lanes(dtype) and used < rows * DATA_BLOCK else (),
         mask_left=None if by_registers else WHOLE_MASK,
     )
 
@@ -103,7 +104,7 @@ def _scratch(
         return least, max(least, widened + DATA_BLOCK + rows * columns * dtype.itemsize)
     # Each element becomes a data block, and a ragged row is then laid out padded. It takes as many rows as fit.
     row_bytes = DATA_BLOCK + (rounded_up(columns, lanes) * dtype.itemsize if columns % lanes else 0)
-    at_once = min(rows, max((room.nbytes - widened) // (lanes * row_bytes), 1) * lanes)
+    at_once = min(rows, max((Room(*room).nbytes - widened) // (lanes * row_bytes), 1) * lanes)
     return widened + lanes * row_bytes, widened + max(at_once * row_bytes, rounded_up(at_once, _BRCB_ROWS) * DATA_BLOCK)
 
 
@@ -129,14 +130,13 @@ declare(
                 Tensor("src"),
                 Shape("dst_shape", length="dim"),
                 Shape("src_shape", length="dim"),
-                Scratch(optional=True),
-                Number("dim", template=True, optional=True),
+                Scratch(),
+                Number("dim", template=True, default=2),
                 Number("axis", template=True),
                 Flag("is_reuse_source", template=True),
             ),
             other_names=("BroadCast",),
             template="T dim axis is_reuse_source",
-            left_out=("", "temp_buffer"),
         ),
         # The page lists only the floats and the 8-bit types, but the library moves any 2 or 4 bytes unchanged.
         dtypes=Dtypes(f"{TWO_OR_FOUR_BYTES} int8 uint8", "bool"),
@@ -145,6 +145,5 @@ declare(
         overlap=Overlap.APART,
         cost=Steps(1),
         caption=_caption,
-        traits=(Trait.COPIES_LANES,),
     )
 )

@@ -39,6 +39,7 @@ class LibraryForm(VectorForm):
     before: tuple[str, ...] = ()
     after: tuple[str, ...] = ()
     mask_left: Mask | None = WHOLE_MASK  # in normal mode. With None it leaves the mask and its mode alone
+    leaves_counter_mode: bool = False  # and then mask_left is a count
     rereads: tuple[str, ...] = ()  # the sources that the vendor's code reads again after it first writes a result
     refusal: str = ""  # names a form that is not modelled
 

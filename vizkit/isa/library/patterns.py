@@ -6,13 +6,13 @@ from typing import NamedTuple
 import numpy as np
 
 from vizkit.isa import lane_math
-from vizkit.isa.binding import Binding, Choice, Flag, Room, Scratch, Shape, Tensor
+from vizkit.isa.binding import Binding, Choice, Flag, Scratch, Shape, Tensor
 from vizkit.isa.costs import Steps
 from vizkit.isa.declaration import Instruction, declare
 from vizkit.isa.feeds import GroupFeed
 from vizkit.isa.form import Form, Operand, Rules
 from vizkit.isa.layout import DATA_BLOCK, REPEAT, Bursts, up32
-from vizkit.isa.library.calls import LibraryForm, library_call, scratch, spoiled
+from vizkit.isa.library.calls import LibraryForm, Room, library_call, scratch, spoiled
 from vizkit.isa.library.rows import bounded, refusal_on_950, rows_text, tree_sums
 from vizkit.isa.parts import FLOATS, Dtypes, Overlap, Use, Wiring
 from vizkit.machine.dtypes import DTYPES
@@ -135,7 +135,7 @@ def _row(name: str, reduction: _Reduction) -> Instruction:
             (
                 Tensor("dst"),
                 Tensor("src"),
-                Scratch(optional=True),
+                Scratch(),
                 Shape("src_shape", length=2),
                 Flag("src_inner_pad", default=True),
                 Choice("pattern", "Pattern::Reduce", template=True, members=("AR", "RA"), as_types=True),

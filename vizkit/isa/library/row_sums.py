@@ -4,13 +4,13 @@ from typing import Annotated
 
 import numpy as np
 
-from vizkit.isa.binding import Binding, Field, Flag, Number, Room, Scratch, Struct, Tensor, TypeChoice
+from vizkit.isa.binding import Binding, Field, Flag, Number, Scratch, Struct, Tensor, TypeChoice
 from vizkit.isa.costs import Steps
 from vizkit.isa.declaration import declare
 from vizkit.isa.feeds import AnyFeed, GroupFeed, RunningFeed
 from vizkit.isa.form import Form, Operand, Rules
 from vizkit.isa.layout import DATA_BLOCK, REPEAT, Bursts
-from vizkit.isa.library.calls import WHOLE_MASK, LibraryForm, library_call, scratch
+from vizkit.isa.library.calls import WHOLE_MASK, LibraryForm, Room, library_call, scratch
 from vizkit.isa.library.rows import (
     bounded,
     refusal_on_950,
@@ -25,7 +25,7 @@ from vizkit.machine.dtypes import DTYPES, DType
 
 _Rows = Annotated[tuple[int, int, int], "outter", "inner", "n"]
 _CumSumInfo = Annotated[tuple[int, int], "outter", "inner"]
-_CumSumConfig = Annotated[tuple[int, ...], "is_last_axis", "is_reuse_source", "output_last_row", "algorithm"]
+_CumSumConfig = Annotated[tuple[bool, bool, bool], "is_last_axis", "is_reuse_source", "output_last_row"]
 _TRANSPOSED_ROWS = 16  # CumSum turns this many rows at a time into columns
 
 
@@ -112,7 +112,7 @@ def _mean(
 def _cumsum(rules: Rules, dtype_name: str, room: Room, info: _CumSumInfo, config: _CumSumConfig) -> Form:
     dtype = DTYPES[dtype_name]
     rules.takes(dtype)
-    is_last_axis, _, output_last_row, _ = config
+    is_last_axis, _, output_last_row = config
     rows, columns = bounded(rules, "outter by inner", *info)
     require_whole_blocks(rules, "inner", columns, dtype)
     if not rows * columns:
@@ -121,7 +121,7 @@ def _cumsum(rules: Rules, dtype_name: str, room: Room, info: _CumSumInfo, config
     is_half, whole = dtype.itemsize == 2, Bursts(rows * columns * dtype.itemsize)
     if is_last_axis:
         least = _TRANSPOSED_ROWS * columns * (6 if is_half else 8)
-        used = least * min(-(-rows // _TRANSPOSED_ROWS), max(room.nbytes // max(least, 1), 1))
+        used = least * min(-(-rows // _TRANSPOSED_ROWS), max(Room(*room).nbytes // max(least, 1), 1))
     else:
         least = used = 4 * rows * columns if is_half else 0
     operands = [Operand("dst", "write", dtype, whole), Operand("src", "read", dtype, whole)]
@@ -148,7 +148,8 @@ def _cumsum(rules: Rules, dtype_name: str, room: Room, info: _CumSumInfo, config
         operands=(*operands, *scratch(rules, room, least, Bursts(used) if used else None)),
         compute=running_sums,
         wiring=wiring,
-        count_left=rows * columns if stays_counting else None,
+        mask_left=rows * columns if stays_counting else WHOLE_MASK,
+        leaves_counter_mode=stays_counting,
         refusal=refusal_on_950(rules),
     )
 
@@ -160,7 +161,12 @@ def _cumsum_caption(form: Form) -> str:
 
 
 _ROW_FIELDS = (Field("outter", "uint32", 1), Field("inner", "uint32", 0), Field("n", "uint32", 0))
-_TENSORS = (Tensor("dst"), Tensor("src"), Scratch(optional=True))
+_CONFIG = (  # with the values of the vendor's default config
+    Field("is_last_axis", "bool", True),
+    Field("is_reuse_source", "bool", False),
+    Field("output_last_row", "bool", True),
+)
+_TENSORS = (Tensor("dst"), Tensor("src"), Scratch())
 _ROLES = {"dst": Use.RESULT, "src": Use.SOURCE, "temp_buffer": Use.SCRATCH}
 # The library ignores these three.
 _REDUCE_DIM = Number("reduce_dim", template=True, default=-1)
@@ -208,9 +214,9 @@ declare(
                 Tensor("dst"),
                 Tensor("last_row"),
                 Tensor("src"),
-                Scratch(optional=True),
+                Scratch(),
                 Struct("info", "CumSumInfo", (Field("outter", "uint32", 0), Field("inner", "uint32", 0))),
-                CUMSUM_CONFIG,
+                Struct("config", "CumSumConfig", _CONFIG, template=True, constant="defaultCumSumConfig", in_cpp=True),
             ),
             python="cumsum",
         ),

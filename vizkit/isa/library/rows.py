@@ -55,9 +55,7 @@ def tree_sums(matrix: np.ndarray) -> np.ndarray:
 
 def row_feed(operands: Sequence[Operand], source: int, result: int, rows: int, real: int | None = None) -> GroupFeed:
     """Each row of the source feeds the same row of the result. Lanes after the first `real` of a row are padding."""
-    dst_groups, src_groups = (
-        np.arange(rows).repeat(operands[at].lanes // max(rows, 1)) for at in (result, source)
-    )  # fmt: skip
+    dst_groups, src_groups = (np.arange(rows).repeat(operands[at].lanes // max(rows, 1)) for at in (result, source))
     if real is not None and rows:
         src_groups.reshape(rows, -1)[:, real:] = rows
     return GroupFeed(source, dst_groups, src_groups, result=result)

@@ -54,7 +54,9 @@ def _form(
     def compute(*lanes: np.ndarray) -> tuple[np.ndarray, ...]:
         given = {role: each.reshape(rows, -1).astype(np.float32) for role, each in zip(sources, lanes, strict=True)}
         found = function(plan.real_columns, **given)
-        return tuple(_narrowed(rules, softmax_math.widened(found[role], widths[role]), tensors[role]) for role in results)
+        return tuple(
+            _narrowed(rules, softmax_math.widened(found[role], widths[role]), tensors[role]) for role in results
+        )
 
     def wiring() -> list[AnyFeed]:
         feeds: list[AnyFeed] = []
@@ -251,7 +253,11 @@ def _gradient(
     lanes, is_half = block_lanes(dtype), dtype.itemsize == 2
     row_floats = (3 if is_half else 1) * shape.src_k + (1 if front and not is_half else 2) * lanes + _REDUCING
     plan = rounds(rules, dtype, room, Tiling(*tiling), shape, Needs(row_floats, lanes, basic))
-    tensors = {"dst": _Tensor(dtype, lanes if front else None, "grad src"), "grad": _Tensor(dtype), "src": _Tensor(dtype)}
+    tensors = {
+        "dst": _Tensor(dtype, lanes if front else None, "grad src"),
+        "grad": _Tensor(dtype),
+        "src": _Tensor(dtype),
+    }
     if front:
         return _form(rules, plan, softmax_math.grad_front, tensors, "sum(grad * src)", is_nz=is_nz)
     return _form(rules, plan, softmax_math.grad, tensors, "(grad - sum(grad * src)) * src", is_nz=is_nz)
@@ -322,7 +328,8 @@ def _row(
     return library_call(
         name=name,
         summary=summary,
-        operands={role: Use.SOURCE if role in _SOURCES else Use.RESULT for role in tensors} | {"temp_buffer": Use.SCRATCH},
+        operands={role: Use.SOURCE if role in _SOURCES else Use.RESULT for role in tensors}
+        | {"temp_buffer": Use.SCRATCH},
         binding=Binding(parameters, template=" ".join(["T", *options]), **spelling),
         dtypes=Dtypes(FLOATS),
         build=build,

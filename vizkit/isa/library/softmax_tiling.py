@@ -2,10 +2,9 @@
 
 from typing import NamedTuple
 
-from vizkit.isa.binding import Room
 from vizkit.isa.form import Operand, Rules
 from vizkit.isa.layout import REPEAT, Bursts
-from vizkit.isa.library.calls import scratch
+from vizkit.isa.library.calls import Room, scratch
 from vizkit.isa.library.rows import bounded, require_whole_blocks
 from vizkit.machine.dtypes import DType
 
@@ -79,7 +78,11 @@ def rounds(rules: Rules, dtype: DType, room: Room, tiling: Tiling | None, shape:
             if not shape.ori_src_m:
                 rules.report("ori_src_m is 0, so the library divides by zero when it works out its tiling")
             rows = min(max(shape.ori_src_m, 0), rows)
-        own_tiling, at_once, has_tail = True, min(max(room.nbytes // max(row_bytes, 1), 1), rows), rows % _BASIC_ROWS > 0
+        own_tiling, at_once, has_tail = (
+            True,
+            min(max(Room(*room).nbytes // max(row_bytes, 1), 1), rows),
+            rows % _BASIC_ROWS > 0,
+        )
         if _BASIC_ROWS < at_once < rows:
             at_once -= at_once % _BASIC_ROWS
         least = row_bytes

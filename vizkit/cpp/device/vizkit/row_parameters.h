@@ -1,6 +1,8 @@
 // The shapes and options of the SoftMax family and CumSum, and the tilings that a kernel may work out for itself.
 #pragma once
 
+#include "../../host/library/high_level/softmax_splits.h"
+
 namespace AscendC {
 
 enum class SoftmaxMode { SOFTMAX_NORMAL, SOFTMAX_OUTPUT_WITHOUT_BRC };

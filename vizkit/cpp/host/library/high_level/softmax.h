@@ -43,7 +43,7 @@ struct Rows {
 
     SoftMaxTiling tiled(uint32_t bytes, uint32_t row_floats) const {
         const uint32_t at_once = in_groups(bytes / 4 / row_floats, m);
-        return split(m, k, lanes, k % 64 ? at_once : in_basic_blocks(at_once, m, k), m);
+        return split(m, k, lanes, k % 64 ? at_once : in_basic_blocks(at_once, m, k));
     }
 };
 
@@ -150,7 +150,7 @@ void SoftMaxFlashV2TilingFunc(const ge::Shape& shape, uint32_t size, uint32_t ma
                              ? in_basic_blocks(std::min(bytes / 4 / rows.basic_v2(), rows.m), rows.m, rows.k)
                              : bytes / 4 / rows.flash_v2();
     const uint32_t at_once = in_groups(fit, rows.m, unspread ? 32 / size : 8);
-    store(split(rows.m, rows.k, rows.lanes, at_once, rows.m), tiling, at);
+    store(split(rows.m, rows.k, rows.lanes, at_once), tiling, at);
 }
 
 inline bool IsBasicBlockInSoftMax(const optiling::SoftMaxTiling& tiling, uint32_t size = 2) {

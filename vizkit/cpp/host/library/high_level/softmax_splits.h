@@ -20,9 +20,9 @@ constexpr uint32_t in_basic_blocks(uint32_t at_once, uint32_t rows, uint32_t col
     return at_once;
 }
 
-// `lanes` hold each row's maximum or sum. Only the first `real_rows` are worked on.
-constexpr SoftMaxTiling split(uint32_t rows, uint32_t columns, uint32_t lanes, uint32_t at_once, uint32_t real_rows) {
-    const uint32_t rounds = at_once ? real_rows / at_once : 0, tail = at_once ? real_rows % at_once : 0;
+// `lanes` hold each row's maximum or sum.
+constexpr SoftMaxTiling split(uint32_t rows, uint32_t columns, uint32_t lanes, uint32_t at_once) {
+    const uint32_t rounds = at_once ? rows / at_once : 0, tail = at_once ? rows % at_once : 0;
     return {rows,    columns, rows * columns,    rows,           lanes,       rows * lanes,
             at_once, columns, at_once * columns, at_once,        lanes,       at_once * lanes,
             rounds,  tail,    tail * columns,    tail * lanes};
