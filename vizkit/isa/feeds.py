@@ -83,7 +83,7 @@ class GroupFeed(NamedTuple):
 
 
 class RunningFeed(NamedTuple):
-    """Along each line, a source lane feeds the result lane at its own place and all later ones. It answers as Feed does."""
+    """Along each line, a source lane feeds the result lane at its own place and all later ones, as in a running sum."""
 
     operand: int
     dst_lines: np.ndarray  # a matrix of lane numbers, which rise along each row and down each column

@@ -78,11 +78,8 @@ def rounds(rules: Rules, dtype: DType, room: Room, tiling: Tiling | None, shape:
             if not shape.ori_src_m:
                 rules.report("ori_src_m is 0, so the library divides by zero when it works out its tiling")
             rows = min(max(shape.ori_src_m, 0), rows)
-        own_tiling, at_once, has_tail = (
-            True,
-            min(max(Room(*room).nbytes // max(row_bytes, 1), 1), rows),
-            rows % _BASIC_ROWS > 0,
-        )
+        own_tiling, has_tail = True, rows % _BASIC_ROWS > 0
+        at_once = min(max(Room(*room).nbytes // max(row_bytes, 1), 1), rows)
         if _BASIC_ROWS < at_once < rows:
             at_once -= at_once % _BASIC_ROWS
         least = row_bytes
