@@ -8,6 +8,7 @@ from vizkit.isa.binding import (
     TYPE_VARIABLES,
     Binding,
     Choice,
+    Field,
     Flag,
     Number,
     Pairing,
@@ -180,6 +181,13 @@ def _part(call: str, parameter: Parameter) -> str:
         case Choice(name):
             return f'steps.choice("{call}", {_enumeration(parameter)}, {name})'
         case Struct(name, fields=fields):
-            return f"({', '.join(f'{type(field.default).__name__}({name}.{field.name})' for field in fields)},)"
+            return f"({', '.join(_field(name, field) for field in fields)},)"
         case _:
             return ""
+
+
+def _field(struct: str, field: Field) -> str:
+    """A call holds no floats, so such a field goes as its bits."""
+    if isinstance(field.default, float):
+        return f'steps.bits({struct}.{field.name}, "{field.dtype}")'
+    return f"{type(field.default).__name__}({struct}.{field.name})"

@@ -13,6 +13,7 @@ from vizkit import asc
 from vizkit.asc import adv
 from vizkit.isa import caption
 from vizkit.isa.feeds import RunningFeed
+from vizkit.isa.memory import Mark
 
 SLOT = 1024  # elements in each tensor
 NAMES = "y s m e x g p q".split()  # four results, then four sources
@@ -207,10 +208,11 @@ def test_the_wiring_names_the_lanes_that_change_a_result(which):
         for lane in {0, min(77, lanes[number].size - 1), lanes[number].size // 2}:  # 77 is padding, where there is any
             poisoned = [each.copy() for each in lanes]
             poisoned[number][lane] = np.nan
+            undefined = np.where(np.isnan(poisoned[number]), Mark.UNDEFINED, Mark.DEFINED).astype("uint8")
             with np.errstate(invalid="ignore"):
                 results = form.compute(*poisoned, *scalar)
             for result, values in zip(form.results, results if isinstance(results, tuple) else [results], strict=True):
-                marks = form.result_marks(result, {at: np.isnan(poisoned[number]).astype("uint8")}) > 0
+                marks = form.result_marks(result, {at: undefined}) == Mark.UNDEFINED
                 assert marks[np.isnan(values)].all()
                 if not form.operands[at].role.startswith("in_"):  # a block of maxima counts as one
                     same(marks, np.isnan(values))

@@ -22,7 +22,7 @@ class _Tiling(NamedTuple):
     s_length: int
     h_length: int
     original_h_length: int
-    reciprocal_of_h_length: float
+    reciprocal_of_h_length: int  # a float32, as its bits
     main_bsh_length: int
     main_bs_length: int  # rows at a time
     main_bs_length_align: int
@@ -72,7 +72,7 @@ def _rms_norm(rules: Rules, dtype_name: str, room: Room, fields: _Tiling, basic_
 
     def compute(src: np.ndarray, gamma: np.ndarray, epsilon: np.ndarray) -> np.ndarray:
         matrix = src.reshape(rows, columns).astype(np.float32)
-        means = tree_sums(np.square(matrix[:, :real])) * np.float32(tiling.reciprocal_of_h_length)
+        means = tree_sums(np.square(matrix[:, :real])) * DTYPES["float32"].lane(tiling.reciprocal_of_h_length)
         scales = 1 / np.sqrt(means + epsilon.astype(np.float32))
         return (matrix * scales[:, None] * gamma.astype(np.float32)).astype(dtype.numpy).ravel()
 
