@@ -181,7 +181,8 @@ def _part(call: str, parameter: Parameter) -> str:
         case Choice(name):
             return f'steps.choice("{call}", {_enumeration(parameter)}, {name})'
         case Struct(name, fields=fields):
-            return f"({', '.join(_field(name, field) for field in fields)},)"
+            values = f"({', '.join(_field(name, field) for field in fields)},)"
+            return parameter.python_value.format(values) or values
         case _:
             return ""
 

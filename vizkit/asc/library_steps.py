@@ -1,5 +1,6 @@
 """How a library call's arguments become a call, and how that is issued."""
 
+import math
 import operator
 from collections.abc import Iterable, Mapping
 from enum import IntEnum
@@ -78,6 +79,14 @@ def shape(call: str, parameter: str, sizes: Any) -> tuple[int, ...]:
     if not isinstance(sizes, Iterable):
         raise InputError(f"{call} takes a list of sizes as {parameter}, and was given a {type(sizes).__name__}.")
     return tuple(whole(call, parameter, each) for each in sizes)
+
+
+def rows_or(given: tuple[int, ...], tensor: LocalTensor) -> tuple[int, ...]:
+    """An empty SoftMaxShapeInfo stands for the tensor's own shape, with all its axes but the last as rows."""
+    own = tensor.get_shape_info()
+    if all(given[:2]) or not (own.sizes and own.original_sizes):
+        return given
+    return math.prod(own.sizes[:-1]), own.sizes[-1], math.prod(own.original_sizes[:-1]), own.original_sizes[-1]
 
 
 def choice(call: str, kind: type[IntEnum], value: object) -> str:

@@ -120,6 +120,7 @@ class Struct:
     in_cpp: bool = False  # the headers already define it
     python: str = ""  # where pyasc spells the type otherwise
     cpp_value: str = ""  # an expression that C++ sends in place of the argument
+    python_value: str = ""  # likewise in Python, with {} for the tuple of its fields
 
     @property
     def python_type(self) -> str:

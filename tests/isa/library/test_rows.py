@@ -95,8 +95,8 @@ CASES = [
          lambda t: matrix(t.x).cumsum(0)),
     *(by_pattern(name, pattern, function) for pattern in ("AR", "RA") for name, function in
       {"Sum": np.sum, "Mean": np.mean, "Prod": np.prod, "Max": np.max, "Min": np.min, "Any": np.max, "All": np.min}.items()),
-    Case("SoftMax<float>(y, s, m, x, tmp, none, shape)",
-         lambda t: adv.softmax(t.y, t.s, t.m, t.x, NONE, t.tmp, shape_info=SHAPE), lambda t: softmax(t.x)),
+    Case("SoftMax<float>(y, s, m, x, tmp, none)", lambda t: adv.softmax(t.y, t.s, t.m, t.x, NONE, t.tmp),
+         lambda t: softmax(t.x)),
     Case("SoftMax<float, false, false, SOFTMAX_DEFAULT_CFG>(y, x, twos, shape)",
          lambda t: adv.softmax(t.y, None, None, t.x, tiling(5, 80, 2), shape_info=SHAPE), lambda t: softmax(t.x)["y"]),
     Case("LogSoftMax(y, s, m, x, tmp, {}, shape)",
@@ -138,6 +138,7 @@ extern "C" __global__ __aicore__ void rows(GM_ADDR data, int which) {
     auto y = all.Get<float>(), s = y[1024], m = s[1024], e = m[1024], x = e[1024], g = x[1024], p = g[1024], q = p[1024];
     auto tmp = spare.Get<uint8_t>();
     const uint32_t real[] = {5, 75}, padded[] = {5, 80}, column[] = {5, 1}, row[] = {1, 80};
+    x.SetShapeInfo(ShapeInfo(2, padded, 2, real, DataFormat::ND));
     constexpr SoftMaxShapeInfo shape{5, 80, 5, 75};
     constexpr SoftMaxTiling none, twos = SoftMaxFlashV2TilingFunc(shape, 4, 4, 600);
     DataCopy(y, gm, 8 * 1024);
@@ -161,6 +162,7 @@ def python_kernel(data, which):
     asc.data_copy(lanes, gm, 8 * SLOT)
     asc.pipe_barrier(asc.PipeID.PIPE_ALL)
     tensors = {name: lanes[at * SLOT :] for at, name in enumerate(NAMES)}
+    tensors["x"].set_shape_info(asc.ShapeInfo([ROWS, PADDED], [ROWS, REAL]))
     CASES[which].python(SimpleNamespace(**tensors, tmp=spare.get(asc.uint8)))
     asc.pipe_barrier(asc.PipeID.PIPE_ALL)
     asc.data_copy(gm, lanes, 4 * SLOT)

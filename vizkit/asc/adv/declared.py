@@ -15,7 +15,17 @@ from vizkit.machine.dtypes import DType
 
 __all__ = [
     "ClampConfig",
+    "CumSumInfo",
+    "CumSumConfig",
+    "LogSoftMaxTiling",
+    "SoftMaxShapeInfo",
+    "MeanParams",
+    "ReducePattern",
     "RintConfig",
+    "RmsNormTiling",
+    "SoftmaxTiling",
+    "SoftmaxConfig",
+    "SumParams",
     "TopkTiling",
     "TopKInfo",
     "TopKMode",
@@ -25,12 +35,14 @@ __all__ = [
     "asinh",
     "atan",
     "atanh",
+    "broadcast",
     "ceil",
     "clamp",
     "clamp_max",
     "clamp_min",
     "cos",
     "cosh",
+    "cumsum",
     "erf",
     "erfc",
     "faster_gelu",
@@ -43,15 +55,29 @@ __all__ = [
     "lgamma",
     "log10",
     "log2",
+    "log_softmax",
+    "mean",
     "power",
     "reglu",
+    "reduce_all",
+    "reduce_any",
+    "reduce_mean",
+    "reduce_prod",
     "rint",
+    "rmsnorm",
     "round",
     "sigmoid",
     "sign",
     "silu",
+    "simple_softmax",
     "sin",
     "sinh",
+    "softmax",
+    "softmax_flash",
+    "softmax_flash_v2",
+    "softmax_grad",
+    "softmax_grad_front",
+    "sum",
     "swiglu",
     "swish",
     "tan",
@@ -61,6 +87,9 @@ __all__ = [
     "xor",
     "axpy",
     "exp",
+    "reduce_max",
+    "reduce_min",
+    "reduce_sum",
 ]
 
 
@@ -70,8 +99,112 @@ class ClampConfig:
 
 
 @dataclasses.dataclass(slots=True)
+class CumSumInfo:
+    outter: int = 0
+    inner: int = 0
+
+
+@dataclasses.dataclass(slots=True)
+class CumSumConfig:
+    is_last_axis: bool = True
+    is_reuse_source: bool = False
+    output_last_row: bool = True
+
+
+@dataclasses.dataclass(slots=True)
+class LogSoftMaxTiling:
+    src_m: int = 0
+    src_k: int = 0
+    src_size: int = 0
+    out_max_m: int = 0
+    out_max_k: int = 0
+    out_max_size: int = 0
+    split_m: int = 0
+    split_k: int = 0
+    split_size: int = 0
+    reduce_m: int = 0
+    reduce_k: int = 0
+    reduce_size: int = 0
+    range_m: int = 0
+    tail_m: int = 0
+    tail_split_size: int = 0
+    tail_reduce_size: int = 0
+
+
+@dataclasses.dataclass(slots=True)
+class SoftMaxShapeInfo:
+    src_m: int = 0
+    src_k: int = 0
+    ori_src_m: int = 0
+    ori_src_k: int = 0
+
+
+@dataclasses.dataclass(slots=True)
+class MeanParams:
+    outter: int = 1
+    inner: int = 0
+    n: int = 0
+
+
+class ReducePattern(enum.IntEnum):
+    AR = 0
+    RA = 1
+
+
+@dataclasses.dataclass(slots=True)
 class RintConfig:
     is_reuse_source: bool = False
+
+
+@dataclasses.dataclass(slots=True)
+class RmsNormTiling:
+    b_length: int = 0
+    s_length: int = 0
+    h_length: int = 0
+    original_h_length: int = 0
+    reciprocal_of_h_length: float = 0.0
+    main_bsh_length: int = 0
+    main_bs_length: int = 0
+    main_bs_length_align: int = 0
+    loop_round: int = 0
+    input_tail_pos: int = 0
+    tail_bsh_length: int = 0
+    tail_bs_length: int = 0
+
+
+@dataclasses.dataclass(slots=True)
+class SoftmaxTiling:
+    src_m: int = 0
+    src_k: int = 0
+    src_size: int = 0
+    out_max_m: int = 0
+    out_max_k: int = 0
+    out_max_size: int = 0
+    split_m: int = 0
+    split_k: int = 0
+    split_size: int = 0
+    reduce_m: int = 0
+    reduce_k: int = 0
+    reduce_size: int = 0
+    range_m: int = 0
+    tail_m: int = 0
+    tail_split_size: int = 0
+    tail_reduce_size: int = 0
+
+
+@dataclasses.dataclass(slots=True)
+class SoftmaxConfig:
+    is_check_tiling: bool = True
+    ori_src_m: int = 0
+    ori_src_k: int = 0
+    mode: int = 0
+
+
+@dataclasses.dataclass(slots=True)
+class SumParams:
+    outter: int = 1
+    inner: int = 0
+    n: int = 0
 
 
 @dataclasses.dataclass(slots=True)
@@ -154,6 +287,15 @@ def atanh(dst: LocalTensor, src: LocalTensor, count: int | None = None, temp_buf
     steps.issue(call, {"dst": dst, "src": src, "temp_buffer": temp_buffer})
 
 
+def broadcast(dst: LocalTensor, src: LocalTensor, dst_shape: Sequence[int], src_shape: Sequence[int], axis: int, temp_buffer: LocalTensor | None = None, dim: int = 2, is_reuse_source: bool = False) -> None:
+    """Broadcast: dst, of dst_shape, repeats src along the axis on which src_shape is 1."""
+    require_ub("adv.broadcast", dst, src)
+    steps.check_tensors("adv.broadcast", temp_buffer)
+    dtypes = [steps.dtype_of("adv.broadcast", dst, src)]
+    call = ("Broadcast", *dtypes, steps.shape("adv.broadcast", "dst_shape", dst_shape), steps.shape("adv.broadcast", "src_shape", src_shape), steps.room(temp_buffer), steps.whole("adv.broadcast", "dim", dim), steps.whole("adv.broadcast", "axis", axis), bool(is_reuse_source))
+    steps.issue(call, {"dst": dst, "src": src, "temp_buffer": temp_buffer})
+
+
 def ceil(dst: LocalTensor, src: LocalTensor, count: int | None = None, temp_buffer: LocalTensor | None = None, is_reuse_source: bool = False) -> None:
     """Ceil: src rounded up."""
     require_ub("adv.ceil", dst, src)
@@ -214,6 +356,18 @@ def cosh(dst: LocalTensor, src: LocalTensor, count: int | None = None, temp_buff
     dtypes = [steps.dtype_of("adv.cosh", dst, src)]
     call = ("Cosh", *dtypes, steps.room(temp_buffer), steps.whole("adv.cosh", "count", count), bool(is_reuse_source))
     steps.issue(call, {"dst": dst, "src": src, "temp_buffer": temp_buffer})
+
+
+def cumsum(dst: LocalTensor, last_row: LocalTensor, src: LocalTensor, info: CumSumInfo, temp_buffer: LocalTensor | None = None, config: CumSumConfig | None = None) -> None:
+    """CumSum: running sums along each row, or down each column; last_row may get a copy of dst's last row."""
+    require_ub("adv.cumsum", dst, last_row, src)
+    steps.check_tensors("adv.cumsum", temp_buffer)
+    families.require_struct("adv.cumsum", "info", info, CumSumInfo)
+    config = CumSumConfig() if config is None else config
+    families.require_struct("adv.cumsum", "config", config, CumSumConfig)
+    dtypes = [steps.dtype_of("adv.cumsum", dst, last_row, src)]
+    call = ("CumSum", *dtypes, steps.room(temp_buffer), (int(info.outter), int(info.inner),), (bool(config.is_last_axis), bool(config.is_reuse_source), bool(config.output_last_row),))
+    steps.issue(call, {"dst": dst, "last_row": last_row, "src": src, "temp_buffer": temp_buffer})
 
 
 def erf(dst: LocalTensor, src: LocalTensor, count: int | None = None, temp_buffer: LocalTensor | None = None, is_reuse_source: bool = False) -> None:
@@ -335,6 +489,28 @@ def log2(dst: LocalTensor, src: LocalTensor, count: int | None = None, temp_buff
     steps.issue(call, {"dst": dst, "src": src, "temp_buffer": temp_buffer})
 
 
+def log_softmax(dst: LocalTensor, sum: LocalTensor, max: LocalTensor, src: LocalTensor, temp_buffer: LocalTensor, tiling: LogSoftMaxTiling, shape_info: SoftMaxShapeInfo | None = None, reuse_source: bool = False, data_format_nz: bool = False) -> None:
+    """LogSoftMax: the logarithm to base 10, not base e, of each row's softmax."""
+    require_ub("adv.log_softmax", dst, sum, max, src)
+    steps.check_tensors("adv.log_softmax", temp_buffer)
+    families.require_struct("adv.log_softmax", "tiling", tiling, LogSoftMaxTiling)
+    shape_info = SoftMaxShapeInfo() if shape_info is None else shape_info
+    families.require_struct("adv.log_softmax", "shape_info", shape_info, SoftMaxShapeInfo)
+    dtypes = [steps.dtype_of("adv.log_softmax", dst, sum, max, src)]
+    call = ("LogSoftMax", *dtypes, steps.room(temp_buffer), (int(tiling.src_m), int(tiling.src_k), int(tiling.src_size), int(tiling.out_max_m), int(tiling.out_max_k), int(tiling.out_max_size), int(tiling.split_m), int(tiling.split_k), int(tiling.split_size), int(tiling.reduce_m), int(tiling.reduce_k), int(tiling.reduce_size), int(tiling.range_m), int(tiling.tail_m), int(tiling.tail_split_size), int(tiling.tail_reduce_size),), steps.rows_or((int(shape_info.src_m), int(shape_info.src_k), int(shape_info.ori_src_m), int(shape_info.ori_src_k),), src), bool(reuse_source), bool(data_format_nz))
+    steps.issue(call, {"dst": dst, "sum": sum, "max": max, "src": src, "temp_buffer": temp_buffer})
+
+
+def mean(dst: LocalTensor, src: LocalTensor, params: MeanParams, temp_buffer: LocalTensor | None = None, acc_type: DType | None = None, is_reuse_source: bool = False, is_basic_block: bool = False, reduce_dim: int = -1) -> None:
+    """Mean: as Sum, times 1 / n; float16 may be added up in float32."""
+    require_ub("adv.mean", dst, src)
+    steps.check_tensors("adv.mean", temp_buffer)
+    families.require_struct("adv.mean", "params", params, MeanParams)
+    dtypes = [steps.dtype_of("adv.mean", dst, src)]
+    call = ("Mean", *dtypes, steps.room(temp_buffer), (int(params.outter), int(params.inner), int(params.n),), dtypes[0] if acc_type is None else parse_dtype(acc_type).name, bool(is_reuse_source), bool(is_basic_block), steps.whole("adv.mean", "reduce_dim", reduce_dim))
+    steps.issue(call, {"dst": dst, "src": src, "temp_buffer": temp_buffer})
+
+
 def power(dst: LocalTensor, src0: LocalTensor | float, src1: LocalTensor | float, count: int | None = None, temp_buffer: LocalTensor | None = None, is_reuse_source: bool = False) -> None:
     """Power: src0 to the power of src1, either of which may be a scalar."""
     require_ub("adv.power", dst)
@@ -355,6 +531,42 @@ def reglu(dst: LocalTensor, src0: LocalTensor, src1: LocalTensor, count: int | N
     steps.issue(call, {"dst": dst, "src0": src0, "src1": src1, "temp_buffer": temp_buffer})
 
 
+def reduce_all(dst: LocalTensor, src: LocalTensor, src_shape: Sequence[int], pattern: ReducePattern | str, temp_buffer: LocalTensor | None = None, src_inner_pad: bool = True, is_reuse_source: bool = False) -> None:
+    """ReduceAll: the logical and of each row (pattern AR) or column (RA); rows are padded to 32 bytes."""
+    require_ub("adv.reduce_all", dst, src)
+    steps.check_tensors("adv.reduce_all", temp_buffer)
+    dtypes = [steps.dtype_of("adv.reduce_all", dst, src)]
+    call = ("ReduceAll", *dtypes, steps.room(temp_buffer), steps.shape("adv.reduce_all", "src_shape", src_shape), bool(src_inner_pad), steps.choice("adv.reduce_all", ReducePattern, pattern), bool(is_reuse_source))
+    steps.issue(call, {"dst": dst, "src": src, "temp_buffer": temp_buffer})
+
+
+def reduce_any(dst: LocalTensor, src: LocalTensor, src_shape: Sequence[int], pattern: ReducePattern | str, temp_buffer: LocalTensor | None = None, src_inner_pad: bool = True, is_reuse_source: bool = False) -> None:
+    """ReduceAny: the logical or of each row (pattern AR) or column (RA); rows are padded to 32 bytes."""
+    require_ub("adv.reduce_any", dst, src)
+    steps.check_tensors("adv.reduce_any", temp_buffer)
+    dtypes = [steps.dtype_of("adv.reduce_any", dst, src)]
+    call = ("ReduceAny", *dtypes, steps.room(temp_buffer), steps.shape("adv.reduce_any", "src_shape", src_shape), bool(src_inner_pad), steps.choice("adv.reduce_any", ReducePattern, pattern), bool(is_reuse_source))
+    steps.issue(call, {"dst": dst, "src": src, "temp_buffer": temp_buffer})
+
+
+def reduce_mean(dst: LocalTensor, src: LocalTensor, src_shape: Sequence[int], pattern: ReducePattern | str, temp_buffer: LocalTensor | None = None, src_inner_pad: bool = True, is_reuse_source: bool = False) -> None:
+    """ReduceMean: the mean of each row (pattern AR) or column (RA); rows are padded to 32 bytes."""
+    require_ub("adv.reduce_mean", dst, src)
+    steps.check_tensors("adv.reduce_mean", temp_buffer)
+    dtypes = [steps.dtype_of("adv.reduce_mean", dst, src)]
+    call = ("ReduceMean", *dtypes, steps.room(temp_buffer), steps.shape("adv.reduce_mean", "src_shape", src_shape), bool(src_inner_pad), steps.choice("adv.reduce_mean", ReducePattern, pattern), bool(is_reuse_source))
+    steps.issue(call, {"dst": dst, "src": src, "temp_buffer": temp_buffer})
+
+
+def reduce_prod(dst: LocalTensor, src: LocalTensor, src_shape: Sequence[int], pattern: ReducePattern | str, temp_buffer: LocalTensor | None = None, src_inner_pad: bool = True, is_reuse_source: bool = False) -> None:
+    """ReduceProd: the product of each row (pattern AR) or column (RA); rows are padded to 32 bytes."""
+    require_ub("adv.reduce_prod", dst, src)
+    steps.check_tensors("adv.reduce_prod", temp_buffer)
+    dtypes = [steps.dtype_of("adv.reduce_prod", dst, src)]
+    call = ("ReduceProd", *dtypes, steps.room(temp_buffer), steps.shape("adv.reduce_prod", "src_shape", src_shape), bool(src_inner_pad), steps.choice("adv.reduce_prod", ReducePattern, pattern), bool(is_reuse_source))
+    steps.issue(call, {"dst": dst, "src": src, "temp_buffer": temp_buffer})
+
+
 def rint(dst: LocalTensor, src: LocalTensor, count: int | None = None, temp_buffer: LocalTensor | None = None, config: RintConfig | None = None) -> None:
     """Rint: src rounded to the nearest whole number, or to the even one of two."""
     require_ub("adv.rint", dst, src)
@@ -365,6 +577,16 @@ def rint(dst: LocalTensor, src: LocalTensor, count: int | None = None, temp_buff
     dtypes = [steps.dtype_of("adv.rint", dst, src)]
     call = ("Rint", *dtypes, steps.room(temp_buffer), steps.whole("adv.rint", "count", count), (bool(config.is_reuse_source),))
     steps.issue(call, {"dst": dst, "src": src, "temp_buffer": temp_buffer})
+
+
+def rmsnorm(dst: LocalTensor, src: LocalTensor, gamma: LocalTensor, epsilon: float, tiling: RmsNormTiling, temp_buffer: LocalTensor | None = None, basic_block: bool = False) -> None:
+    """RmsNorm: dst = src / sqrt(mean(src * src) + epsilon) * gamma, by rows."""
+    require_ub("adv.rmsnorm", dst, src, gamma)
+    steps.check_tensors("adv.rmsnorm", temp_buffer)
+    families.require_struct("adv.rmsnorm", "tiling", tiling, RmsNormTiling)
+    dtypes = [steps.dtype_of("adv.rmsnorm", dst, src, gamma)]
+    call = ("RmsNorm", *dtypes, steps.room(temp_buffer), (int(tiling.b_length), int(tiling.s_length), int(tiling.h_length), int(tiling.original_h_length), steps.bits(tiling.reciprocal_of_h_length, "float32"), int(tiling.main_bsh_length), int(tiling.main_bs_length), int(tiling.main_bs_length_align), int(tiling.loop_round), int(tiling.input_tail_pos), int(tiling.tail_bsh_length), int(tiling.tail_bs_length),), bool(basic_block))
+    steps.issue(call, {"dst": dst, "src": src, "gamma": gamma, "temp_buffer": temp_buffer}, steps.number("adv.rmsnorm", "epsilon", epsilon))
 
 
 def round(dst: LocalTensor, src: LocalTensor, count: int | None = None, temp_buffer: LocalTensor | None = None, is_reuse_source: bool = False) -> None:
@@ -406,6 +628,20 @@ def silu(dst: LocalTensor, src: LocalTensor, count: int | None = None, is_reuse_
     steps.issue(call, {"dst": dst, "src": src})
 
 
+def simple_softmax(dst: LocalTensor, in_sum: LocalTensor, in_max: LocalTensor, src: LocalTensor, tiling: SoftmaxTiling, shape_info: SoftMaxShapeInfo | None = None, temp_buffer: LocalTensor | None = None, reuse_source: bool = False, basic_block: bool = False, data_format_nz: bool = False, config: SoftmaxConfig | None = None) -> None:
+    """SimpleSoftMax: dst = exp(src - in_max) / in_sum."""
+    require_ub("adv.simple_softmax", dst, in_sum, in_max, src)
+    steps.check_tensors("adv.simple_softmax", temp_buffer)
+    families.require_struct("adv.simple_softmax", "tiling", tiling, SoftmaxTiling)
+    shape_info = SoftMaxShapeInfo() if shape_info is None else shape_info
+    families.require_struct("adv.simple_softmax", "shape_info", shape_info, SoftMaxShapeInfo)
+    config = SoftmaxConfig() if config is None else config
+    families.require_struct("adv.simple_softmax", "config", config, SoftmaxConfig)
+    dtypes = [steps.dtype_of("adv.simple_softmax", dst, src), steps.dtype_of("adv.simple_softmax", in_sum, in_max) or steps.dtype_of("adv.simple_softmax", dst, src)]
+    call = ("SimpleSoftMax", *dtypes, steps.room(temp_buffer), (int(tiling.src_m), int(tiling.src_k), int(tiling.src_size), int(tiling.out_max_m), int(tiling.out_max_k), int(tiling.out_max_size), int(tiling.split_m), int(tiling.split_k), int(tiling.split_size), int(tiling.reduce_m), int(tiling.reduce_k), int(tiling.reduce_size), int(tiling.range_m), int(tiling.tail_m), int(tiling.tail_split_size), int(tiling.tail_reduce_size),), steps.rows_or((int(shape_info.src_m), int(shape_info.src_k), int(shape_info.ori_src_m), int(shape_info.ori_src_k),), src), bool(reuse_source), bool(basic_block), bool(data_format_nz), (bool(config.is_check_tiling), int(config.ori_src_m), int(config.ori_src_k), int(config.mode),))
+    steps.issue(call, {"dst": dst, "in_sum": in_sum, "in_max": in_max, "src": src, "temp_buffer": temp_buffer})
+
+
 def sin(dst: LocalTensor, src: LocalTensor, count: int | None = None, temp_buffer: LocalTensor | None = None, is_reuse_source: bool = False) -> None:
     """Sin: the sine of src."""
     require_ub("adv.sin", dst, src)
@@ -423,6 +659,80 @@ def sinh(dst: LocalTensor, src: LocalTensor, count: int | None = None, temp_buff
     count = steps.size("adv.sinh", src) if count is None else count
     dtypes = [steps.dtype_of("adv.sinh", dst, src)]
     call = ("Sinh", *dtypes, steps.room(temp_buffer), steps.whole("adv.sinh", "count", count), bool(is_reuse_source))
+    steps.issue(call, {"dst": dst, "src": src, "temp_buffer": temp_buffer})
+
+
+def softmax(dst: LocalTensor, sum: LocalTensor | None, max: LocalTensor | None, src: LocalTensor, tiling: SoftmaxTiling, temp_buffer: LocalTensor | None = None, reuse_source: bool = False, basic_block: bool = False, data_format_nz: bool = False, shape_info: SoftMaxShapeInfo | None = None, config: SoftmaxConfig | None = None) -> None:
+    """SoftMax: each row's softmax; sum and max get a data block for each row."""
+    require_ub("adv.softmax", dst, src)
+    steps.check_tensors("adv.softmax", sum, max, temp_buffer)
+    families.require_struct("adv.softmax", "tiling", tiling, SoftmaxTiling)
+    shape_info = SoftMaxShapeInfo() if shape_info is None else shape_info
+    families.require_struct("adv.softmax", "shape_info", shape_info, SoftMaxShapeInfo)
+    config = SoftmaxConfig() if config is None else config
+    families.require_struct("adv.softmax", "config", config, SoftmaxConfig)
+    dtypes = [steps.dtype_of("adv.softmax", dst, src), steps.dtype_of("adv.softmax", sum, max) or steps.dtype_of("adv.softmax", dst, src)]
+    call = ("SoftMax", *dtypes, sum is not None, max is not None, steps.room(temp_buffer), (int(tiling.src_m), int(tiling.src_k), int(tiling.src_size), int(tiling.out_max_m), int(tiling.out_max_k), int(tiling.out_max_size), int(tiling.split_m), int(tiling.split_k), int(tiling.split_size), int(tiling.reduce_m), int(tiling.reduce_k), int(tiling.reduce_size), int(tiling.range_m), int(tiling.tail_m), int(tiling.tail_split_size), int(tiling.tail_reduce_size),), steps.rows_or((int(shape_info.src_m), int(shape_info.src_k), int(shape_info.ori_src_m), int(shape_info.ori_src_k),), src), bool(reuse_source), bool(basic_block), bool(data_format_nz), (bool(config.is_check_tiling), int(config.ori_src_m), int(config.ori_src_k), int(config.mode),))
+    steps.issue(call, {"dst": dst, "sum": sum, "max": max, "src": src, "temp_buffer": temp_buffer})
+
+
+def softmax_flash(dst: LocalTensor, sum: LocalTensor, max: LocalTensor, src: LocalTensor, exp_max: LocalTensor, in_sum: LocalTensor, in_max: LocalTensor, tiling: SoftmaxTiling, shape_info: SoftMaxShapeInfo | None = None, temp_buffer: LocalTensor | None = None, is_update: bool = False, reuse_source: bool = False, basic_block: bool = False) -> None:
+    """SoftmaxFlash: a softmax that, with is_update, carries on from earlier columns' maxima and sums."""
+    require_ub("adv.softmax_flash", dst, sum, max, src, exp_max, in_sum, in_max)
+    steps.check_tensors("adv.softmax_flash", temp_buffer)
+    families.require_struct("adv.softmax_flash", "tiling", tiling, SoftmaxTiling)
+    shape_info = SoftMaxShapeInfo() if shape_info is None else shape_info
+    families.require_struct("adv.softmax_flash", "shape_info", shape_info, SoftMaxShapeInfo)
+    dtypes = [steps.dtype_of("adv.softmax_flash", dst, src, exp_max), steps.dtype_of("adv.softmax_flash", sum, max, in_sum, in_max) or steps.dtype_of("adv.softmax_flash", dst, src, exp_max)]
+    call = ("SoftmaxFlash", *dtypes, steps.room(temp_buffer), (int(tiling.src_m), int(tiling.src_k), int(tiling.src_size), int(tiling.out_max_m), int(tiling.out_max_k), int(tiling.out_max_size), int(tiling.split_m), int(tiling.split_k), int(tiling.split_size), int(tiling.reduce_m), int(tiling.reduce_k), int(tiling.reduce_size), int(tiling.range_m), int(tiling.tail_m), int(tiling.tail_split_size), int(tiling.tail_reduce_size),), bool(is_update), steps.rows_or((int(shape_info.src_m), int(shape_info.src_k), int(shape_info.ori_src_m), int(shape_info.ori_src_k),), src), bool(reuse_source), bool(basic_block))
+    steps.issue(call, {"dst": dst, "sum": sum, "max": max, "src": src, "exp_max": exp_max, "in_sum": in_sum, "in_max": in_max, "temp_buffer": temp_buffer})
+
+
+def softmax_flash_v2(dst: LocalTensor, sum: LocalTensor, max: LocalTensor, src: LocalTensor, exp_max: LocalTensor, in_sum: LocalTensor, in_max: LocalTensor, tiling: SoftmaxTiling, shape_info: SoftMaxShapeInfo | None = None, reduce_max: LocalTensor | None = None, temp_buffer: LocalTensor | None = None, is_update: bool = False, reuse_source: bool = False, basic_block: bool = False, data_format_nz: bool = False, config: SoftmaxConfig | None = None) -> None:
+    """SoftmaxFlashV2: as SoftmaxFlash, but dst and exp_max are not divided by the sum."""
+    require_ub("adv.softmax_flash_v2", dst, sum, max, src, exp_max, in_sum, in_max)
+    steps.check_tensors("adv.softmax_flash_v2", reduce_max, temp_buffer)
+    families.require_struct("adv.softmax_flash_v2", "tiling", tiling, SoftmaxTiling)
+    shape_info = SoftMaxShapeInfo() if shape_info is None else shape_info
+    families.require_struct("adv.softmax_flash_v2", "shape_info", shape_info, SoftMaxShapeInfo)
+    config = SoftmaxConfig() if config is None else config
+    families.require_struct("adv.softmax_flash_v2", "config", config, SoftmaxConfig)
+    dtypes = [steps.dtype_of("adv.softmax_flash_v2", dst, src, exp_max), steps.dtype_of("adv.softmax_flash_v2", reduce_max, sum, max, in_sum, in_max) or steps.dtype_of("adv.softmax_flash_v2", dst, src, exp_max)]
+    call = ("SoftmaxFlashV2", *dtypes, reduce_max is not None, steps.room(temp_buffer), (int(tiling.src_m), int(tiling.src_k), int(tiling.src_size), int(tiling.out_max_m), int(tiling.out_max_k), int(tiling.out_max_size), int(tiling.split_m), int(tiling.split_k), int(tiling.split_size), int(tiling.reduce_m), int(tiling.reduce_k), int(tiling.reduce_size), int(tiling.range_m), int(tiling.tail_m), int(tiling.tail_split_size), int(tiling.tail_reduce_size),), steps.rows_or((int(shape_info.src_m), int(shape_info.src_k), int(shape_info.ori_src_m), int(shape_info.ori_src_k),), src), bool(is_update), bool(reuse_source), bool(basic_block), bool(data_format_nz), (bool(config.is_check_tiling), int(config.ori_src_m), int(config.ori_src_k), int(config.mode),))
+    steps.issue(call, {"dst": dst, "reduce_max": reduce_max, "sum": sum, "max": max, "src": src, "exp_max": exp_max, "in_sum": in_sum, "in_max": in_max, "temp_buffer": temp_buffer})
+
+
+def softmax_grad(dst: LocalTensor, grad: LocalTensor, src: LocalTensor, tiling: SoftmaxTiling, shape_info: SoftMaxShapeInfo | None = None, temp_buffer: LocalTensor | None = None, is_front: bool = False, reuse_source: bool = False, data_format_nz: bool = False) -> None:
+    """SoftmaxGrad: dst = (grad - sum(grad * src)) * src by rows; with is_front, only the sums."""
+    require_ub("adv.softmax_grad", dst, grad, src)
+    steps.check_tensors("adv.softmax_grad", temp_buffer)
+    families.require_struct("adv.softmax_grad", "tiling", tiling, SoftmaxTiling)
+    shape_info = SoftMaxShapeInfo() if shape_info is None else shape_info
+    families.require_struct("adv.softmax_grad", "shape_info", shape_info, SoftMaxShapeInfo)
+    dtypes = [steps.dtype_of("adv.softmax_grad", dst, grad, src)]
+    call = ("SoftmaxGrad", *dtypes, steps.room(temp_buffer), (int(tiling.src_m), int(tiling.src_k), int(tiling.src_size), int(tiling.out_max_m), int(tiling.out_max_k), int(tiling.out_max_size), int(tiling.split_m), int(tiling.split_k), int(tiling.split_size), int(tiling.reduce_m), int(tiling.reduce_k), int(tiling.reduce_size), int(tiling.range_m), int(tiling.tail_m), int(tiling.tail_split_size), int(tiling.tail_reduce_size),), bool(is_front), steps.rows_or((int(shape_info.src_m), int(shape_info.src_k), int(shape_info.ori_src_m), int(shape_info.ori_src_k),), src), bool(reuse_source), bool(data_format_nz))
+    steps.issue(call, {"dst": dst, "grad": grad, "src": src, "temp_buffer": temp_buffer})
+
+
+def softmax_grad_front(dst: LocalTensor, grad: LocalTensor, src: LocalTensor, tiling: SoftmaxTiling, shape_info: SoftMaxShapeInfo | None = None, temp_buffer: LocalTensor | None = None, basic_block: bool = False, data_format_nz: bool = False) -> None:
+    """SoftmaxGradFront: each row's sum(grad * src), as a data block."""
+    require_ub("adv.softmax_grad_front", dst, grad, src)
+    steps.check_tensors("adv.softmax_grad_front", temp_buffer)
+    families.require_struct("adv.softmax_grad_front", "tiling", tiling, SoftmaxTiling)
+    shape_info = SoftMaxShapeInfo() if shape_info is None else shape_info
+    families.require_struct("adv.softmax_grad_front", "shape_info", shape_info, SoftMaxShapeInfo)
+    dtypes = [steps.dtype_of("adv.softmax_grad_front", dst, grad, src)]
+    call = ("SoftmaxGradFront", *dtypes, steps.room(temp_buffer), (int(tiling.src_m), int(tiling.src_k), int(tiling.src_size), int(tiling.out_max_m), int(tiling.out_max_k), int(tiling.out_max_size), int(tiling.split_m), int(tiling.split_k), int(tiling.split_size), int(tiling.reduce_m), int(tiling.reduce_k), int(tiling.reduce_size), int(tiling.range_m), int(tiling.tail_m), int(tiling.tail_split_size), int(tiling.tail_reduce_size),), steps.rows_or((int(shape_info.src_m), int(shape_info.src_k), int(shape_info.ori_src_m), int(shape_info.ori_src_k),), src), bool(basic_block), bool(data_format_nz))
+    steps.issue(call, {"dst": dst, "grad": grad, "src": src, "temp_buffer": temp_buffer})
+
+
+def sum(dst: LocalTensor, src: LocalTensor, params: SumParams, temp_buffer: LocalTensor | None = None, reduce_dim: int = -1, is_reuse_source: bool = False, is_basic_block: bool = False) -> None:
+    """Sum: dst[i] is the sum of the first n elements of row i; the outter rows are inner elements apart."""
+    require_ub("adv.sum", dst, src)
+    steps.check_tensors("adv.sum", temp_buffer)
+    families.require_struct("adv.sum", "params", params, SumParams)
+    dtypes = [steps.dtype_of("adv.sum", dst, src)]
+    call = ("Sum", *dtypes, steps.room(temp_buffer), (int(params.outter), int(params.inner), int(params.n),), steps.whole("adv.sum", "reduce_dim", reduce_dim), bool(is_reuse_source), bool(is_basic_block))
     steps.issue(call, {"dst": dst, "src": src, "temp_buffer": temp_buffer})
 
 
@@ -514,4 +824,31 @@ def exp(dst: LocalTensor, src: LocalTensor, count: int, taylor_expand_level: int
     steps.check_tensors("adv.exp", temp_buffer)
     dtypes = [steps.dtype_of("adv.exp", dst, src)]
     call = ("adv.Exp", *dtypes, steps.room(temp_buffer), steps.whole("adv.exp", "count", count), steps.whole("adv.exp", "taylor_expand_level", taylor_expand_level), bool(is_reuse_source))
+    steps.issue(call, {"dst": dst, "src": src, "temp_buffer": temp_buffer})
+
+
+def reduce_max(dst: LocalTensor, src: LocalTensor, src_shape: Sequence[int], pattern: ReducePattern | str, temp_buffer: LocalTensor | None = None, src_inner_pad: bool = True, is_reuse_source: bool = False) -> None:
+    """ReduceMax: the maximum of each row (pattern AR) or column (RA); rows are padded to 32 bytes."""
+    require_ub("adv.reduce_max", dst, src)
+    steps.check_tensors("adv.reduce_max", temp_buffer)
+    dtypes = [steps.dtype_of("adv.reduce_max", dst, src)]
+    call = ("adv.ReduceMax", *dtypes, steps.room(temp_buffer), steps.shape("adv.reduce_max", "src_shape", src_shape), bool(src_inner_pad), steps.choice("adv.reduce_max", ReducePattern, pattern), bool(is_reuse_source))
+    steps.issue(call, {"dst": dst, "src": src, "temp_buffer": temp_buffer})
+
+
+def reduce_min(dst: LocalTensor, src: LocalTensor, src_shape: Sequence[int], pattern: ReducePattern | str, temp_buffer: LocalTensor | None = None, src_inner_pad: bool = True, is_reuse_source: bool = False) -> None:
+    """ReduceMin: the minimum of each row (pattern AR) or column (RA); rows are padded to 32 bytes."""
+    require_ub("adv.reduce_min", dst, src)
+    steps.check_tensors("adv.reduce_min", temp_buffer)
+    dtypes = [steps.dtype_of("adv.reduce_min", dst, src)]
+    call = ("adv.ReduceMin", *dtypes, steps.room(temp_buffer), steps.shape("adv.reduce_min", "src_shape", src_shape), bool(src_inner_pad), steps.choice("adv.reduce_min", ReducePattern, pattern), bool(is_reuse_source))
+    steps.issue(call, {"dst": dst, "src": src, "temp_buffer": temp_buffer})
+
+
+def reduce_sum(dst: LocalTensor, src: LocalTensor, src_shape: Sequence[int], pattern: ReducePattern | str, temp_buffer: LocalTensor | None = None, src_inner_pad: bool = True, is_reuse_source: bool = False) -> None:
+    """ReduceSum: the sum of each row (pattern AR) or column (RA); rows are padded to 32 bytes."""
+    require_ub("adv.reduce_sum", dst, src)
+    steps.check_tensors("adv.reduce_sum", temp_buffer)
+    dtypes = [steps.dtype_of("adv.reduce_sum", dst, src)]
+    call = ("adv.ReduceSum", *dtypes, steps.room(temp_buffer), steps.shape("adv.reduce_sum", "src_shape", src_shape), bool(src_inner_pad), steps.choice("adv.reduce_sum", ReducePattern, pattern), bool(is_reuse_source))
     steps.issue(call, {"dst": dst, "src": src, "temp_buffer": temp_buffer})

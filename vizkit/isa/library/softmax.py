@@ -96,7 +96,7 @@ def _dtypes(rules: Rules, dtype_name: str, max_dtype_name: str) -> tuple[DType, 
 
 
 def _shape(tiling: tuple[int, ...], shape_info: tuple[int, ...], config: _Config | None = None) -> ShapeInfo:
-    """An empty shape stands for the tiling's. A config may fix the real length of a row."""
+    """Where neither the call nor src has a shape, it is the tiling's. A config may fix the real length of a row."""
     shape = ShapeInfo(*shape_info) if all(shape_info[:2]) else ShapeInfo(*tiling[:2], *tiling[:2])
     return shape._replace(ori_src_k=config[2]) if config and _fixes_shape(config) else shape
 
@@ -310,7 +310,15 @@ def _fields(names: tuple[str, ...]) -> tuple[Field, ...]:
 
 _TILING = Struct("tiling", "SoftMaxTiling", _fields(Tiling._fields), in_cpp=True, python="SoftmaxTiling")
 _LOG_TILING = replace(_TILING, type_name="LogSoftMaxTiling", python="")
-_SHAPE = Struct("shape_info", "SoftMaxShapeInfo", _fields(ShapeInfo._fields), optional=True, in_cpp=True)
+_SHAPE = Struct(
+    "shape_info",
+    "SoftMaxShapeInfo",
+    _fields(ShapeInfo._fields),
+    optional=True,
+    in_cpp=True,
+    cpp_value="vizkit::rows_or(shape_info, src.GetShapeInfo())",
+    python_value="steps.rows_or({}, src)",
+)
 _CONFIG_FIELDS = (Field("is_check_tiling", "bool", True), *_fields(("ori_src_m", "ori_src_k", "mode")))
 _CONFIG = Struct("config", "SoftmaxConfig", _CONFIG_FIELDS, template=True, constant="SOFTMAX_DEFAULT_CFG", in_cpp=True)
 _REUSE, _BASIC, _NZ = (Flag(name, template=True) for name in ("reuse_source", "basic_block", "data_format_nz"))

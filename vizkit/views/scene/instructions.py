@@ -9,7 +9,7 @@ from vizkit.isa.addressing import is_wild, mask_words, select_lanes
 from vizkit.isa.compare import CompareForm
 from vizkit.isa.control import single_access
 from vizkit.isa.copies import CopyForm
-from vizkit.isa.feeds import GroupFeed
+from vizkit.isa.feeds import AnyFeed
 from vizkit.isa.form import Rules
 from vizkit.isa.layout import REPEAT
 from vizkit.isa.rearrange import GatherForm
@@ -90,7 +90,7 @@ def _picks(form: Form) -> str | None:
     return "offsets" if isinstance(form, GatherForm) else "pattern" if "kept" in form.params else None
 
 
-def _listed(feed: GroupFeed) -> Feed:
+def _listed(feed: AnyFeed) -> Feed:
     return Feed(feed.operand, *feed.pairs(below=_GROUPED_LANES), feed.steers, feed.result)
 
 

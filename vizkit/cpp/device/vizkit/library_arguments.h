@@ -1,6 +1,8 @@
 // How a library call passes its shapes and its plain structs to the simulator, and how it takes the free UB.
 #pragma once
 
+#include "row_parameters.h"
+
 namespace vizkit {
 
 struct Sizes {

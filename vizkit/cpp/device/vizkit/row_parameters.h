@@ -40,3 +40,16 @@ constexpr SoftMaxTiling SoftMaxFlashV2TilingFunc(const SoftMaxShapeInfo& shape, 
 }
 
 }  // namespace AscendC
+
+namespace vizkit {
+
+// An empty shape stands for the tensor's own, with all its axes but the last as rows.
+inline AscendC::SoftMaxShapeInfo rows_or(const AscendC::SoftMaxShapeInfo& given, const AscendC::ShapeInfo& own) {
+    if ((given.srcM && given.srcK) || !own.shapeDim || !own.originalShapeDim) return given;
+    AscendC::SoftMaxShapeInfo rows{1, own.shape[own.shapeDim - 1], 1, own.originalShape[own.originalShapeDim - 1]};
+    for (int axis = 0; axis + 1 < own.shapeDim; axis++) rows.srcM *= own.shape[axis];
+    for (int axis = 0; axis + 1 < own.originalShapeDim; axis++) rows.oriSrcM *= own.originalShape[axis];
+    return rows;
+}
+
+}  // namespace vizkit

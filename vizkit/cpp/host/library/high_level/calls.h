@@ -7,21 +7,15 @@
 #include "maths.h"
 #include "options.h"
 #include "sorting.h"
+#include "rows.h"
+#include "softmax.h"
 #include "structs.h"
 
 namespace AscendC {
 
 // Activation
-VIZKIT_REFUSED(uint32_t, GetLogSoftMaxMaxTmpSize) VIZKIT_REFUSED(uint32_t, GetLogSoftMaxMinTmpSize)
-VIZKIT_REFUSED(void, LogSoftMaxTilingFunc)
-VIZKIT_REFUSED(uint32_t, GetSoftMaxMaxTmpSize) VIZKIT_REFUSED(uint32_t, GetSoftMaxMinTmpSize)
-VIZKIT_REFUSED(void, SoftMaxTilingFunc) VIZKIT_REFUSED(void, GetSoftMaxFlashV3MaxMinTmpSize)
-VIZKIT_REFUSED(void, SoftMaxFlashV3TilingFunc) VIZKIT_REFUSED(uint32_t, GetSoftMaxFlashMaxTmpSize)
-VIZKIT_REFUSED(uint32_t, GetSoftMaxFlashMinTmpSize) VIZKIT_REFUSED(void, SoftMaxFlashTilingFunc)
-VIZKIT_REFUSED(uint32_t, GetSoftMaxGradMaxTmpSize) VIZKIT_REFUSED(uint32_t, GetSoftMaxGradMinTmpSize)
-VIZKIT_REFUSED(void, SoftMaxGradTilingFunc) VIZKIT_REFUSED(bool, IsBasicBlockInSoftMax)
-VIZKIT_REFUSED(uint32_t, GetSoftMaxFlashV2MinTmpSize) VIZKIT_REFUSED(uint32_t, GetSoftMaxFlashV2MaxTmpSize)
-VIZKIT_REFUSED(void, SoftMaxFlashV2TilingFunc)
+VIZKIT_REFUSED(void, GetSoftMaxFlashV3MaxMinTmpSize)
+VIZKIT_REFUSED(void, SoftMaxFlashV3TilingFunc)
 
 // Filter
 VIZKIT_REFUSED(uint32_t, GetDropOutMinTmpSize) VIZKIT_REFUSED(uint32_t, GetDropOutMaxTmpSize)
@@ -35,7 +29,6 @@ VIZKIT_REFUSED(void, GetBitwiseAndMaxMinTmpSize) VIZKIT_REFUSED(void, GetBitwise
 VIZKIT_REFUSED(void, GetBitwiseNotMaxMinTmpSize) VIZKIT_REFUSED(void, GetBitwiseNotTmpBufferFactorSize)
 VIZKIT_REFUSED(void, GetBitwiseOrMaxMinTmpSize) VIZKIT_REFUSED(void, GetBitwiseOrTmpBufferFactorSize)
 VIZKIT_REFUSED(void, GetBitwiseXorMaxMinTmpSize) VIZKIT_REFUSED(void, GetBitwiseXorTmpBufferFactorSize)
-VIZKIT_REFUSED(void, GetCumSumMaxMinTmpSize)
 VIZKIT_REFUSED(void, GetDigammaMaxMinTmpSize) VIZKIT_REFUSED(void, GetDigammaTmpBufferFactorSize)
 VIZKIT_REFUSED(void, GetFmaMaxMinTmpSize) VIZKIT_REFUSED(void, GetFmaTmpBufferFactorSize)
 VIZKIT_REFUSED(void, GetHypotMaxMinTmpSize) VIZKIT_REFUSED(void, GetHypotTmpBufferFactorSize)
@@ -59,11 +52,9 @@ VIZKIT_REFUSED(void, GetLayerNormGradMaxMinTmpSize) VIZKIT_REFUSED(void, GetLaye
 VIZKIT_REFUSED(void, GetLayerNormMaxMinTmpSize) VIZKIT_REFUSED(void, GetLayerNormNDTillingInfo)
 VIZKIT_REFUSED(void, GetLayerNormNDTilingInfo) VIZKIT_REFUSED(void, GetWelfordUpdateMaxMinTmpSize)
 VIZKIT_REFUSED(void, GetNormalizeMaxMinTmpSize)
-VIZKIT_REFUSED(bool, GetRmsNormMaxMinTmpSize) VIZKIT_REFUSED(bool, GetRmsNormTilingInfo)
 VIZKIT_REFUSED(void, GetWelfordFinalizeMaxMinTmpSize)
 
 // Pad
-VIZKIT_REFUSED(void, GetBroadCastMaxMinTmpSize)
 VIZKIT_REFUSED(void, GetPadMaxMinTmpSize) VIZKIT_REFUSED(void, PadTilingFunc)
 VIZKIT_REFUSED(void, GetUnPadMaxMinTmpSize) VIZKIT_REFUSED(void, UnPadTilingFunc)
 
@@ -77,13 +68,7 @@ VIZKIT_REFUSED(void, GetDequantizeMaxMinTmpSize) VIZKIT_REFUSED(void, GetDequant
 VIZKIT_REFUSED(void, GetQuantizeMaxMinTmpSize) VIZKIT_REFUSED(void, GetQuantizeTmpBufferFactorSize)
 
 // Reduce
-VIZKIT_REFUSED(void, GetMeanMaxMinTmpSize) VIZKIT_REFUSED(void, GetMeanTmpBufferFactorSize)
-VIZKIT_REFUSED(void, GetReduceProdMaxMinTmpSize) VIZKIT_REFUSED(void, GetReduceSumMaxMinTmpSize)
-VIZKIT_REFUSED(void, GetReduceMeanMaxMinTmpSize) VIZKIT_REFUSED(void, GetReduceMaxMaxMinTmpSize)
-VIZKIT_REFUSED(void, GetReduceMinMaxMinTmpSize) VIZKIT_REFUSED(void, GetReduceAnyMaxMinTmpSize)
-VIZKIT_REFUSED(void, GetReduceAllMaxMinTmpSize)
 VIZKIT_REFUSED(void, GetReduceXorSumMaxMinTmpSize)
-VIZKIT_REFUSED(void, GetSumMaxMinTmpSize)
 
 // Select
 VIZKIT_REFUSED(uint32_t, GetSelectWithBytesMaskMinTmpSize) VIZKIT_REFUSED(uint32_t, GetSelectMinTmpSize)
