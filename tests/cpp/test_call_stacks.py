@@ -28,7 +28,7 @@ def test_cpp_events_and_hits_have_their_callers_even_if_inlined(launch):
 def test_faults_through_different_callers_are_different_findings(launch):
     first, second = (each.message for each in vizkit.check(launch(1)))
     assert "helpers.cpp:5   DataCopy(to, tile, count);\n    called from helpers.cpp:22   Put(out[32]" in first
-    assert "called from helpers.cpp:8   Put(to, tile, 64);\n    called from helpers.cpp:24\n" in second
+    assert "called from helpers.cpp:8   Put(to, tile, 64);\n    called from line 24\n" in second
     assert "helpers.cpp:20" not in first + second
 
 

@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 from playwright.sync_api import expect
 
+import vizkit
 from tests.isa.bench import full, iota, run
 from tests.isa.test_every_instruction import every_call
 from tests.views import kernels
@@ -49,7 +50,8 @@ def test_every_instruction_has_a_sentence_of_its_own(everything):
     recording = everything.recording
     forms = [form for form in recording.forms if form.kind != "scalar"]
     forms += [build(call, recording.machine) for call in CONTROL_CALLS]
-    forms += [single_access(float32, writes, Mark.DEFINED) for writes in (False, True)]
+    accesses = {"GetValue": False, "SetValue": True, "ReadGmByPassDCache": False, "WriteGmByPassDCache": True}
+    forms += [single_access(name, float32, writes, Mark.DEFINED) for name, writes in accesses.items()]
     assert {form.name for form in forms} == INSTRUCTIONS.keys()
     for form in forms:
         sentence = caption(form)
@@ -124,6 +126,29 @@ def long_source():
     lines += [f"far = {number}  # {kernels.MARKUP}" for number in range(len(lines) + 1, 3001)]
     trace.recording.files = {name: "\n".join(lines)}
     return trace
+
+
+def _put(y, at):
+    y.set_value(at, 1)
+
+
+def _two_puts(y: asc.GlobalAddress):
+    out = asc.GlobalTensor()
+    out.set_global_buffer(y)
+    _put(out, 0)
+    _put(out, 1)
+
+
+def test_source_lists_the_callers_and_opens_one(show):
+    page = show(vizkit.launch(_two_puts, {"y": vizkit.empty((2,), "int32")}))
+    source = page.get_by_role("region", name="Source")
+    stack = source.get_by_role("group", name="Call stack")
+    for call in ("_put(out, 0)", "_put(out, 1)"):
+        expect(source.locator(".current")).to_contain_text("y.set_value(at, 1)")
+        expect(stack.get_by_role("button")).to_have_count(2)
+        stack.get_by_role("button").last.click()
+        expect(source.locator(".current")).to_contain_text(call)
+        page.evaluate(f"() => {PLAYER}.cursor.seek(1)")
 
 
 def test_source_scrolls_through_the_whole_file_and_leaves_a_reader_there(show):

@@ -2,6 +2,8 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from itertools import pairwise
+from pathlib import PurePosixPath
 
 import numpy as np
 
@@ -46,10 +48,13 @@ def call_stack(recording: Recording, source: Source, callers: Sequence[Source]) 
     def with_text(line: Source) -> str:
         return f"{line}   {recording.source_text(line)[:_LONGEST_LINE]}".rstrip()
 
+    def brief(inner: Source, line: Source) -> str:
+        return f"line {line.line}" if line.file == inner.file else f"{PurePosixPath(line.file).name}:{line.line}"
+
     lines = [with_text(source), *(f"called from {with_text(caller)}" for caller in callers[:1])]
-    if outer := callers[1:_MOST_CALLERS]:
+    if outer := [brief(*pair) for pair in pairwise(callers[:_MOST_CALLERS])]:
         more = f" and {len(callers) - _MOST_CALLERS} more" if len(callers) > _MOST_CALLERS else ""
-        lines.append(f"called from {', from '.join(map(str, outer))}{more}")
+        lines.append(f"called from {', from '.join(outer)}{more}")
     return "\n    ".join(lines)
 
 

@@ -25,29 +25,23 @@ _EXTENDED = 0
 
 
 class LineTable:
-    """A library's `symbol` is known to be loaded at `address`; a program that is linked with -no-pie needs none.
+    """A library is loaded at `base`; a program that is linked with -no-pie needs none."""
 
-    The file is read when the first place is asked for.
-    """
-
-    def __init__(self, library: Path, symbol: str | None = None, address: int = 0) -> None:
-        self._library, self._symbol, self._address = library, symbol, address
+    def __init__(self, library: Path, base: int = 0) -> None:
+        self._library, self._base = library, base
 
     def place(self, address: int) -> Place | None:
-        at = bisect.bisect_right(self._rows, address, key=lambda row: row[0])
-        return self._rows[at - 1][1] if at else None
+        rows = read_rows(self._library)
+        at = bisect.bisect_right(rows, address - self._base, key=lambda row: row[0])
+        return rows[at - 1][1] if at else None
 
-    @functools.cached_property
-    def _rows(self) -> list[tuple[int, Place | None]]:
-        elf = open_elf(self._library)
-        base = self._address
-        if self._symbol:
-            base -= elf.get_section_by_name(".dynsym").get_symbol_by_name(self._symbol)[0]["st_value"]
-        dwarf = elf.get_dwarf_info()
-        rows = [row for unit in dwarf.iter_CUs() for row in _rows_of(dwarf.line_program_for_CU(unit))]
-        # Where one function ends and the next begins, the beginning counts.
-        rows.sort(key=lambda row: (row[0], row[1] is not None))
-        return [(base + address, place) for address, place in rows]
+
+@functools.lru_cache(maxsize=8)  # a library's name is its content's hash
+def read_rows(library: Path) -> list[tuple[int, Place | None]]:
+    dwarf = open_elf(library).get_dwarf_info(relocate_dwarf_sections=False)
+    rows = [row for unit in dwarf.iter_CUs() for row in _rows_of(dwarf.line_program_for_CU(unit))]
+    # Where one function ends and the next begins, the beginning counts.
+    return sorted(rows, key=lambda row: (row[0], row[1] is not None))
 
 
 def _rows_of(program: Any) -> Iterator[tuple[int, Place | None]]:

@@ -62,8 +62,8 @@ class Library:
                 f"The built kernel does not load ({str(error).removeprefix(f'{path}: ')}). Only one file is compiled: "
                 "if it declares a function that another defines, write a file that #includes both."
             ) from None
-        entry = ctypes.cast(self.functions.vizkit_run, ctypes.c_void_p).value or 0
-        self._lines = LineTable(path, "vizkit_run", entry)
+        self.functions.vizkit_base.restype = ctypes.c_uint64
+        self._lines = LineTable(path, self.functions.vizkit_base())
         self.follows_raw_pointers = hasattr(self.functions, "__wrap_memcpy")
 
     def tables(self) -> list[tuple[str, np.ndarray]]:

@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 
 from vizkit.cpp.building.builds import Builds
+from vizkit.cpp.reflection.line_table import read_rows
 from vizkit.cpp.running import lists
 from vizkit.cpp.running.bridge import Bridge, TilingCopiedError
 from vizkit.cpp.running.isolation import isolated
@@ -75,6 +76,7 @@ def trace(
 
     with progress_if_long(f"Tracing {options['title']}", len(traced), "block") as report:
         try:
+            read_rows(kernel.builds.poisoned)  # here, so that later launches need not read it again
             return isolated(partial(job, kernel.builds), report)
         except RawPointerError:
             require_free_windows()

@@ -100,6 +100,10 @@ inline void release_pages() {}
 
 namespace vizkit {
 
+// Where this library is loaded. The linker defines the symbol.
+extern "C" __attribute__((visibility("hidden"))) const char __ehdr_start;
+extern "C" __attribute__((visibility("default"))) const void* vizkit_base() { return &__ehdr_start; }
+
 inline Table* tables;
 inline uint64_t table_count;
 

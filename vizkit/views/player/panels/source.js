@@ -38,7 +38,7 @@ export function source({ scene, theme, cursor }) {
   const back = make("button", { type: "button", hidden: "" }, "Back to the current line");
   const sheet = make("div", { class: "sheet" });
   const listing = make("div", { class: "listing", tabindex: "0", role: "group", "aria-label": "Lines" }, sheet);
-  const stack = make("nav", { class: "callers", "aria-label": "Call stack" });
+  const stack = make("div", { class: "callers", role: "group", "aria-label": "Call stack" });
   // It keeps its height from step to step, so that the text below stands still.
   stack.hidden = sites.every(([, , caller]) => caller < 0);
   /** The rows in the page, by line number. @type {Map<number, HTMLElement>} */
