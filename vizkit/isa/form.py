@@ -65,6 +65,10 @@ class ScalarRange(NamedTuple):
     complaint: str  # with {value} for the scalar
 
 
+class Caution(str):
+    """A problem that breaks the manual's rule, although the call still works on today's devices."""
+
+
 class Sync(NamedTuple):
     """How an instruction orders pipes. A barrier's pipes are both the one it drains, or "ALL"."""
 

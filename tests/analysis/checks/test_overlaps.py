@@ -35,6 +35,7 @@ def offsets(tile):
 
 
 ALLOWED = {
+    "a maximum and its index, in place": lambda tile: asc.whole_reduce_max(tile, tile, 64, 1, 8, 1, 8),
     "in place": lambda t: asc.adds(t, t, 1, 200),
     "folding the upper half in": lambda t: asc.add(t, t, t[32:], 32),
     "moving down by a repeat": lambda t: asc.adds(t, t[64:], 0, 256),

@@ -36,9 +36,16 @@ def test_free_ub_is_left_undefined_and_is_not_counted_as_reserved():
     assert ran.trace.recording.ub_reserved == {0: 192}
 
 
-def test_too_little_scratch_is_reported():
-    ran = run(lambda dst, src, tmp: asc.adv.sin(dst, src, 8, tmp), dst=full(8), src=iota(8), tmp=full(512, "uint8", 0))
-    assert ran.problems == "Sin needs at least 768 B of scratch, and its sharedTmpBuffer has 512 B"
+@pytest.mark.parametrize(("nbytes", "severities"), [(352, ["error"]), (384, ["warning"]), (768, [])])
+def test_too_little_scratch_is_an_error_where_the_library_would_fail(nbytes, severities):
+    def body(dst, src):
+        asc.adv.sin(dst, src, 8, asc.LocalTensor(asc.uint8, addr=1024, tile_size=nbytes))
+
+    found = headlines(run(body, dst=full(8), src=iota(8)))
+    assert [severity for severity, _ in found] == severities
+    assert all(
+        f"Sin needs at least 768 B of scratch, and its sharedTmpBuffer has {nbytes} B" in text for _, text in found
+    )
 
 
 def test_too_little_free_ub_is_reported():

@@ -199,7 +199,7 @@ def test_each_is_one_step_labelled_as_a_library_call(ran):
     for case, event in zip(CASES, steps(trace), strict=True):
         text = caption(trace.recording.form(event.index))
         assert event.params["library_call"]
-        assert text.startswith("is a library call that ")
+        assert text.startswith(f"makes the library call {event.name.removeprefix('adv.')}, which ")
         assert "writes 70 lanes to {place0}" in text, case.cpp
 
 

@@ -130,6 +130,10 @@ def _judge(form: Form, result_at: int, source_at: int, lead: int) -> _Verdict:
     if accumulates and each:
         other_lane = writer % each != reader % each
         writer, reader = writer[other_lane], reader[other_lane]
+    if not (lead or each) and same_width and rule is Overlap.SAME_LANES and isinstance(form, VectorForm):
+        # A reduction reads a whole repeat before it writes that repeat's value and index.
+        per_repeat = max(result.lanes // max(form.repeats, 1), 1)
+        writer, reader = writer // per_repeat, reader // per_repeat
     if (writer < reader).any():
         return _Verdict.DESTRUCTIVE
     if rule in (Overlap.APART, Overlap.IDENTICAL_OR_APART) or (rule is Overlap.APART_IF_WIDENED and not same_width):

@@ -10,6 +10,7 @@ from vizkit.analysis.arrays import groups
 from vizkit.analysis.checks.evidence import Evidence
 from vizkit.analysis.checks.findings import Finding, Span
 from vizkit.analysis.checks.mismatch import outputs_are_right
+from vizkit.isa.form import Caution
 
 
 def check(evidence: Evidence) -> Iterator[Finding]:
@@ -37,11 +38,15 @@ def _bad_parameter(evidence: Evidence, events: np.ndarray) -> Finding:
         advice = "A negative size is usually a last block's or a tail's share; a large one must be split."
     return evidence.finding(
         "bad-parameter",
-        not all(" acts as " in problem for problem in form.problems),  # an oversized mask is documented to clamp
+        not all(_is_harmless(problem) for problem in form.problems),
         first if first.startswith(form.name) else f"{form.name}: {first}",
         [evidence.at_event(events[0]), *others, evidence.fields_behind(events[0]), advice],
         events,
     )
+
+
+def _is_harmless(problem: str) -> bool:
+    return isinstance(problem, Caution) or " acts as " in problem  # an oversized mask is documented to clamp
 
 
 def _truncated(evidence: Evidence, events: np.ndarray) -> Finding:

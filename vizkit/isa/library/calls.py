@@ -9,10 +9,10 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from vizkit.isa.addressing import Mask
-from vizkit.isa.binding import Binding, ByHand, Scratch
+from vizkit.isa.binding import Binding, ByHand, Scratch, cpp_name
 from vizkit.isa.captions import Caption, check_caption
 from vizkit.isa.declaration import Instruction
-from vizkit.isa.form import AS_SCRATCH, Form, Operand, Place, Rules
+from vizkit.isa.form import AS_SCRATCH, Caution, Form, Operand, Place, Rules
 from vizkit.isa.layout import Bursts, Layout, Listed
 from vizkit.isa.memory import POISON, Mark
 from vizkit.isa.parts import ReservedScratch, Trait, Use, no_scratch
@@ -66,16 +66,23 @@ class LibraryForm(VectorForm):
             place.memory.write(layout, place.address, data, marks)
 
 
-def scratch(rules: Rules, room: Room | tuple[int, bool], least: int, used: Layout | None = None) -> tuple[Operand, ...]:
-    """The scratch operand, if the call writes any. `used` is what the vendor's code writes, if not `least` bytes."""
+def scratch(
+    rules: Rules, room: Room | tuple[int, bool], least: int, used: Layout | None = None, works_from: int | None = None
+) -> tuple[Operand, ...]:
+    """The scratch operand, if the call writes any. `used` is what the vendor's code writes, if not `least` bytes.
+
+    `least` is the documented minimum. `works_from` is the size below which the code really fails, if that is lower.
+    """
     nbytes, is_given = room
-    if nbytes < least and is_given:
-        rules.report(f"{rules.name} needs at least {least:,} B of scratch, and its sharedTmpBuffer has {nbytes:,} B")
-    elif nbytes < least:
-        rules.report(
-            f"{rules.name} takes its scratch from the UB that InitBuffer has not handed out. It needs at least "
-            f"{least:,} B, and {nbytes:,} B are left; leave more, or give it a sharedTmpBuffer"
-        )
+    if nbytes < least:
+        problem = f"{rules.name} needs at least {least:,} B of scratch, and its sharedTmpBuffer has {nbytes:,} B"
+        if not is_given:
+            problem = (
+                f"{rules.name} takes its scratch from the UB that InitBuffer has not handed out. It needs at least "
+                f"{least:,} B, and {nbytes:,} B are left; leave more, or give it a sharedTmpBuffer"
+            )
+        works = works_from is not None and nbytes >= works_from
+        rules.report(Caution(f"{problem} (today's library works with less, in more rounds)") if works else problem)
     layout = _within(Bursts(least) if used is None else used, nbytes)
     return (Operand(SCRATCH, "scratch", uint8, layout),) if layout.nbytes else ()
 
@@ -121,4 +128,6 @@ def library_call(
 def _labelled(caption: Caption, form: Form) -> str:
     text = Template(caption).substitute(form.params) if isinstance(caption, str) else caption(form)
     spent = " and ".join(f"{{{each.role}.name}}" for each in form.operands if each.access == "scratch")
-    return f"is a library call that {text}" + (f" It uses {spent} as scratch." if spent else "")
+    return f"makes the library call {cpp_name(form.name)}, which {text}" + (
+        f" It uses {spent} as scratch." if spent else ""
+    )

@@ -41,7 +41,8 @@ class Pieces:
         used = Bursts(self.head + length, self.count, pitch)
         if pitch < used.length:
             used = Bursts(used.high)
-        return scratch(rules, room, self.least_repeats * REPEAT, used)
+        works_from = self.head + self.count * _PIECE_LANES * self.lane_bytes
+        return scratch(rules, room, self.least_repeats * REPEAT, used, works_from)
 
 
 NONE = Pieces()

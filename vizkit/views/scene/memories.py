@@ -60,7 +60,8 @@ def section(recording: Recording, details: Mapping[int, str], touched: Set[int],
         if buffer.space != GM and buffer.block in details:
             dtype = dtypes.get(row, dtypes.get(row - buffer.slot, DTYPE_IDS["uint8"]))
             slot = {"name": slot_name(buffer), "address": buffer.address, "bytes": buffer.nbytes, "dtype": dtype}
-            slots[buffer.block, buffer.space].append(slot | {"row": row, "used": row in dtypes})
+            uses = {"used": row in dtypes, "borrowed": buffer.kind == "free"}
+            slots[buffer.block, buffer.space].append(slot | {"row": row, **uses})
     traced, blocks = set(recording.blocks), []
     for block in range(len(recording.cores)):
         kind, allotments = recording.core_kind(block), []

@@ -19,6 +19,7 @@
  * @typedef {object} Slot
  * @property {string} name
  * @property {boolean} used whether any instruction touches it
+ * @property {boolean} borrowed it is the free memory that library calls take as scratch, and has no values to show
  * @property {number} row its row of the recording's buffers
  * @property {number} address
  * @property {number} bytes

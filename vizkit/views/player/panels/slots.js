@@ -75,7 +75,7 @@ export class Slots {
       slots.length < local.slots.length
         ? { elements: 1, nameWidth: 0 }
         : {
-            elements: slot.used ? this.filled(slot, local.id) / scene.dtypes[slot.dtype].size : 0,
+            elements: slot.used && !slot.borrowed ? this.filled(slot, local.id) / scene.dtypes[slot.dtype].size : 0,
             nameWidth: Math.min(160, pen.measureText(slot.name).width + 2 * INSET + 2),
           },
     );
@@ -117,7 +117,8 @@ export class Slots {
     const [x, room, twoLines] = [caption.x + INSET, caption.width - 2 * INSET, caption.height > 20];
     const cropped = (folding.size + 1) * size <= slot.bytes;
     const count = `${cropped ? "first " : ""}${grouped(folding.size)}`;
-    const [bytes, contents] = [`${grouped(slot.bytes)} B`, slot.used ? `${count} × ${name}` : "never used"];
+    const held = slot.borrowed ? "scratch" : `${count} × ${name}`;
+    const [bytes, contents] = [`${grouped(slot.bytes)} B`, slot.used ? held : "never used"];
     const wordings = [`${bytes} · ${contents}`, contents, cropped ? count : bytes];
     pen.font = font;
     const nameWidth = pen.measureText(slot.name).width;
