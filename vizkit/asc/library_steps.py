@@ -8,7 +8,6 @@ from numbers import Real
 from typing import Any
 
 from vizkit.asc import families
-from vizkit.asc.enums import member
 from vizkit.asc.groups import grouped, order_pipes
 from vizkit.asc.tensors import LocalTensor, common_dtype, require_ub
 from vizkit.errors import InputError
@@ -90,7 +89,11 @@ def rows_or(given: tuple[int, ...], tensor: LocalTensor) -> tuple[int, ...]:
 
 
 def choice(call: str, kind: type[IntEnum], value: object) -> str:
-    return value if isinstance(value, str) and value in kind.__members__ else member(call, kind, value)
+    if isinstance(value, kind):
+        return value.name
+    if isinstance(value, str) and value in kind.__members__:
+        return value
+    raise InputError(f"{call} takes a {kind.__name__} there ({', '.join(kind.__members__)}), not {value!r}.")
 
 
 def room(temp_buffer: LocalTensor | None) -> Room:

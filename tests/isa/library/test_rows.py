@@ -193,7 +193,7 @@ def test_both_languages_give_numpys_result(cpp_kernel, which):
         assert (lanes[ROWS * PADDED if is_padded else wanted.size :] == -1).all()
     same(cpp_trace.outputs["data"], trace.outputs["data"])
     assert caption(cpp_form) == caption(form)
-    assert caption(form).startswith("is a library call that ")
+    assert caption(form).startswith("makes the library call ")
     assert cpp_form.params == form.params
     assert not vizkit.check(trace)
     assert not vizkit.check(cpp_trace)

@@ -85,10 +85,18 @@ def _row(
 
 
 def _function(
-    name: str, words: str, compute: Compute, steps: int, *scratch: Pieces, binding: Binding = _ONE, **method: Any
+    name: str,
+    words: str,
+    compute: Compute,
+    steps: int,
+    half: Pieces,
+    single: Pieces = NONE,
+    reusing: Pieces | None = None,
+    binding: Binding = _ONE,
+    **method: Any,
 ) -> Instruction:
     """One source, whose lanes go through a function of a real number."""
-    chosen = Method(widely(compute), *scratch, **method)
+    chosen = Method(widely(compute), half, single, reusing, **method)
     return _row(name, f"the {words} of src", f"takes the {words} of {{src}}", steps, chosen, binding)
 
 

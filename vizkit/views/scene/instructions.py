@@ -61,7 +61,12 @@ def _unmasked(form: Form, machine: Machine) -> tuple[list[Operand], np.ndarray] 
 
 def _params(form: Form) -> list[str]:
     """Without what the rows of lanes show: the dtypes, and a pattern tensor's bits."""
-    drawn = ("dtype", "src_dtype", "library_call", *(("pattern", "pattern_bits") if "pattern_bits" in form.params else ()))
+    drawn = (
+        "dtype",
+        "src_dtype",
+        "library_call",
+        *(("pattern", "pattern_bits") if "pattern_bits" in form.params else ()),
+    )
     return [_param(name, value) for name, value in form.params.items() if name not in drawn]
 
 
