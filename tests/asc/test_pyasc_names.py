@@ -82,7 +82,6 @@ def test_arguments_may_go_by_pyascs_keywords():
         (lambda x: asc.gather(x, x, x, 0, 8), "uint32 offsets"),
         (lambda x: asc.gather(x, x, x.reinterpret_cast(asc.uint32), 0, 16 / 2), "whole numbers"),
         (lambda x: asc.compare(x, x, x, 64), "asc.CMPMODE"),
-        (lambda x: asc.compare(x, x, asc.CMPMODE.LT, 64, asc.BinaryRepeatParams()), "compare-mask register"),
         (lambda x: asc.select(x, x, x, 1, asc.BinaryRepeatParams()), "compare-mask register"),
         (lambda x: asc.select(x, x, x, 1.0, asc.SelMode.VSEL_TENSOR_TENSOR_MODE, 8), "a tensor in the other modes"),
         (lambda x: asc.trans_data_to_5hd([0] * 16, [0] * 16, asc.TransDataTo5HDParams()), "take addresses"),

@@ -59,6 +59,9 @@ def helpers(a, out, spare):
     out.set_value(9, asc.scalar_get_sff_value(0xF0, 1))
     out.set_value(10, asc.scalar_count_leading_zero(0xF0))
     out.set_value(11, asc.count_bits_cnt_same_as_sign_bit(-0xF0))
+    out.set_value(12, asc.scalar_get_count_of_value(0xF0, 1))
+    out.set_value(13, asc.scalar_get_sff_value(0, 1))
+    out.set_value(14, asc.scalar_count_leading_zero(0))
 
 
 def pools(a, out, spare):
@@ -72,6 +75,15 @@ def pools(a, out, spare):
     asc.add(out, again.get(asc.float32), a, 128)
 
 
+def scaled(a, out, spare):
+    whole, halves = spare.reinterpret_cast(asc.int32), spare.reinterpret_cast(asc.float16)[512:]
+    asc.cast(whole, a, asc.RoundMode.CAST_FLOOR, 128)
+    asc.set_deq_scale(0.5)
+    asc.add_deq_relu(halves, whole, whole[64:], 64)
+    asc.cast_deq(halves[64:], whole, 64)
+    asc.cast(out, halves, asc.RoundMode.CAST_NONE, 128)
+
+
 def padded(*values):
     return np.pad(values, (0, 128 - len(values)))
 
@@ -83,10 +95,10 @@ CASES = {
     operators: (np.maximum(X * X - X, X), [0]),
     fused_casts: (np.maximum(np.r_[LOW + HIGH, LOW - HIGH], 0), [0, 64]),
     channels: (X.reshape(2, 4, 16).transpose(0, 2, 1).ravel(), [0]),
-    helpers: (padded(X[:10].sum(), 0, 0, X[64:74].sum(), 0, 0, 0, 0, 60, 4, 56, 55), range(10)),
+    helpers: (padded(X[:10].sum(), 0, 0, X[64:74].sum(), 0, 0, 0, 0, 60, 4, 56, 55, 4, -1, 64), range(10)),
     pools: (3 * X, [0]),
 }
-PRINTING, HARDWARE_FLAGS, FLAGS_IN_GM, IN_BLOCK_ORDER = range(8, 12)
+PRINTING, HARDWARE_FLAGS, FLAGS_IN_GM, IN_BLOCK_ORDER, SCALED, TRAP = range(8, 14)
 
 
 def meet(times):
@@ -111,6 +123,10 @@ def in_python(x, y, flags, which):
         which(a, out, spare)
     elif which < PRINTING:
         list(CASES)[which](a, out, spare)
+    elif which == SCALED:
+        scaled(a, out, spare)
+    elif which == TRAP:
+        asc.trap()
     elif which == PRINTING:
         a.set_shape_info(asc.ShapeInfo([2, 2]))
         asc.dump_tensor(a, 7, 3, a.get_shape_info())
@@ -164,6 +180,18 @@ def test_results_provenance_and_captions(kernel, case, tmp_path):
     found = [at for (at,) in loaded.why("y", (0, 0)).inputs["x"]]
     assert found == list(sources)
     loaded.save(tmp_path / "case.html")  # which words a caption for every event
+
+
+def test_scaled_casts(kernel):
+    trace, low, high = launch(kernel, SCALED), np.floor(LOW), np.floor(HIGH)
+    np.testing.assert_array_equal(trace.outputs["y"][0], np.r_[np.maximum(low + high, 0), low] / 2)
+    assert not headlines(trace)
+
+
+def test_trap_stops_the_block(kernel):
+    trace = launch(kernel, TRAP)
+    assert trace.stopped == (0,)
+    assert any("the kernel called Trap" in each for each in headlines(trace))
 
 
 def test_dumps_read_as_on_a_device(kernel, capfd):
@@ -226,20 +254,15 @@ def test_reading_the_accumulator_races_with_nothing():
 def test_fused_casts_to_integers_round_to_even_and_saturate():
     left, right = np.float16([2.5, 3.5, -1, 200] * 4), np.float16([1, 1, 3, 2] * 4)
 
-    def body(a, b, sums, products, whole, scaled):
+    def body(a, b, sums, products):
         asc.add_relu_cast(sums, a, b, 16)
         asc.mul_cast(products, a, b, 16)
-        asc.set_deq_scale(0.5)
-        asc.add_deq_relu(scaled, whole, whole[8:], 8)
-        asc.cast_deq(scaled[16:], whole, 8)
 
-    narrow = {"sums": np.zeros(16, "int8"), "products": np.zeros(16, "int8"), "scaled": np.zeros(24, "float16")}
-    ran = run(body, a=left, b=right, whole=np.arange(-8, 8, dtype="int32"), **narrow)
+    narrow = {"sums": np.zeros(16, "int8"), "products": np.zeros(16, "int8")}
+    ran = run(body, a=left, b=right, **narrow)
     assert not ran.problems
     assert ran.sums[:4].tolist() == [4, 4, 2, 127]
     assert ran.products[:4].tolist() == [2, 4, -3, 127]
-    assert ran.scaled[:8].tolist() == [0, 0, 0, 0, 0, 1, 2, 3]
-    assert ran.scaled[16:].tolist() == [-4, -3.5, -3, -2.5, -2, -1.5, -1, -0.5]
 
 
 def overfull_pool(a, out, spare):
@@ -264,7 +287,6 @@ def lost_mask(a, out, spare):
         (lambda a, out, spare: asc.get_acc_val(asc.float32), "undefined-data: GetAccVal reads a register that no"),
         (lambda a, out, spare: channels(a, out, spare[2000:]), "needs at least 3,072 B of scratch"),
         (lambda a, out, spare: asc.cross_core_wait_flag(1), "hang: CrossCoreWaitFlag waits for ever for block 0"),
-        (lambda a, out, spare: asc.trap(), "the kernel called Trap"),
     ],
 )
 def test_misuse_is_reported(body, headline):

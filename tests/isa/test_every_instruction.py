@@ -51,6 +51,9 @@ def every_call(dst, a, b, at, gm):
     asc.mrg_sort(dst, asc.MrgSortSrcList(a.dtype, a, b, a[64:]), asc.MrgSort4Info([5, 9, 20, 0], True, 7))
     asc.store_packed(halves[0], a.reinterpret_cast(asc.int32), 70)
     asc.transpose(*halves[:2])
+    asc.set_cmp_mask(a)
+    asc.get_cmp_mask(dst)
+    asc.add_deq_relu(dst.reinterpret_cast(asc.float16), *(each.reinterpret_cast(asc.int32) for each in (a, b)), 70)
     rows = [dst[8 * (15 - i) :] for i in range(16)], [a[16 * i :] for i in range(16)]
     asc.trans_data_to_5hd(*rows, asc.TransDataTo5HDParams(False, False, 2, 16, 1))
     asc.data_copy(dst, a, asc.DataCopyParams(2, 2, 1, 2))

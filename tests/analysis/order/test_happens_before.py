@@ -32,7 +32,7 @@ class Step(NamedTuple):
 def programs(draw):
     """The steps of all blocks, in an order in which they could run, so that nothing hangs."""
     steps, blocks = [], st.integers(0, BLOCKS - 1)
-    actions = ["load", "store", "flag", "barrier", "signal"] * 3 + ["add", "poll", "all", "team"]
+    actions = ["load", "store", "flag", "barrier", "signal"] * 3 + ["add", "poll", "all", "team", "cross"]
     for number, action in enumerate(draw(st.lists(st.sampled_from(actions), min_size=6, max_size=22))):
         block, raised = draw(blocks), [step for step in steps if step.action == "raise"]
         if action in ("load", "store", "add"):
@@ -42,6 +42,9 @@ def programs(draw):
         elif action == "signal":
             steps += [Step(block, "barrier", "ALL")] * draw(st.booleans())
             steps += [Step(block, "raise", number), Step((block + draw(st.integers(1, 2))) % BLOCKS, "poll", number)]
+        elif action == "cross":  # a set's tile is the position of its pipe
+            steps += [Step(each, "set", number, draw(st.integers(1, 2))) for each in range(BLOCKS)]
+            steps += [Step(each, "wait", number) for each in range(BLOCKS)]
         elif action == "poll":
             steps += [Step(block, "poll", step.what) for step in raised[-1:] if step.block != block]
         else:
@@ -74,6 +77,10 @@ def run(steps):
                 elif action == "poll":
                     while flags.get_value(LINE * what) != 1:
                         asc.data_cache_clean_and_invalid(asc.CacheLine.SINGLE_CACHE_LINE, flags[LINE * what :])
+                elif action == "set":
+                    asc.cross_core_set_flag(what % 2, 0, asc.PipeID[f"PIPE_{PIPES[tile]}"])
+                elif action == "wait":
+                    asc.cross_core_wait_flag(what % 2)
                 elif action == "all":
                     asc.sync_all()
                 else:
@@ -91,7 +98,9 @@ def pipes_of(step):
         return [source], PIPES if target == "S" else [target]
     if step.action == "barrier" and step.what != "ALL":
         return [step.what], [step.what]
-    if step.action == "poll":
+    if step.action == "set":
+        return [PIPES[step.tile]], []
+    if step.action in ("poll", "wait"):
         return [], PIPES
     return (PIPES, PIPES) if step.action in ("barrier", "all", "team") else ([], [])
 
@@ -101,7 +110,9 @@ def ordered_pairs(steps):
     runs_on = {"load": "MTE2", "store": "MTE3", "add": "MTE3", "raise": "MTE3"}
     after = defaultdict(set)
     for (i, first), (j, second) in itertools.combinations(enumerate(steps), 2):
-        if first.block == second.block:
+        if first.what == second.what and (first.action, second.action) == ("set", "wait"):
+            after[i].add(j)
+        elif first.block == second.block:
             drained, held = pipes_of(second)[0], pipes_of(first)[1]
             waits_on = [runs_on[second.action]] if second.action in runs_on else drained or ["S"]
             if runs_on.get(first.action) in drained or set(held) & set(waits_on):

@@ -22,11 +22,13 @@ extern "C" __global__ __aicore__ void less_common(GM_ADDR x, GM_ADDR y, GM_ADDR 
 
     if (which == 0) {
         ReduceSum(spare, a, spare, 100);
-        Adds(out, a, GetAccVal<float>(), 128);
+        Adds(out, a, GetAccVal<float>(), 64);
+        Adds(out[64], a[64], GetReduceRepeatSumSpr<float>(), 64);
     } else if (which == 1) {
         float value, index;
         WholeReduceMax(spare, a, 64, 2, 1, 1, 8);
         GetReduceMaxMinCount(value, index);
+        GetReduceRepeatMaxMinSpr(value, index);
         out.SetValue(0, value);
         out.SetValue(1, float(*reinterpret_cast<uint32_t*>(&index)));
     } else if (which == 2) {
@@ -52,6 +54,9 @@ extern "C" __global__ __aicore__ void less_common(GM_ADDR x, GM_ADDR y, GM_ADDR 
         out.SetValue(9, ScalarGetSFFValue<1>(0xF0));
         out.SetValue(10, ScalarCountLeadingZero(0xF0));
         out.SetValue(11, CountBitsCntSameAsSignBit(-0xF0));
+        out.SetValue(12, GetBitCount<1>(0xF0));
+        out.SetValue(13, GetSFFValue<1>(0));
+        out.SetValue(14, CountLeadingZero(0));
     } else if (which == 7) {
         TBufPool<TPosition::VECCALC> early, late;
         TBuf<> doubled, again;
@@ -65,8 +70,18 @@ extern "C" __global__ __aicore__ void less_common(GM_ADDR x, GM_ADDR y, GM_ADDR 
     } else if (which == 8) {
         const uint32_t shape[] = {2, 2};
         a.SetShapeInfo(ShapeInfo(2, shape));
-        DumpTensor(a, 7, 3, a.GetShapeInfo());
+        DumpTensor(a, 7, GetShapeSize(a.GetShapeInfo()) - 1, a.GetShapeInfo());
         DumpAccChkPoint(xGm, 8, 8, 2);
+    } else if (which == 12) {
+        auto scaled = spare.ReinterpretCast<half>()[512];
+        Cast(held, a, RoundMode::CAST_FLOOR, 128);
+        SetDeqScale(half(0.5));
+        AddDeqRelu(scaled, held, held[64], 64);
+        CastDeq(scaled[64], held, 32);
+        CastDequant(scaled[96], held[32], 32);
+        Cast(out, scaled, RoundMode::CAST_NONE, 128);
+    } else if (which == 13) {
+        Trap();
     } else {  // each block adds x to the row that the one before it stored
         if (which == 11) InitDetermineComputeWorkspace(flagsGm, held), SyncAll(), WaitPreBlock(flagsGm, held);
         if (which == 10 && block) IBWait(flagsGm, held, block - 1, 0);

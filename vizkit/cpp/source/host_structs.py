@@ -3,12 +3,21 @@
 import itertools
 import re
 from collections.abc import Collection, Iterable, Iterator, Sequence
+from functools import cache
+from pathlib import Path
 
 from vizkit.cpp.source.tokens import Token, calls_of, declarations, every_token, spelled, split_commas, tokenize
 from vizkit.errors import InputError
 
 _BEGIN, _END = "BEGIN_TILING_DATA_DEF", "END_TILING_DATA_DEF"
 _NOT_FOLLOWED = re.compile(r"^[ \t]*#[ \t]*(?:include|error|pragma)\b.*", re.MULTILINE)
+
+
+@cache
+def _library_structs() -> frozenset[str]:
+    """The high-level library's tilings, which kernel_operator.h defines for every kernel."""
+    fields = Path(__file__).parents[1] / "host/library/high_level/fields.h"
+    return frozenset(re.findall(r"#define VIZKIT_FIELDS_(\w+)", fields.read_text("utf-8")))
 
 
 def joined(headers: Iterable[str]) -> str:
@@ -39,6 +48,7 @@ class HostStructs:
         """The definitions that the kernel may need and does not include, as C++."""
         words = [token.text for token in every_token(kernel)]
         included = {name for before, name in itertools.pairwise(words) if before in ("struct", "class")}
+        included |= _library_structs()
         # Once the operator's own are known, the rest are left out: they may hold types that we lack.
         own = [name for names in self.registered.values() for name in names]
         ordered: dict[str, str] = {}

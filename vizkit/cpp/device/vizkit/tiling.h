@@ -38,7 +38,7 @@ constexpr bool template_selections(const char*) { return true; }
 #define BEGIN_TILING_DATA_DEF(Name) struct alignas(8) Name {
 #define TILING_DATA_FIELD_DEF(Type, name) Type name;
 #define TILING_DATA_FIELD_DEF_ARR(Type, length, name) Type name[length];
-#define TILING_DATA_FIELD_DEF_STRUCT(Type, name) alignas(8) Type name;
+#define TILING_DATA_FIELD_DEF_STRUCT(Type, name) alignas(8) Type name; uint64_t : 0;
 #define END_TILING_DATA_DEF };
 #define REGISTER_TILING_DATA_CLASS(...)
 
