@@ -35,6 +35,12 @@ CONTROL_CALLS = [
     ("SetVectorMask", (5, 0)),
     ("SetDeqScale", "0.5"),
     ("SetPadValue", "7"),
+    *((name,) for name in ("GetAccVal", "GetReduceMaxMinCount", "ResetPool")),
+    ("CrossCoreSetFlag", 0, "MTE3", 1),
+    ("CrossCoreWaitFlag", 1),
+    ("InitBufPool", 0, 64),
+    ("DumpTensor", 1, 8),
+    ("TransposeExt", "float32", True, 1, 2, 8, 4096),
     ("CreateVecIndex", "int32", None),
     ("ArithProgression", "int32"),
 ]
