@@ -48,7 +48,7 @@ def test_what_the_host_never_wrote_is_undefined_in_the_saved_trace_too(command):
     for result in command("run", SCENES, "-o", "run.vkt", "--", "half-filled"), command("check", "run.vkt"):
         assert result.status == 1
         assert "undefined-data" in result.out
-        assert "from[32:64], which nothing wrote" in result.out
+        assert "from[32:64], bytes [64, 128), which nothing wrote" in result.out
 
 
 @pytest.mark.parametrize(

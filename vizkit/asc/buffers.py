@@ -31,9 +31,11 @@ class TQueBind:
         self._src, self._dst, self._depth, self._name = TPosition(src).name, TPosition(dst).name, depth, name
         self._queue: Queue | None = None
 
-    def alloc_tensor(self, dtype: DType | LocalTensor) -> LocalTensor:
+    def alloc_tensor(
+        self, dtype: DType | LocalTensor | None = None, *, tensor: LocalTensor | None = None
+    ) -> LocalTensor:
         """Take a free slot, which keeps its old bytes. At depth 0, point the given tensor at it."""
-        self._require_form("alloc_tensor", dtype)
+        dtype = self._form("alloc_tensor", dtype, tensor)
         return _view(self._live("AllocTensor").alloc(), dtype)
 
     def enque(
@@ -43,10 +45,15 @@ class TQueBind:
         self._live("EnQue").enque(tensor, self._flag_between("enque", src_user_pos, dst_user_pos))
 
     def deque(
-        self, dtype: DType | LocalTensor, src_user_pos: TPosition | None = None, dst_user_pos: TPosition | None = None
+        self,
+        dtype: DType | LocalTensor | None = None,
+        src_user_pos: TPosition | None = None,
+        dst_user_pos: TPosition | None = None,
+        *,
+        tensor: LocalTensor | None = None,
     ) -> LocalTensor:
         """Take the oldest tensor, waiting for the flag that its enque set. At depth 0, wait for the given tensor."""
-        self._require_form("deque", dtype)
+        dtype = self._form("deque", dtype, tensor)
         flag, queue = self._flag_between("deque", src_user_pos, dst_user_pos), self._live("DeQue")
         if isinstance(dtype, LocalTensor) and isinstance(queue, InPlaceQueue):
             require_ub("deque", dtype)
@@ -84,7 +91,11 @@ class TQueBind:
         if not self._depth:
             raise InputError(f"{what} needs a queue of depth 1 or more, and this one has depth 0.")
 
-    def _require_form(self, call: str, dtype: DType | LocalTensor) -> None:
+    def _form(self, call: str, dtype: DType | LocalTensor | None, tensor: LocalTensor | None) -> DType | LocalTensor:
+        """The dtype or the tensor that the call was given, if it suits the queue's depth."""
+        dtype = tensor if dtype is None else dtype
+        if dtype is None:
+            raise InputError(f"{call} needs a dtype, or a tensor on a queue of depth 0.")
         if not isinstance(dtype, LocalTensor):
             if not self._depth:
                 raise InputError(f"A queue of depth 0 works in place: give {call} a tensor, or the queue a depth.")
@@ -93,6 +104,7 @@ class TQueBind:
                 f"{call} works in place only on a queue of depth 0, and this one has depth {self._depth}. "
                 "Give it a dtype, and use the tensor that it returns."
             )
+        return dtype
 
     def _flag_between(self, call: str, src: TPosition | None, dst: TPosition | None) -> str | None:
         if src is None and dst is None:
@@ -144,6 +156,19 @@ class TBuf:
         tensor.address += int(buf_offset)
         tensor.set_size(size)
         return tensor
+
+    # A TBuf has a queue's calls too, and they do nothing more than this.
+    def alloc_tensor(self, dtype: DType) -> LocalTensor:
+        return self.get(dtype)
+
+    def enque(self, tensor: LocalTensor) -> None:
+        require_ub("enque", tensor)
+
+    def deque(self, dtype: DType) -> LocalTensor:
+        return self.get(dtype)
+
+    def free_tensor(self, tensor: LocalTensor) -> None:
+        require_ub("free_tensor", tensor)
 
 
 def _view(slot: Slot, dtype: DType | LocalTensor) -> LocalTensor:

@@ -29,14 +29,18 @@ def _operator(name: str) -> Callable[["LocalTensor", "LocalTensor"], Operation]:
 class _Tensor(Pointer):
     __slots__ = ("_shape_info",)
 
-    def __getitem__(self, where: slice) -> Self:
-        """`tensor[k:]` starts k elements further on. A negative k points before the start, as in C++."""
+    def __getitem__(self, where: slice | int) -> Self:
+        """`tensor[k:]` or `tensor[k]` starts k elements further on. A negative k points before the start, as in C++."""
+        if hasattr(where, "__index__"):
+            return self.advanced(where)
         if type(where) is not slice or where.stop is not None or where.step is not None:
             raise InputError(
                 "A tensor takes only an offset, written tensor[k:]. Give the length to the instruction, "
                 "and read one element with get_value(k)."
             )
         return self.advanced(0 if where.start is None else where.start)
+
+    __iter__ = None  # Python would otherwise iterate by __getitem__, without end
 
     def __getattr__(self, name: str) -> Any:
         if name in Pointer.__slots__:
