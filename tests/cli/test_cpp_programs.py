@@ -44,6 +44,12 @@ def test_two_pointers_into_one_allocation_share_its_bytes(command):
     assert (result.status, result.out.splitlines()[1]) == (0, "last 33")
 
 
+def test_an_overrun_into_the_rounding_of_an_allocation_is_only_a_warning(command):
+    result = command("run", SCENES, "--", "ragged")
+    assert result.status == 0
+    assert "warning gm-out-of-bounds: DataCopy writes 1 element" in result.out
+
+
 def test_what_the_host_never_wrote_is_undefined_in_the_saved_trace_too(command):
     for result in command("run", SCENES, "-o", "run.vkt", "--", "half-filled"), command("check", "run.vkt"):
         assert result.status == 1
@@ -62,6 +68,7 @@ def test_what_the_host_never_wrote_is_undefined_in_the_saved_trace_too(command):
         ("long", "reaches 2 B past the end"),
         ("hasty", "does not wait for the launch"),
         ("tail", "unwritten-output"),
+        ("short", "error gm-out-of-bounds"),
     ],
 )
 def test_a_fault_is_reported_and_fails(command, scene, said):

@@ -1,5 +1,6 @@
 """Typed views of memory. As on the device, nothing here checks bounds: the trace shows where an access went."""
 
+import numbers
 from collections.abc import Callable
 from typing import Any, NamedTuple, Self
 
@@ -40,6 +41,12 @@ class _Tensor(Pointer):
             )
         return self.advanced(0 if where.start is None else where.start)
 
+    def __eq__(self, other: object) -> bool:
+        if isinstance(other, numbers.Number):
+            raise InputError("tensor[k] is a view, and not a number. Read one element with get_value(k).")
+        return self is other
+
+    __hash__ = Pointer.__hash__
     __iter__ = None  # Python would otherwise iterate by __getitem__, without end
 
     def __getattr__(self, name: str) -> Any:

@@ -32,6 +32,7 @@ def check_consistent(recording: Recording) -> None:
         first, second = (0, 0) if tensor.swapped is None else tensor.swapped
         _require(tensor.swapped is None or {first, second} <= set(range(len(tensor.spec.shape))), "the swapped axes")
         _require(tensor.used_len is None or (type(tensor.used_len) is int and tensor.used_len >= 0), "the used length")
+        _require(type(tensor.spare_bytes) is int and 0 <= tensor.spare_bytes < 2**32, "the spare bytes")
     _require(len(recording.callers) == len(recording.sources), "the callers")
     _require(all(-1 <= caller < row for row, caller in enumerate(recording.callers)), "the callers")
 

@@ -27,6 +27,7 @@ def store_tensor(recording: Recording, row: int, store: Store) -> dict[str, Any]
         "dtype": tensor.spec.dtype.name,
         "swapped": tensor.swapped,
         "used_len": tensor.used_len,
+        "spare_bytes": tensor.spare_bytes,
         "input": contents is not None,
         "output": tensor.final is not None,
         "expected": None,
@@ -90,7 +91,7 @@ def load_tensor(entry: dict[str, Any], row: int, load: Load, partial: bool) -> t
     contents = _contents(entry, spec, load(f"{folder}/input", np.uint8)) if entry["input"] else None
     swapped: Any = entry["swapped"]
     tensor = Tensor(entry["name"], spec, contents, swapped=tuple(swapped) if isinstance(swapped, list) else swapped)
-    tensor.used_len = entry.get("used_len")
+    tensor.used_len, tensor.spare_bytes = entry.get("used_len"), entry.get("spare_bytes", 0)
     if entry["output"]:
         pages = entry.get("output_pages", range(page_count(spec.nbytes)))
         data, marks = (_paged(load(f"{folder}/{member}", np.uint8), pages, spec) for member in ("output", "marks"))

@@ -106,6 +106,7 @@ class Tensor:
     final: Memory | None = None  # after the launch; None if nothing wrote it
     swapped: tuple[int, int] | None = None  # axes that the host exchanged on the way to GM
     used_len: int | None = None  # how many of its first elements count, if the kernel decides its shape
+    spare_bytes: int = 0  # after its end, that its allocation is known to hold too
 
     def values(self) -> np.ndarray:
         """Its elements after the launch, in GM's layout. Undefined ones read as NaN or all ones."""

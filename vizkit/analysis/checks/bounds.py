@@ -52,6 +52,11 @@ def _out_of_bounds(evidence: Evidence, rows: np.ndarray, used: bool) -> Finding:
         advice = f"From there, {tensor.name} has only {remain}. Is this a tail copied at full or rounded-up length?"
     else:
         advice = "It starts past the end. Are more blocks or tiles run than there is work for?"
+    effect = "" if used else "The extra bytes never reach an output, but the device may fault on reading them."
+    allocated = size + tensor.spare_bytes
+    if tensor.spare_bytes and low >= 0 and accesses.high[rows].max() <= allocated:
+        # If what is read there reaches an output, that is undefined-data.
+        used, effect = False, f"It stays within the {allocated:,} B that aclrtMalloc rounds this allocation up to."
     return evidence.finding(
         "gm-out-of-bounds",
         used,
@@ -61,7 +66,7 @@ def _out_of_bounds(evidence: Evidence, rows: np.ndarray, used: bool) -> Finding:
             f"asked for {evidence.place(first)}, but {tensor.name} is {tensor.spec}, bytes [0, {size:,})",
             steered,
             evidence.fields_behind(accesses.event[first]),
-            "" if used else "The extra bytes never reach an output, but the device may fault on reading them.",
+            effect,
             advice,
         ],
         accesses.event[rows],

@@ -23,6 +23,8 @@ from vizkit.machine.chips import MAX_CORES, Chip
 from vizkit.trace import Recording, Tiling
 from vizkit.trace.columns import HIT_DTYPES
 
+_ALLOCATION_UNIT = 32  # the vendor documents that aclrtMalloc rounds a size up to it
+
 
 class Address(int):
     """A pointer among the arguments."""
@@ -71,6 +73,7 @@ class Kernels:
             tensor = recording.tensors[name]
             allocation.buffer.take_results(tensor)
             allocation.tensors.append(tensor)
+            tensor.spare_bytes = -allocation.size % _ALLOCATION_UNIT
             if tensor.contents is None:  # it may be scratch, or left for a later launch: what the host reads counts
                 tensor.used_len = 0
             if tensor.final is not None:
