@@ -16,7 +16,7 @@ from vizkit.isa.feeds import RunningFeed
 from vizkit.isa.memory import Mark
 
 SLOT = 1024  # elements in each tensor
-NAMES = "y s m e x g p q".split()  # four results, then four sources
+NAMES = ["y", "s", "m", "e", "x", "g", "p", "q"]  # four results, then four sources
 ROWS, PADDED, REAL = 5, 80, 75
 SHAPE = adv.SoftMaxShapeInfo(ROWS, PADDED, ROWS, REAL)
 NONE = adv.SoftmaxTiling()
@@ -74,6 +74,8 @@ def by_pattern(name, pattern, function):
     )
 
 
+REDUCTIONS = {"Sum": np.sum, "Mean": np.mean, "Prod": np.prod, "Max": np.max, "Min": np.min}
+REDUCTIONS |= {"Any": np.max, "All": np.min}  # of zeros and ones, these are the same
 UNSPREAD = adv.SoftmaxConfig(False, 0, 0, 1)
 NORM = adv.RmsNormTiling(1, ROWS, PADDED, REAL, 1 / REAL, 2 * PADDED, 2, 8, 2, 4 * PADDED, PADDED, 1)
 # fmt: off
@@ -81,7 +83,8 @@ CASES = [
     Case("Broadcast<float, 2, 1>(y, x, real, column)", lambda t: adv.broadcast(t.y, t.x, [ROWS, REAL], [ROWS, 1], 1),
          lambda t: t.x[:ROWS].repeat(REAL)),
     Case("BroadCast<float, 2, 0>(y, x, padded, row, tmp)",
-         lambda t: adv.broadcast(t.y, t.x, [ROWS, PADDED], [1, PADDED], 0, t.tmp), lambda t: np.tile(t.x[:PADDED], ROWS)),
+         lambda t: adv.broadcast(t.y, t.x, [ROWS, PADDED], [1, PADDED], 0, t.tmp),
+         lambda t: np.tile(t.x[:PADDED], ROWS)),
     Case("Broadcast<float, 1, 0>(y, x, real, row)", lambda t: adv.broadcast(t.y, t.x, [ROWS], [1], 0, dim=1),
          lambda t: t.x[:1].repeat(ROWS)),
     Case("Sum(y, x, tmp, {5, 80, 75})", lambda t: adv.sum(t.y, t.x, adv.SumParams(5, 80, 75), t.tmp),
@@ -93,8 +96,7 @@ CASES = [
     Case("CumSum<float, DOWN>(y, s, x, tmp, {5, 80})",
          lambda t: adv.cumsum(t.y, t.s, t.x, adv.CumSumInfo(5, 80), t.tmp, adv.CumSumConfig(False, False, False)),
          lambda t: matrix(t.x).cumsum(0)),
-    *(by_pattern(name, pattern, function) for pattern in ("AR", "RA") for name, function in
-      {"Sum": np.sum, "Mean": np.mean, "Prod": np.prod, "Max": np.max, "Min": np.min, "Any": np.max, "All": np.min}.items()),
+    *(by_pattern(name, pattern, function) for pattern in ("AR", "RA") for name, function in REDUCTIONS.items()),
     Case("SoftMax<float>(y, s, m, x, tmp, none)", lambda t: adv.softmax(t.y, t.s, t.m, t.x, NONE, t.tmp),
          lambda t: softmax(t.x)),
     Case("SoftMax<float, false, false, SOFTMAX_DEFAULT_CFG>(y, x, twos, shape)",
@@ -135,7 +137,8 @@ extern "C" __global__ __aicore__ void rows(GM_ADDR data, int which) {
     TBuf<> all, spare;
     pipe.InitBuffer(all, 8 * 4096);
     pipe.InitBuffer(spare, 4096);
-    auto y = all.Get<float>(), s = y[1024], m = s[1024], e = m[1024], x = e[1024], g = x[1024], p = g[1024], q = p[1024];
+    auto y = all.Get<float>(), s = y[1024], m = s[1024], e = m[1024];
+    auto x = e[1024], g = x[1024], p = g[1024], q = p[1024];
     auto tmp = spare.Get<uint8_t>();
     const uint32_t real[] = {5, 75}, padded[] = {5, 80}, column[] = {5, 1}, row[] = {1, 80};
     x.SetShapeInfo(ShapeInfo(2, padded, 2, real, DataFormat::ND));

@@ -21,7 +21,8 @@ inline bool reduction_takes(Reduction kind, ge::DataType type) {
     const auto among = [type](auto... types) { return ((type == types) || ...); };
     const bool wide = is_950() && among(ge::DT_INT32, ge::DT_UINT32, ge::DT_INT64, ge::DT_UINT64);
     const bool narrow = is_950() && among(ge::DT_INT8, ge::DT_UINT8, ge::DT_INT16, ge::DT_UINT16, ge::DT_BF16);
-    return type == ge::DT_FLOAT || (kind == Reduction::Sum && wide) || (kind == Reduction::Logical && type == ge::DT_UINT8) ||
+    return type == ge::DT_FLOAT || (kind == Reduction::Sum && wide) ||
+           (kind == Reduction::Logical && type == ge::DT_UINT8) ||
            (kind == Reduction::Extreme && (wide || narrow || type == ge::DT_FLOAT16));
 }
 
@@ -60,10 +61,12 @@ inline void GetBroadCastMaxMinTmpSize(const platform_ascendc::PlatformAscendC& p
                                       VIZKIT_CALLER) {
     using vizkit::host::library_accepts;
     using vizkit::host::round_up;
-    const bool on_a2 = platform.GetCurNpuArch() == NpuArch::DAV_2201, on_310p = platform.GetCurNpuArch() == NpuArch::DAV_2002;
+    const bool on_a2 = platform.GetCurNpuArch() == NpuArch::DAV_2201;
+    const bool on_310p = platform.GetCurNpuArch() == NpuArch::DAV_2002;
     const size_t rank = dst.GetDimNum();
     bool fits = size && src.GetDimNum() == rank && src.GetShapeSize() > 0 && (rank <= 2 || !(on_a2 || on_310p));
-    for (size_t axis = 0; fits && axis < rank; ++axis) fits = src.GetDim(axis) == 1 || src.GetDim(axis) == dst.GetDim(axis);
+    for (size_t axis = 0; fits && axis < rank; ++axis)
+        fits = src.GetDim(axis) == 1 || src.GetDim(axis) == dst.GetDim(axis);
     if (!library_accepts(fits, at, "Broadcast cannot turn this source's shape into the result's")) return;
 
     // One-byte types go through halves.
@@ -76,7 +79,8 @@ inline void GetBroadCastMaxMinTmpSize(const platform_ascendc::PlatformAscendC& p
     size = std::max(size, 2u);
     const uint32_t rows = dst.GetDim(0), columns = dst.GetDim(1), lanes = 32 / size;
     if (src.GetDim(1) != 1) {
-        if (library_accepts(columns % lanes == 0, at, "Broadcast repeats only rows of whole 32 B")) most = least = widened + 32;
+        if (library_accepts(columns % lanes == 0, at, "Broadcast repeats only rows of whole 32 B"))
+            most = least = widened + 32;
     } else if (on_a2) {
         const uint32_t padded = columns % lanes ? round_up(columns, lanes) * size : 0;
         least = widened + lanes * (32 + padded);
@@ -104,8 +108,9 @@ inline void GetMeanTmpBufferFactorSize(uint32_t, uint32_t& live_nodes, uint32_t&
 
 inline void GetCumSumMaxMinTmpSize(const ge::Shape& shape, uint32_t size, bool last_axis, bool, uint32_t& most,
                                    uint32_t& least, VIZKIT_CALLER) {
-    const bool fits = shape.GetDimNum() == 2 && (size == 2 || size == 4) && shape.GetDim(1) > 0 && shape.GetDim(1) * size % 32 == 0;
-    if (!vizkit::host::library_accepts(fits, at, "CumSum needs a matrix of halves or floats, with rows of whole 32 B")) return;
+    const bool fits = shape.GetDimNum() == 2 && (size == 2 || size == 4) &&
+                      shape.GetDim(1) > 0 && shape.GetDim(1) * size % 32 == 0;
+    if (!vizkit::host::library_accepts(fits, at, "CumSum needs a matrix of floats, with rows of whole 32 B")) return;
     const uint32_t rows = shape.GetDim(0), columns = shape.GetDim(1), row_bytes = columns * (size == 2 ? 6 : 8);
     if (last_axis) least = 16 * row_bytes, most = vizkit::host::round_up(rows, 16) * row_bytes;
     else most = least = size == 2 ? 4 * rows * columns : 0;
@@ -126,7 +131,8 @@ bool GetRmsNormTilingInfo(const ge::Shape& shape, const ge::Shape& unpadded, uin
                           bool basic = false, VIZKIT_CALLER) {
     using vizkit::host::round_up;
     if (shape.GetDimNum() != 3 || unpadded.GetDimNum() != 3) return false;
-    const uint32_t b = shape.GetDim(0), s = shape.GetDim(1), h = shape.GetDim(2), real = unpadded.GetDim(2), rows = b * s;
+    const uint32_t b = shape.GetDim(0), s = shape.GetDim(1), h = shape.GetDim(2), real = unpadded.GetDim(2);
+    const uint32_t rows = b * s;
     uint32_t most = 0, least = 0, at_once = 1;
     if (b != unpadded.GetDim(0) || s != unpadded.GetDim(1) || !real || real > h || h * size % 32) return false;
     if (!GetRmsNormMaxMinTmpSize(shape, size, most, least, basic) || bytes < least) return false;
