@@ -7,6 +7,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from tests.cpp.folders.row_sizes import ROW_SIZES
 from tests.cpp.folders.scratch_sizes import SCRATCH_SIZES
 from vizkit.cpp.building.host_headers import hides_repositorys, host_stand_in
 from vizkit.cpp.building.includes import find_includes
@@ -21,6 +22,7 @@ CHIP = PRESETS["Ascend910B3"]
 
 VALUES = {
     **SCRATCH_SIZES,
+    **ROW_SIZES,
     "CeilDiv(7, 2)": 4,
     "CeilDiv(-7, 2)": -3,
     "CeilDiv(-7, -2)": 4,
