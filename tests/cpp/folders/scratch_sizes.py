@@ -13,7 +13,7 @@ _USUAL = (
 
 
 def _asked(call, answer):
-    return f"[] {{ uint32_t most = 1, least = 1; AscendC::{call}; return {answer}; }}()"
+    return f"[&] {{ uint32_t most = 1, least = 1; AscendC::{call}; return {answer}; }}()"
 
 
 def _kernels_minimum(*call):
@@ -47,4 +47,21 @@ _MOST = {
     f"GetPowerMaxMinTmpSize({_SHAPE}, {_SHAPE}, false, 2, false, most, least)": 28256,
     "GetLgammaTmpBufferFactorSize(2, most, least)": 13,
 }
-SCRATCH_SIZES = dict(_minimums()) | {_asked(call, "most"): value for call, value in _MOST.items()}
+_PLATFORM = "platform_ascendc::PlatformAscendC(context->GetPlatformInfo())"
+
+
+def _top_k_field(arguments, field):
+    call = f"AscendC::TopKTilingFunc({_PLATFORM}, {arguments}, tiling)"
+    return f"[&] {{ optiling::TopkTiling tiling; {call}; return tiling.get_{field}(); }}()"
+
+
+_NORMAL, _SMALL = (f"false, AscendC::TopKMode::{mode}, false" for mode in ("TOPK_NORMAL", "TOPK_NSMALL"))
+_SORTING = {
+    f"AscendC::GetSortTmpSize({_PLATFORM}, 100, 2)": 800,
+    f"AscendC::GetConcatTmpSize({_PLATFORM}, 100, 4)": 0,
+    _asked(f"GetTopKMaxMinTmpSize({_PLATFORM}, 32, 3, false, {_SMALL}, 2, most, least)", "least"): 1600,
+    _top_k_field(f"96, 3, 5, 2, {_NORMAL}", "tmpLocalSize"): 960,
+    _top_k_field(f"96, 3, 5, 2, {_NORMAL}", "maskOffset"): 48,
+    _top_k_field(f"32, 3, 18, 4, {_SMALL}", "vreduceIdxMask1"): 0b1010,
+}
+SCRATCH_SIZES = _SORTING | dict(_minimums()) | {_asked(call, "most"): value for call, value in _MOST.items()}
