@@ -87,6 +87,28 @@ def test_lists_optional_tensors_outputs_in_place_and_defaults():
     np.testing.assert_array_equal(recording.tensors["y"].values(), 3 * (2 * A + 1).reshape(2, 8))
 
 
+@pytest.mark.parametrize(("optional", "count", "reported"), [("y", 0, False), ("y", 8, True), ("bias", 0, True)])
+def test_only_an_optional_output_may_be_left_wholly_alone(optional, count, reported):
+    def fill(y):
+        y_gm = asc.GlobalTensor()
+        y_gm.set_global_buffer(y)
+        asc.init_output(y_gm, count)
+
+    class Fill(Accumulate):
+        has_reference = False
+        signature = Signature(inputs=("x",), outputs=("y",), optional=(optional,))
+
+        def tile(self, job):
+            return Tiled(0, 1, {}, "It is the only key.")
+
+        def kernel(self, job, tiled, tensors):
+            return KernelCall(fill, {"y": vizkit.empty(16, "float32")})
+
+    trace = vizkit.run(Fill(), x=A)
+    assert ("unwritten-output" in [finding.code for finding in vizkit.check(trace)]) == reported
+    assert any("optional output y" in note for note in trace.recording.notes) != reported
+
+
 def test_the_operator_chooses_auto_sync_unless_the_caller_does():
     assert not vizkit.run(OPERATOR, total=A, x=[B]).recording.auto_sync
     assert vizkit.run(OPERATOR, total=A, x=[B], auto_sync=True).recording.auto_sync

@@ -111,7 +111,19 @@ def trace(
         where = "; ".join(tiled.changes)
         raise CodeError(f"{operator.name}: the kernel {failure} with this tiling, where {where}") from error
     comparison.finish(recording)
+    _excuse_unused_outputs(operator, recording)
     return recording
+
+
+def _excuse_unused_outputs(operator: Operator, recording: Recording) -> None:
+    """Attributes often turn an optional output off while it keeps a shape. One that is partly written is a fault."""
+    if recording.partial or recording.stopped:
+        return
+    for name in operator.signature.optional:
+        tensor = recording.tensors.get(name)
+        if tensor is not None and tensor.contents is None and tensor.final is None:
+            tensor.used_len = 0
+            recording.notes += (f"The kernel writes nothing to the optional output {name}.",)
 
 
 def _labels(tiled: TiledJob) -> dict[str, Any]:

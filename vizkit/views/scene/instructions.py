@@ -186,4 +186,8 @@ class Instructions:
         if is_wild(form):
             sources = [at for at, operand in enumerate(form.operands) if operand.reads]
             return [Feed(at, np.arange(0), np.arange(0), result=result) for result in form.results for at in sources]
-        return [feed if isinstance(feed, Feed) else _listed(feed) for feed in form.feeds()]
+        # A sort's scores are data that also steers, and only their movement is drawn.
+        feeds = form.feeds()
+        carried = {feed.operand for feed in feeds if not feed.steers}
+        drawn = [feed for feed in feeds if not (feed.steers and feed.operand in carried)]
+        return [feed if isinstance(feed, Feed) else _listed(feed) for feed in drawn]
