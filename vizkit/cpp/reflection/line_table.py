@@ -7,21 +7,12 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
-from elftools.dwarf.constants import (
-    DW_LNE_end_sequence,
-    DW_LNE_set_address,
-    DW_LNS_advance_line,
-    DW_LNS_advance_pc,
-    DW_LNS_const_add_pc,
-    DW_LNS_copy,
-    DW_LNS_fixed_advance_pc,
-    DW_LNS_set_file,
-)
-
 from vizkit.cpp.reflection.elf import open_elf, source_files
 
 Place = tuple[str, int]
-_EXTENDED = 0
+# DWARF's opcodes, and those that follow _EXTENDED.
+_EXTENDED, _COPY, _ADVANCE_PC, _ADVANCE_LINE, _SET_FILE, _CONST_ADD_PC, _FIXED_ADVANCE_PC = 0, 1, 2, 3, 4, 8, 9
+_END_SEQUENCE, _SET_ADDRESS = 1, 2
 
 
 class LineTable:
@@ -45,7 +36,7 @@ def read_rows(library: Path) -> list[tuple[int, Place | None]]:
 
 
 def _rows_of(program: Any) -> Iterator[tuple[int, Place | None]]:
-    """Runs DWARF's line program. Every launch needs it, and pyelftools' own loop takes over ten times as long."""
+    """Runs DWARF's line program. Every new build needs it, and pyelftools' own loop is too slow for that."""
     files, step = source_files(program), program["minimum_instruction_length"]
     first_special, line_base, line_range = program["opcode_base"], program["line_base"], program["line_range"]
     operand_counts = program["standard_opcode_lengths"]
@@ -56,24 +47,24 @@ def _rows_of(program: Any) -> Iterator[tuple[int, Place | None]]:
         if opcode >= first_special:
             advance, lines = divmod(opcode - first_special, line_range)
             address, line = address + advance * step, line + line_base + lines
-        if opcode >= first_special or opcode == DW_LNS_copy:
+        if opcode >= first_special or opcode == _COPY:
             yield address, (files[file], line) if line else None
         elif opcode == _EXTENDED:
             extended, *operand = islice(code, _number(code))
-            if extended == DW_LNE_set_address:
+            if extended == _SET_ADDRESS:
                 address = int.from_bytes(operand, "little")
-            elif extended == DW_LNE_end_sequence:
+            elif extended == _END_SEQUENCE:
                 yield address, None
                 address, file, line = 0, 1, 1
-        elif opcode == DW_LNS_advance_pc:
+        elif opcode == _ADVANCE_PC:
             address += _number(code) * step
-        elif opcode == DW_LNS_const_add_pc:
+        elif opcode == _CONST_ADD_PC:
             address += (255 - first_special) // line_range * step
-        elif opcode == DW_LNS_fixed_advance_pc:
+        elif opcode == _FIXED_ADVANCE_PC:
             address += int.from_bytes(islice(code, 2), "little")
-        elif opcode == DW_LNS_advance_line:
+        elif opcode == _ADVANCE_LINE:
             line += _number(code, signed=True)
-        elif opcode == DW_LNS_set_file:
+        elif opcode == _SET_FILE:
             file = _number(code)
         else:
             for _ in range(operand_counts[opcode - 1]):
