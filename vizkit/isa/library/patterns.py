@@ -84,10 +84,10 @@ def _by_pattern(
 ) -> Form:
     dtype, (noun, _, combine), along_rows = DTYPES[dtype_name], _REDUCTIONS[rules.name], pattern == "AR"
     rules.takes(dtype)
-    rows, columns = bounded(rules, "src_shape", *src_shape)
+    rows, columns = bounded(rules, "src_shape", *src_shape) if len(src_shape) == 2 else (0, 0)
     size = dtype.itemsize
     if not rows * columns:
-        rules.report(f"src_shape = {list(src_shape)} must be above 0 on both axes")
+        rules.report(f"src_shape = {list(src_shape)} must have two axes, each above 0")
         rows = columns = 0
     if not src_inner_pad and rows > 1 and columns * size % DATA_BLOCK:
         rules.report(
