@@ -140,10 +140,12 @@ def _tiling_parameter(parameters: tuple[Parameter, ...]) -> str | None:
 
 
 def _give_dtypes(recording: Recording, declared: Mapping[str, str]) -> None:
-    """A GM_ADDR has no type, so a tensor takes the one that the kernel first uses it as, or else the declared one."""
+    """A tensor takes its pointer's type. A GM_ADDR has none, so it takes the one that the kernel first uses it as."""
     used = first_dtypes(recording)
     for row, (name, tensor) in enumerate(recording.tensors.items()):
-        dtype = HIT_DTYPES[used[row]] if row in used else dtypes.DTYPES.get(declared.get(name, ""), dtypes.uint8)
+        dtype = dtypes.DTYPES.get(declared[name], dtypes.uint8) if name in declared else tensor.spec.dtype
+        if dtype is dtypes.uint8 and row in used:
+            dtype = HIT_DTYPES[used[row]]
         if tensor.spec.nbytes % dtype.itemsize == 0:
             spec = TensorSpec((tensor.spec.nbytes // dtype.itemsize,), dtype)
             contents = tensor.contents
