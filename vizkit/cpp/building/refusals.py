@@ -1,0 +1,72 @@
+"""The C++ of a call that takes any arguments, and stops the run when it is reached."""
+
+import itertools
+import re
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+from vizkit.cpp.source.tokens import Token, split_commas
+
+# No template parameter takes all of a type, a value and a reference to a constant, so each mixture is an overload.
+_TYPE, _VALUE, _CONSTANT = "typename", "auto", "const auto&"
+_PLAIN_TYPE = re.compile(r"half|float|bool|int|(?:u?int\d+|bfloat16)_t|typename")
+_PLAIN_VALUE = re.compile(r"true|false|sizeof|\d.*|[-!(]")
+_MOST_OVERLOADS = 3**7
+_LEAST_ARGUMENTS = 12  # for a call whose arguments are a pack
+
+
+class Use(NamedTuple):
+    template: tuple[tuple[str, ...], ...]  # what each template argument may be
+    arguments: int
+
+
+def uses_of(names: Collection[str], tokens: Sequence[Token]) -> dict[str, set[Use]]:
+    uses: dict[str, set[Use]] = defaultdict(set)
+    waiting = [tokens]
+    while waiting:
+        level = waiting.pop()
+        for at, token in enumerate(level):
+            if token.inside:
+                waiting.append(token.inside)
+            elif token.text in names and (use := _use(level[at + 1 :])):
+                uses[token.text].add(use)
+    return uses
+
+
+def _use(after: Sequence[Token]) -> Use | None:
+    depth = 0
+    for at, token in enumerate(after):
+        if not depth and token.text == "(":
+            template = tuple(map(_kinds, split_commas(after[1 : at - 1]))) if at else ()
+            return Use(template, 1 + sum(each.text == "," for each in token.inside))
+        if token.text == ";" or (not depth and (at or token.text != "<")):
+            break
+        depth += {"<": 1, ">": -1}.get(token.text, 0)
+    return None
+
+
+def _kinds(argument: Sequence[Token]) -> tuple[str, ...]:
+    if _PLAIN_VALUE.fullmatch(argument[0].text):
+        return (_VALUE,)
+    if _PLAIN_TYPE.fullmatch(argument[0].text) and argument[-1].text != "(":
+        return (_TYPE,)
+    return _TYPE, _VALUE, _CONSTANT
+
+
+def overloads(name: str, what: str, uses: Iterable[Use], *, is_modelled: bool, is_method: bool = False) -> Iterator[str]:
+    """Any declared overload that fits is chosen before these. `what` names the call in the refusal."""
+    mixtures = {()}
+    for use in uses:
+        mixtures.update(itertools.islice(itertools.product(*use.template), _MOST_OVERLOADS))
+    count = max([_LEAST_ARGUMENTS, *(use.arguments for use in uses)])
+    parameters = "vizkit::Anything = {}, " * count + "vizkit::Site site = vizkit::Site::here()"
+    body = f'vizkit::call(site, "{"refuse_form" if is_modelled else "refuse"}", "{what}"); return {{}};'
+    for kinds in sorted(mixtures):
+        template = ", ".join(f"{kind} vizkit_{at}" for at, kind in enumerate(kinds)) or "typename..."
+        # A named number would fit both a value and a reference, so a reference takes only structs.
+        conditions = [f"vizkit::is_struct<decltype(vizkit_{at})>" for at, kind in enumerate(kinds) if kind == _CONSTANT]
+        if not kinds:
+            template, conditions = "typename... vizkit_none", ["!sizeof...(vizkit_none)"]
+        result = f"std::enable_if_t<{' && '.join(conditions)}, vizkit::Unknown>" if conditions else "vizkit::Unknown"
+        yield f"template <{template}> {'static ' if is_method else ''}{result} {name}({parameters}) {{ {body} }}"

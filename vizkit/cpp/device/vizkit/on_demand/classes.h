@@ -1,0 +1,103 @@
+// Classes that are not modelled. isa/refused.py lists their methods.
+#pragma once
+
+namespace AscendC {
+
+using MutexID = uint8_t;
+struct Mutex {};
+using TBufHandle = uint8_t*;
+struct TBuffAddr {
+    uint32_t dataLen, bufferAddr;
+    TBufHandle bufferHandle;
+    uint8_t logicPos;
+};
+template <TPosition position, int32_t depth = 1, auto mask = 0>
+using TSCM = TQueBind<position, TPosition::TSCM, depth, mask>;
+
+using MultiCopyConfig = NdDmaConfig;
+template <uint8_t dim> using NdDmaLoopInfo = MultiCopyLoopInfo<dim>;
+template <typename T, uint8_t dim> using NdDmaParams = MultiCopyParams<T, dim>;
+using PhiloxKey = uint32_t[2];
+using PhiloxCounter = uint32_t[4];
+struct BroadcastTiling : vizkit::Anything { using Anything::Anything; };
+struct VdeqInfo : vizkit::Anything { using Anything::Anything; };
+
+template <typename... Sizes> using Shape = Std::tuple<Sizes...>;
+template <typename... Sizes> using Stride = Std::tuple<Sizes...>;
+template <typename... Sizes> using Coord = Std::tuple<Sizes...>;
+template <typename... Sizes> constexpr Shape<Sizes...> MakeShape(const Sizes&... sizes) { return {sizes...}; }
+template <typename... Sizes> constexpr Stride<Sizes...> MakeStride(const Sizes&... sizes) { return {sizes...}; }
+template <typename... Sizes> constexpr Coord<Sizes...> MakeCoord(const Sizes&... sizes) { return {sizes...}; }
+template <typename Sizes, typename Steps>
+struct Layout {
+    Sizes sizes;
+    Steps steps;
+    constexpr Layout(const Sizes& sizes = {}, const Steps& steps = {}) : sizes(sizes), steps(steps) {}
+    constexpr const Sizes& GetShape() const { return sizes; }
+    constexpr const Steps& GetStride() const { return steps; }
+};
+template <typename Sizes, typename Steps>
+constexpr Layout<Sizes, Steps> MakeLayout(const Sizes& sizes, const Steps& steps) { return {sizes, steps}; }
+template <typename T, TPosition position = TPosition::GM, typename Laid = Layout<Shape<>, Stride<>>>
+struct TensorTrait : vizkit::Anything {
+    using Anything::Anything;
+    using LiteType = T;
+    using LiteLayoutType = Laid;
+    static constexpr TPosition tPos = position;
+};
+
+using LoadData2dParams = LoadData2DParams;
+using FixpipeParamsM300 = FixpipeParamsV220;
+using FixpipeParamsM310 = FixpipeParamsV220;
+template <typename T = int32_t>
+struct FixpipeParams {
+    uint16_t cburstNum = 1, burstLen = 1, srcStride = 0;
+    uint32_t dstStride = 0;
+    QuantParams quantParams;
+    bool reluEn = false;
+    Nz2NdParams nz2ndParams;
+    uint8_t unitFlag = 0;
+    FixpipeParams() = default;
+    VIZKIT_MADE_FROM(FixpipeParams, cburstNum, burstLen, srcStride, dstStride)
+};
+template <CO2Layout layout = CO2Layout::ROW_MAJOR>
+struct FixpipeParamsArch3510 : FixpipeParamsV220 {
+    using FixpipeParamsV220::FixpipeParamsV220;
+    std::conditional_t<layout == CO2Layout::COLUMN_MAJOR, Nz2DnParams, Nz2NdParams> params;
+    uint8_t dualDstCtl = 0;
+    bool subBlockId = false;
+};
+template <CO2Layout layout = CO2Layout::ROW_MAJOR> using FixpipeParamsC310 = FixpipeParamsArch3510<layout>;
+struct Load2DBitModeParam : vizkit::Anything { using Anything::Anything; };
+struct Load3DBitModeParam : vizkit::Anything { using Anything::Anything; };
+struct SetFMatrixBitModeParams : vizkit::Anything { using Anything::Anything; };
+struct MmadBitModeParams : vizkit::Anything { using Anything::Anything; };
+
+struct KfcWorkspace : vizkit::Anything { using Anything::Anything; };
+template <PipeMode> struct GroupBarrier : vizkit::Anything { using Anything::Anything; };
+template <typename Message> struct CubeResGroupHandle : vizkit::Anything { using Anything::Anything; };
+using HcclHandle = int8_t;
+constexpr HcclServerConfig DEFAULT_CFG = {CoreType::DEFAULT, 0};
+template <HcclServerType = HCCL_SERVER_TYPE_AICPU, const auto& = DEFAULT_CFG> struct Hccl {};
+
+namespace Reg {}
+namespace MicroAPI = Reg;
+
+}  // namespace AscendC
+
+namespace AscendC::Reg {
+
+template <typename T, const RegTrait& = RegTraitNumOne> struct RegTensor {};
+using MaskReg = vector_bool;
+using AddrReg = vector_address;
+using UnalignReg = vector_align;
+using UnalignRegForLoad = vector_align;
+using UnalignRegForStore = vector_align;
+
+}  // namespace AscendC::Reg
+
+namespace AscendC::Simt {
+
+using Dim3 = dim3;
+
+}  // namespace AscendC::Simt
