@@ -18,30 +18,196 @@ def _topic(title: str, calls: str, others: str = "") -> Topic:
 _TOPICS = (
     _topic(
         "the cube unit",
-        "Mmad MmadWithSparse LoadData LoadDataWithSparse LoadDataWithTranspose Fixpipe InitConstValue LoadImageToLocal",
-        "adv",
+        "Mmad MmadMx MmadWithSparse LoadData LoadDataWithSparse LoadDataWithStride LoadDataWithTranspose "
+        "LoadDataUnzip LoadUnzipIndex LoadImageToLocal InitConstValue Fixpipe SetFixPipeConfig SetFixpipeNz2ndFlag "
+        "SetFixpipePreQuantFlag SetFixPipeClipRelu SetFixPipeAddr SetLoadDataPaddingValue SetLoadDataBoundary "
+        "SetLoadDataRepeat SetLoadDataRepeatWithStride SetFmatrix SetAippFunctions SetHF32Mode SetHF32TransMode "
+        "SetMMRowMajor SetMMColumnMajor SetMMLayoutTransform Gemm GetGemmTiling Conv2D GetConv2dTiling DataCopyL1ToUB "
+        "CreateCubeResGroup",
+        "Matmul",
     ),
-    _topic("sorting", "Sort Sort32 MrgSort MrgSort4 RpSort16 ProposalConcat ProposalExtract Concat Extract"),
-    _topic("library maths", "Power Sigmoid Tanh Sign Floor Ceil Round Sin Cos Erf Gelu SoftMax Broadcast BroadCast"),
-    _topic("fused casts", "CastDeq AddDeqRelu AddReluCast SubReluCast MulCast"),
-    _topic("other vector instructions", "Scatter Gatherb RepeatReduceSum BilinearInterpolation"),
+    _topic(
+        "sorting",
+        "Sort Sort32 MrgSort MrgSort4 GetMrgSortResult RpSort16 ProposalConcat ProposalExtract Concat Extract "
+        "GetSortOffset GetSortLen TopK",
+    ),
+    _topic(
+        "library maths",
+        "Power Sigmoid Tanh Sign Floor Ceil Round Trunc Rint Frac Sin Cos Tan SinCos Asin Acos Atan Sinh Cosh Asinh "
+        "Acosh Atanh Erf Erfc Lgamma Digamma Log2 Log10 Fmod Hypot Fma Xor Clamp ClampMax ClampMin Where IsNan IsInf "
+        "IsFinite BitwiseAnd BitwiseOr BitwiseXor BitwiseNot LogicalAnd LogicalAnds LogicalOr LogicalOrs LogicalXor "
+        "LogicalNot PhiloxRandom",
+    ),
+    _topic(
+        "library activations",
+        "Gelu FasterGelu FasterGeluV2 Silu Swish SwiGLU GeGLU ReGlu DropOut SoftMax SimpleSoftMax LogSoftMax "
+        "AdjustSoftMaxRes SoftmaxFlash SoftmaxFlashV2 SoftmaxFlashV3 SoftMaxFlashV2TilingFunc SoftMaxTilingFunc "
+        "SoftmaxGrad SoftmaxGradFront",
+    ),
+    _topic(
+        "library norms and reductions",
+        "LayerNorm LayerNormGrad LayerNormGradBeta RmsNorm DeepNorm BatchNorm GroupNorm Normalize WelfordUpdate "
+        "WelfordFinalize Sum Mean CumSum ReduceMean ReduceProd ReduceAny ReduceAll ReduceXorSum",
+    ),
+    _topic(
+        "library quantisation and layout",
+        "AscendQuant AscendDequant AscendAntiQuant Quantize Dequantize AntiQuantize Broadcast BroadCast "
+        "GetBroadcastTilingInfo Pad UnPad ConfusionTranspose TransData SelectWithBytesMask",
+    ),
+    _topic(
+        "fused casts",
+        "CastDeq CastDequant AddDeqRelu AddReluCast SubReluCast MulCast",
+    ),
+    _topic(
+        "other vector instructions",
+        "Scatter Gatherb RepeatReduceSum BilinearInterpolation VectorPadding",
+    ),
+    _topic(
+        "the 950's vector calls and copies",
+        "Prelu Mull AbsSub FusedAbsSub ExpSub FusedExpSub Subs Divs Ands Ors Neg MulsCast FusedMulsCast Interleave "
+        "DeInterleave Truncate NdDmaDci SetLoopModePara ResetLoopModePara GetUintDivMagicAndShift VF_CALL",
+    ),
+    _topic(
+        "scalar calls",
+        "GetBitCount ScalarGetCountOfValue CountLeadingZero ScalarCountLeadingZero CountBitsCntSameAsSignBit "
+        "GetSFFValue ScalarGetSFFValue WriteGmByPassDCache ReadGmByPassDCache AtomicAdd AtomicMax AtomicMin AtomicCas "
+        "AtomicExch Nop",
+    ),
     _topic(
         "special registers",
-        "GetCmpMask SetCmpMask GetAccVal GetReduceRepeatSumSpr SetAtomicType GetSystemCycle GetArchVersion",
+        "GetCmpMask SetCmpMask GetAccVal GetReduceRepeatSumSpr GetReduceMaxMinCount GetReduceRepeatMaxMinSpr "
+        "SetAtomicType SetStoreAtomicConfig GetStoreAtomicConfig GetSystemCycle GetProgramCounter GetArchVersion "
+        "GetSpr ClearSpr SetCtrlSpr GetCtrlSpr ResetCtrlSpr SetSaturationFlag GetSaturationFlag SetSaturationStrategy "
+        "GetSaturationStrategy GetRuntimeUBSize GetSsbufBaseAddr",
     ),
-    _topic("signals between cores", "IBSet IBWait CrossCoreSetFlag CrossCoreWaitFlag NotifyNextBlock WaitPreBlock"),
+    _topic(
+        "caches",
+        "DataCachePreload ICachePreLoad GetICachePreloadStatus DataSyncBarrier SetScalarCacheMode GetScalarCacheMode",
+    ),
+    _topic(
+        "signals between cores, tasks and devices",
+        "IBSet IBWait CrossCoreSetFlag CrossCoreWaitFlag NotifyEvent WaitEvent NotifyNextBlock WaitPreBlock "
+        "InitDetermineComputeWorkspace SetSyncBaseAddr GetffstMsg SetNextTaskStart WaitPreTaskEnd AllocMutexID "
+        "ReleaseMutexID Async SetHcclContext GetHcclContext",
+        "Hccl",
+    ),
     _topic(
         "other ways to hold tensors",
-        "",
+        "PopStackBuffer MakeTensorTrait GetShapeSize",
         "TBufPool LocalMemAllocator LocalTensorAuto ListTensorDesc TensorDesc ShapeInfo",
     ),
-    _topic("other copies", "", "Nd2NzParams SliceInfo DataCopyEnhancedParams"),
-    _topic("debugging and inline C++", "DumpTensor Trap", "inline"),
-    _topic("other types", "", "float64 double void"),
+    _topic(
+        "other copies",
+        "",
+        "Nd2NzParams SliceInfo DataCopyEnhancedParams",
+    ),
+    _topic(
+        "debugging and inline C++",
+        "DumpTensor DumpAccChkPoint PrintTimeStamp InitDump Trap MetricsProfStart MetricsProfStop MarkStamp "
+        "CheckLocalMemoryIA OOMInit OOMCheckAddrRange",
+        "inline",
+    ),
+    _topic(
+        "other types",
+        "",
+        "float64 double void",
+    ),
 )
+
+# What only C++ has, by namespace: register-level calls, SIMT, the C API and the compiler's intrinsics.
+# A name that ends in * stands for all that start so.
+_ONLY_IN_CPP = {
+    "AscendC::Reg::": (
+        "Abs AbsSub Add AddC AddCarryOut AddCarryOuts Adds And Arange Axpy Cast ClearSpr Compare CompareScalar "
+        "Compares Copy CreateAddrReg CreateMask DataCopy DataCopyGather DataCopyGatherB DataCopyScatter "
+        "DataCopyUnAlign DataCopyUnAlignPost DataCopyUnAlignPre DeInterleave Div Duplicate Exp ExpSub FusedAbsSub "
+        "FusedExpSub FusedMulDstAdd FusedMulsCast Gather GatherB GatherMask Histograms Interleave LeakyRelu Ln Load "
+        "LoadAlign LoadUnAlign LoadUnAlignPre LocalMemBar Log Log10 Log2 MaskAnd MaskDeInterleave "
+        "MaskGenWithRegTensor MaskInterleave MaskMov MaskNot MaskOr MaskPack MaskSel MaskUnPack MaskXor Max Maxs Min "
+        "Mins Move MoveMask Mul MulAddDst MulDstAdd Mull Muls MulsCast Neg Not Or Pack PairReduceElem PairReduceSum "
+        "Prelu Reduce ReduceDataBlock ReduceMax ReduceMaxWithDataBlock ReduceMin ReduceMinWithDataBlock ReduceSum "
+        "ReduceSumWithDataBlock Relu Scatter Select ShiftLeft ShiftLefts ShiftRight ShiftRights Sqrt Squeeze Store "
+        "StoreAlign StoreUnAlign StoreUnAlignPost Sub SubC SubCarryOut SubCarryOuts Truncate UnPack Unsqueeze "
+        "UpdateMask Xor"
+    ),
+    "AscendC::Simt::": (
+        "Abs Acos Acosh Asin Asinh Atan Atan2 Atanh AtomicAdd AtomicAnd AtomicCas AtomicDec AtomicExch AtomicInc "
+        "AtomicMax AtomicMin AtomicOr AtomicSub AtomicXor Brev BytePerm Cast Cbrt Ceil Clz CopySign Cos Cosh Cospi "
+        "CylBesselI0 CylBesselI1 Erf Erfc Erfcinv Erfcx Erfinv Exp Exp10 Exp2 Expm1 Fdim Ffs Floor Fma Frexp "
+        "GetBlockIdx GetBlockNum GetThreadIdx GetThreadNum GetWarpSize Hypot Ilogb IsFinite IsInf IsNan J0 J1 Jn "
+        "Ldexp Lgamma Log Log10 Log1p Log2 Logb Max Min Mod MulHi NearbyInt NextAfter Norm Norm3d Norm4d Normcdf "
+        "PRINTF Popc Pow Rcbrt RemQuo Remainder Rhypot Rint Rnorm Rnorm3d Rnorm4d Round Rsqrt ScaLbn Sin Sincos "
+        "Sincospi Sinh Sinpi Sqrt Tan Tanh Tanpi Tgamma ThreadBarrier ThreadFence Trunc UintDiv Uni VF_CALL "
+        "WarpActiveMask WarpAllSync WarpAnySync WarpBallotSync WarpReduceAddSync WarpReduceMaxSync WarpReduceMinSync "
+        "WarpShflDownSync WarpShflSync WarpShflUpSync WarpShflXorSync Y0 Y1 Yn"
+    ),
+    "": (
+        "asc_* bcnt0 bcnt1 broadcast_ub_to_cc clz conv_f32* copy_cbuf_to_* copy_gm_to_* copy_matrix_* copy_ubuf_to_* "
+        "copy_vector_* create_ca_matrix* create_cb_matrix* create_cbuf_matrix* dc_preload dcci dsb "
+        "ffts_cross_core_sync get_acc_val get_arch_ver get_buf get_cmpmask get_condition_flag get_coreid get_ctrl "
+        "get_ffts_base_addr get_icache_prl_st get_imm get_max_min_cnt get_overflow_status get_pc get_rsvd_cnt "
+        "get_st_atomic_cfg get_status get_subblockdim get_subblockid get_sys_cnt get_vms4_sr hset_flag hwait_flag "
+        "img2col* ld_dev load_cbuf_to_* load_gm_to_* load_image_to_cbuf mad mad_s4 mad_sp preload rls_buf sbitset0 "
+        "sbitset1 scatter_vnchwconv_* set_aipp_spr_* set_atomic_* set_cmpmask set_condition_flag set_ctrl "
+        "set_data_exp_* set_deqscale set_ffts_base_addr set_fmatrix* set_fpc set_l0_set_value_* set_l1_3d_size "
+        "set_l3d_rpt set_lrelu_alpha set_mask_count set_mask_norm set_mov_pad_val set_nd_para set_padding "
+        "set_quant_pre set_st_atomic_cfg set_va_reg_sb set_vector_mask sff0 sff1 sflbits st_dev trap v4dtrans vabs "
+        "vadd vadddeqrelu vaddrelu* vadds vand vaxpy vbi vbitsort vbrcb vcadd vcgadd vcgmax vcgmin vcmax vcmin vcmp* "
+        "vconcat vconv_* vcopy vcpadd vdiv vector_dup vexp vextract vgather vgatherb vld_va_reg vln vlrelu vmadd "
+        "vmaddrelu vmax vmaxs vmin vmins vmla vmrgsort4 vmul vmulconv_* vmuls vnot vor vpadding vrec vreduce "
+        "vreducev2 vrelu vrsqrt vscatter vsel vshl vshr vsqrt vsub vsubrelu* vtranspose wait_flag_dev "
+        "SetSysWorkSpacePtr SetDumpWorkSpacePtr GetDumpWorkSpacePtr"
+    ),
+}
+
+# The methods that C++ classes lack. A form that a modelled method of these classes lacks is refused too.
+_METHODS = {
+    "LocalTensor": (
+        "SetUserTag GetUserTag SetShapeInfo GetShapeInfo SetAddr GetBufferHandle InitBuffer GetLayout GetTensorTrait "
+        "SetTensorTrait Print ToFile"
+    ),
+    "GlobalTensor": ("SetShapeInfo GetShapeInfo SetAddr GetLayout GetTensorTrait SetTensorTrait"),
+    "TPipe": ("InitBufPool GetAbsAddr GetBaseAddr InitSpmBuffer WriteSpmBuffer ReadSpmBuffer GetQueueEndAddress"),
+    "TQueBind": ("FreeBuffer GetBufferAddr GetState InitStartBufHandle InitBufHandle"),
+    "TBuf": ("EnQue DeQue GetState GetBufLen GetBufferAddr"),
+    "TBufPool": (""),
+    "AscendCUtils": (
+        "GetBitSize GetC0Size GetC0Count GetDefaultBlockNum GetRsvdCnt SetMaskCount SetMaskNorm ResetMask SetOverflow "
+        "CalIntriInfo GetTemporaryBufferAddr FreeTemporaryBuffer"
+    ),
+    "Matmul": (
+        "Init SetOrgShape SetSingleShape SetTail SetTensorA SetTensorB SetTensorScaleA SetTensorScaleB SetBias "
+        "DisableBias ClearBias SetSelfDefineData SetUserDefInfo SetSparseIndex SetAntiQuantScalar SetAntiQuantVector "
+        "SetQuantScalar SetQuantVector SetBatchNum SetNBatchOutNum SetHF32 SetSubBlockIdx GetSubBlockIdx SetWorkspace "
+        "SetLocalWorkspace Iterate IterateAll IterateBatch IterateNBatch WaitIterateAll WaitIterateBatch GetTensorC "
+        "GetBatchTensorC GetBatchC AsyncGetTensorC WaitGetTensorC GetOffsetC End"
+    ),
+    "Hccl": (
+        "Init InitV2 SetCcTiling SetCcTilingV2 AllReduce AllGather ReduceScatter AlltoAll AlltoAllV AlltoAllvWrite "
+        "BatchWrite Commit Wait Query Iterate InterHcclGroupSync QueueBarrier Finalize GetWindowsInAddr "
+        "GetWindowsOutAddr GetRankId GetRankDim GetQueueNum"
+    ),
+    "GroupBarrier": ("Arrive Wait GetWorkspaceLen"),
+    "CubeResGroupHandle": ("AssignQueue AllocMessage PostMessage FreeMessage PostFakeMsg SetQuit SetSkipMsg Wait"),
+    "KfcWorkspace": ("UpdateKfcWorkspace GetKfcWorkspace"),
+    "Mutex": ("Lock Unlock"),
+    "Layout": ("GetSize"),
+    "TensorTrait": ("GetLayout SetLayout GetShape GetStride"),
+    "Load2DBitModeParam": ("Set* Get*"),
+    "Load3DBitModeParam": ("Set* Get*"),
+    "SetFMatrixBitModeParams": ("Set* Get*"),
+    "MmadBitModeParams": ("Set* Get*"),
+}
+METHODS = {owner: names.split() for owner, names in _METHODS.items()}
 
 
 def refused() -> list[Topic]:
     """A call stops being refused as soon as it is declared."""
     topics = (each._replace(calls=[name for name in each.calls if name not in INSTRUCTIONS]) for each in _TOPICS)
     return [topic for topic in topics if topic.calls or topic.others]
+
+
+def refused_in_cpp() -> dict[str, list[str]]:
+    """The calls by namespace."""
+    calls = [name for topic in refused() for name in topic.calls]
+    return {"AscendC::": calls} | {namespace: names.split() for namespace, names in _ONLY_IN_CPP.items()}

@@ -3,13 +3,15 @@
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from vizkit.cpp.building import compiler
-from vizkit.cpp.building.cache import is_whole
+from vizkit.cpp.building.cache import cached, is_whole
+from vizkit.cpp.building.compile_errors import CHECKED_FIELD, CompileError, lacking_names
+from vizkit.cpp.building.on_demand import OnDemand
 from vizkit.cpp.source.unit import Unit
-from vizkit.errors import InputError
 
+_Built = TypeVar("_Built")
 _LINES = ("-g1",)
 _CLANG_WHOLE_TYPES = ("-fstandalone-debug",)  # it otherwise leaves out a struct that is only pointed to
 _TOO_OLD = "Unset C++ variables are not checked, because that needs g++ 12 or clang++ 13."
@@ -32,15 +34,40 @@ def build_both(preprocess: Callable[[dict[str, str]], Unit]) -> Builds:
     """`preprocess` gives the kernel's text with some more macros defined."""
     unit = preprocess({})
     try:
-        return _built(unit)
-    except InputError:
-        builds = _built(preprocess({"VIZKIT_PLAIN_FIELDS": "1"}))
+        return with_declarations(unit, _built)
+    except CompileError as error:
+        if CHECKED_FIELD not in error.output:
+            raise
+        builds = with_declarations(preprocess({"VIZKIT_PLAIN_FIELDS": "1"}), _built)
         return builds._replace(notes=(*builds.notes, _PLAIN_FIELDS))
 
 
 def build_outline(unit: Unit) -> Path:
     """A library that is only read, and describes every struct, used or not."""
-    return compiler.build(unit, (*describing_flags(), "-fno-eliminate-unused-debug-types", "-nostdlib"))
+    flags = (*describing_flags(), "-fno-eliminate-unused-debug-types", "-nostdlib")
+    return with_declarations(unit, lambda declared: compiler.build(declared, flags))
+
+
+def with_declarations(unit: Unit, build: Callable[[Unit], _Built]) -> _Built:
+    """Builds it with the unmodelled names that it uses, and again with any more that the compiler finds lacking."""
+    on_demand = OnDemand(unit)
+
+    def find_lacking() -> bytes:
+        lacking: set[str] = set()
+        declared = on_demand.unit()
+        while True:
+            try:
+                build(declared)
+                return " ".join(sorted(lacking)).encode()
+            except CompileError as error:
+                lacking |= lacking_names(error.output)
+                tried, declared = declared, on_demand.unit(lacking)
+                if declared.text == tried.text:
+                    raise
+
+    # It is kept so that a later run need not fail again before it finds its build in the cache.
+    found = cached(f"{compiler.identity()} {on_demand.unit().text}", find_lacking, ".names")
+    return build(on_demand.unit(found.read_text().split()))
 
 
 def _built(unit: Unit) -> Builds:

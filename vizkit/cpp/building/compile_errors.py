@@ -15,6 +15,12 @@ _UNDECLARED = re.compile(
     r"|(?:no arguments to|has no member named|no (?:member|type|template) named"
     r"|undeclared identifier|unknown type name) '(\w+)'"
 )
+_NO_MATCH = re.compile(
+    r"no matching (?:member )?function for call to '(?:[^'(]*::)?(\w+)(?:<[^']*?>)?['(]"
+    r"|too (?:many|few) arguments to function '[^'(]*?(\w+)\("
+)
+_NOT_IN_LIBRARY = re.compile(r"(?:is not a member of|in namespace) 'AscendC")
+CHECKED_FIELD = "CheckedField"  # device/vizkit/fields.h
 _OBJECT = re.compile(r"\S*/[0-9a-f]{32}\.o:")
 NO_STRUCT = "tiling_struct_not_found"
 
@@ -42,6 +48,13 @@ def _first_error(errors: str) -> tuple[str, list[str]]:
     return problem, lines
 
 
+def lacking_names(errors: str) -> set[str]:
+    """Those with no declaration, or none that fits. A call that has a checked field may only need a plain one."""
+    lines = [line for line in errors.split("\n") if "error:" in line and CHECKED_FIELD not in line]
+    found = (pattern.search(line) for line in lines for pattern in (_UNDECLARED, _NO_MATCH))
+    return {each[1] or each[2] for each in found if each}
+
+
 def explain_host(errors: str) -> str:
     problem, lines = _first_error(errors)
     if not lines:
@@ -57,19 +70,12 @@ def explain_kernel(errors: str) -> str:
     problem, lines = _first_error(errors)
     if not lines:
         return f"The kernel does not compile:\n{errors.strip()[:2000]}"
-    names = dict.fromkeys(found[1] or found[2] for found in _UNDECLARED.finditer(errors))
     if (undeclared := _UNDECLARED.search(problem)) and (name := undeclared[1] or undeclared[2]).startswith("DTYPE_"):
         lines.append(f"No tensor of this launch gives {name}. Define it, for example as half.")
     elif undeclared and name == "TILING_KEY_VAR":
         lines.append("The kernel tests its tiling key. Add tiling_key to the arguments (--tiling-key N).")
     elif undeclared and (name == NO_STRUCT or name.endswith("TilingData")):
         lines.append("The tiling struct was not found. Add the folder of its *tiling*.h header to the include path.")
-    elif undeclared:
-        # The other names in lower case are mostly variables, lost with their types.
-        named = [each for each in names if each == name or each[0].isupper()][:6]
-        lines.append(f"If it is part of Ascend C, vizkit does not model {', '.join(named)}: see docs/kernel-api.md.")
-    elif "no matching function" in problem:
-        lines.append(
-            "Either the arguments are wrong, or vizkit does not model this form of the call: see docs/kernel-api.md."
-        )
+    elif undeclared and _NOT_IN_LIBRARY.search(problem):
+        lines.append(f"vizkit knows of no {name} in Ascend C. Check its spelling and its namespace.")
     return "\n".join(lines)

@@ -1,4 +1,4 @@
-"""Writes vizkit/declared.h: the overloads and types of the declared instructions, and the refused calls."""
+"""Writes vizkit/declared.h: the overloads and types of the declared instructions."""
 
 import itertools
 import re
@@ -24,7 +24,6 @@ from vizkit.isa.binding import (
     is_template,
     python_name,
 )
-from vizkit.isa.refused import refused
 
 NAME = "vizkit/declared.h"
 _FLOAT_TYPES = {"float16": "half", "float32": "float"}
@@ -39,8 +38,7 @@ def header(instructions: Iterable[Instruction]) -> str:
             types |= dict(_types(binding))
             for name in (cpp_name(instruction.name), *binding.other_names):
                 overloads += _overloads(name, python_name(instruction.name, binding), binding)
-    refusals = [f"VIZKIT_UNMODELLED({name})" for topic in refused() for name in topic.calls]
-    lines = ['#include "vizkit/library_arguments.h"', "namespace AscendC {", *types.values(), *overloads, *refusals]
+    lines = ['#include "vizkit/library_arguments.h"', "namespace AscendC {", *types.values(), *overloads]
     return "\n".join([*lines, "}", ""])
 
 

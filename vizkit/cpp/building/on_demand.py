@@ -5,7 +5,6 @@ declares itself is left to it. A catch-all for that name, or for a modelled one,
 found no call that fits, so it never takes another's calls.
 """
 
-import fnmatch
 import functools
 import re
 from collections import defaultdict
@@ -14,11 +13,12 @@ from typing import NamedTuple
 
 from vizkit.cpp.building import refusals
 from vizkit.cpp.source.declared_names import declared_names, type_name
+from vizkit.cpp.source.headings import heading_of
 from vizkit.cpp.source.tokens import declarations, tokenize
-from vizkit.cpp.source.unit import DEVICE_HEADERS, LINE_MARKER, Unit
+from vizkit.cpp.source.unit import DEVICE_HEADERS, Unit
 from vizkit.isa.refused import METHODS, refused_in_cpp
 
-_FOLDER = str(DEVICE_HEADERS / "vizkit" / "on_demand")
+_FOLDER = f"{DEVICE_HEADERS}/vizkit/on_demand/"
 _WORD = re.compile(r"[A-Za-z_]\w*")
 _QUALIFIED = re.compile(r"\b(?:AscendC|matmul|Std|Reg|MicroAPI|Simt)\s*::\s*(?=(\w+))")
 _CLASS = re.compile(r"\b(?:struct|class) (\w+)[^;{()=,>]*\{")
@@ -32,7 +32,8 @@ class _Entry(NamedTuple):
 
 
 class _Modelled(NamedTuple):
-    names: frozenset[tuple[str, str]]  # with their namespaces
+    names: set[tuple[str, str]]  # with their namespaces
+    calls: set[tuple[str, str]]
     methods: dict[str, frozenset[str]]  # by class
 
 
@@ -40,34 +41,102 @@ class OnDemand:
     def __init__(self, unit: Unit) -> None:
         self._text = text = unit.text
         listed = unit.spans_under(_FOLDER)
-        self._start, self._end = (listed[0][0], listed[-1][1]) if listed else (0, 0)
+        self._start, self._end = listed[0][0], listed[-1][1]
         ours = unit.spans_under(str(DEVICE_HEADERS))
         self._modelled = _modelled("".join(text[start:end] for start, end in ours if end <= self._start))
         self._entries = _entries("".join(text[start:end] for start, end in listed))
 
-        later = sorted(span for span in (*unit.users_spans, *ours) if span[0] >= self._end)
+        later = sorted(span for span in (*unit.users_spans, *ours, *unit.spans_under("<")) if span[0] >= self._end)
         code = "".join(text[start:end] for start, end in later)
         self._tokens = tokenize(code)
-        self._words = set(_WORD.findall(code + text[later[-1][1] if later else 0 :]))  # the driver names an instance
+        self._words = set(_WORD.findall(code))
         self._words |= {"Reg"} if "MicroAPI" in self._words else set()
-        own = {name for each in declarations(self._tokens) for name in declared_names(each)}
-        self._own = own - set(_QUALIFIED.findall(code))
+        self._own = {name for each in declarations(self._tokens) for name in declared_names(each)}
+        self._qualified = set(_QUALIFIED.findall(code))
 
     def unit(self, lacking: Collection[str] = ()) -> Unit:
         """`lacking` has the names for which the compiler found no declaration that fits."""
-        if not self._end:
-            return Unit(self._text)
-        wanted = self._words - self._own.difference(lacking)
+        wanted = self._words - self._own.difference(self._qualified, lacking)
         blocks = [(each.namespace, each.text) for each in self._needed_entries(wanted)]
-        calls = self._calls(wanted, lacking)
-        methods = {name for names in METHODS.values() for name in names} & self._words
-        uses = refusals.uses_of({*(name for _, name in calls), *methods, *lacking}, self._tokens)
-        for namespace, name in calls:
-            if (_LIBRARY, name) in calls and namespace.startswith(_LIBRARY) and namespace != _LIBRARY:
-                blocks.append((namespace, f"using {_LIBRARY}{name};"))  # two catch-alls would be ambiguous
-            elif name in uses or (name in lacking and namespace):
-                what, is_modelled = namespace.removeprefix(_LIBRARY) + name, (namespace, name) in self._modelled.names
-                blocks += [(namespace, each) for each in refusals.overloads(name, what, uses[name], is_modelled=is_modelled)]
-            elif namespace.startswith(_LIBRARY) and (_LIBRARY, name) in calls:
-                calls.remove((_LIBRARY, name))
-        return Unit("")
+        blocks += self._calls(wanted, lacking)
+        declared = "\n".join(f"namespace {space[:-2]} {{ {text} }}" if space else text for space, text in blocks)
+        ours = _CLASS.sub(lambda head: head[0] + self._methods(head[1], lacking), self._text[: self._start] + declared)
+        return Unit(f"{ours}\n{self._text[self._end :]}")
+
+    def _is_open(self, namespace: str) -> bool:
+        """Whether the kernel names it, as it must to use a name of Reg or Simt."""
+        return namespace in ("", _LIBRARY) or namespace.split("::")[-2] in self._words
+
+    def _needed_entries(self, wanted: set[str]) -> list[_Entry]:
+        """An entry uses only those before it, so one pass from the end finds all."""
+        used: set[str] = set()
+        needed = []
+        for entry in reversed(self._entries):
+            is_wanted = self._is_open(entry.namespace) and not wanted.isdisjoint(entry.names)
+            is_modelled = any((entry.namespace, name) in self._modelled.names for name in entry.names)
+            if (is_wanted or not used.isdisjoint(entry.names)) and not is_modelled:
+                needed.append(entry)
+                used.update(_WORD.findall(entry.text))
+        return needed[::-1]
+
+    def _calls(self, wanted: set[str], lacking: Collection[str]) -> Iterator[tuple[str, str]]:
+        homes = defaultdict(list)
+        for namespace, names in refused_in_cpp().items():
+            for name in _matching(names, wanted) if self._is_open(namespace) else ():
+                if (namespace, name) not in self._modelled.calls:
+                    homes[name].append(namespace)
+        for namespace, name in sorted(self._modelled.calls):
+            if name in lacking and self._is_open(namespace) and not namespace.startswith("vizkit"):
+                homes[name].append(namespace)
+        uses = refusals.uses_of(homes, self._tokens)
+        for name, (first, *others) in sorted(homes.items()):
+            if name in uses or name in self._qualified:
+                has_others = name in self._own or (first, name) in self._modelled.calls
+                what = first.removeprefix(_LIBRARY) + name
+                yield first, "\n".join(refusals.overloads(name, what, uses[name], has_others=has_others))
+                # Where both namespaces are open, two catch-alls would be ambiguous.
+                yield from ((namespace, f"using ::{first}{name};") for namespace in others)
+
+    def _methods(self, owner: str, lacking: Collection[str]) -> str:
+        """On one line, so that our headers' lines keep their numbers."""
+        if owner not in METHODS:
+            return ""
+        modelled = self._modelled.methods.get(owner, frozenset())
+        names = (_matching(METHODS[owner], self._words) - modelled) | modelled.intersection(lacking)
+        uses = refusals.uses_of(names - {owner}, self._tokens) if names else {}
+        return " ".join(
+            f"public: {overload}"
+            for name in sorted(uses)
+            for overload in refusals.overloads(
+                name, f"{owner}::{name}", uses[name], has_others=name in modelled, is_method=True
+            )
+        )
+
+
+def _matching(names: Collection[str], words: set[str]) -> set[str]:
+    """A name that ends in * stands for a family."""
+    families = tuple(name[:-1] for name in names if name.endswith("*"))
+    return words.intersection(names) | {word for word in words if word.startswith(families)}
+
+
+@functools.lru_cache(maxsize=4)
+def _entries(text: str) -> list[_Entry]:
+    entries = []
+    for each in declarations(tokenize(text)):
+        if each.head:  # not the semicolon after a pair of braces
+            entries.append(_Entry(each.namespace, tuple(declared_names(each)), text[each.start : each.end] + ";"))
+    return entries
+
+
+@functools.lru_cache(maxsize=4)
+def _modelled(text: str) -> _Modelled:
+    modelled = _Modelled(set(), set(), {})
+    for each in declarations(tokenize(text)):
+        names = {(each.namespace, name) for name in declared_names(each)}
+        modelled.names.update(names)
+        if heading_of(each):
+            modelled.calls.update(names)
+        elif each.body and (owner := type_name(each)):
+            headings = map(heading_of, declarations(each.body.inside))
+            modelled.methods[owner[0]] = frozenset(heading.name.text for heading in headings if heading)
+    return modelled

@@ -3,7 +3,7 @@
 import itertools
 import re
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
 from vizkit.cpp.source.tokens import Token, split_commas
@@ -12,6 +12,7 @@ from vizkit.cpp.source.tokens import Token, split_commas
 _TYPE, _VALUE, _CONSTANT = "typename", "auto", "const auto&"
 _PLAIN_TYPE = re.compile(r"half|float|bool|int|(?:u?int\d+|bfloat16)_t|typename")
 _PLAIN_VALUE = re.compile(r"true|false|sizeof|\d.*|[-!(]")
+_NO_ARGUMENT = "template <typename> class = vizkit::Identity"  # still a template, which yields to a plain function
 _MOST_OVERLOADS = 3**7
 _LEAST_ARGUMENTS = 12  # for a call whose arguments are a pack
 
@@ -54,19 +55,19 @@ def _kinds(argument: Sequence[Token]) -> tuple[str, ...]:
     return _TYPE, _VALUE, _CONSTANT
 
 
-def overloads(name: str, what: str, uses: Iterable[Use], *, is_modelled: bool, is_method: bool = False) -> Iterator[str]:
+def overloads(
+    name: str, what: str, uses: Collection[Use], *, has_others: bool, is_method: bool = False
+) -> Iterator[str]:
     """Any declared overload that fits is chosen before these. `what` names the call in the refusal."""
-    mixtures = {()}
+    mixtures: set[tuple[str, ...]] = {()}
     for use in uses:
         mixtures.update(itertools.islice(itertools.product(*use.template), _MOST_OVERLOADS))
     count = max([_LEAST_ARGUMENTS, *(use.arguments for use in uses)])
     parameters = "vizkit::Anything = {}, " * count + "vizkit::Site site = vizkit::Site::here()"
-    body = f'vizkit::call(site, "{"refuse_form" if is_modelled else "refuse"}", "{what}"); return {{}};'
+    body = f'vizkit::call(site, "{"refuse_form" if has_others else "refuse"}", "{what}"); return {{}};'
     for kinds in sorted(mixtures):
-        template = ", ".join(f"{kind} vizkit_{at}" for at, kind in enumerate(kinds)) or "typename..."
+        template = ", ".join(f"{kind} vizkit_{at}" for at, kind in enumerate(kinds)) or _NO_ARGUMENT
         # A named number would fit both a value and a reference, so a reference takes only structs.
         conditions = [f"vizkit::is_struct<decltype(vizkit_{at})>" for at, kind in enumerate(kinds) if kind == _CONSTANT]
-        if not kinds:
-            template, conditions = "typename... vizkit_none", ["!sizeof...(vizkit_none)"]
         result = f"std::enable_if_t<{' && '.join(conditions)}, vizkit::Unknown>" if conditions else "vizkit::Unknown"
         yield f"template <{template}> {'static ' if is_method else ''}{result} {name}({parameters}) {{ {body} }}"

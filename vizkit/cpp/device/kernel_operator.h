@@ -25,3 +25,4 @@
 #include "vizkit/special.h"
 #include "vizkit/other_forms.h"
 #include "vizkit/tiling.h"
+#include "vizkit/on_demand.h"  // must be last

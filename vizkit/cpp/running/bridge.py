@@ -7,11 +7,13 @@ import struct
 from array import array
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
+from enum import EnumType
 from operator import attrgetter
 from typing import Any
 
 from vizkit import asc
 from vizkit.cpp.running import unset
+from vizkit.cpp.running.members import member_of
 from vizkit.cpp.running.native import CALLBACK, SPIN_SECONDS, STOPPED, Argument, Library, Outcome
 from vizkit.cpp.running.raw_pointers import RawPointerError, RawPointers, is_near_zero
 from vizkit.cpp.running.registers import Registers
@@ -198,7 +200,8 @@ class Bridge:
             return self._texts[word]
         if tag == _MADE:
             fields = [self._decode(next(stream), stream) for _ in range(next(stream))]
-            return self._wraps.build(attrgetter(self._texts[word])(asc), fields)
+            made = attrgetter(self._texts[word])(asc)
+            return member_of(made, *fields) if isinstance(made, EnumType) else self._wraps.build(made, fields)
         name = self._texts[word] if word else "a type that is not a number"
         dtype = dtypes.DTYPES.get(name) or parse_dtype(name)
         if tag == _DTYPE:
@@ -336,7 +339,7 @@ class Bridge:
         return getattr(asc.get_tpipe_ptr(), method)(*arguments)
 
     def _on_flag(self, call: str, source: int, target: int, event_id: int) -> None:
-        flag = "_".join(asc.PipeID(pipe).name.removeprefix("PIPE_") for pipe in (source, target))
+        flag = "_".join(member_of(asc.PipeID, pipe).name.removeprefix("PIPE_") for pipe in (source, target))
         if flag not in asc.HardEvent.__members__:
             raise InputError(f"There is no flag {flag}.")
         getattr(asc, call)(asc.HardEvent[flag], event_id)
@@ -382,6 +385,12 @@ class Bridge:
 
     def _on_refuse(self, what: str) -> None:
         raise InputError(f"vizkit does not model {what}. docs/kernel-api.md lists what it does.")
+
+    def _on_refuse_form(self, what: str) -> None:
+        raise InputError(
+            f"No {what} that vizkit models takes these arguments. "
+            "Either they are wrong, or it does not model this form of the call: see docs/kernel-api.md."
+        )
 
     def _on_fail(self, condition: str) -> None:
         self._core.signal(("Stop",))

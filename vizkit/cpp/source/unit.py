@@ -31,6 +31,10 @@ class Unit:
     def users_spans(self) -> list[tuple[int, int]]:
         return [(each.start, each.end) for each in self._stretches if each.is_users]
 
+    def spans_under(self, prefix: str) -> list[tuple[int, int]]:
+        """Those of the files whose paths start so."""
+        return [(each.start, each.end) for each in self._stretches if each.file.startswith(prefix)]
+
     @property
     def users_code(self) -> str:
         return "".join(self.text[start:end] for start, end in self.users_spans)

@@ -35,6 +35,26 @@
 #define __in_pipe__(...)
 #define __out_pipe__(...)
 #define __sync_alias__
+#define __cbuf__
+#define __ca__
+#define __cb__
+#define __cc__
+#define __fbuf__
+#define __ssbuf__
+#define __local_mem__
+#define __BLOCK_LOCAL__
+#define __no_simd_vf_fusion__
+#define __VEC_SCOPE__
+#define __check_sync_alias__
+#define __sync_noalias__
+#define __callee__
+#define __simd_vf__ vizkit_device
+#define __simd_callee__ vizkit_device
+#define __simt_vf__ vizkit_device
+#define __simt_callee__ vizkit_device
+#define __launch_bounds__(...)
+#define LAUNCH_BOUND(...)
+#define __maxnreg__(...)
 #define __forceinline__ inline
 #define GM_ADDR uint8_t*
 
@@ -52,6 +72,19 @@
 #define ASCENDC_ASSERT(condition, ...) ASSERT(condition)
 #define ascendc_assert(condition, ...) ASSERT(condition)
 #define KERNEL_LOG(...)
+// As in a device's ordinary build, these are nothing.
+#define ASCENDC_DEBUG_ASSERT(...)
+#define ASCENDC_REPORT_NOT_SUPPORT(...)
+#define ASCENDC_CHECK_VALUE_RANGE(...)
+#define TRACE_START(...)
+#define TRACE_STOP(...)
+#define ENABLE_DETERMINISTIC()
+#define REGIST_MATMUL_OBJ(...) vizkit::call(vizkit::Site::here(), "refuse", "REGIST_MATMUL_OBJ")
+#define REGIST_CUBE_OBJ REGIST_MATMUL_OBJ
+#define PRELOAD(length) AscendC::ICachePreLoad(length)
+#ifndef K_MAX_SHAPE_DIM
+#define K_MAX_SHAPE_DIM 8
+#endif
 #define PRINTF(...) AscendC::printf(__VA_ARGS__)
 
 // The framework's numbers for dtypes, which ORIG_DTYPE_X is compared with. All are needed, simulated or not:
@@ -99,9 +132,9 @@
 #define DT_FLOAT4_E1M2 41
 #define DT_MAX 42
 
-enum pipe_t { PIPE_S = 0, PIPE_V = 1, PIPE_MTE2 = 4, PIPE_MTE3 = 5, PIPE_ALL = 6 };
+enum pipe_t { PIPE_S, PIPE_V, PIPE_M, PIPE_MTE1, PIPE_MTE2, PIPE_MTE3, PIPE_ALL, PIPE_FIX = 10 };
 enum event_t : int { EVENT_ID0, EVENT_ID1, EVENT_ID2, EVENT_ID3, EVENT_ID4, EVENT_ID5, EVENT_ID6, EVENT_ID7 };
-enum CoreType { AIC, AIV, MIX };
+constexpr int32_t MIX = 0, AIC = 1, AIV = 2;
 #ifdef __DAV_VEC__
 constexpr int g_coreType = AIV;
 #else

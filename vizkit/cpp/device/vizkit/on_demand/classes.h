@@ -77,7 +77,6 @@ struct KfcWorkspace : vizkit::Anything { using Anything::Anything; };
 template <PipeMode> struct GroupBarrier : vizkit::Anything { using Anything::Anything; };
 template <typename Message> struct CubeResGroupHandle : vizkit::Anything { using Anything::Anything; };
 using HcclHandle = int8_t;
-constexpr HcclServerConfig DEFAULT_CFG = {CoreType::DEFAULT, 0};
 template <HcclServerType = HCCL_SERVER_TYPE_AICPU, const auto& = DEFAULT_CFG> struct Hccl {};
 
 namespace Reg {}

@@ -1,0 +1,29 @@
+"""The members of C++ enumerations, which have more of them than the simulator does."""
+
+from enum import IntEnum
+
+from vizkit.errors import InputError
+
+# In the order of device/vizkit/parameters.h and keywords.h.
+_MEMBERS = {
+    "TPosition": "GM A1 A2 B1 B2 C1 C2 CO1 CO2 VECIN VECOUT VECCALC SPM TSCM C2PIPE2GM C2PIPE2LOCAL MAX",
+    "PipeID": "PIPE_S PIPE_V PIPE_M PIPE_MTE1 PIPE_MTE2 PIPE_MTE3 PIPE_ALL 7 8 9 PIPE_FIX",
+    "HardEvent": (
+        "MTE2_MTE1 MTE1_MTE2 MTE1_M M_MTE1 MTE2_V V_MTE2 MTE3_V V_MTE3 M_V V_M V_V MTE3_MTE1 MTE1_MTE3 MTE1_V MTE2_M "
+        "M_MTE2 V_MTE1 M_FIX FIX_M MTE3_MTE2 MTE2_MTE3 S_V V_S S_MTE2 MTE2_S S_MTE3 MTE3_S MTE2_FIX FIX_MTE2 FIX_S M_S "
+        "FIX_MTE3 MTE1_FIX FIX_MTE1 FIX_FIX"
+    ),
+    "RoundMode": "CAST_NONE CAST_RINT CAST_FLOOR CAST_CEIL CAST_ROUND CAST_TRUNC CAST_ODD CAST_HYBRID",
+}
+_NAMES = {enumeration: dict(enumerate(names.split())) for enumeration, names in _MEMBERS.items()}
+
+
+def member_of(enumeration: type[IntEnum], number: int) -> IntEnum:
+    """One that is not simulated is refused by name."""
+    if (names := _NAMES.get(enumeration.__name__)) is None:
+        return enumeration(number)
+    name = names.get(number, str(number))
+    if name not in enumeration.__members__:
+        owner = "pipe_t" if enumeration.__name__ == "PipeID" else enumeration.__name__
+        raise InputError(f"vizkit does not model {owner}::{name}. docs/kernel-api.md lists what it does.")
+    return enumeration[name]
