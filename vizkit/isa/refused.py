@@ -163,7 +163,7 @@ _ONLY_IN_CPP = {
 # The methods that C++ classes lack. A form that a modelled method of these classes lacks is refused too.
 _METHODS = {
     "LocalTensor": (
-        "SetUserTag GetUserTag SetShapeInfo GetShapeInfo SetAddr GetBufferHandle InitBuffer GetLayout GetTensorTrait "
+        "SetUserTag GetUserTag SetShapeInfo GetShapeInfo SetAddr GetBufferHandle GetLayout GetTensorTrait "
         "SetTensorTrait Print ToFile"
     ),
     "GlobalTensor": ("SetShapeInfo GetShapeInfo SetAddr GetLayout GetTensorTrait SetTensorTrait"),

@@ -6,6 +6,7 @@
 #include "../host/library/high_level/plain_structs.h"
 #include "vizkit/numbers.h"
 #include "vizkit/bridge.h"
+#include "vizkit/anything.h"
 #include "vizkit/windows.h"
 #include "vizkit/parameters.h"
 #include "vizkit/shapes.h"

@@ -2,37 +2,6 @@
 // isa/refused.py lists their names. Here are the forms of modelled calls that are refused.
 #pragma once
 
-namespace vizkit {
-
-struct Anything {
-    template <typename... Values>
-    constexpr Anything(const Values&...) {}
-};
-
-// What a refused call would return. Nothing reads it, since the run has stopped.
-struct Unknown {
-    operator int64_t() const { return 0; }
-    template <typename T, typename = std::enable_if_t<!std::is_arithmetic_v<T> && !is_float<T>>>
-    operator T() const { __builtin_trap(); }
-};
-
-template <typename T>
-constexpr bool is_struct = std::is_class_v<std::remove_reference_t<T>>;
-
-// For VIZKIT_MADE_FROM.
-constexpr size_t listed(const char* names) { return *names ? (*names == ',') + listed(names + 1) : 1; }
-template <typename T, typename U>
-constexpr void assign(T& field, const U& value) {
-    if constexpr (std::is_array_v<T>) for (size_t at = 0; at < std::extent_v<T>; at++) field[at] = value[at];
-    else field = value;
-}
-template <typename... Fields>
-constexpr auto setter_of(Fields&... fields) {
-    return [&](const auto&... values) { (assign(fields, values), ...); };
-}
-
-}  // namespace vizkit
-
 namespace AscendC {
 
 #define VIZKIT_REFUSED(Name, what, ...) \
