@@ -29,8 +29,8 @@ def stored(kernel):
     ("body", "complaint"),
     [
         ("yGm.SetValue(0 1);", r"^my\.cpp:6: .*\n +yGm\.SetValue\(0 1\);"),
-        ("AscendC::Matmul(yGm);", r"(?s)^my\.cpp:6: .*does not model Matmul"),
-        ("AscendC::DataCopy(yGm, yGm, 8);", r"(?s)^my\.cpp:6: .*this form of the call"),
+        ("AscendC::DataCpy(yGm);", r"(?s)^my\.cpp:6: .*knows of no DataCpy in Ascend C"),
+        ("yGm.SetValue(0, Total);", r"^my\.cpp:6: .*Total.*\n.*Total\);$"),
     ],
 )
 def test_a_compile_error_starts_at_the_users_line(written, body, complaint):

@@ -126,7 +126,7 @@ def test_a_list_must_hold_tensors(list_abs, inputs, complaint):
     ("body", "complaint"),
     [
         ("GET_TILING_DATA(data, tiling);", r"(?s)^my\.cpp:3: .*tiling struct was not found"),
-        ("SoftMaxShapeInfo shape; tile = shape;", r"does not model SoftMaxShapeInfo: "),
+        ("AscendC::SoftMaxShape shape; tile = shape;", r"(?s)^my\.cpp:3: .*knows of no SoftMaxShape "),
     ],
 )
 def test_an_obstacle_is_named_at_the_innermost_line(tmp_path, body, complaint):

@@ -28,39 +28,30 @@ _TOPICS = (
     ),
     _topic(
         "sorting",
-        "Sort Sort32 MrgSort MrgSort4 GetMrgSortResult RpSort16 ProposalConcat ProposalExtract Concat Extract "
-        "GetSortOffset GetSortLen TopK",
+        "MrgSort4 RpSort16 ProposalConcat ProposalExtract",
     ),
     _topic(
         "library maths",
-        "Power Sigmoid Tanh Sign Floor Ceil Round Trunc Rint Frac Sin Cos Tan SinCos Asin Acos Atan Sinh Cosh Asinh "
-        "Acosh Atanh Erf Erfc Lgamma Digamma Log2 Log10 Fmod Hypot Fma Xor Clamp ClampMax ClampMin Where IsNan IsInf "
-        "IsFinite BitwiseAnd BitwiseOr BitwiseXor BitwiseNot LogicalAnd LogicalAnds LogicalOr LogicalOrs LogicalXor "
-        "LogicalNot PhiloxRandom",
+        "SinCos Digamma Hypot Fma Where IsNan IsInf IsFinite BitwiseXor LogicalAnd "
+        "LogicalAnds LogicalOr LogicalOrs LogicalXor LogicalNot PhiloxRandom",
     ),
     _topic(
         "library activations",
-        "Gelu FasterGelu FasterGeluV2 Silu Swish SwiGLU GeGLU ReGlu DropOut SoftMax SimpleSoftMax LogSoftMax "
-        "AdjustSoftMaxRes SoftmaxFlash SoftmaxFlashV2 SoftmaxFlashV3 SoftMaxFlashV2TilingFunc SoftMaxTilingFunc "
-        "SoftmaxGrad SoftmaxGradFront",
+        "DropOut AdjustSoftMaxRes SoftmaxFlashV3 SoftMaxTilingFunc",
     ),
     _topic(
         "library norms and reductions",
-        "LayerNorm LayerNormGrad LayerNormGradBeta RmsNorm DeepNorm BatchNorm GroupNorm Normalize WelfordUpdate "
-        "WelfordFinalize Sum Mean CumSum ReduceMean ReduceProd ReduceAny ReduceAll ReduceXorSum",
+        "LayerNorm LayerNormGrad LayerNormGradBeta DeepNorm BatchNorm GroupNorm Normalize WelfordUpdate "
+        "WelfordFinalize ReduceXorSum",
     ),
     _topic(
         "library quantisation and layout",
-        "AscendQuant AscendDequant AscendAntiQuant Quantize Dequantize AntiQuantize Broadcast BroadCast "
-        "GetBroadcastTilingInfo Pad UnPad ConfusionTranspose TransData SelectWithBytesMask",
-    ),
-    _topic(
-        "fused casts",
-        "CastDeq CastDequant AddDeqRelu AddReluCast SubReluCast MulCast",
+        "AscendQuant AscendDequant AscendAntiQuant Quantize Dequantize AntiQuantize GetBroadcastTilingInfo Pad UnPad "
+        "ConfusionTranspose TransData SelectWithBytesMask",
     ),
     _topic(
         "other vector instructions",
-        "Scatter Gatherb RepeatReduceSum BilinearInterpolation VectorPadding",
+        "Scatter BilinearInterpolation VectorPadding",
     ),
     _topic(
         "the 950's vector calls and copies",
@@ -69,13 +60,10 @@ _TOPICS = (
     ),
     _topic(
         "scalar calls",
-        "GetBitCount ScalarGetCountOfValue CountLeadingZero ScalarCountLeadingZero CountBitsCntSameAsSignBit "
-        "GetSFFValue ScalarGetSFFValue WriteGmByPassDCache ReadGmByPassDCache AtomicAdd AtomicMax AtomicMin AtomicCas "
-        "AtomicExch Nop",
+        "AtomicAdd AtomicMax AtomicMin AtomicCas AtomicExch Nop",
     ),
     _topic(
         "special registers",
-        "GetCmpMask SetCmpMask GetAccVal GetReduceRepeatSumSpr GetReduceMaxMinCount GetReduceRepeatMaxMinSpr "
         "SetAtomicType SetStoreAtomicConfig GetStoreAtomicConfig GetSystemCycle GetProgramCounter GetArchVersion "
         "GetSpr ClearSpr SetCtrlSpr GetCtrlSpr ResetCtrlSpr SetSaturationFlag GetSaturationFlag SetSaturationStrategy "
         "GetSaturationStrategy GetRuntimeUBSize GetSsbufBaseAddr",
@@ -86,15 +74,14 @@ _TOPICS = (
     ),
     _topic(
         "signals between cores, tasks and devices",
-        "IBSet IBWait CrossCoreSetFlag CrossCoreWaitFlag NotifyEvent WaitEvent NotifyNextBlock WaitPreBlock "
-        "InitDetermineComputeWorkspace SetSyncBaseAddr GetffstMsg SetNextTaskStart WaitPreTaskEnd AllocMutexID "
-        "ReleaseMutexID Async SetHcclContext GetHcclContext",
+        "NotifyEvent WaitEvent SetSyncBaseAddr GetffstMsg SetNextTaskStart WaitPreTaskEnd AllocMutexID ReleaseMutexID "
+        "Async SetHcclContext GetHcclContext",
         "Hccl",
     ),
     _topic(
         "other ways to hold tensors",
-        "PopStackBuffer MakeTensorTrait GetShapeSize",
-        "TBufPool LocalMemAllocator LocalTensorAuto ListTensorDesc TensorDesc ShapeInfo",
+        "MakeTensorTrait",
+        "LocalTensorAuto ListTensorDesc TensorDesc",
     ),
     _topic(
         "other copies",
@@ -103,8 +90,8 @@ _TOPICS = (
     ),
     _topic(
         "debugging and inline C++",
-        "DumpTensor DumpAccChkPoint PrintTimeStamp InitDump Trap MetricsProfStart MetricsProfStop MarkStamp "
-        "CheckLocalMemoryIA OOMInit OOMCheckAddrRange",
+        "PrintTimeStamp InitDump MetricsProfStart MetricsProfStop MarkStamp CheckLocalMemoryIA OOMInit "
+        "OOMCheckAddrRange",
         "inline",
     ),
     _topic(
@@ -117,18 +104,19 @@ _TOPICS = (
 # What only C++ has, by namespace: register-level calls, SIMT, the C API and the compiler's intrinsics.
 # A name that ends in * stands for all that start so.
 _ONLY_IN_CPP = {
+    "AscendC::": "BitwiseAnd BitwiseOr BitwiseNot",  # in Python, these spell And, Or and Not
     "AscendC::Reg::": (
         "Abs AbsSub Add AddC AddCarryOut AddCarryOuts Adds And Arange Axpy Cast ClearSpr Compare CompareScalar "
         "Compares Copy CreateAddrReg CreateMask DataCopy DataCopyGather DataCopyGatherB DataCopyScatter "
         "DataCopyUnAlign DataCopyUnAlignPost DataCopyUnAlignPre DeInterleave Div Duplicate Exp ExpSub FusedAbsSub "
         "FusedExpSub FusedMulDstAdd FusedMulsCast Gather GatherB GatherMask Histograms Interleave LeakyRelu Ln Load "
-        "LoadAlign LoadUnAlign LoadUnAlignPre LocalMemBar Log Log10 Log2 MaskAnd MaskDeInterleave "
+        "LoadUnAlign LoadUnAlignPre LocalMemBar Log Log10 Log2 MaskAnd MaskDeInterleave "
         "MaskGenWithRegTensor MaskInterleave MaskMov MaskNot MaskOr MaskPack MaskSel MaskUnPack MaskXor Max Maxs Min "
         "Mins Move MoveMask Mul MulAddDst MulDstAdd Mull Muls MulsCast Neg Not Or Pack PairReduceElem PairReduceSum "
         "Prelu Reduce ReduceDataBlock ReduceMax ReduceMaxWithDataBlock ReduceMin ReduceMinWithDataBlock ReduceSum "
         "ReduceSumWithDataBlock Relu Scatter Select ShiftLeft ShiftLefts ShiftRight ShiftRights Sqrt Squeeze Store "
-        "StoreAlign StoreUnAlign StoreUnAlignPost Sub SubC SubCarryOut SubCarryOuts Truncate UnPack Unsqueeze "
-        "UpdateMask Xor"
+        "StoreUnAlign StoreUnAlignPost Sub SubC SubCarryOut SubCarryOuts Truncate UnPack Unsqueeze "
+        "Xor"
     ),
     "AscendC::Simt::": (
         "Abs Acos Acosh Asin Asinh Atan Atan2 Atanh AtomicAdd AtomicAnd AtomicCas AtomicDec AtomicExch AtomicInc "
@@ -144,7 +132,7 @@ _ONLY_IN_CPP = {
     "": (
         "asc_* bcnt0 bcnt1 broadcast_ub_to_cc clz conv_f32* copy_cbuf_to_* copy_gm_to_* copy_matrix_* copy_ubuf_to_* "
         "copy_vector_* create_ca_matrix* create_cb_matrix* create_cbuf_matrix* dc_preload dcci dsb "
-        "ffts_cross_core_sync get_acc_val get_arch_ver get_buf get_cmpmask get_condition_flag get_coreid get_ctrl "
+        "ffts_cross_core_sync get_arch_ver get_buf get_cmpmask get_condition_flag get_coreid get_ctrl "
         "get_ffts_base_addr get_icache_prl_st get_imm get_max_min_cnt get_overflow_status get_pc get_rsvd_cnt "
         "get_st_atomic_cfg get_status get_subblockdim get_subblockid get_sys_cnt get_vms4_sr hset_flag hwait_flag "
         "img2col* ld_dev load_cbuf_to_* load_gm_to_* load_image_to_cbuf mad mad_s4 mad_sp preload rls_buf sbitset0 "
@@ -163,11 +151,10 @@ _ONLY_IN_CPP = {
 # The methods that C++ classes lack. A form that a modelled method of these classes lacks is refused too.
 _METHODS = {
     "LocalTensor": (
-        "SetUserTag GetUserTag SetShapeInfo GetShapeInfo SetAddr GetBufferHandle GetLayout GetTensorTrait "
-        "SetTensorTrait Print ToFile"
+        "SetUserTag GetUserTag SetAddr GetBufferHandle GetLayout GetTensorTrait SetTensorTrait Print ToFile"
     ),
-    "GlobalTensor": ("SetShapeInfo GetShapeInfo SetAddr GetLayout GetTensorTrait SetTensorTrait"),
-    "TPipe": ("InitBufPool GetAbsAddr GetBaseAddr InitSpmBuffer WriteSpmBuffer ReadSpmBuffer GetQueueEndAddress"),
+    "GlobalTensor": ("SetAddr GetLayout GetTensorTrait SetTensorTrait"),
+    "TPipe": ("GetAbsAddr GetBaseAddr InitSpmBuffer WriteSpmBuffer ReadSpmBuffer GetQueueEndAddress"),
     "TQueBind": ("FreeBuffer GetBufferAddr GetState InitStartBufHandle InitBufHandle"),
     "TBuf": ("EnQue DeQue GetState GetBufLen GetBufferAddr"),
     "TBufPool": (""),
@@ -209,5 +196,6 @@ def refused() -> list[Topic]:
 
 def refused_in_cpp() -> dict[str, list[str]]:
     """The calls by namespace."""
-    calls = [name for topic in refused() for name in topic.calls]
-    return {"AscendC::": calls} | {namespace: names.split() for namespace, names in _ONLY_IN_CPP.items()}
+    calls = {namespace: names.split() for namespace, names in _ONLY_IN_CPP.items()}
+    calls["AscendC::"] += [name for topic in refused() for name in topic.calls]
+    return calls

@@ -96,6 +96,9 @@ class OnDemand:
                 yield first, "\n".join(refusals.overloads(name, what, uses[name], has_others=has_others))
                 # Where both namespaces are open, two catch-alls would be ambiguous.
                 yield from ((namespace, f"using ::{first}{name};") for namespace in others)
+            if first and name in lacking and name not in self._own and any(use.template for use in uses[name]):
+                # The device's compiler finds a template through its arguments' namespace. g++ must first see one.
+                yield "", f"template <template <typename> class> void {name}();"
 
     def _methods(self, owner: str, lacking: Collection[str]) -> str:
         """On one line, so that our headers' lines keep their numbers."""

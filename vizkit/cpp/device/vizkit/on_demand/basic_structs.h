@@ -118,15 +118,6 @@ struct SliceInfo {
 struct BinaryConfig { int8_t scalarTensorIndex = 1; };
 constexpr BinaryConfig DEFAULT_BINARY_CONFIG = {1};
 struct BinaryDefaultType {};
-struct GatherRepeatParams {
-    uint32_t blockNumber = DEFAULT_BLK_NUM;
-    uint16_t dstRepStride = DEFAULT_REPEAT_STRIDE;
-    uint8_t dstBlkStride = DEFAULT_BLK_STRIDE, src0BlkStride = DEFAULT_BLK_STRIDE, src1BlkStride = DEFAULT_BLK_STRIDE,
-        src0RepStride = DEFAULT_REPEAT_STRIDE, src1RepStride = DEFAULT_REPEAT_STRIDE;
-    bool repeatStrideMode = false, strideSizeMode = false;
-    GatherRepeatParams() = default;
-    VIZKIT_MADE_FROM(GatherRepeatParams, dstBlkStride, dstRepStride)
-};
 struct ExpConfig { ExpAlgo algo = ExpAlgo::INTRINSIC; };
 constexpr ExpConfig DEFAULT_EXP_CONFIG = {ExpAlgo::INTRINSIC};
 struct LnConfig { LnAlgo algo = LnAlgo::INTRINSIC; };
@@ -145,13 +136,5 @@ struct SqrtConfig { SqrtAlgo algo = SqrtAlgo::INTRINSIC; };
 constexpr SqrtConfig DEFAULT_SQRT_CONFIG = {SqrtAlgo::INTRINSIC};
 struct RsqrtConfig { RsqrtAlgo algo = RsqrtAlgo::INTRINSIC; };
 constexpr RsqrtConfig DEFAULT_RSQRT_CONFIG = {RsqrtAlgo::INTRINSIC};
-struct MrgSort4Info {
-    uint16_t elementLengths[MRG_SORT_ELEMENT_LEN] = {0};
-    bool ifExhaustedSuspension = false;
-    uint16_t validBit = 0;
-    uint8_t repeatTimes = 1;
-    MrgSort4Info() = default;
-    VIZKIT_MADE_FROM(MrgSort4Info, elementLengths, ifExhaustedSuspension, validBit, repeatTimes)
-};
 
 }  // namespace AscendC

@@ -86,8 +86,6 @@ namespace MicroAPI = Reg;
 
 namespace AscendC::Reg {
 
-template <typename T, const RegTrait& = RegTraitNumOne> struct RegTensor {};
-using MaskReg = vector_bool;
 using AddrReg = vector_address;
 using UnalignReg = vector_align;
 using UnalignRegForLoad = vector_align;

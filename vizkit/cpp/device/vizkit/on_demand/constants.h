@@ -78,7 +78,6 @@ constexpr uint32_t TOTAL_L0C_SIZE = __NPU_ARCH__ == 2002 ? 262144 : __NPU_ARCH__
 constexpr int32_t BLOCK_CUBE = 16;
 constexpr int32_t CUBE_MAX_SIZE = 256;
 constexpr uint8_t PAD_SIZE = 4;
-constexpr uint8_t MRG_SORT_ELEMENT_LEN = 4;
 constexpr uint8_t DEFAULT_DATA_COPY_NBURST = 1;
 constexpr uint8_t DEFAULT_DATA_COPY_STRIDE = 0;
 constexpr int32_t BYTE_PER_FRACTAL = 512;
@@ -113,7 +112,6 @@ constexpr uint8_t CONV2D_KERNEL_SIZE = 2;
 constexpr uint8_t CONV2D_STRIDE = 2;
 constexpr uint8_t CONV2D_PAD = 4;
 constexpr uint8_t CONV2D_DILATION = 2;
-constexpr int32_t K_MAX_DIM = 8;
 constexpr uint32_t TWO_OF_STACK_BUFFER = 2;
 constexpr uint32_t THREE_OF_STACK_BUFFER = 3;
 constexpr uint32_t HALF_REPEAT_SIZE = 128;

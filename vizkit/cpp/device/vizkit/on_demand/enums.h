@@ -43,7 +43,6 @@ enum class PcieCtrl : uint64_t { WR, RD };
 enum class DeQuantMode : uint8_t { DEQUANT_WITH_SINGLE_ROW, DEQUANT_WITH_MULTI_ROW };
 enum class SpecialPurposeReg { AR };
 enum class PaddingMode : uint8_t { Normal, Compact };
-enum class DataFormat : uint8_t { ND, NZ, NCHW, NC1HWC0, NHWC, NCDHW, NDC1HWC0, FRACTAL_Z_3D };
 enum class DataCopyMVType : uint8_t { UB_TO_OUT, OUT_TO_UB = 1 };
 enum class AippInputFormat : uint8_t { YUV420SP_U8, XRGB8888_U8 = 1, RGB888_U8 = 4, YUV400_U8 = 9 };
 enum class TBufState : uint8_t { FREE, OCCUPIED, ENQUE, DEQUE };
@@ -98,12 +97,10 @@ enum HcclDataType {
     HCCL_DATA_TYPE_FP8E8M0 = 17, HCCL_DATA_TYPE_MXFP8 = 18, HCCL_DATA_TYPE_RESERVED = 255
 };
 enum class ScopeType : uint8_t { ALL, QUEUE, BLOCK, INVALID_TYPE };
-enum class SoftmaxMode { SOFTMAX_NORMAL, SOFTMAX_OUTPUT_WITHOUT_BRC = 1 };
 enum class TanhAlgo { INTRINSIC, SUBSECTION_COMPENSATION };
 enum class SinAlgo { POLYNOMIAL_APPROXIMATION, RADIAN_REDUCTION };
 enum class CosAlgo { POLYNOMIAL_APPROXIMATION, RADIAN_REDUCTION };
 enum class FmodAlgo { NORMAL, ITERATION_COMPENSATION = 1 };
-enum class CumSumAlgorithm { CUMSUM_ALGORITHM_LINEBYLINE, CUMSUM_ALGORITHM_SKLANSKY = 1 };
 enum class ErfAlgo { PADE_APPROXIMATION, SUBSECTION_POLYNOMIAL_APPROXIMATION };
 enum class AtanAlgo { TAYLOR_EXPANSION, POLYNOMIAL_APPROXIMATION };
 enum class ReducePattern : uint32_t {
@@ -115,7 +112,6 @@ enum class AscendQuantPolicy : int32_t {
 enum class AscendDeQuantPolicy : int32_t { PER_TOKEN, PER_GROUP, PER_CHANNEL_PER_GROUP, PER_TOKEN_PER_GROUP };
 enum class QuantizePolicy : int32_t { PER_TENSOR, PER_CHANNEL, PER_TOKEN, PER_GROUP };
 enum class SortType { RADIX_SORT, MERGE_SORT };
-enum class TopKMode { TOPK_NORMAL, TOPK_NSMALL };
 enum class TopKAlgo { RADIX_SELECT, MERGE_SORT };
 enum class TopKOrder { UNSET, LARGEST, SMALLEST };
 enum class InputTypeTag : uint8_t { A, B = 1, C = 2, scaleA = 3, scaleB = 4 };

@@ -8,21 +8,10 @@ struct HcclServerConfig {
     int64_t blockId;
 };
 constexpr HcclServerConfig DEFAULT_CFG = {CoreType::DEFAULT, 0};
-struct SoftmaxConfig {
-    bool isCheckTiling = true;
-    uint32_t oriSrcM = 0, oriSrcK = 0;
-    SoftmaxMode mode = SoftmaxMode::SOFTMAX_NORMAL;
-    SoftmaxConfig() = default;
-    VIZKIT_MADE_FROM(SoftmaxConfig, isCheckTiling)
-    VIZKIT_MADE_FROM(SoftmaxConfig, isCheckTiling, oriSrcM, oriSrcK)
-    VIZKIT_MADE_FROM(SoftmaxConfig, isCheckTiling, oriSrcM, oriSrcK, mode)
-};
-constexpr SoftmaxConfig SOFTMAX_DEFAULT_CFG = {true, 0, 0, SoftmaxMode::SOFTMAX_NORMAL};
 struct SoftMaxParams {
     uint32_t srcM = 0, srcK = 0, oriSrcM = 0, oriSrcK = 0, loopCnt = 1, splitMeanCnt = 8;
     float alpha = 0.9375;
 };
-struct SoftMaxShapeInfo { uint32_t srcM = 0, srcK = 0, oriSrcM = 0, oriSrcK = 0; };
 struct LastAxisShapeND { uint32_t m, k; };
 struct ReduceLastND { uint32_t originalSrcM, originalSrcK, srcM, srcK, dstM, dstK; };
 struct BitwiseAndConfig { bool isReuseSource; };
@@ -49,8 +38,6 @@ struct IsInfConfig { bool isReuseSource; };
 constexpr IsInfConfig DEFAULT_IS_INF_CONFIG = {false};
 struct FmaConfig { bool isReuseSource; };
 constexpr FmaConfig DEFAULT_FMA_CONFIG = {false};
-struct RintConfig { bool isReuseSource; };
-constexpr RintConfig DEFAULT_RINT_CONFIG = {false};
 struct SinCosConfig { bool isReuseSource; };
 constexpr SinCosConfig DEFAULT_SINCOS_CONFIG = {false};
 struct TanhConfig { TanhAlgo algo = TanhAlgo::INTRINSIC; };
@@ -64,12 +51,6 @@ struct FmodConfig {
     uint32_t iterationNum = FMOD_ITERATION_NUM_MAX;
 };
 constexpr FmodConfig DEFAULT_FMOD_CONFIG = {FmodAlgo::NORMAL, FMOD_ITERATION_NUM_MAX};
-struct CumSumConfig {
-    bool isLastAxis = true, isReuseSource = false, outputLastRow = false;
-    CumSumAlgorithm algorithm = CumSumAlgorithm::CUMSUM_ALGORITHM_LINEBYLINE;
-};
-struct CumSumInfo { uint32_t outter = 0, inner = 0; };
-constexpr CumSumConfig defaultCumSumConfig = {true, false, true};
 struct ErfConfig { ErfAlgo algo = ErfAlgo::PADE_APPROXIMATION; };
 constexpr ErfConfig defaultErfConfig = {ErfAlgo::PADE_APPROXIMATION};
 struct AtanConfig { AtanAlgo algo = AtanAlgo::TAYLOR_EXPANSION; };
@@ -142,16 +123,11 @@ struct TopKConfig {
     TopKOrder order = TopKOrder::UNSET;
     bool sorted = true;
 };
-struct TopKInfo { int32_t outter = 1, inner, n; };
 template <typename T, typename U> struct TransDataParams {
     T srcLayout;
     U dstLayout;
 };
 struct TransDataConfig { DataFormat srcFormat, dstFormat; };
-struct SumParams { uint32_t outter = 1, inner, n; };
-struct MeanParams { uint32_t outter = 1, inner, n; };
-struct ClampConfig { bool isReuseSource; };
-constexpr ClampConfig DEFAULT_CLAMP_CONFIG = {false};
 struct BitwiseNotConfig { bool isReuseSource; };
 constexpr BitwiseNotConfig DEFAULT_BITWISE_NOT_CONFIG = {false};
 struct BitwiseOrConfig { bool isReuseSource; };

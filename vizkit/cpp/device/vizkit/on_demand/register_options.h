@@ -12,25 +12,13 @@ enum class HistogramsType { FREQUENCY, ACCUMULATE };
 enum class HighLowPart { LOWEST, HIGHEST };
 enum class PostLiteral { POST_MODE_NORMAL, POST_MODE_UPDATE };
 enum class MaskPattern { ALL, VL1, VL2, VL3, VL4, VL8, VL16, VL32, VL64, VL128, M3, M4, H, Q, ALLF = 15 };
-enum class LoadDist {
-    DIST_NORM, DIST_BRC_B8, DIST_BRC_B16, DIST_BRC_B32, DIST_US_B8 = 6, DIST_US_B16, DIST_DS_B8, DIST_DS_B16,
-    DIST_BDINTLV, DIST_DINTLV_B8, DIST_DINTLV_B16, DIST_UNPACK_B8, DIST_UNPACK_B16, DIST_BLK, DIST_E2B_B16,
-    DIST_E2B_B32, DIST_UNPACK_B32, DIST_DINTLV_B32, DIST_UNPACK4_B8, DIST_SPLT4CHN_B8, DIST_SPLT2CHN_B8,
-    DIST_SPLT2CHN_B16
-};
 enum class MaskDist { DIST_NORM, DIST_US = 1, DIST_DS = 2, DIST_PACK = 1 };
-enum class StoreDist {
-    DIST_NORM_B8, DIST_NORM_B16, DIST_NORM_B32, DIST_FIRST_ELEMENT_B8, DIST_FIRST_ELEMENT_B16, DIST_FIRST_ELEMENT_B32,
-    DIST_PACK_B16, DIST_PACK_B32, DIST_INTLV_B8, DIST_INTLV_B16, DIST_PACK_B64, DIST_INTLV_B32, DIST_PACK4_B32,
-    DIST_MRG4CHN_B8, DIST_MRG2CHN_B8, DIST_MRG2CHN_B16, DIST_NORM
-};
 enum class MemType { VEC_STORE, VEC_LOAD, SCALAR_STORE, SCALAR_LOAD, VEC_ALL, SCALAR_ALL };
 enum class DataCopyMode { DATA_BLOCK_COPY };
 enum class GatherMaskMode { NO_STORE_REG, STORE_REG };
 enum class StoreMode { NOSTORED, STORED };
 enum class RoundControl { NO_ROUND, ROUND };
 enum class PairReduce { SUM };
-struct DefaultType {};
 struct CastTrait {
     RegLayout layoutMode = RegLayout::UNKNOWN;
     SatMode satMode = SatMode::UNKNOWN;
@@ -72,9 +60,6 @@ struct SqrtSpecificMode {
     bool precisionMode = false;
     SqrtAlgo algo = SqrtAlgo::INTRINSIC;
 };
-struct RegTrait { int REG_NUM = 1; };
-constexpr RegTrait RegTraitNumOne = {1};
-constexpr RegTrait RegTraitNumTwo = {2};
 
 }  // namespace AscendC::Reg
 

@@ -1,0 +1,107 @@
+import re
+
+import pytest
+
+import vizkit
+from vizkit.cpp.source.declared_names import declared_names
+from vizkit.cpp.source.tokens import declarations, tokenize
+from vizkit.cpp.source.unit import DEVICE_HEADERS
+from vizkit.isa.refused import refused_in_cpp
+
+# Each stands on a line of its own in one kernel, with what its refusal must say.
+REFUSED = {
+    "Mmad(t, t, t, MmadParams{16, 16, 16, 0, false, true});": "does not model Mmad.",
+    "Fixpipe<float, float, CFG_NZ>(g, t, {1, 2, 3, 4, false});": "does not model Fixpipe.",
+    "LayerNorm<T, true, settings, LANES>(t, t);": "does not model LayerNorm.",
+    "y[0] = GetSystemCycle() * 2;": "does not model GetSystemCycle.",
+    "vconv_f322s16r((int16_t*)0, (float*)0, 1, 1, 1, 4, 8);": "does not model vconv_f322s16r.",
+    "MicroAPI::MaskReg m = MicroAPI::CreateMask<T, MicroAPI::MaskPattern::ALL>();": "does not model Reg::CreateMask.",
+    "Simt::VF_CALL<Threads<T>>(Simt::Dim3{32}, y);": "VF_CALL.",
+    "matmul::Matmul<Side, Side, Side> product; product.IterateAll<false>(g);": "does not model Matmul::IterateAll.",
+    "t.SetUserTag(1);": "does not model LocalTensor::SetUserTag.",
+    "TBuf<TPosition::A1> l1; pipe.InitBuffer(l1, 32);": "does not model TPosition::A1.",
+    "SetFlag<HardEvent::M_FIX>(0);": "does not model HardEvent::M_FIX.",
+    "DataCopy(t, g, Nd2NzParams(1, 2, 3, 4, 5, 6, 7, 8));": "No DataCopy that vizkit models takes these arguments",
+    "pipe.Reset(1, 2);": "No TPipe::Reset that vizkit models takes these arguments",
+    "Where(t, t, t, t, 8);": "Where",
+}
+# These the kernel computes, with the right answers.
+VALUES = {
+    "TOTAL_UB_SIZE": 192 * 1024,
+    "int(TPosition::MAX)": 16,
+    "LoadData2DParams(1, 2, 3, 4, 5, true, 7).dstGap": 5,
+    "Nz2NdParamsFull().ndNum": 1,
+    "int(float(NumericLimits<half>::Max()))": 65504,
+    "Std::get<1>(MakeShape(3, 4))": 4,
+    "sizeof(fp8_e5m2_t) + sizeof(complex64)": 9,
+    "Where(20)": 21,  # its own, as are the next three
+    "Pad + BLOCK_CUBE": 12,
+    "Neg<int>()": -1,
+    "Quantize().bits": 3,
+    "Hidden()": 70,
+}
+SOURCE = """#include "kernel_operator.h"
+using namespace AscendC;
+template <typename T> __simt_vf__ LAUNCH_BOUND(32) void Threads(int32_t* y) { y[threadIdx.x] = Simt::GetThreadIdx(); }
+using Side = MatmulType<TPosition::GM, CubeFormat::ND, half>;
+constexpr LayerNormConfig settings = {true};
+constexpr int LANES = 8, BLOCK_CUBE = 7;
+enum { Pad = 5 };
+struct Quantize { int bits = 3; };
+int Where(int at) { return at + 1; }
+template <typename T> T Neg() { return -1; }
+int Prelu(half value) { return value; }
+namespace AscendC { int Hidden() { return Prelu(70.0f); } }
+template <typename T> void Run(int32_t* y, int reached) {
+    TPipe pipe;
+    LocalTensor<T> t;
+    GlobalTensor<T> g;
+%s
+    GlobalTensor<int32_t> values;
+    values.SetGlobalBuffer(y);
+%s
+}
+extern "C" __global__ __aicore__ void entry(GM_ADDR y, int reached) { Run<float>((int32_t*)y, reached); }
+"""
+FIRST_LINE = SOURCE.split("\n").index("%s") + 1
+
+
+@pytest.fixture(scope="module")
+def kernel(tmp_path_factory):
+    refused = "\n".join(f"if (reached == {at}) {{ {line} }}" for at, line in enumerate(REFUSED))
+    stored = "\n".join(f"values.SetValue({at}, {value});" for at, value in enumerate(VALUES))
+    path = tmp_path_factory.mktemp("names") / "names.cpp"
+    path.write_text(SOURCE % (refused, stored))
+    return vizkit.compile_kernel(path)
+
+
+def launched(kernel, reached):
+    return vizkit.launch(kernel, {"y": vizkit.empty((len(VALUES),), "int32"), "reached": reached})
+
+
+def test_constants_and_structs_have_their_values_and_the_kernels_names_stay_its_own(kernel):
+    assert dict(zip(VALUES, launched(kernel, -1).outputs["y"], strict=True)) == VALUES
+
+
+@pytest.mark.parametrize(("at", "complaint"), list(enumerate(REFUSED.values())))
+def test_what_is_not_modelled_is_refused_at_its_line_when_reached(kernel, at, complaint):
+    with pytest.raises(vizkit.InputError, match=re.escape(complaint)) as caught:
+        launched(kernel, at)
+    assert f"names.cpp:{FIRST_LINE + at}" in "".join(caught.value.__notes__)
+
+
+def test_every_listed_name_compiles(tmp_path):
+    lines = []
+    for header in (DEVICE_HEADERS / "vizkit" / "on_demand").glob("*.h"):
+        for each in declarations(tokenize(header.read_text())):
+            is_alias = each.has("namespace")
+            lines += [f"using ::{each.namespace}{name};" for name in declared_names(each) if not is_alias]
+    for namespace, names in refused_in_cpp().items():
+        lines += [f"if (never) ::{namespace}{name.replace('*', 'x')}(y, 1);" for name in names]
+    body = "\n".join(f"{{ {line} }}" for line in lines)
+    (tmp_path / "all.cpp").write_text(
+        f'#include "kernel_operator.h"\n__global__ void all(GM_ADDR y, int never) {{\n{body}\n}}'
+    )
+    assert len(lines) > 800
+    trace = vizkit.launch(vizkit.compile_kernel(tmp_path / "all.cpp"), {"y": vizkit.empty((1,), "int32"), "never": 0})
+    assert not trace.events
