@@ -23,6 +23,7 @@ REFUSED = {
     "SetFlag<HardEvent::M_FIX>(0);": "does not model HardEvent::M_FIX.",
     "DataCopy(t, g, Nd2NzParams(1, 2, 3, 4, 5, 6, 7, 8));": "No DataCopy that vizkit models takes these arguments",
     "pipe.Reset(1, 2);": "No TPipe::Reset that vizkit models takes these arguments",
+    "void (*call)(const LocalTensor<T>&, uint32_t) = Fma<T, false>; call(t, 8);": "does not model Fma.",
     "Where(t, t, t, t, 8);": "Where",
 }
 # These the kernel computes, with the right answers.

@@ -124,7 +124,7 @@ _ONLY_IN_CPP = {
         "CylBesselI0 CylBesselI1 Erf Erfc Erfcinv Erfcx Erfinv Exp Exp10 Exp2 Expm1 Fdim Ffs Floor Fma Frexp "
         "GetBlockIdx GetBlockNum GetThreadIdx GetThreadNum GetWarpSize Hypot Ilogb IsFinite IsInf IsNan J0 J1 Jn "
         "Ldexp Lgamma Log Log10 Log1p Log2 Logb Max Min Mod MulHi NearbyInt NextAfter Norm Norm3d Norm4d Normcdf "
-        "PRINTF Popc Pow Rcbrt RemQuo Remainder Rhypot Rint Rnorm Rnorm3d Rnorm4d Round Rsqrt ScaLbn Sin Sincos "
+        "Popc Pow Rcbrt RemQuo Remainder Rhypot Rint Rnorm Rnorm3d Rnorm4d Round Rsqrt ScaLbn Sin Sincos "
         "Sincospi Sinh Sinpi Sqrt Tan Tanh Tanpi Tgamma ThreadBarrier ThreadFence Trunc UintDiv Uni VF_CALL "
         "WarpActiveMask WarpAllSync WarpAnySync WarpBallotSync WarpReduceAddSync WarpReduceMaxSync WarpReduceMinSync "
         "WarpShflDownSync WarpShflSync WarpShflUpSync WarpShflXorSync Y0 Y1 Yn"

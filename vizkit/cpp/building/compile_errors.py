@@ -19,6 +19,8 @@ _NO_MATCH = re.compile(
     r"no matching (?:member )?function for call to '(?:[^'(]*::)?(\w+)(?:<[^']*?>)?['(]"
     r"|too (?:many|few) arguments to function '[^'(]*?(\w+)\("
 )
+_WRONG_ARGUMENT = re.compile(r"initializing argument \d+ of '[^'(]*?(\w+)\(")
+_NO_POINTER = re.compile(r"(?:no matches converting function|address of overloaded function) '(\w+)'")
 _NOT_IN_LIBRARY = re.compile(r"(?:is not a member of|in namespace) 'AscendC")
 CHECKED_FIELD = "CheckedField"  # device/vizkit/fields.h
 _OBJECT = re.compile(r"\S*/[0-9a-f]{32}\.o:")
@@ -49,10 +51,14 @@ def _first_error(errors: str) -> tuple[str, list[str]]:
 
 
 def lacking_names(errors: str) -> set[str]:
-    """Those with no declaration, or none that fits. A call that has a checked field may only need a plain one."""
+    """Those with no declaration, or none that fits. `&Name` is one whose address is taken.
+
+    A call that has a checked field may only need a plain one, so it is left out.
+    """
     lines = [line for line in errors.split("\n") if "error:" in line and CHECKED_FIELD not in line]
     found = (pattern.search(line) for line in lines for pattern in (_UNDECLARED, _NO_MATCH))
-    return {each[1] or each[2] for each in found if each}
+    names = {each[1] or each[2] for each in found if each} | set(_WRONG_ARGUMENT.findall(errors))
+    return names | {spelled for name in _NO_POINTER.findall(errors) for spelled in (name, f"&{name}")}
 
 
 def explain_host(errors: str) -> str:

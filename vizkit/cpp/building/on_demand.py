@@ -90,12 +90,14 @@ class OnDemand:
                 homes[name].append(namespace)
         uses = refusals.uses_of(homes, self._tokens)
         for name, (first, *others) in sorted(homes.items()):
-            if name in uses or name in self._qualified:
+            if name in uses or name in self._qualified or f"&{name}" in lacking:
                 has_others = name in self._own or (first, name) in self._modelled.calls
                 what = first.removeprefix(_LIBRARY) + name
                 yield first, "\n".join(refusals.overloads(name, what, uses[name], has_others=has_others))
                 # Where both namespaces are open, two catch-alls would be ambiguous.
                 yield from ((namespace, f"using ::{first}{name};") for namespace in others)
+            if f"&{name}" in lacking and first == _LIBRARY:
+                yield first, refusals.pointer_form(name)
             if first and name in lacking and name not in self._own and any(use.template for use in uses[name]):
                 # The device's compiler finds a template through its arguments' namespace. g++ must first see one.
                 yield "", f"template <template <typename> class> void {name}();"

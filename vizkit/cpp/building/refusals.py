@@ -71,3 +71,13 @@ def overloads(
         conditions = [f"vizkit::is_struct<decltype(vizkit_{at})>" for at, kind in enumerate(kinds) if kind == _CONSTANT]
         result = f"std::enable_if_t<{' && '.join(conditions)}, vizkit::Unknown>" if conditions else "vizkit::Unknown"
         yield f"template <{template}> {'static ' if is_method else ''}{result} {name}({parameters}) {{ {body} }}"
+
+
+def pointer_form(name: str) -> str:
+    """Ours end in a site, so they fit no pointer that has the documented signature. This does, and passes it on."""
+    return (
+        "template <typename T, auto... flags, typename... Operands, "
+        "typename = std::enable_if_t<!(std::is_same_v<Operands, vizkit::Site> || ...)>> "
+        f"void {name}(const LocalTensor<T>& dst, Operands... operands) "
+        f"{{ {name}<T, flags...>(dst, operands..., vizkit::Site::of_caller()); }}"
+    )
