@@ -32,8 +32,8 @@ _TOPICS = (
     ),
     _topic(
         "library maths",
-        "SinCos Digamma Hypot Fma Where IsNan IsInf IsFinite BitwiseXor LogicalAnd "
-        "LogicalAnds LogicalOr LogicalOrs LogicalXor LogicalNot PhiloxRandom",
+        "SinCos Digamma Hypot Fma Where IsNan IsInf IsFinite BitwiseXor LogicalAnd LogicalAnds LogicalOr LogicalOrs "
+        "LogicalXor LogicalNot PhiloxRandom",
     ),
     _topic(
         "library activations",

@@ -14,6 +14,7 @@ _PLAIN_TYPE = re.compile(r"half|float|bool|int|(?:u?int\d+|bfloat16)_t|typename"
 _PLAIN_VALUE = re.compile(r"true|false|sizeof|\d.*|[-!(]")
 _NO_ARGUMENT = "template <typename> class = vizkit::Identity"  # still a template, which yields to a plain function
 _MOST_OVERLOADS = 3**7
+_END = Token(";", 0, 0)
 _LEAST_ARGUMENTS = 12  # for a call whose arguments are a pack
 
 
@@ -30,18 +31,19 @@ def uses_of(names: Collection[str], tokens: Sequence[Token]) -> dict[str, set[Us
         for at, token in enumerate(level):
             if token.inside:
                 waiting.append(token.inside)
-            elif token.text in names and (use := _use(level[at + 1 :])):
+            elif token.text in names and (use := _use([*level[at + 1 :], _END])):
                 uses[token.text].add(use)
     return uses
 
 
 def _use(after: Sequence[Token]) -> Use | None:
+    """A name that is followed by template arguments alone has its address taken."""
     depth = 0
     for at, token in enumerate(after):
-        if not depth and token.text == "(":
+        if not depth and (at or token.text == "("):
             template = tuple(map(_kinds, split_commas(after[1 : at - 1]))) if at else ()
             return Use(template, 1 + sum(each.text == "," for each in token.inside))
-        if token.text == ";" or (not depth and (at or token.text != "<")):
+        if token.text == ";" or not (depth or token.text == "<"):
             break
         depth += {"<": 1, ">": -1}.get(token.text, 0)
     return None
