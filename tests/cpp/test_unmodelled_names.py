@@ -88,7 +88,7 @@ def test_constants_and_structs_have_their_values_and_the_kernels_names_stay_its_
 def test_what_is_not_modelled_is_refused_at_its_line_when_reached(kernel, at, complaint):
     with pytest.raises(vizkit.InputError, match=re.escape(complaint)) as caught:
         launched(kernel, at)
-    assert f"names.cpp:{FIRST_LINE + at}" in "".join(caught.value.__notes__)
+    assert f"at names.cpp:{FIRST_LINE + at}," in str(caught.value)
 
 
 def test_every_listed_name_compiles(tmp_path):

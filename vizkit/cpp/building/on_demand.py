@@ -89,7 +89,8 @@ class OnDemand:
             if name in lacking and self._is_open(namespace) and not namespace.startswith("vizkit"):
                 homes[name].append(namespace)
         uses = refusals.uses_of(homes, self._tokens)
-        for name, (first, *others) in sorted(homes.items()):
+        for name in sorted(homes):
+            first, *others = sorted(homes[name], key=lambda namespace: namespace != _LIBRARY)
             if name in uses or name in self._qualified or f"&{name}" in lacking:
                 has_others = name in self._own or (first, name) in self._modelled.calls
                 what = first.removeprefix(_LIBRARY) + name
