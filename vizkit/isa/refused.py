@@ -104,7 +104,14 @@ _TOPICS = (
 # What only C++ has, by namespace: register-level calls, SIMT, the C API and the compiler's intrinsics.
 # A name that ends in * stands for all that start so.
 _ONLY_IN_CPP = {
-    "AscendC::": "BitwiseAnd BitwiseOr BitwiseNot",  # in Python, these spell And, Or and Not
+    "AscendC::": (
+        "BitwiseAnd BitwiseOr BitwiseNot "  # in Python, these spell And, Or and Not
+        # The library's inner layer, which some kernels call.
+        "AbsImpl AddImpl AddsImpl AndImpl BrcbImpl CastImpl CopyImpl DataCopyUB2UBImpl DivImpl "
+        "DuplicateImpl DuplicateIntrinsicsImpl ExpImpl GatherImpl GatherMaskImpl LnImpl MaxImpl MaxsImpl MinImpl "
+        "MinsImpl MulImpl MulsImpl NotImpl OrImpl SetFixPipeConfigImpl SetNdParaImpl SoftMaxFlashV2TilingFuncImpl "
+        "SqrtImpl SubImpl VcmpvImpl VcmpvsImpl VselImpl"
+    ),
     "AscendC::Reg::": (
         "Abs AbsSub Add AddC AddCarryOut AddCarryOuts Adds And Arange Axpy Cast ClearSpr Compare CompareScalar "
         "Compares Copy CreateAddrReg CreateMask DataCopy DataCopyGather DataCopyGatherB DataCopyScatter "

@@ -16,6 +16,7 @@ _PATTERNS = (
     r"pad/broadcast\.h",
     r"quantization/ascend_(?:anti|de)?quant(?:_utils)?\.h",
     r"(?:utils/)?std/(?:algorithm|cmath|tuple|type_traits|utility)\.h",
+    r"version/(?:asc_devkit|hcomm)_version\.h",
     r"utils/debug/asc_(?:assert|dump|printf|time)\.h",
     r"\.\./inc/(?:platform|kernel_utils)\.h",
     # For the host's side of a file, or of a tiling header.

@@ -71,6 +71,8 @@
 #define ASSERT(condition) ((condition) ? (void)0 : vizkit::fail(#condition))
 #define ASCENDC_ASSERT(condition, ...) ASSERT(condition)
 #define ascendc_assert(condition, ...) ASSERT(condition)
+#undef assert  // the device's takes a message too
+#define assert(condition, ...) ASSERT(condition)
 #define KERNEL_LOG(...)
 // As in a device's ordinary build, these are nothing.
 #define ASCENDC_DEBUG_ASSERT(...)

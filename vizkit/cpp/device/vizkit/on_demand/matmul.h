@@ -40,6 +40,12 @@ constexpr MatmulConfig GetMMConfig(const Options&... options) {
 }
 struct MatmulApiStaticTiling : TCubeTiling { MatmulConfig cfg = CFG_NORM; };
 
+namespace AscendC::Impl::Detail {
+
+template <const auto&, typename...> struct MatmulPolicy {};
+
+}  // namespace AscendC::Impl::Detail
+
 namespace AscendC {
 
 template <typename... Types>
@@ -61,11 +67,11 @@ struct MatmulTypeWithScale : MatmulType<position, laid, Type, transposed> {};
 template <typename T>
 struct GetMmDstType { using Type = std::conditional_t<sizeof(T) == 1, int32_t, float>; };
 template <auto...> struct MatmulCallBackFunc {};
-template <const auto&, typename...> struct MatmulPolicy {};
 
 #define VIZKIT_MATMUL_PARAMETERS                                                                      \
     typename A, typename B, typename C, typename Bias = C, const auto& config = CFG_NORM,             \
-    typename Callbacks = MatmulCallBackFunc<>, template <const auto&, typename...> class Policy = MatmulPolicy
+    typename Callbacks = MatmulCallBackFunc<>,                                                        \
+    template <const auto&, typename...> class Policy = Impl::Detail::MatmulPolicy
 template <VIZKIT_MATMUL_PARAMETERS>
 struct Matmul {
     using AType = A;

@@ -30,6 +30,7 @@ using std::forward;
 using std::move;
 using std::abs;
 using std::sqrt;
+template <typename...> constexpr bool always_false_v = false;
 template <size_t value> using Int = std::integral_constant<size_t, value>;
 template <typename T, typename U> using IsSame = std::is_same<T, U>;
 template <typename T> using remove_cvref = std::remove_cv<std::remove_reference_t<T>>;
@@ -72,6 +73,8 @@ namespace AscendC {
 
 using TrueType = std::true_type;
 using FalseType = std::false_type;
+using trueType = std::true_type;
+using falseType = std::false_type;
 template <typename T, typename U> constexpr bool IsSameTypeV = std::is_same_v<T, U>;
 template <typename T, typename... Others> constexpr bool IsTypeOneOfV = (std::is_same_v<T, Others> || ...);
 template <typename T, int... sizes> constexpr bool SupportBytes() { return ((sizeof(T) == sizes) || ...); }
