@@ -102,7 +102,7 @@ def test_only_an_optional_output_may_be_left_wholly_alone(optional, count, repor
             return Tiled(0, 1, {}, "It is the only key.")
 
         def kernel(self, job, tiled, tensors):
-            return KernelCall(fill, {"y": vizkit.empty(16, "float32")})
+            return KernelCall(fill, {"y": vizkit.empty(16 if count else (), "float32")})
 
     trace = vizkit.run(Fill(), x=A)
     assert ("unwritten-output" in [finding.code for finding in vizkit.check(trace)]) == reported

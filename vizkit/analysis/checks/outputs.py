@@ -24,7 +24,8 @@ def check(evidence: Evidence) -> Iterator[Finding]:
         return
     for tensor in recording.tensors.values():
         if tensor.contents is None and not recording.partial and not evidence.may_stay_undefined(tensor.name):
-            unwritten, expected = tensor.marks() == Mark.FRESH, recording.expected.get(tensor.name)
+            unwritten = np.asarray(tensor.marks() == Mark.FRESH)  # an array, even for a tensor with no axes
+            expected = recording.expected.get(tensor.name)
             if expected is not None and expected.promised is not None:
                 unwritten &= expected.promised
             if tensor.used_len is not None:
