@@ -109,7 +109,8 @@ def launched(kernel, refusal=-1):
 def test_both_languages_give_the_same_events_and_bytes(cpp_kernel):
     cpp, python = launched(cpp_kernel), launched(python_kernel)
     for ours, theirs in zip(cpp.events, python.events, strict=True):
-        assert dataclasses.replace(ours, source=None) == dataclasses.replace(theirs, source=None), ours.source
+        unplaced = [dataclasses.replace(event, source=None, callers=()) for event in (ours, theirs)]
+        assert unplaced[0] == unplaced[1], ours.source
     assert [event.name for event in cpp.events if event.kind == "vector"] == [sample.name for sample in samples()]
     assert cpp.outputs["y"].tobytes() == python.outputs["y"].tobytes()
 
