@@ -20,6 +20,7 @@ _NO_MATCH = re.compile(
     r"|too (?:many|few) arguments to function '[^'(]*?(\w+)\("
 )
 _WRONG_ARGUMENT = re.compile(r"initializing argument \d+ of '[^'(]*?(\w+)\(")
+_WRONG_COUNT = re.compile(r"too (?:many|few) arguments to function call(?:.*\n){1,12}?.*note: '(\w+)' declared here")
 _NO_POINTER = re.compile(r"(?:no matches converting function|address of overloaded function) '(\w+)'")
 _NOT_IN_LIBRARY = re.compile(r"(?:is not a member of|in namespace) 'AscendC")
 CHECKED_FIELD = "CheckedField"  # device/vizkit/fields.h
@@ -57,7 +58,10 @@ def lacking_names(errors: str) -> set[str]:
     """
     lines = [line for line in errors.split("\n") if "error:" in line and CHECKED_FIELD not in line]
     found = (pattern.search(line) for line in lines for pattern in (_UNDECLARED, _NO_MATCH))
-    names = {each[1] or each[2] for each in found if each} | set(_WRONG_ARGUMENT.findall(errors))
+    names = {each[1] or each[2] for each in found if each} | {
+        *_WRONG_ARGUMENT.findall(errors),
+        *_WRONG_COUNT.findall(errors),
+    }
     return names | {spelled for name in _NO_POINTER.findall(errors) for spelled in (name, f"&{name}")}
 
 

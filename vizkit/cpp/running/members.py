@@ -1,6 +1,7 @@
 """The members of C++ enumerations, which have more of them than the simulator does."""
 
-from enum import IntEnum
+from enum import EnumType
+from typing import Any
 
 from vizkit.errors import InputError
 
@@ -18,7 +19,7 @@ _MEMBERS = {
 _NAMES = {enumeration: dict(enumerate(names.split())) for enumeration, names in _MEMBERS.items()}
 
 
-def member_of(enumeration: type[IntEnum], number: int) -> IntEnum:
+def member_of(enumeration: EnumType, number: int) -> Any:
     """One that is not simulated is refused by name."""
     if (names := _NAMES.get(enumeration.__name__)) is None:
         return enumeration(number)

@@ -11,7 +11,7 @@ struct Anything {
 // What a refused call would return. Nothing reads it, since the run has stopped.
 struct Unknown {
     operator int64_t() const { return 0; }
-    template <typename T, typename = std::enable_if_t<!std::is_arithmetic_v<T> && !is_float<T>>>
+    template <typename T, typename = std::enable_if_t<(std::is_class_v<T> || std::is_pointer_v<T>) && !is_float<T>>>
     operator T() const { __builtin_trap(); }
 };
 
