@@ -1,28 +1,17 @@
-"""Upstream's own sources, compiled by vizkit, must do exactly what our Python kernels do.
+"""Upstream's kernels of segsum, interleave_rope and scatter_elements must do exactly what ours do."""
 
-Their licence keeps them out of the repository, so they are read from ../shared and built in a temporary folder.
-"""
-
-import dataclasses
 import functools
 import re
-import shutil
 from collections import Counter
-from itertools import zip_longest
-from pathlib import Path
 from typing import NamedTuple
 
 import pytest
+from comparing import compiled, differences, restored, tensors_of
 
 import vizkit
 from tests.operators import upstream
 from tests.recordings import record
-from vizkit import catalog
 from vizkit.api.trace import recording_of
-from vizkit.trace.events import Events
-
-HERE = Path(__file__).resolve().parent
-SOURCES = HERE.parents[2] / "shared" / "kernels"
 
 
 class Original(NamedTuple):
@@ -49,12 +38,6 @@ def first_case(operator):
     return next(case.values[0] for case in COVERED if case.values[0]["op"] == operator)
 
 
-def restored(operator):
-    """The source lost its comments' openers: a run of lines that start with a star, up to a closer, is a comment."""
-    text = (SOURCES / f"{ORIGINALS[operator].header}.txt").read_text()
-    return re.sub(r"^(?:\*.*\n)+?\*/", r"/\g<0>", text, flags=re.MULTILINE)
-
-
 def tiling_struct(operator):
     original = ORIGINALS[operator]
     members = "".join(
@@ -64,73 +47,24 @@ def tiling_struct(operator):
     return f"struct {original.struct} {{\n{members}}};\n"
 
 
-def compiled(operator, source, folder):
-    shutil.copytree(HERE / "glue", folder, dirs_exist_ok=True)
-    (folder / ORIGINALS[operator].header).write_text(source)
-    (folder / "tiling_struct.h").write_text(tiling_struct(operator))
-    return vizkit.compile_kernel(folder / f"{operator}.cpp")
-
-
-@pytest.fixture(scope="module", autouse=True)
-def _private_cache(tmp_path_factory):
-    """Builds of upstream's sources stay out of the user's cache."""
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setenv("XDG_CACHE_HOME", str(tmp_path_factory.mktemp("cache")))
-        yield
+def kernel_from(operator, folder, edit=lambda source: source):
+    header = ORIGINALS[operator].header
+    files = {header: edit(restored(header)), "tiling_struct.h": tiling_struct(operator)}
+    return compiled(folder, f"{operator}.cpp", files)
 
 
 @pytest.fixture(scope="module")
 def kernel_of(tmp_path_factory):
     """One kernel for each operator, which then builds each variant once."""
-    return functools.cache(lambda operator: compiled(operator, restored(operator), tmp_path_factory.mktemp(operator)))
+    return functools.cache(lambda operator: kernel_from(operator, tmp_path_factory.mktemp(operator)))
 
 
 def both_runs(kernel, case):
     """The C++ kernel gets the tensors that our kernel found in GM, and the tiling that upstream's tiler chose."""
     ours = record(case["op"], **upstream.arguments(case))
-    tensors = {
-        name: tensor.contents.array() if tensor.contents else vizkit.empty(tensor.spec.shape, tensor.spec.dtype)
-        for name, tensor in ours.tensors.items()
-    }
-    arguments = {**tensors, "tiling": case["fields"], "tiling_key": case["tiling_key"]}
+    arguments = {**tensors_of(ours), "tiling": case["fields"], "tiling_key": case["tiling_key"]}
     theirs = vizkit.launch(kernel, arguments, block_dim=case["block_dim"], chip=ours.chip, expected=ours.expected)
     return ours, recording_of(theirs)
-
-
-def instructions(recording):
-    """Everything but source lines, provenance, and the tile labels that only our kernels give."""
-    hits = recording.hits
-    for index in range(len(recording)):
-        if rows := recording.hit_rows(index):  # from the columns: an object for each would be slow
-            columns = hits.buffer, hits.address, hits.dtype, hits.mark, hits.bits
-            yield from zip(*(column[rows.start : rows.stop].tolist() for column in columns), strict=True)
-        else:
-            event = Events(recording)[index]
-            yield event.block, event.name, event.pipe, event.params, event.reads, event.writes
-
-
-def buffers(recording):
-    return [buffer._replace(source=-1) for buffer in recording.buffers]
-
-
-def tensor_bytes(recording):
-    return [(name, each.values().tobytes(), each.defined().tobytes()) for name, each in recording.tensors.items()]
-
-
-def findings(recording):
-    """Without their messages, which quote source lines."""
-    return [dataclasses.astuple(dataclasses.replace(each, message="")) for each in catalog.findings(recording)]
-
-
-def differences(ours, theirs):
-    """For each aspect in which the runs differ, the first place."""
-    found = {}
-    for aspect in (instructions, buffers, tensor_bytes, findings):
-        for at, (our, their) in enumerate(zip_longest(aspect(ours), aspect(theirs))):
-            if our != their:
-                found[aspect.__name__] = f"at {at}\n  Python: {our!s:.900}\n  C++:    {their!s:.900}"
-                break
-    return found
 
 
 def test_no_case_drops_out_unnoticed():
@@ -147,6 +81,6 @@ def test_our_kernel_does_what_upstreams_source_does(kernel_of, case):
 
 
 def test_a_changed_source_is_noticed(tmp_path):
-    mutant = compiled("interleave_rope", re.sub(r"\bAdd\(", "Sub(", restored("interleave_rope")), tmp_path)
+    mutant = kernel_from("interleave_rope", tmp_path, edit=lambda source: re.sub(r"\bAdd\(", "Sub(", source))
     found = differences(*both_runs(mutant, first_case("interleave_rope")))
     assert found.keys() == {"instructions", "tensor_bytes", "findings"}
