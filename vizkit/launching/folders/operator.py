@@ -75,6 +75,7 @@ class FolderOperator(Operator):
         return f"{heading}\n\n{describe_signature(self.name, definition, implementation)}"
 
     def tile(self, job: Job) -> FolderTiled:
+        job = self._with_family(job)
         host, definition, _ = self._described(job.chip)
         tiled = tiled_by(host, definition, job)
         notes = [*self.folder.notes(job.chip.family or self.family), *tiled.notes]
@@ -86,6 +87,7 @@ class FolderOperator(Operator):
 
     def override(self, job: Job, chosen: Tiled, overrides: Overrides) -> FolderTiled:
         assert isinstance(chosen, FolderTiled)
+        job = self._with_family(job)
         try:
             used = struct_laid_over(chosen, overrides)
         except InputError as error:
@@ -102,11 +104,11 @@ class FolderOperator(Operator):
 
     def kernel(self, job: Job, tiled: Tiled, tensors: Mapping[str, Contents]) -> KernelCall:
         assert isinstance(tiled, FolderTiled)
-        call = kernel_call(self.folder, job, tiled, tensors)
+        call = kernel_call(self.folder, self._with_family(job), tiled, tensors)
         return replace(call, notes=(*call.notes, *sample_notes(job)))
 
     def reference(self, job: Job, arrays: Mapping[str, np.ndarray]) -> Mapping[str, Any]:
-        return golden_outputs(self._golden_file(), job, self.tile(job), arrays)
+        return golden_outputs(self._golden_file(), self._with_family(job), self.tile(job), arrays)
 
     def with_reference(self, reference: Function | str | None) -> Self:
         """Its golden.py is the user's code, and may import anything, so it runs only when it is asked for."""
@@ -152,6 +154,10 @@ class FolderOperator(Operator):
     def _typed(self, values: dict[str, Any]) -> dict[str, Any]:
         _, definition, implementation = self._described()
         return typed_values(self.name, definition, implementation.value_inputs, values)
+
+    def _with_family(self, job: Job) -> Job:
+        """A chip that names no family is of the operator's own."""
+        return replace(job, chip=replace(job.chip, family=job.chip.family or self.family))
 
     def _described(self, chip: Chip | None = None) -> _Described:
         """All from one look at the files, since each look reads them all."""
