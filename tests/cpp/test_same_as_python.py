@@ -14,7 +14,7 @@ from tests.cpp.sources import KERNELS
 from tests.isa.declared_calls import samples
 
 HALF, BFLOAT16, TWO_PIPES = range(3)
-REGISTER_LEVEL = {"StoreAlign"}  # 950's MicroAPI, which only Python's store_packed stands for
+REGISTER_LEVEL = {"StoreAlign"}  # C++ reaches it through the 950's registers: see test_registers.py
 
 
 def launched(kernel):

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import vizkit
-from tests.folders import ADD_BIAS, PROJECT, SCALE_LIST, copied, edit, line_of, place_of
+from tests.folders import ADD_BIAS, PROJECT, SCALE_LIST, SCALE_ROWS, copied, edit, line_of, place_of
 from vizkit.errors import CodeError, InputError
 
 X = np.arange(100, dtype=np.float32)
@@ -58,6 +58,17 @@ def test_lists_and_a_struct_that_only_the_host_declares():
     np.testing.assert_array_equal(trace.outputs["y_1"], 3 * X[:33])
     assert not trace.recording.auto_sync
     assert codes(trace) == []
+
+
+def test_a_chip_with_no_family_is_of_the_operators(tmp_path):
+    folder = copied(SCALE_ROWS, tmp_path)
+    edit(folder / "op_host/scale_rows_def.cpp", '"ascend910b"', '"ascend950"')
+    edit(folder / "op_host/scale_rows_def.cpp", 'this->AICore().AddConfig("ascend910_93");', "")
+    kernel = folder / "op_kernel/scale_rows.cpp"
+    kernel.write_text(f"static_assert(__NPU_ARCH__ == 3510);\n{kernel.read_text()}")
+    trace = vizkit.run(vizkit.compile_operator(folder), x=X.reshape(4, 25), chip=vizkit.Chip(2, 4096))
+    np.testing.assert_allclose(trace.outputs["y"].max(axis=1), 1, rtol=1e-6)
+    assert not any("no config" in note for note in trace.recording.notes)
 
 
 def test_an_output_in_place_is_its_inputs_memory():
