@@ -77,6 +77,7 @@ struct KfcWorkspace : vizkit::Anything { using Anything::Anything; };
 template <PipeMode> struct GroupBarrier : vizkit::Anything { using Anything::Anything; };
 template <typename Message> struct CubeResGroupHandle : vizkit::Anything { using Anything::Anything; };
 using HcclHandle = int8_t;
+constexpr HcclHandle INVALID_HANDLE_ID = -1;
 template <HcclServerType = HCCL_SERVER_TYPE_AICPU, const auto& = DEFAULT_CFG> struct Hccl {};
 
 namespace Reg {}

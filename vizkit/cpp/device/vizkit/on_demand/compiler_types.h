@@ -59,6 +59,9 @@ inline dim3 blockDim;
 inline dim3 gridDim;
 constexpr int32_t warpSize = 32;
 
+// It is refused here, since kernels cast the number that it gives to a pointer.
+inline uint64_t get_para_base(VIZKIT_SITE) { return vizkit::call(site, "refuse", "get_para_base").value; }
+
 namespace AscendC {
 
 using ::fp8_e8m0_t;
