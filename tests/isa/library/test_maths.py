@@ -10,7 +10,7 @@ import pytest
 import vizkit
 from vizkit import asc
 from vizkit.isa import INSTRUCTIONS, caption
-from vizkit.isa.library import maths
+from vizkit.isa.library import functions, maths
 
 COUNT, PITCH = 70, 96
 
@@ -214,3 +214,8 @@ def test_a_result_comes_from_the_same_lane_of_each_source(ran):
 def test_a_saved_trace_opens_with_the_same_events(ran, tmp_path):
     ran[1].save(tmp_path / "maths.vkt")
     assert list(vizkit.load(tmp_path / "maths.vkt").events) == list(ran[1].events)
+
+
+def test_sigmoid_rounds_each_step_to_half():
+    lanes = np.float16([-1, -3, 2])
+    assert functions.stepwise_sigmoid(lanes).tolist() == [0.268798828125, 0.047454833984375, 0.88037109375]

@@ -57,6 +57,11 @@ def sigmoid(x: np.ndarray) -> np.ndarray:
     return 1 / (1 + np.exp(-x))
 
 
+def stepwise_sigmoid(x: np.ndarray) -> np.ndarray:
+    """The library's Exp, Adds and Div each round to the lane's dtype, and checks of half results rely on that."""
+    return 1 / (1 + widely(np.exp)(-x))
+
+
 def swish(x: np.ndarray, beta: np.ndarray | float = 1) -> np.ndarray:
     return x / (1 + np.exp(-beta * x))
 
