@@ -5,12 +5,14 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from vizkit.cpp.building import compiler, macros
+from vizkit.cpp.building.builds import with_declarations
 from vizkit.cpp.building.cache import cached
 from vizkit.cpp.building.compile_errors import explain_host
 from vizkit.cpp.building.kernel_files import KernelFiles
 from vizkit.cpp.programs import unwritten
 from vizkit.cpp.programs.host_text import HostText
 from vizkit.cpp.source.headings import Heading
+from vizkit.cpp.source.unit import Unit
 
 # The host cannot follow a device's address, and nothing is mapped in the 16 TiB from here.
 DEVICE_START = 1 << 44
@@ -34,12 +36,14 @@ def build_program(files: KernelFiles, defines: Mapping[str, Any], family: str) -
     lines += [f'#line 1 "{quoted_path}"', files.text(files.path), ""]
     every_macro = chips_macros | ours | macros.users_macros(defines)
     text = HostText(compiler.preprocess("\n".join(lines), files.folders, every_macro, files.includes))
-    source = text.whole().text
+    return HostProgram(with_declarations(text.whole(), _executable), text.kernels)
 
+
+def _executable(unit: Unit) -> Path:
     def make() -> bytes:
         with compiler.scratch() as folder:
             arguments = (*_FLAGS, "-o", "main", "-x", "c++-cpp-output", "-")
-            compiler.run(*arguments, text=source, folder=folder, explain=explain_host)
+            compiler.run(*arguments, text=unit.text, folder=folder, explain=explain_host)
             return (folder / "main").read_bytes()
 
-    return HostProgram(cached(f"{compiler.identity()} {_FLAGS} {source}", make, ".main"), text.kernels)
+    return cached(f"{compiler.identity()} {_FLAGS} {unit.text}", make, ".main")

@@ -17,7 +17,7 @@ def unwritten(address: int, data: np.ndarray) -> np.ndarray:
     """Which bytes still hold the pattern. They are judged in aligned groups of four."""
     before, after = address % _TELLING, -(address + data.size) % _TELLING
     same = np.pad(data == pattern(address, data.size), (before, after), constant_values=True)
-    groups = same.reshape(-1, _TELLING).all(axis=1)
+    groups = np.asarray(same.reshape(-1, _TELLING).all(axis=1))
     # A short group at either end counts only beside another.
     if before and groups.size:
         groups[0] &= groups.size > 1 and groups[1]
