@@ -98,7 +98,8 @@ class KernelText:
         for heading in self._headings:
             declaration = heading.declaration
             is_helper = declaration.has(DEVICE_MARK) and not heading.is_kernel and not self._is_entry(heading)
-            if is_helper and declaration.body and not declaration.has("inline") and declaration not in self._left_out:
+            is_inline = declaration.has("inline", "__inline__", "__inline")
+            if is_helper and declaration.body and not is_inline and declaration not in self._left_out:
                 for before, token in zip([None, *declaration.head], declaration.head, strict=False):
                     is_specifier = token.start < heading.name.start and not (before and before.text in "*&")
                     if token.text == DEVICE_MARK and is_specifier:
