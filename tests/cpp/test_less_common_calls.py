@@ -194,6 +194,12 @@ def test_trap_stops_the_block(kernel):
     assert any("the kernel called Trap" in each for each in headlines(trace))
 
 
+@pytest.mark.parametrize("kernel", ["C++"], indirect=True)
+def test_an_allocator_hands_out_ub_from_its_start(kernel):
+    trace = launch(kernel, which=14)
+    np.testing.assert_array_equal(trace.outputs["y"].ravel(), trace.inputs["x"].ravel() + 1024)
+
+
 def test_dumps_read_as_on_a_device(kernel, capfd):
     assert not headlines(launch(kernel, PRINTING))
     assert capfd.readouterr().out.splitlines() == [

@@ -37,7 +37,8 @@ class TBufPool:
 
 def give_pool(taker: TBufPool, nbytes: int, shared: TBufPool | None, parent: Pool | None) -> None:
     """Without a parent or a pool to share with, the bytes come from the TPipe."""
-    current().allocator.reserve_pool(taker._pool, taker._position, nbytes, shared and shared._pool, parent)
+    shared_pool = None if shared is None else shared._pool
+    current().allocator.reserve_pool(taker._pool, taker._position, nbytes, shared_pool, parent)
 
 
 class LocalMemAllocator:

@@ -103,7 +103,7 @@ class RunningFeed(NamedTuple):
 
     def pairs(self, below: int | None = None) -> tuple[np.ndarray, np.ndarray]:
         length = self.dst_lines.shape[1] if below is None else np.count_nonzero(self.dst_lines[:1] < below)
-        later, earlier = np.tril_indices(length)
+        later, earlier = np.tril_indices(int(length))
         lines = slice(None) if below is None else (self.dst_lines[:, :1] < below).ravel()
         return Feed(
             self.operand, self.dst_lines[lines][:, later].ravel(), self.src_lines[lines][:, earlier].ravel()

@@ -82,6 +82,10 @@ extern "C" __global__ __aicore__ void less_common(GM_ADDR x, GM_ADDR y, GM_ADDR 
         Cast(out, scaled, RoundMode::CAST_NONE, 128);
     } else if (which == 13) {
         Trap();
+    } else if (which == 14) {
+        LocalMemAllocator<> allocator;
+        auto whole = allocator.Alloc<float>(128), next = allocator.Alloc<float, 128>();
+        Adds(next, whole, float(allocator.GetCurAddr()), 128);  // these lie where `out` and `a` do
     } else {  // each block adds x to the row that the one before it stored
         if (which == 11) InitDetermineComputeWorkspace(flagsGm, held), SyncAll(), WaitPreBlock(flagsGm, held);
         if (which == 10 && block) IBWait(flagsGm, held, block - 1, 0);

@@ -36,7 +36,7 @@ class Tiles:
         pto.TGATHER(*map(_tile, tiles))
 
     def gather_by_comparison(self, mode: str, offset: int, *tiles: Packed) -> None:
-        pto.TGATHER(*map(_tile, tiles), cmp=pto.CmpMode[mode], offset=offset)
+        pto.TGATHER(*map(_tile, tiles), cmp=pto.CmpMode.__members__[mode], offset=offset)
 
 
 def _placed(packed: Packed, name: str, address: int) -> pto.Tile:
