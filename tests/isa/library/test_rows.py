@@ -318,3 +318,28 @@ def test_a_call_that_breaks_its_page_is_a_finding(words):
 def test_nz_data_is_refused_by_name():
     with pytest.raises(vizkit.InputError, match="does not model SoftMax on NZ data"):
         run(lambda x: adv.softmax(x, None, None, x, NONE, data_format_nz=True, shape_info=SHAPE), x=iota(400))
+
+
+@pytest.mark.parametrize(
+    ("call", "codes"),
+    [
+        (lambda y, x: adv.broadcast(y, x, [5, 16], [5, 1], 1), []),
+        (lambda y, x: adv.reduce_sum(y, x, [2, 64], "AR"), []),
+        (lambda y, x: adv.reduce_max(y, x, [2, 64], "RA"), []),
+        (lambda y, x: adv.reduce_max(y, x, [2, 64], "AR"), ["pipe-race"]),
+        (lambda y, x: adv.sum(y, x, adv.SumParams(1, 320, 320)), []),
+        (lambda y, x: adv.sum(y, x, adv.SumParams(1, 64, 64)), ["pipe-race"]),
+    ],
+)
+def test_without_auto_sync_only_a_call_that_ends_with_a_barrier_may_be_read_at_once(call, codes):
+    def kernel():
+        pipe, buffers = asc.TPipe(), [asc.TBuf(), asc.TBuf()]
+        for buffer in buffers:
+            pipe.init_buffer(buffer, 4 * SLOT)
+        y, x = (buffer.get(asc.float32) for buffer in buffers)
+        asc.duplicate(x, 1.0, SLOT)
+        asc.pipe_barrier(asc.PipeID.PIPE_V)
+        call(y, x)
+        asc.adds(y, y, 1.0, 1)
+
+    assert sorted({finding.code for finding in vizkit.check(vizkit.launch(kernel, {}, auto_sync=False))}) == codes

@@ -61,6 +61,7 @@ def _broadcast(
         compute=spread,
         wiring=lambda: [Feed(1, np.arange(rows * columns), spread(np.arange(src_rows * src_columns)))],
         before=("V_S", "S_V") if by_scalar else (),
+        after=() if by_registers else ("V",),
         rereads=("src",) if repeated == "column" and rows > block_lanes(dtype) and used < rows * DATA_BLOCK else (),
         mask_left=None if by_registers else WHOLE_MASK,
     )

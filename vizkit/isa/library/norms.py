@@ -88,6 +88,7 @@ def _rms_norm(rules: Rules, dtype_name: str, room: Room, fields: _Tiling, basic_
         compute=compute,
         wiring=wiring,
         before=() if basic_block else ("V_S",),
+        after=("V",),
         rereads=("gamma",),
         refusal=refusal_on_950(rules),
     )

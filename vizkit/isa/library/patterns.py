@@ -73,6 +73,17 @@ def _work(combine: _Combine, itemsize: int, along_rows: bool, rows: int, columns
     return 0, 0 if row_bytes <= DATA_BLOCK else rows * (DATA_BLOCK if row_bytes < REPEAT else REPEAT)
 
 
+def _ends_with_barrier(combine: _Combine, itemsize: int, along_rows: bool, rows: int, columns: int) -> bool:
+    """Whether a barrier on V follows the last instruction of the path that the library takes for this shape."""
+    if not along_rows or combine is np.add or itemsize == 1:
+        return True
+    if combine is np.multiply:
+        return False
+    if columns * itemsize < DATA_BLOCK:
+        return rows < 8 or rows % 8 == 0
+    return itemsize == 2 and columns * itemsize >= REPEAT
+
+
 def _by_pattern(
     rules: Rules,
     dtype_name: str,
@@ -117,6 +128,7 @@ def _by_pattern(
         operands=(Operand("dst", "write", dtype, Bursts(results * size)), src, *work),
         compute=compute,
         wiring=wiring,
+        after=("V",) if _ends_with_barrier(combine, size, along_rows, rows, columns) else (),
         refusal=refusal_on_950(rules),
     )
 

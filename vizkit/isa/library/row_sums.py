@@ -67,6 +67,7 @@ def _sum(
         operands=(*operands, *scratch(rules, room, partial_sums * dtype.itemsize if in_rounds else 0)),
         compute=lambda src: tree_sums(src.reshape(rows, n)).copy(),
         wiring=lambda: [row_feed(operands, 1, 0, rows)],
+        after=("V",) if in_rounds else (),
         mask_left=(last_round, 0) if in_rounds else WHOLE_MASK,  # the last count stays behind, as bits
         refusal=refusal_on_950(rules),
     )
@@ -148,6 +149,7 @@ def _cumsum(rules: Rules, dtype_name: str, room: Room, info: _CumSumInfo, config
         operands=(*operands, *scratch(rules, room, least, Bursts(used) if used else None)),
         compute=running_sums,
         wiring=wiring,
+        after=("V",),
         mask_left=rows * columns if stays_counting else WHOLE_MASK,
         leaves_counter_mode=stays_counting,
         refusal=refusal_on_950(rules),
