@@ -24,6 +24,7 @@ def pytest_collection_modifyitems(items):
 
 
 @pytest.fixture(autouse=True)
-def _restored_import_hooks(monkeypatch):
+def _import_hook_removed():
     """The command installs an import hook for the rest of its process, and tests run it in theirs."""
-    monkeypatch.setattr(sys, "meta_path", list(sys.meta_path))
+    yield
+    sys.meta_path[:] = [finder for finder in sys.meta_path if not finder.__module__.startswith("vizkit.")]

@@ -1,6 +1,7 @@
 """The generated files match the declarations, and the hand-written calls agree with theirs."""
 
 import inspect
+from operator import attrgetter
 
 import pytest
 
@@ -24,8 +25,9 @@ def test_every_instruction_that_computes_has_a_binding():
 @pytest.mark.parametrize("name", [name for name, each in INSTRUCTIONS.items() if each.binding])
 def test_python_takes_the_declared_parameters_in_order(name):
     binding = INSTRUCTIONS[name].binding
-    taken = list(inspect.signature(getattr(asc, python_name(name, binding))).parameters)
-    if isinstance(binding, Binding):
+    taken = list(inspect.signature(attrgetter(python_name(name, binding))(asc)).parameters)
+    has_several_forms = taken == ["arguments", "named"]
+    if isinstance(binding, Binding) and not has_several_forms:
         lanes = ["count", "repeat_times", "repeat_params", "is_set_mask"]
         declared = [lanes if isinstance(each, Lanes) else [each.name] for each in binding.python_order]
         names = [name for group in declared for name in group]

@@ -14,6 +14,7 @@ from tests.views.conftest import PLAYER
 from vizkit import asc
 from vizkit.isa import INSTRUCTIONS, Mark, build, caption
 from vizkit.isa.control import single_access
+from vizkit.isa.parts import Trait
 from vizkit.machine.dtypes import float32
 from vizkit.views.scene import Budget, build_scene
 
@@ -58,7 +59,8 @@ def test_every_instruction_has_a_sentence_of_its_own(everything):
     forms += [build(call, recording.machine) for call in CONTROL_CALLS]
     accesses = {"GetValue": False, "SetValue": True, "ReadGmByPassDCache": False, "WriteGmByPassDCache": True}
     forms += [single_access(name, float32, writes, Mark.DEFINED) for name, writes in accesses.items()]
-    assert {form.name for form in forms} == INSTRUCTIONS.keys()
+    library = {name for name, each in INSTRUCTIONS.items() if each.has(Trait.LIBRARY)}  # see tests/isa/library
+    assert {form.name for form in forms} | library == INSTRUCTIONS.keys()
     for form in forms:
         sentence = caption(form)
         assert re.fullmatch(r"(?!runs|calls)[a-z][^$]+\.", sentence)

@@ -204,7 +204,7 @@ def _sort32_caption(form: Form) -> str:
     groups = counted(form.operands[1].lanes // GROUP, "group")
     return (
         f"sorts {groups} of 32 scores from {{src0}}, highest first, "
-        "and writes each score with its index from {src1} as a pair of 8 bytes to {dst}."
+        "and pairs each with its index from {src1} in {dst}."
     )
 
 

@@ -87,7 +87,7 @@ def test_values_that_are_read_without_being_declared_must_be_real():
 
 
 def test_a_library_call_is_refused_by_name():
-    with pytest.raises(UnmodelledHostCallError, match="GetSoftMaxMinTmpSize") as raised:
+    with pytest.raises(UnmodelledHostCallError, match="GetDropOutMinTmpSize") as raised:
         add_bias(fault="library")
     assert str(raised.value.place) == place_of(ADD_BIAS_TILER, "fault: library")
     assert not isinstance(raised.value, CodeError | RefusedInputError)

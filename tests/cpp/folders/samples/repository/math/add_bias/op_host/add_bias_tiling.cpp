@@ -50,7 +50,7 @@ static ge::graphStatus Misbehave(gert::TilingContext* context, AddBiasTilingData
     } else if (fault == "unknown_key") {
         context->SetTilingKey(GET_TPL_TILING_KEY(48, 0));  // fault: unknown_key
     } else if (fault == "library") {
-        tiling->total = AscendC::GetSoftMaxMinTmpSize(ge::Shape({1, 8}), 4, false);  // fault: library
+        tiling->total = AscendC::GetDropOutMinTmpSize(ge::Shape({1, 8}), 4, false);  // fault: library
     } else if (fault == "chatter") {
         std::printf("printed by the tiler\n");
         OP_LOGW(context, "logged by the tiler");  // fault: chatter
