@@ -1,11 +1,15 @@
 """The part of a plan that says why: the comparisons that chose the key, and the line that set each value."""
 
+from __future__ import annotations
+
 from collections.abc import Mapping
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from vizkit.cpp.folders.explaining.choices import Step
-from vizkit.cpp.folders.explaining.explanation import Explanation, Line
 from vizkit.launching.plan_text import describe_field, table
+
+if TYPE_CHECKING:  # the C++ side loads on use
+    from vizkit.cpp.folders.explaining.explanation import Explanation, Line
 
 _LONGEST_SOURCE = 80
 _LONGEST_ALIGNED = 56

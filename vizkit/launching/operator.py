@@ -1,14 +1,15 @@
 """The interface that every operator implements, and that `plan`, `run`, `explore` and `sweep` are written against."""
 
+from __future__ import annotations
+
 import copy
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 
-from vizkit.cpp.folders.explaining.explanation import Explanation
 from vizkit.errors import InputError
 from vizkit.inputs.samples import Contents
 from vizkit.launching.extras import Extras
@@ -19,6 +20,9 @@ from vizkit.launching.signature import Signature
 from vizkit.launching.tilings import Overrides, Tiled
 from vizkit.machine.chips import Chip
 from vizkit.trace import Tiling
+
+if TYPE_CHECKING:  # the C++ side loads on use
+    from vizkit.cpp.folders.explaining.explanation import Explanation
 
 Function = Callable[..., Any]
 GOLDEN = "golden"  # as a reference, it asks for the golden.py of an operator's folder

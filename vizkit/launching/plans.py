@@ -1,12 +1,13 @@
 """What can be said about a launch from shapes alone."""
 
+from __future__ import annotations
+
 import itertools
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from vizkit.analysis.words import counted
-from vizkit.cpp.folders.explaining.explanation import Explanation
 from vizkit.cpp.folders.platforms import system_workspace_bytes
 from vizkit.inputs.tensor_specs import TensorSpec
 from vizkit.launching import explanation_text
@@ -14,6 +15,9 @@ from vizkit.launching.plan_text import describe_chip, describe_field, share_rows
 from vizkit.launching.shares import Reservation, Share
 from vizkit.machine.chips import Chip
 from vizkit.trace import Tiling
+
+if TYPE_CHECKING:  # the C++ side loads on use
+    from vizkit.cpp.folders.explaining.explanation import Explanation
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
